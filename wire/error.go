@@ -1,0 +1,74 @@
+package wire
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+)
+
+// Error is an OpenAI error object. An empty Param or Code is written as null.
+type Error struct {
+	Message, Type, Param, Code string
+}
+
+// InvalidRequest is the Type of an error that is the caller's fault.
+const InvalidRequest = "invalid_request_error"
+
+// Body is the error in OpenAI's envelope.
+func (e Error) Body() string {
+	type object struct {
+		Message string  `json:"message"`
+		Type    string  `json:"type"`
+		Param   *string `json:"param"`
+		Code    *string `json:"code"`
+	}
+	return `{"error":` + Encode(object{e.Message, e.Type, nullable(e.Param), nullable(e.Code)}) + `}`
+}
+
+func nullable(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+// ErrorMessage finds the message in any provider's error envelope or error
+// event. It is empty if there is none.
+func ErrorMessage(body string) string {
+	for _, path := range []string{"error.metadata.raw", "error.message", "response.error.message", "0.error.message", "error", "message", "detail"} {
+		if value := gjson.Get(body, path); value.Str != "" {
+			return value.Str
+		}
+	}
+	return ""
+}
+
+// WriteJSON sends a whole JSON reply.
+func WriteJSON(w http.ResponseWriter, status int, body string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, body) // a peer that has gone needs no answer
+}
+
+// ReadRequest reads and parses the body of r. If it cannot, it sends the error
+// reply itself and returns nil.
+func ReadRequest(w http.ResponseWriter, r *http.Request, api API) *Request {
+	body, err := ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
+	if err == nil {
+		var request *Request
+		if request, err = ParseRequest(api, body); err == nil {
+			return request
+		}
+	}
+	status := http.StatusBadRequest
+	switch {
+	case errors.Is(err, ErrBodyTooLarge):
+		status = http.StatusRequestEntityTooLarge
+	case errors.Is(err, ErrUnknownEncoding):
+		status = http.StatusUnsupportedMediaType
+	}
+	WriteJSON(w, status, Error{Message: "Cannot read the request: " + err.Error() + ".", Type: InvalidRequest}.Body())
+	return nil
+}

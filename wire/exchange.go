@@ -1,0 +1,43 @@
+package wire
+
+import (
+	"net/http"
+	"strings"
+)
+
+// Message is one HTTP request or reply. Body is decoded, whatever
+// Content-Encoding says; a streamed body is the whole event stream.
+type Message struct {
+	Method string      `json:"method,omitempty"`
+	Path   string      `json:"path,omitempty"`
+	Status int         `json:"status,omitzero"`
+	Header http.Header `json:"header,omitempty"`
+	Body   string      `json:"body"`
+	// Broken says why the message stopped early or never came.
+	Broken string `json:"broken,omitempty"`
+}
+
+// API is the endpoint that a request went to.
+func (m *Message) API() API {
+	if strings.HasSuffix(m.Path, Chat.Path()) {
+		return Chat
+	}
+	return Responses
+}
+
+// Hop is a request and its reply. Either is nil where a log lacks it.
+type Hop struct {
+	Request  *Message `json:"request,omitempty"`
+	Response *Message `json:"response,omitempty"`
+}
+
+// Exchange is the four messages of one turn:
+//
+//	client ──Client.Request───▶ translator ──Upstream.Request───▶ provider
+//	client ◀─Client.Response─── translator ◀─Upstream.Response─── provider
+//
+// Upstream has one hop for each attempt, in order.
+type Exchange struct {
+	Client   Hop   `json:"client"`
+	Upstream []Hop `json:"upstream,omitempty"`
+}

@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Real peers send repeated keys and lone surrogates, and real providers take them.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Raw is JSON that Encode writes as it is.
+type Raw = jsontext.Value
+
+// Encode returns v as compact JSON. It panics if v cannot be encoded, which for
+// fixed shapes around validated Raw values is a programming error.
+func Encode(v any) string {
+	out, err := json.Marshal(v, lenient, json.Deterministic(true), jsontext.PreserveRawStrings(true))
+	if err != nil {
+		panic(fmt.Sprintf("wire: encoding %T: %v", v, err))
+	}
+	return unsafe.String(unsafe.SliceData(out), len(out))
+}
+
+// Validate reports where text stops being one JSON value. Nesting deeper than
+// 10,000 levels is an error, so it is safe on input that would overflow gjson.Valid.
+func Validate(text string) error {
+	view := jsontext.Value(unsafe.Slice(unsafe.StringData(text), len(text)))
+	if view.IsValid(lenient) {
+		return nil
+	}
+	err := json.Unmarshal(view, new(jsontext.Value), lenient)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line := 1 + strings.Count(text[:min(int(syntax.ByteOffset), len(text))], "\n")
+		return fmt.Errorf("invalid JSON at line %d, byte %d: %w", line, syntax.ByteOffset, syntax.Err)
+	}
+	return fmt.Errorf("invalid JSON: %w", err)
+}
+
+// SameJSON reports whether two JSON texts hold the same value, whatever their
+// key order, spacing and escapes.
+func SameJSON(a, b string) bool {
+	if a == b {
+		return true
+	}
+	x, y := jsontext.Value(a), jsontext.Value(b)
+	return x.Canonicalize(lenient) == nil && y.Canonicalize(lenient) == nil && string(x) == string(y)
+}

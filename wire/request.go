@@ -1,0 +1,92 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+)
+
+// MaxTools is the most tools that a request may declare. The most generous
+// provider takes 350, and a long session with tool search repeats a few thousand.
+const MaxTools = 20_000
+
+// Request is a request in either dialect. Its strings share memory with Raw.
+type Request struct {
+	API    API
+	Raw    string
+	Fields []Field // every top-level member, in order
+	Model  string
+	Stream bool
+
+	Tools      []Tool      // every declaration: top-level tools first, then those in input items
+	Namespaces []Namespace // every occurrence, in the same order
+	Items      []Item      // input items, or Chat messages
+	Calls      []Call      // the calls among Items
+	Results    []Result    // the results among Items
+	Choice     Choice
+}
+
+// Field is a top-level member of a request. Value.Index is its offset in Request.Raw.
+type Field struct {
+	Key   string
+	Value gjson.Result
+}
+
+// ParseRequest reads a request body. It fails only if the body is not a JSON
+// object or is past a limit.
+func ParseRequest(api API, body string) (*Request, error) {
+	if err := Validate(body); err != nil {
+		return nil, err
+	}
+	root := gjson.Parse(body)
+	if !root.IsObject() {
+		return nil, errors.New("the request is not a JSON object")
+	}
+	r := &Request{API: api, Raw: body, Fields: make([]Field, 0, 12)}
+	for key, value := range root.ForEach {
+		r.Fields = append(r.Fields, Field{key.Str, value})
+	}
+	r.Model = r.Field("model").Str
+	r.Stream = r.Field("stream").Bool()
+	r.Choice = readChoice(r.Field("tool_choice"))
+	r.readTools(r.Field("tools"), None)
+	r.readItems(r.Field(r.ItemsKey()))
+	if len(r.Tools) > MaxTools {
+		return nil, fmt.Errorf("the request declares %d tools; the limit is %d", len(r.Tools), MaxTools)
+	}
+	return r, nil
+}
+
+// Field returns a top-level member, which does not exist if the request lacks it.
+func (r *Request) Field(key string) gjson.Result {
+	for i := len(r.Fields) - 1; i >= 0; i-- {
+		if r.Fields[i].Key == key {
+			return r.Fields[i].Value
+		}
+	}
+	return gjson.Result{}
+}
+
+// ItemsKey is the member that holds the conversation.
+func (r *Request) ItemsKey() string {
+	if r.API == Chat {
+		return "messages"
+	}
+	return "input"
+}
+
+// Children returns the tools of one occurrence of a namespace.
+func (r *Request) Children(ns *Namespace) []Tool { return r.Tools[ns.First:ns.End] }
+
+// Style is the style of the translator that sent this request upstream,
+// provided that the client declared a namespace.
+func (r *Request) Style() Style {
+	switch {
+	case r.API == Chat:
+		return StyleChat
+	case len(r.Namespaces) > 0:
+		return StyleResponses
+	}
+	return StyleResponsesFlat
+}
