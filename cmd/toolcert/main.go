@@ -1,0 +1,51 @@
+// Command toolcert checks that the right tool runs through a proxy that
+// translates Codex requests. Each command is wired in a file of its own.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/version"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := rootCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil && err.Error() != "" {
+		fmt.Fprintln(os.Stderr, "toolcert:", plain.Text(err.Error()))
+	}
+	os.Exit(exitCode(err))
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "toolcert",
+		Short: "Check that the right tool runs through a proxy that translates Codex requests",
+		Long: `toolcert plays the Codex client in front of a translator and a strict provider
+behind it, and says what broke. It needs no model and no key.
+
+Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
+		Example:       "  toolcert run\n  toolcert run -- ./my-proxy --port {port} --upstream {upstream}",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+// commands is filled by each command's file.
+var commands []func() *cobra.Command

@@ -1,0 +1,108 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Harm is what a fault does to the user.
+type Harm string
+
+// The harms.
+const (
+	WrongTool Harm = "wrong-tool"
+	Leak      Harm = "leak"
+	Lost      Harm = "lost"
+	Corrupted Harm = "corrupted"
+	Rejected  Harm = "rejected"
+	OffSpec   Harm = "off-spec"
+)
+
+// Harms lists the harms, worst first.
+func Harms() []Harm { return []Harm{WrongTool, Leak, Lost, Corrupted, Rejected, OffSpec} }
+
+// Rank is the harm's place in Harms.
+func (h Harm) Rank() int { return slices.Index(Harms(), h) }
+
+// Level is a set of requirements. Each includes those before it.
+type Level string
+
+// The levels.
+const (
+	Core     Level = "core"
+	Codex    Level = "codex"
+	Hardened Level = "hardened"
+)
+
+// Levels lists the levels, lowest first.
+func Levels() []Level { return []Level{Core, Codex, Hardened} }
+
+// LevelNamed returns the level with that name.
+func LevelNamed(name string) (Level, error) {
+	if !slices.Contains(Levels(), Level(name)) {
+		return "", fmt.Errorf("unknown level %q: use core, codex or hardened", name)
+	}
+	return Level(name), nil
+}
+
+// Includes reports whether passing l takes passing other.
+func (l Level) Includes(other Level) bool {
+	return slices.Index(Levels(), l) >= slices.Index(Levels(), other)
+}
+
+// Party is who is at fault.
+type Party string
+
+// The parties.
+const (
+	ByClient     Party = "client"
+	ByTranslator Party = "translator"
+	ByProvider   Party = "provider"
+)
+
+// Side is the message that a finding's path points into.
+type Side string
+
+// The sides.
+const (
+	UpstreamSide Side = "upstream" // the request that the upstream saw
+	ClientSide   Side = "client"   // the reply that the client got
+)
+
+// Finding is one broken rule at one place.
+type Finding struct {
+	Rule    string `json:"rule"`
+	Harm    Harm   `json:"harm"`
+	Message string `json:"message"`
+	Fault   Party  `json:"fault"`
+	Turn    int    `json:"turn"` // index of the turn, from 0
+	Side    Side   `json:"side"`
+	Path    string `json:"path,omitempty"`
+	// Tool is the declared tool concerned, if there is one.
+	Tool wire.ToolID `json:"tool,omitzero"`
+	// Expected and Actual are plain text in one form, a line for each thing, to be diffed.
+	Expected string   `json:"expected,omitempty"`
+	Actual   string   `json:"actual,omitempty"`
+	Journey  *Journey `json:"journey,omitempty"`
+}
+
+// Journey follows the tool of a finding. A stop that it never reached is empty.
+type Journey struct {
+	Declared   string `json:"declared,omitempty"`
+	Offered    string `json:"offered,omitempty"` // as the upstream saw it
+	Called     string `json:"called,omitempty"`  // as the model called it
+	Dispatched string `json:"dispatched,omitempty"`
+}
+
+// Ruling is all that the judge has to say about some turns.
+type Ruling struct {
+	// Findings are the translator's faults, worst first.
+	Findings []Finding
+	// Excused are rules that the client or the provider broke. They do not count
+	// against the translator.
+	Excused []Finding
+	// Notes tell of allowed refusals, and of what could not be told.
+	Notes []string
+}

@@ -1,0 +1,129 @@
+// Package result is the one model of a run's outcome. The runner makes it, and
+// every report, baseline and certificate is drawn from it. Its JSON form is the
+// json report.
+package result
+
+import (
+	"time"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Format is the version of the JSON form.
+const Format = 1
+
+// Result is a finished run.
+type Result struct {
+	Format     int          `json:"format"`
+	Toolcert   string       `json:"toolcert"` // the version that ran
+	Translator Translator   `json:"translator"`
+	Profile    string       `json:"profile"`
+	Client     client.Model `json:"client"`
+	// Codex is the version of the real client, if it played.
+	Codex string      `json:"codex,omitempty"`
+	Level judge.Level `json:"level"`
+	// Suite is a digest of the scenarios that were loaded, selected or not.
+	Suite   string    `json:"suite"`
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"`
+	Summary Summary   `json:"summary"`
+	// Scenarios are the selected ones, in the order of their files.
+	Scenarios []*Scenario `json:"scenarios"`
+	// Unselected holds the ids of the scenarios that were loaded and filtered out.
+	Unselected []string `json:"unselected,omitempty"`
+}
+
+// Translator says what was judged.
+type Translator struct {
+	Name    string       `json:"name"`
+	Version string       `json:"version,omitempty"`
+	Styles  []wire.Style `json:"styles"`
+}
+
+// Verdict is the outcome of a scenario.
+type Verdict string
+
+// The verdicts.
+const (
+	Passed        Verdict = "passed"
+	Failed        Verdict = "failed"
+	Blocked       Verdict = "blocked" // could not reach its question; counts against conformance
+	Known         Verdict = "known"   // failed or was blocked, as the baseline says
+	NotApplicable Verdict = "not-applicable"
+)
+
+// Summary counts the verdicts.
+type Summary struct {
+	Passed        int `json:"passed"`
+	Failed        int `json:"failed"`
+	Blocked       int `json:"blocked"`
+	Known         int `json:"known"`
+	NotApplicable int `json:"not-applicable"`
+}
+
+// Scenario is the outcome of one scenario, over every play of it.
+type Scenario struct {
+	ID      string      `json:"id"` // such as hazard-3/flat-tool-named-like-an-alias
+	Name    string      `json:"name"`
+	Feature string      `json:"feature"`
+	File    string      `json:"file"`
+	Line    int         `json:"line"`
+	Steps   []Step      `json:"steps,omitempty"`
+	Level   judge.Level `json:"level"`
+	// Tags are the requirement tags, without their @. The first is the one in the id.
+	Tags    []string `json:"tags"`
+	Verdict Verdict  `json:"verdict"`
+	// Reason says why the scenario was blocked or not applicable.
+	Reason   string    `json:"reason,omitempty"`
+	Findings []Finding `json:"findings"`
+	Notes    []string  `json:"notes,omitempty"`
+	// Again is a shell command that repeats the scenario. It holds no key.
+	Again   string  `json:"again,omitempty"`
+	Seconds float64 `json:"seconds"`
+	// Plays are the evidence, with credentials masked.
+	Plays []Play `json:"plays,omitempty"`
+}
+
+// Step is a line of Gherkin.
+type Step struct {
+	Keyword string `json:"keyword"`
+	Text    string `json:"text"`
+	Line    int    `json:"line"`
+}
+
+// Play is a scenario played once, against one style, streamed or not.
+type Play struct {
+	Style    wire.Style   `json:"style"`
+	Streamed bool         `json:"streamed"`
+	Turns    []judge.Turn `json:"turns"`
+	// Blocked says why the play stopped short of its last turn.
+	Blocked string `json:"blocked,omitempty"`
+}
+
+// Finding is a finding that one or more plays gave.
+type Finding struct {
+	judge.Finding
+	// Play indexes the first of them. Its turn number Turn is the exchange to show.
+	Play int `json:"play"`
+	// When names them for a reader, such as "streamed". It is empty if every play gave it.
+	When string `json:"when,omitempty"`
+}
+
+// Tally sets the summary from the verdicts.
+func (r *Result) Tally() {
+	r.Summary = Summary{}
+	counts := map[Verdict]*int{
+		Passed: &r.Summary.Passed, Failed: &r.Summary.Failed, Blocked: &r.Summary.Blocked,
+		Known: &r.Summary.Known, NotApplicable: &r.Summary.NotApplicable,
+	}
+	for _, scenario := range r.Scenarios {
+		if count := counts[scenario.Verdict]; count != nil {
+			*count++
+		}
+	}
+}
+
+// Conforms reports whether nothing failed and nothing was blocked.
+func (s Summary) Conforms() bool { return s.Failed == 0 && s.Blocked == 0 }

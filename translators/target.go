@@ -1,0 +1,27 @@
+package translators
+
+import "context"
+
+// Target is a translator to judge.
+type Target struct {
+	// Name is how results call it.
+	Name string
+	// Listen is where the translator expects its upstream. If it is empty, the
+	// mock takes any free loopback port.
+	Listen string
+	// Start brings the translator up in front of upstream, a base URL that ends
+	// in /v1, and returns once it accepts connections or ctx ends.
+	Start func(ctx context.Context, upstream string) (*Running, error)
+}
+
+// Running is a translator that is up.
+type Running struct {
+	// URL is its base URL. Requests go to URL + "/responses".
+	URL string
+	// Stop ends it and all that it started, and waits for that.
+	Stop func()
+	// Output returns the end of what it has printed. It is nil unless the output is captured.
+	Output func() string
+	// Exited returns how it ended, or nil while it runs. It is nil unless toolcert started a process.
+	Exited func() error
+}
