@@ -1,3 +1,9 @@
+// Package translators says how to reach a translator that is to be judged: at a
+// URL, as a command that toolcert starts and stops, or as an http.Handler in
+// this process. Each becomes a Target, so nothing above tells them apart.
+//
+// A Target only brings a translator up and down. It sends no request and does
+// not know whether the translator works.
 package translators
 
 import "context"

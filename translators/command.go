@@ -1,0 +1,139 @@
+package translators
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/process"
+)
+
+const (
+	// dialInterval adds no wait that a person notices to a start.
+	dialInterval = 25 * time.Millisecond
+	// dialTimeout is ample on loopback. Windows takes seconds to refuse a connection.
+	dialTimeout = 250 * time.Millisecond
+	// An error quotes this much of the output: the last frames of a stack trace, on one screen.
+	quotedLines, quotedLineBytes = 20, 400
+)
+
+// Command is a translator that toolcert starts, and stops with all its
+// descendants. {port} and {upstream} in its arguments, and PORT and
+// TOOLCERT_UPSTREAM in its environment, say where to listen and where the
+// upstream is. The rest of the environment is toolcert's own, unchanged.
+//
+// The context given to Start bounds only the wait for the port. The Name is the
+// program's alone, because arguments may hold keys.
+func Command(argv []string) Target {
+	if len(argv) == 0 {
+		return Target{Start: func(context.Context, string) (*Running, error) { return nil, errors.New("no command to start") }}
+	}
+	name := filepath.Base(argv[0])
+	return Target{Name: name, Start: func(ctx context.Context, upstream string) (*Running, error) {
+		port, err := freePort()
+		if err != nil {
+			return nil, err
+		}
+		cmd := exec.Command(argv[0])
+		fill := strings.NewReplacer("{port}", port, "{upstream}", upstream)
+		for _, arg := range argv[1:] {
+			cmd.Args = append(cmd.Args, fill.Replace(arg))
+		}
+		cmd.Env = append(os.Environ(), "PORT="+port, "TOOLCERT_UPSTREAM="+upstream)
+		tree, err := process.Start(cmd)
+		if err != nil {
+			return nil, fmt.Errorf("cannot start %s: %w", plain.Line(name), err)
+		}
+		address, err := awaitPort(ctx, tree, port)
+		if err != nil {
+			output := tree.Output() // before Stop makes it print more
+			tree.Stop()
+			return nil, fmt.Errorf("%s %w\n%s", plain.Line(name), err, quoteEnd(output))
+		}
+		return &Running{URL: "http://" + address + "/v1", Stop: tree.Stop, Output: tree.Output, Exited: func() error { return exited(tree) }}, nil
+	}}
+}
+
+// freePort returns a port on which nothing listens at either loopback address.
+func freePort() (string, error) {
+	for {
+		listener, err := loopback.Listen("")
+		if err != nil {
+			return "", err
+		}
+		defer listener.Close() // held until the end, so that no port comes up twice
+		port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+		if !accepts(net.JoinHostPort("::1", port)) {
+			return port, nil
+		}
+	}
+}
+
+func accepts(address string) bool {
+	conn, err := net.DialTimeout("tcp", address, dialTimeout)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}
+
+// awaitPort returns the loopback address at which port first accepts a connection.
+func awaitPort(ctx context.Context, tree *process.Tree, port string) (string, error) {
+	for {
+		// A program told to bind "localhost" may take only the second.
+		for _, host := range []string{"127.0.0.1", "::1"} {
+			if address := net.JoinHostPort(host, port); accepts(address) {
+				return address, nil
+			}
+		}
+		select {
+		case <-tree.Done():
+			if err := tree.Wait(); err != nil {
+				return "", fmt.Errorf("ended before it listened on port %s: %w", port, err)
+			}
+			return "", fmt.Errorf("ended before it listened on port %s: exit status 0; it must stay in the foreground", port)
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.Canceled) {
+				return "", fmt.Errorf("was stopped before it listened: %w", ctx.Err())
+			}
+			return "", fmt.Errorf("did not listen on 127.0.0.1:%s in time (%w); put {port} in its arguments or have it read PORT, "+
+				"or start it yourself and use --proxy and --listen", port, ctx.Err())
+		case <-time.After(dialInterval):
+		}
+	}
+}
+
+// exited is nil while the program runs. A server should not end, so status 0 is an error too.
+func exited(tree *process.Tree) error {
+	select {
+	case <-tree.Done():
+		if err := tree.Wait(); err != nil {
+			return err
+		}
+		return errors.New("exit status 0")
+	default:
+		return nil
+	}
+}
+
+func quoteEnd(output string) string {
+	output = strings.TrimSpace(output)
+	if output == "" {
+		return "it printed nothing"
+	}
+	lines := strings.Split(output, "\n")
+	quoted := []string{"its output ends:"}
+	for _, line := range lines[max(0, len(lines)-quotedLines):] {
+		quoted = append(quoted, plain.Text(plain.Clip(strings.TrimRight(line, "\r"), quotedLineBytes)))
+	}
+	return strings.Join(quoted, "\n  ")
+}
