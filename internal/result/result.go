@@ -33,6 +33,16 @@ type Result struct {
 	Scenarios []*Scenario `json:"scenarios"`
 	// Unselected holds the ids of the scenarios that were loaded and filtered out.
 	Unselected []string `json:"unselected,omitempty"`
+	// Stale holds the lines that must be removed from the baseline. Any of them fails the run.
+	Stale []StaleLine `json:"stale,omitempty"`
+}
+
+// StaleLine is a line of a baseline that lists a failure which did not happen.
+type StaleLine struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Entry string `json:"entry"`
+	Why   string `json:"why"`
 }
 
 // Translator says what was judged.
@@ -109,6 +119,8 @@ type Finding struct {
 	Play int `json:"play"`
 	// When names them for a reader, such as "streamed". It is empty if every play gave it.
 	When string `json:"when,omitempty"`
+	// Known says that the baseline lists this rule for this scenario.
+	Known bool `json:"known,omitzero"`
 }
 
 // Tally sets the summary from the verdicts.
@@ -127,3 +139,6 @@ func (r *Result) Tally() {
 
 // Conforms reports whether nothing failed and nothing was blocked.
 func (s Summary) Conforms() bool { return s.Failed == 0 && s.Blocked == 0 }
+
+// Passes reports whether the run exits with 0: it conforms, and its baseline is not stale.
+func (r *Result) Passes() bool { return r.Summary.Conforms() && len(r.Stale) == 0 }

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/reports"
+	"github.com/toolcert/toolcert/reports/baseline"
+)
+
+// outputFlags are the flags that say what becomes of a result.
+type outputFlags struct {
+	reports       []string
+	baseline      string
+	writeBaseline string
+
+	// Set by check.
+	outputs []output
+	known   *baseline.Baseline
+}
+
+// output is one report and where it goes. No file means standard output.
+type output struct {
+	format reports.Format
+	file   string
+}
+
+func (o *outputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.reports, "report", nil,
+		"write a report as `FORMAT[:FILE]`, to standard output if there is no FILE; repeatable ("+reports.FormatNames()+")")
+	flags.StringVar(&o.baseline, "baseline", "", "pass with the known failures that `FILE` lists, and fail if it lists any other")
+	flags.StringVar(&o.writeBaseline, "write-baseline", "", "list this run's failures in `FILE` as known, and pass")
+}
+
+// check finds, before a run, whatever would keep finish from writing its result.
+func (o *outputFlags) check() error {
+	o.outputs = nil
+	for _, flag := range o.reports {
+		name, file, hasFile := strings.Cut(flag, ":")
+		format, err := reports.FormatNamed(name)
+		if err != nil {
+			return err
+		}
+		if hasFile && file == "" {
+			return fmt.Errorf("--report %s: a file name must follow the colon", flag)
+		}
+		if file == "-" || file == "/dev/stdout" {
+			file = ""
+		}
+		if err := o.checkPlace(file); err != nil {
+			return fmt.Errorf("--report %s: %w", flag, err)
+		}
+		o.outputs = append(o.outputs, output{format, file})
+	}
+	return o.readBaseline()
+}
+
+func (o *outputFlags) checkPlace(file string) error {
+	taken := slices.ContainsFunc(o.outputs, func(other output) bool { return samePlace(other.file, file) })
+	switch {
+	case taken && file == "":
+		return errors.New("only one report can go to standard output; give the others a file, as FORMAT:FILE")
+	case file == "":
+		return nil
+	case taken || samePlace(file, o.baseline) || samePlace(file, o.writeBaseline):
+		return errors.New("another report or the baseline has that file")
+	}
+	return reports.CheckWritable(file)
+}
+
+func samePlace(a, b string) bool {
+	if a == "" || b == "" {
+		return a == b
+	}
+	x, _ := os.Stat(a)
+	y, _ := os.Stat(b)
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b || os.SameFile(x, y)
+}
+
+func (o *outputFlags) readBaseline() error {
+	path := o.baseline
+	if o.writeBaseline != "" {
+		if path != "" && !samePlace(path, o.writeBaseline) {
+			return errors.New("--baseline and --write-baseline name different files; use one of them")
+		}
+		path = o.writeBaseline
+		if err := reports.CheckWritable(path); err != nil {
+			return err
+		}
+	}
+	if path == "" {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if missing := errors.Is(err, fs.ErrNotExist); missing && o.writeBaseline == "" {
+		return fmt.Errorf("there is no baseline at %s; make it with --write-baseline %s", path, plain.Shell(path))
+	} else if err != nil && !missing {
+		return fmt.Errorf("reading the baseline: %w", err)
+	}
+	o.known, err = baseline.Parse(path, string(text))
+	return err
+}
+
+// progress keeps a count on one line of a terminal, and prints nothing in a pipe.
+func (o *outputFlags) progress(cmd *cobra.Command) func(done, total int) {
+	out := cmd.ErrOrStderr()
+	if !isTerminal(out) {
+		return func(int, int) {}
+	}
+	var mu sync.Mutex
+	return func(done, total int) {
+		mu.Lock()
+		defer mu.Unlock()
+		// The cursor waits at the start of the line, so that an error overwrites the count.
+		text := fmt.Sprintf("  %d of %d", done, total)
+		if done >= total {
+			text = strings.Repeat(" ", len(text))
+		}
+		fmt.Fprint(out, text, "\r")
+	}
+}
+
+// finish applies the baseline, writes every report, and returns errFails if the run does not pass.
+func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
+	var failures []error
+	r.Tally()
+	if o.writeBaseline != "" {
+		failures = append(failures, o.updateBaseline(cmd, r))
+	} else if o.known != nil {
+		o.known.Apply(r)
+	}
+	terminal, terminalOut := reports.Formats()[0], cmd.OutOrStdout()
+	for _, out := range o.outputs {
+		switch {
+		case out.file != "":
+			failures = append(failures, reports.WriteFile(out.file, out.format.Render(r, false)))
+		case out.format.Name != terminal.Name:
+			_, err := io.WriteString(cmd.OutOrStdout(), out.format.Render(r, false))
+			failures, terminalOut = append(failures, err), cmd.ErrOrStderr()
+		}
+	}
+	_, err := io.WriteString(terminalOut, terminal.Render(r, wantsColour(terminalOut)))
+	if err := errors.Join(append(failures, err)...); err != nil {
+		return couldNotRun(err)
+	}
+	if !r.Passes() {
+		return errFails
+	}
+	return nil
+}
+
+func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error {
+	added, removed := o.known.Update(r)
+	if err := reports.WriteFile(o.writeBaseline, o.known.String()); err != nil {
+		return err
+	}
+	cmd.PrintErrf("wrote %s: %d added, %d removed\n", plain.Line(o.writeBaseline), added, removed)
+	return nil
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// wantsColour follows no-color.org.
+func wantsColour(w io.Writer) bool {
+	return isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

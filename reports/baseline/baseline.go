@@ -1,0 +1,214 @@
+// Package baseline lets a run pass while the translator still has known failures.
+//
+// A baseline is text, with one failure a line, so that a review shows what was
+// excused and a fix deletes a line:
+//
+//	# A comment
+//	format 1
+//	hazard-3/flat-tool-named-like-an-alias history-identity  # so is this
+//	isolation/two-namespaces blocked
+//
+// An entry is a scenario id and a rule id, or the word blocked. A failure that is
+// not listed fails the run, and so does an entry for a failure that did not
+// happen. There are no patterns: they would excuse failures that nobody has seen.
+package baseline
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+)
+
+const (
+	format  = 1
+	blocked = "blocked"
+	header  = `# Known toolcert failures: a scenario and a rule that it breaks, one pair a line.
+# Use with --baseline. Remove a line when it is fixed, or run with --write-baseline.
+format 1`
+)
+
+// Baseline is a file of known failures.
+type Baseline struct {
+	path  string
+	lines []fileLine
+	crlf  bool
+}
+
+type fileLine struct {
+	text string // as it was written, with any comment
+	entry
+}
+
+type entry struct{ scenario, rule string }
+
+func (e entry) String() string { return e.scenario + " " + e.rule }
+
+var comment = regexp.MustCompile(`(^|\s)#.*`)
+
+// Parse reads the text of the baseline at path. No text is an empty baseline.
+func Parse(path, text string) (*Baseline, error) {
+	b := &Baseline{path: path, crlf: strings.Contains(text, "\r\n")}
+	if text == "" {
+		text = header
+	}
+	started := false
+	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		line := fileLine{text: strings.TrimRight(raw, "\r\n")}
+		words := strings.Fields(comment.ReplaceAllString(line.text, ""))
+		var problem string
+		switch {
+		case len(words) == 0:
+		case !started:
+			started, problem = true, formatProblem(words)
+		case len(words) == 2:
+			line.entry = entry{words[0], strings.ToLower(words[1])}
+		default:
+			problem = "an entry is one scenario id and one rule id"
+		}
+		if problem != "" {
+			return nil, fmt.Errorf("%s:%d: %s; found %q", path, len(b.lines)+1, problem, plain.Clip(line.text, 100))
+		}
+		b.lines = append(b.lines, line)
+	}
+	if !started {
+		b.lines = append(b.lines, fileLine{text: fmt.Sprint("format ", format)})
+	}
+	return b, nil
+}
+
+func formatProblem(words []string) string {
+	number, err := strconv.Atoi(words[len(words)-1])
+	switch {
+	case len(words) != 2 || !strings.EqualFold(words[0], "format") || err != nil || number < 1:
+		return `a baseline is UTF-8 text whose first line, after any # comments, is "format 1"`
+	case number > format:
+		return fmt.Sprintf("this toolcert reads baselines up to format %d, so upgrade it", format)
+	}
+	return ""
+}
+
+// String is the text of the file.
+func (b *Baseline) String() string {
+	end := "\n"
+	if b.crlf {
+		end = "\r\n"
+	}
+	var out strings.Builder
+	for _, line := range b.lines {
+		out.WriteString(line.text + end)
+	}
+	return out.String()
+}
+
+// Apply marks the listed failures of r as known, and records the stale lines in r.
+// It replaces whatever another baseline did to r.
+func (b *Baseline) Apply(r *result.Result) {
+	listed := b.listed()
+	for _, s := range r.Scenarios {
+		failures := failuresOf(s)
+		for i, f := range s.Findings {
+			s.Findings[i].Known = listed[entry{s.ID, f.Rule}]
+		}
+		switch {
+		case len(failures) == 0:
+		case !slices.ContainsFunc(failures, func(e entry) bool { return !listed[e] }):
+			s.Verdict = result.Known
+		case s.Verdict == result.Known && len(s.Findings) > 0:
+			s.Verdict = result.Failed
+		case s.Verdict == result.Known:
+			s.Verdict = result.Blocked
+		}
+	}
+	r.Stale = b.stale(r)
+	r.Tally()
+}
+
+// Update makes the baseline list the failures of r, and says how many lines that
+// added and removed. Comments stay, and so do entries for unselected scenarios.
+func (b *Baseline) Update(r *result.Result) (added, removed int) {
+	listed := b.listed()
+	for _, s := range r.Scenarios {
+		for _, e := range failuresOf(s) {
+			if !listed[e] {
+				listed[e] = true
+				b.lines = append(b.lines, fileLine{e.String(), e})
+				added++
+			}
+		}
+	}
+	b.Apply(r)
+	for _, stale := range slices.Backward(r.Stale) {
+		b.lines = slices.Delete(b.lines, stale.Line-1, stale.Line)
+	}
+	removed, r.Stale = len(r.Stale), nil
+	return added, removed
+}
+
+func (b *Baseline) listed() map[entry]bool {
+	listed := map[entry]bool{}
+	for _, line := range b.lines {
+		listed[line.entry] = true
+	}
+	return listed
+}
+
+func (b *Baseline) stale(r *result.Result) []result.StaleLine {
+	// An unselected scenario is present and nil.
+	scenarios := map[string]*result.Scenario{}
+	for _, id := range r.Unselected {
+		scenarios[id] = nil
+	}
+	for _, s := range r.Scenarios {
+		scenarios[s.ID] = s
+	}
+	var stale []result.StaleLine
+	for i, line := range b.lines {
+		s, loaded := scenarios[line.scenario]
+		var why string
+		switch {
+		case line.entry == entry{}:
+		case !loaded:
+			why = "no scenario has that id"
+		case s != nil:
+			why = whyStale(line.entry, s)
+		}
+		if why != "" {
+			stale = append(stale, result.StaleLine{File: b.path, Line: i + 1, Entry: line.String(), Why: why})
+		}
+	}
+	return stale
+}
+
+func whyStale(e entry, s *result.Scenario) string {
+	switch {
+	case s.Verdict == result.Passed:
+		return "the scenario passes now"
+	case s.Verdict == result.NotApplicable:
+		return "the scenario does not apply to this translator"
+	case s.Verdict != result.Known, slices.Contains(failuresOf(s), e):
+		return "" // a new failure may hide an old one, and fails the run anyway
+	case e.rule == blocked:
+		return "the scenario is no longer blocked"
+	}
+	return "the scenario no longer breaks that rule"
+}
+
+// failuresOf lists the entries that would make a scenario known.
+func failuresOf(s *result.Scenario) []entry {
+	if s.Verdict == result.Passed || s.Verdict == result.NotApplicable {
+		return nil
+	}
+	if len(s.Findings) == 0 {
+		return []entry{{s.ID, blocked}}
+	}
+	failures := make([]entry, len(s.Findings))
+	for i, f := range s.Findings {
+		failures[i] = entry{s.ID, f.Rule}
+	}
+	return failures
+}

@@ -1,0 +1,99 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+)
+
+const (
+	// A line of outside text is cut here: several times the longest tool name, and
+	// short enough that a dumped body does not bury the report.
+	maxLine = 600
+	// A diff keeps this many equal lines on each side of a change.
+	diffContext = 2
+	// A diff shows about a screenful.
+	maxDiffLines = 40
+)
+
+// FindingText draws one finding, indented by two spaces and ending in a line
+// break: the harm and message, the place, the diff and the rule's page.
+func FindingText(f judge.Finding, colour bool) string {
+	ink := ink(colour)
+	var out strings.Builder
+	fmt.Fprintf(&out, "  %s: %s\n", ink.paint(line(string(f.Harm)), color.Bold), line(f.Message))
+	diff := briefDiff(f)
+	if f.Path != "" || len(diff) > 0 {
+		fmt.Fprintf(&out, "\n  %s\n", line(place(f)))
+	}
+	for _, row := range diff {
+		fmt.Fprintf(&out, "  %s\n", ink.diff(row))
+	}
+	fmt.Fprintf(&out, "\n  rule:  %s\n", line(strings.TrimSuffix(f.Rule+", "+ruleNamed(f.Rule).Page, ", ")))
+	return out.String()
+}
+
+// place says where a finding's diff was seen.
+func place(f judge.Finding) string {
+	text := "the upstream saw"
+	if f.Side == judge.ClientSide {
+		text = "the client got"
+	}
+	if f.Turn > 0 {
+		text = fmt.Sprintf("in turn %d %s", f.Turn+1, text)
+	}
+	if f.Path != "" {
+		text += ", at " + f.Path
+	}
+	return text
+}
+
+// briefDiff is the part of a finding's diff that a reader needs, as plain text.
+func briefDiff(f judge.Finding) []DiffLine {
+	all := Diff(f.Expected, f.Actual)
+	var brief []DiffLine
+	gap := DiffLine{" ", "…"}
+	for i, row := range all {
+		near := all[max(0, i-diffContext):min(len(all), i+diffContext+1)]
+		switch {
+		case len(brief) >= maxDiffLines:
+			return append(brief, DiffLine{" ", fmt.Sprintf("… and %d more lines", len(all)-i)})
+		case len(all) <= 2*diffContext || slices.ContainsFunc(near, func(l DiffLine) bool { return l.Sign != " " }):
+			brief = append(brief, DiffLine{row.Sign, line(row.Text)})
+		case len(brief) == 0 || brief[len(brief)-1] != gap:
+			brief = append(brief, gap)
+		}
+	}
+	return brief
+}
+
+// line makes outside text one harmless line of bounded length.
+func line(s string) string { return plain.Line(plain.Clip(s, maxLine)) }
+
+// ink colours text if it is true.
+type ink bool
+
+func (i ink) paint(text string, attributes ...color.Attribute) string {
+	if !i {
+		return text
+	}
+	pen := color.New(attributes...)
+	pen.EnableColor()
+	return pen.Sprint(text)
+}
+
+func (i ink) diff(row DiffLine) string {
+	text := row.Sign + " " + row.Text
+	switch row.Sign {
+	case "-":
+		return i.paint(text, color.FgGreen)
+	case "+":
+		return i.paint(text, color.FgRed)
+	}
+	return text
+}

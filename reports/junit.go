@@ -1,0 +1,128 @@
+package reports
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+)
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+}
+
+type junitRun struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Time   string        `xml:"time,attr"`
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Time    string      `xml:"time,attr"`
+	Cases   []junitCase `xml:"testcase"`
+	seconds float64
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr"`
+	Line    int           `xml:"line,attr"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+	seconds float64
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// junit has a suite for each requirement. A blocked scenario is an error, a
+// known one is skipped, and a stale line of the baseline is a failure.
+func junit(r *result.Result) string {
+	run := junitRun{junitCounts: junitCounts{Name: "toolcert: " + subject(r)}, Time: junitTime(r.Seconds)}
+	suites := map[string]*junitSuite{}
+	add := func(c junitCase) {
+		suite := suites[c.Class]
+		if suite == nil {
+			suite = &junitSuite{junitCounts: junitCounts{Name: c.Class}}
+			suites[c.Class], run.Suites = suite, append(run.Suites, suite)
+		}
+		suite.seconds += c.seconds
+		c.Time, suite.Time = junitTime(c.seconds), junitTime(suite.seconds)
+		suite.Cases = append(suite.Cases, c)
+		suite.count(c)
+		run.count(c)
+	}
+	for _, scenario := range r.Scenarios {
+		add(junitScenario(scenario))
+	}
+	for _, stale := range r.Stale {
+		advice := staleAdvice(stale)
+		add(junitCase{
+			Name: line(stale.Entry), Class: "baseline", File: line(stale.File), Line: stale.Line,
+			Failure: &junitOutcome{Message: advice, Type: "stale", Text: advice},
+		})
+	}
+	out, err := xml.MarshalIndent(run, "", "  ")
+	if err != nil {
+		panic(err) // the shapes are fixed, and the encoder escapes any text
+	}
+	return xml.Header + string(out) + "\n"
+}
+
+func junitScenario(s *result.Scenario) junitCase {
+	c := junitCase{
+		Name: line(s.ID), Class: line(requirement(s)), File: line(s.File), Line: s.Line,
+		Output: plain.Text(strings.Join(s.Notes, "\n")), seconds: s.Seconds,
+	}
+	kind, message := gist(s)
+	switch s.Verdict {
+	case result.Passed:
+	case result.Failed:
+		c.Failure = &junitOutcome{message, kind, scenarioText(s)}
+	case result.Known:
+		c.Skipped = &junitOutcome{Message: "known failure: " + message, Text: scenarioText(s)}
+	case result.NotApplicable:
+		c.Skipped = &junitOutcome{Message: "not applicable: " + message}
+	default:
+		c.Error = &junitOutcome{"blocked: " + message, kind, scenarioText(s)}
+	}
+	return c
+}
+
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	switch {
+	case c.Failure != nil:
+		n.Failures++
+	case c.Error != nil:
+		n.Errors++
+	case c.Skipped != nil:
+		n.Skipped++
+	}
+}
+
+// Readers of JUnit take three decimals and no exponent.
+func junitTime(seconds float64) string { return fmt.Sprintf("%.3f", seconds) }
+
+// requirement is the tag that a scenario is filed under.
+func requirement(s *result.Scenario) string {
+	if len(s.Tags) == 0 {
+		return "untagged"
+	}
+	return s.Tags[0]
+}

@@ -1,0 +1,146 @@
+package reports
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fatih/color"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+)
+
+type screen struct {
+	strings.Builder
+	ink
+}
+
+// terminal shows each cause once, and ends with what a reader looks for first,
+// since the end is what stays on the screen.
+func terminal(r *result.Result, colour bool) string {
+	s := &screen{ink: ink(colour)}
+	fmt.Fprintf(s, "%s (%s)\n", s.paint(subject(r), color.Bold), setting(r))
+	causes := causesOf(r, false)
+	for _, c := range causes {
+		s.cause(c)
+	}
+	for _, o := range obstaclesOf(r) {
+		s.obstacle(o)
+	}
+	if len(r.Stale) > 0 {
+		fmt.Fprintf(s, "\n%s the baseline lists failures that did not happen\n", s.paint("STALE", color.Bold, color.FgYellow))
+		for _, stale := range r.Stale {
+			fmt.Fprintf(s, "  %s\n", staleAdvice(stale))
+		}
+	}
+	s.recap(causes)
+	if !r.Passes() {
+		s.WriteString("\n")
+	}
+	s.notes(r)
+	word := s.paint("PASS", color.Bold, color.FgGreen)
+	if !r.Passes() {
+		word = s.paint("FAIL", color.Bold, color.FgRed)
+	}
+	fmt.Fprintf(s, "%s %s: %s (%.1fs)\n", word, headline(r), counts(r), r.Seconds)
+	return s.String()
+}
+
+func (s *screen) cause(c *cause) {
+	first := c.Failures[0]
+	fmt.Fprintf(s, "\n%s %s  %s\n", s.paint("FAIL", color.Bold, color.FgRed),
+		s.paint(first.title(), color.Bold), s.paint(location(first.Scenario), color.Faint))
+	s.WriteString(FindingText(first.Finding.Finding, bool(s.ink)))
+	var others []string
+	for _, f := range c.Failures[1:] {
+		others = append(others, f.title())
+	}
+	s.again(first.Scenario, others)
+}
+
+func (s *screen) obstacle(o *obstacle) {
+	first := o.Scenarios[0]
+	fmt.Fprintf(s, "\n%s %s  %s\n  %s\n\n", s.paint("BLOCKED", color.Bold, color.FgYellow),
+		s.paint(line(first.ID), color.Bold), s.paint(location(first), color.Faint), line(o.Reason))
+	var others []string
+	for _, scenario := range o.Scenarios[1:] {
+		others = append(others, line(scenario.ID))
+	}
+	s.again(first, others)
+}
+
+func (s *screen) again(first *result.Scenario, others []string) {
+	hint := ""
+	if first.Again != "" {
+		fmt.Fprintf(s, "  again: %s\n", plain.Line(first.Again))
+		hint = "; to repeat one, put it after --id"
+	}
+	if len(others) > 0 {
+		fmt.Fprintf(s, "  also:  %s%s\n", plural(len(others), "more scenario"), hint)
+	}
+	for _, other := range others {
+		fmt.Fprintf(s, "         %s\n", s.paint(other, color.Faint))
+	}
+}
+
+func (s *screen) recap(causes []*cause) {
+	if len(causes) < 2 {
+		return
+	}
+	fmt.Fprintf(s, "\n%s, worst first:\n", plural(len(causes), "cause"))
+	table := tabwriter.NewWriter(s, 0, 0, 2, ' ', 0)
+	for _, c := range causes {
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", line(string(c.Harm)), line(c.Rule), plural(len(c.Failures), "scenario"))
+	}
+	_ = table.Flush() // a strings.Builder cannot fail
+}
+
+func (s *screen) notes(r *result.Result) {
+	noted := 0
+	for _, scenario := range r.Scenarios {
+		if scenario.Verdict == result.Passed && len(scenario.Notes) > 0 {
+			noted++
+		}
+	}
+	if noted > 0 {
+		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", plural(noted, "scenario"))
+	}
+}
+
+// scenarioText is all that went wrong in one scenario, as plain text.
+func scenarioText(scenario *result.Scenario) string {
+	var parts []string
+	if scenario.Reason != "" {
+		parts = append(parts, "  "+line(scenario.Reason)+"\n")
+	}
+	for _, f := range scenario.Findings {
+		text := FindingText(f.Finding, false)
+		if f.When != "" {
+			text += "  when:  " + line(f.When) + "\n"
+		}
+		if f.Known {
+			text += "  known: the baseline lists it\n"
+		}
+		parts = append(parts, text)
+	}
+	if scenario.Again != "" {
+		parts = append(parts, "  again: "+plain.Line(scenario.Again)+"\n")
+	}
+	return strings.Join(parts, "\n")
+}
+
+// gist is a scenario's worst new finding, or else why it has its verdict.
+func gist(scenario *result.Scenario) (kind, message string) {
+	var worst *result.Finding
+	for i, f := range scenario.Findings {
+		counted := !f.Known || scenario.Verdict == result.Known
+		if counted && (worst == nil || f.Harm.Rank() < worst.Harm.Rank()) {
+			worst = &scenario.Findings[i]
+		}
+	}
+	if worst == nil || scenario.Verdict == result.Blocked {
+		return line(string(scenario.Verdict)), line(scenario.Reason)
+	}
+	return line(worst.Rule), line(string(worst.Harm) + ": " + worst.Message)
+}
