@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/translators/reference"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func init() { commands = append(commands, proxyCommand) }
+
+func proxyCommand() *cobra.Command {
+	var (
+		options reference.Options
+		address string
+	)
+	cmd := &cobra.Command{
+		Use:   "proxy --listen ADDR --upstream URL",
+		Short: "Run the reference translator in front of a provider",
+		Long: `Run the reference translator until Ctrl-C. It prints the base URL to give to Codex,
+and logs one line per request to stderr, without prompts, arguments or keys.
+
+Styles:
+  chat            flatten to Chat Completions
+  responses       stay on Responses and merge repeated namespaces
+  responses-flat  stay on Responses and flatten namespaces
+
+The provider's key comes from TOOLCERT_UPSTREAM_KEY or --upstream-key. Whoever can
+reach the address can spend it. The client's own key is never passed on.`,
+		Example: `  toolcert proxy --listen 8317 --upstream http://127.0.0.1:8000/v1
+  toolcert run -- toolcert proxy --listen 127.0.0.1:{port} --upstream {upstream}`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := checkProxyOptions(&options); err != nil {
+				return err
+			}
+			options.Key = strings.TrimSpace(cmp.Or(options.Key, os.Getenv("TOOLCERT_UPSTREAM_KEY")))
+			options.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+			listener, err := listen(address)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), loopback.BaseURL(listener))
+			return serve(cmd.Context(), listener, reference.New(options))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&address, "listen", "", "`ADDR` to serve on: HOST:PORT or PORT (default: a free port on 127.0.0.1)")
+	flags.StringVar(&options.Upstream, "upstream", "", "the provider's base `URL`, which usually ends in /v1")
+	flags.StringVar((*string)(&options.Style), "style", string(wire.StyleChat), "`STYLE`: chat, responses or responses-flat")
+	flags.StringVar(&options.Key, "upstream-key", "", "the provider's `KEY`; prefer TOOLCERT_UPSTREAM_KEY, which other users cannot see")
+	return cmd
+}
+
+func checkProxyOptions(options *reference.Options) error {
+	switch upstream, err := url.Parse(options.Upstream); {
+	case err != nil || upstream.Host == "" || upstream.Scheme != "http" && upstream.Scheme != "https":
+		return errors.New("--upstream needs the provider's base URL, such as http://127.0.0.1:8000/v1")
+	case upstream.User != nil:
+		return errors.New("--upstream takes no user or password: put the key in TOOLCERT_UPSTREAM_KEY")
+	case !slices.Contains(wire.Styles(), options.Style):
+		return fmt.Errorf("unknown style %q: use chat, responses or responses-flat", options.Style)
+	}
+	return nil
+}

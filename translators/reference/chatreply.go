@@ -1,0 +1,201 @@
+package reference
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// chatReply turns a Chat Completions reply into a Responses reply as it arrives.
+type chatReply struct {
+	*exchange
+	in        wire.ChatAssembler
+	out       *wire.ResponseWriter
+	prose     *wire.OutputItem // the open message or reasoning
+	reasoning bool             // which of the two it is
+	said      bool
+	calls     map[*wire.ChatCall]*openCall
+}
+
+// openCall is a call that the client has been told about.
+type openCall struct {
+	item   *wire.OutputItem
+	kind   wire.Kind
+	sent   int // bytes of the payload
+	signed bool
+}
+
+func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
+	var emit func(wire.Event)
+	if request.Stream {
+		x.startStream(upstream)
+		emit = x.emit
+	}
+	r := chatReply{exchange: x, calls: map[*wire.ChatCall]*openCall{}}
+	r.out = wire.NewResponseWriter(x.id, request.Model, time.Now().Unix(), emit)
+	var body string
+	switch ending, failure := r.read(upstream); ending {
+	case wire.Completed:
+		r.finishCalls()
+		body = r.out.Complete(usage(r.in.Usage))
+	case wire.Incomplete:
+		r.closeProse()
+		x.ending = ending
+		body = r.out.Stop(strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1), usage(r.in.Usage))
+	default:
+		if x.ending = ending; !request.Stream {
+			x.fail(http.StatusBadGateway, failure)
+			return
+		}
+		r.out.Fail(failure.Code, failure.Message)
+	}
+	if !request.Stream {
+		x.writeJSON(http.StatusOK, body)
+	}
+}
+
+// read passes the reply on as far as it goes, and says how it ended. The client
+// runs a call once it is marked done, so none is until the ending is known.
+func (r *chatReply) read(upstream *http.Response) (wire.Ending, wire.Error) {
+	done := false
+	for chunk, err := range readChunks(upstream) {
+		if done = chunk.Data == wire.Done; done || err != nil {
+			break
+		}
+		if strings.TrimSpace(chunk.Data) == "" {
+			continue
+		}
+		if wire.Validate(chunk.Data) != nil { // skipping it could drop a piece of the arguments
+			return wire.Cut, errNotJSON
+		}
+		delta := r.in.Add(chunk.Data)
+		if r.in.Ending(false) == wire.Failed {
+			return wire.Failed, upstreamFailure(chunk.Data)
+		}
+		r.addProse(delta.Reasoning, true)
+		r.addProse(delta.Text, false)
+		r.addCalls(delta.Calls)
+	}
+	ending := r.in.Ending(done && r.looksWhole())
+	for _, call := range r.in.Calls {
+		if call.Name == "" && ending == wire.Completed {
+			return wire.Failed, gatewayError("The upstream sent a tool call without a name.")
+		}
+	}
+	return ending, errCut
+}
+
+// looksWhole decides for providers that send no finish reason.
+func (r *chatReply) looksWhole() bool {
+	if r.in.FinishReason != "" {
+		return true
+	}
+	for _, call := range r.in.Calls {
+		if call.Kind == wire.KindFunction && call.Payload.Len() > 0 && wire.Validate(call.Payload.String()) != nil {
+			return false
+		}
+	}
+	return r.said || len(r.in.Calls) > 0
+}
+
+func (r *chatReply) addProse(text string, reasoning bool) {
+	if text == "" {
+		return
+	}
+	if r.prose == nil || r.reasoning != reasoning {
+		r.closeProse()
+		if r.reasoning = reasoning; reasoning {
+			r.prose = r.out.OpenReasoning()
+		} else {
+			r.prose, r.said = r.out.OpenMessage(), true
+		}
+	}
+	r.out.Append(r.prose, text)
+}
+
+func (r *chatReply) closeProse() {
+	if r.prose != nil {
+		r.out.Close(r.prose)
+		r.prose = nil
+	}
+}
+
+// addCalls opens calls in their order, each once its arguments begin: until
+// then, more of its name may come.
+func (r *chatReply) addCalls(grown []*wire.ChatCall) {
+	for _, call := range r.in.Calls[len(r.calls):] {
+		if call.Name == "" || call.CallID == "" || call.Payload.Len() == 0 {
+			break
+		}
+		r.open(call)
+	}
+	for _, call := range grown {
+		if open := r.calls[call]; open != nil {
+			r.sendPayload(call, open)
+		}
+	}
+}
+
+func (r *chatReply) open(call *wire.ChatCall) {
+	r.closeProse()
+	if call.CallID == "" {
+		call.CallID = mintCallID()
+	}
+	tool, kind := r.tools.client(call.Name, call.Kind)
+	open := &openCall{kind: kind}
+	r.sign(call, open)
+	open.item, r.calls[call] = r.out.OpenCall(tool, kind, call.CallID), open
+	r.sendPayload(call, open)
+}
+
+// sendPayload passes on what is new. A bridged payload has to be whole to be unwrapped.
+func (r *chatReply) sendPayload(call *wire.ChatCall, open *openCall) {
+	if open.kind == call.Kind {
+		r.out.Append(open.item, call.Payload.String()[open.sent:])
+		open.sent = call.Payload.Len()
+	}
+}
+
+func (r *chatReply) sign(call *wire.ChatCall, open *openCall) {
+	if call.Extra != "" && !open.signed {
+		item := r.out.OpenReasoning()
+		item.EncryptedContent, open.signed = sealSignature(call.CallID, call.Extra), true
+		r.out.Close(item)
+	}
+}
+
+func (r *chatReply) finishCalls() {
+	for _, call := range r.in.Calls[len(r.calls):] {
+		r.open(call)
+	}
+	for _, call := range r.in.Calls {
+		open := r.calls[call]
+		r.sign(call, open)
+		if open.kind != call.Kind {
+			r.out.Append(open.item, clientPayload(open.kind, call.Payload.String()))
+		}
+		r.out.Close(open.item)
+	}
+	r.closeProse()
+}
+
+func mintCallID() string { return "call_" + rand.Text() }
+
+// usage is whole or absent, since Codex fails a stream over a partial one.
+func usage(counts gjson.Result) *wire.Usage {
+	input, output := counts.Get("prompt_tokens"), counts.Get("completion_tokens")
+	if input.Type != gjson.Number || output.Type != gjson.Number {
+		return nil
+	}
+	return &wire.Usage{
+		Input: input.Int(), Output: output.Int(),
+		Cached:    cmp.Or(counts.Get("prompt_tokens_details.cached_tokens").Int(), counts.Get("prompt_cache_hit_tokens").Int()),
+		Reasoning: counts.Get("completion_tokens_details.reasoning_tokens").Int(),
+	}
+}

@@ -1,0 +1,167 @@
+package reference
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// toChat turns a Responses request into a Chat Completions request.
+func (x *exchange) toChat(request *wire.Request) (string, error) {
+	if key := storedHistory(request); key != "" {
+		return "", refuse(key, "Chat Completions stores no history. Send the whole conversation as input, without %s", key)
+	}
+	x.tools = newToolset(request, x.Namer, func(string) bool { return false })
+	for _, tool := range x.tools.hosted {
+		x.unsupported("tool", string(tool.Kind))
+	}
+	tools := make([]string, len(x.tools.offers))
+	for i, o := range x.tools.offers {
+		tools[i] = object("type", `"function"`, "function", object(o.function()...))
+	}
+	x.toolsOut = len(tools)
+	toolMembers, err := x.tools.toolMembers(request, wire.Chat, tools)
+	if err != nil {
+		return "", err
+	}
+	body := members{
+		"model", present(request.Field("model")),
+		"messages", array(x.chatMessages(request)...),
+		"temperature", present(request.Field("temperature")),
+		"top_p", present(request.Field("top_p")),
+		"max_tokens", present(request.Field("max_output_tokens")),
+		"reasoning_effort", present(request.Field("reasoning").Get("effort")),
+		"response_format", responseFormat(request.Field("text").Get("format")),
+	}
+	if request.Stream {
+		body = append(body, "stream", "true", "stream_options", `{"include_usage":true}`)
+	}
+	return object(append(body, toolMembers...)...), nil
+}
+
+// storedHistory names what refers to history that the provider holds, if anything does.
+func storedHistory(request *wire.Request) string {
+	for _, key := range []string{"previous_response_id", "conversation"} {
+		if request.Field(key).String() != "" {
+			return key
+		}
+	}
+	for i := range request.Items {
+		if request.Items[i].Type == "item_reference" {
+			return request.ItemPath(i)
+		}
+	}
+	return ""
+}
+
+func responseFormat(format gjson.Result) string {
+	switch format.Get("type").Str {
+	case "json_schema":
+		return object("type", `"json_schema"`, "json_schema", with(format.Raw, "type", ""))
+	case "json_object":
+		return format.Raw
+	}
+	return ""
+}
+
+// transcript gathers Chat messages. Responses spreads one turn of the model
+// over several items, where Chat wants one assistant message.
+type transcript struct {
+	*exchange
+	messages   []string
+	said       chatContent // by the model, in the turn under way
+	reasoning  []string
+	signatures map[string]string // by call id
+}
+
+func (x *exchange) chatMessages(request *wire.Request) []string {
+	t := transcript{exchange: x, signatures: map[string]string{}}
+	if instructions := request.Field("instructions"); instructions.Str != "" {
+		t.addMessage("system", wire.Content(instructions.Raw))
+	}
+	for _, step := range arrange(request) {
+		switch {
+		case step.calls != nil:
+			t.addCalls(step.calls)
+		case step.orphan != nil:
+			t.addMessage("user", orphanContent(x.tools.output(step.orphan)))
+		default:
+			t.addItem(step.item)
+		}
+	}
+	t.endTurn(nil)
+	return t.messages
+}
+
+func (t *transcript) addItem(item *wire.Item) {
+	switch {
+	case item.Type == wire.ItemAdditionalTools: // it has a role, but is no message
+	case item.Type == wire.ItemReasoning:
+		parsed := gjson.Parse(item.Raw)
+		if text := wire.ReasoningText(parsed); text != "" {
+			t.reasoning = append(t.reasoning, text)
+		}
+		if callID, signature := openSignature(parsed.Get("encrypted_content").Str); signature != "" {
+			t.signatures[callID] = signature
+		}
+	case item.Type != wire.ItemMessage:
+		t.unsupported("item", item.Type)
+		if item.Content != "" {
+			t.addMessage("user", item.Content)
+		}
+	case item.Role == "assistant":
+		t.said.texts = append(t.said.texts, t.chatContent(item.Content).texts...)
+	case item.Role == "developer" || item.Role == "system":
+		t.addMessage("system", item.Content) // few providers know developer
+	default:
+		t.addMessage("user", item.Content)
+	}
+}
+
+func (t *transcript) addMessage(role string, content wire.Content) {
+	t.endTurn(nil)
+	converted := t.chatContent(content)
+	t.messages = append(t.messages, object("role", quote(role), "content", converted.whole()))
+}
+
+// endTurn writes the assistant message, if the model said or called anything.
+func (t *transcript) endTurn(calls []string) {
+	content := "null"
+	if len(t.said.texts) > 0 {
+		content = t.said.text()
+	}
+	if len(t.said.texts)+len(calls) > 0 {
+		t.messages = append(t.messages, object("role", `"assistant"`, "content", content,
+			"reasoning_content", optionalQuote(strings.Join(t.reasoning, "\n")), "tool_calls", optionalArray(calls)))
+	}
+	t.said, t.reasoning = chatContent{}, nil
+}
+
+func (t *transcript) addCalls(calls []*answered) {
+	entries := make([]string, len(calls))
+	for i, call := range calls {
+		alias, _ := t.tools.upstream(call.Tool, call.Kind)
+		entries[i] = object("id", quote(call.id()), "type", `"function"`,
+			"function", object("name", quote(alias), "arguments", functionArguments(call.Call)),
+			"extra_content", t.signatures[call.CallID])
+	}
+	t.endTurn(entries)
+	var files []string // a tool message holds only text, so these follow in a user message
+	for _, call := range calls {
+		output := noResult
+		if call.result != nil {
+			output = t.tools.output(call.result)
+		}
+		content := t.chatContent(output)
+		if len(content.files) > 0 {
+			files = append(append(files, chatTextPart(quote("Attached to the result of "+call.id()+":"))), content.files...)
+			content.addText(`"[The attachments follow in the next user message.]"`)
+		}
+		t.messages = append(t.messages, object("role", `"tool"`, "tool_call_id", quote(call.id()), "content", content.text()))
+	}
+	if len(files) > 0 {
+		t.messages = append(t.messages, object("role", `"user"`, "content", array(files...)))
+	}
+}

@@ -1,0 +1,85 @@
+package reference
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// toolMembers returns the tools, tool_choice and parallel_tool_calls of a
+// flattened request. A choice that cannot be kept as it is gets a refusal.
+func (s *toolset) toolMembers(request *wire.Request, api wire.API, tools []string) (members, error) {
+	choice, err := s.choice(&request.Choice, api)
+	parallel := present(request.Field("parallel_tool_calls"))
+	if len(tools) == 0 {
+		if err == nil && demandsCall(&request.Choice) {
+			err = refuse("tool_choice", "The choice demands a call, but there is no tool to offer")
+		}
+		choice, parallel = "", "" // providers refuse these without tools
+	}
+	return members{"tools", optionalArray(tools), "tool_choice", choice, "parallel_tool_calls", parallel}, err
+}
+
+func demandsCall(choice *wire.Choice) bool {
+	return choice.Mode != "" && choice.Mode != wire.ChoiceAuto && choice.Mode != wire.ChoiceNone
+}
+
+func (s *toolset) choice(choice *wire.Choice, api wire.API) (string, error) {
+	switch choice.Mode {
+	case "":
+		return "", nil
+	case wire.ChoiceInvalid:
+		return "", refuse("tool_choice", "The choice is not auto, none, required, a named tool or a list of allowed tools")
+	case wire.ChoiceNamed:
+		return s.chosen(choice.Tools[0], api)
+	case wire.ChoiceAllowed:
+		return s.allowed(choice, api)
+	case wire.ChoiceHosted:
+		if kind := wire.Kind(gjson.Get(choice.Raw, "type").Str); kind == wire.KindSearch || kind == wire.KindNamespace || api == wire.Chat {
+			return s.chosen(wire.Chosen{ID: wire.SearchID, Kind: kind}, api)
+		}
+	}
+	return choice.Raw, nil
+}
+
+func (s *toolset) chosen(tool wire.Chosen, api wire.API) (string, error) {
+	if !tool.Kind.Callable() {
+		return "", refuse("tool_choice", "The upstream has no way to choose a tool of type %q", tool.Kind)
+	}
+	alias, _ := s.upstream(tool.ID, tool.Kind)
+	o := s.byAlias[alias]
+	if o == nil {
+		return "", refuse("tool_choice", "The choice names %s, which is not exactly one declared tool", tool.ID)
+	}
+	if api == wire.Chat {
+		return object("type", `"function"`, "function", object("name", quote(alias))), nil
+	}
+	return object("type", quote(s.upstreamKind(alias, o.Kind)), "name", quote(alias)), nil
+}
+
+func (s *toolset) allowed(choice *wire.Choice, api wire.API) (string, error) {
+	var entries []string
+	given := gjson.Get(choice.Raw, "tools").Array()
+	for i, tool := range choice.Tools {
+		switch {
+		case tool.Kind.Callable() || tool.Kind == wire.KindNamespace:
+			entry, err := s.chosen(tool, api)
+			if err != nil {
+				return "", err
+			}
+			entries = append(entries, entry)
+		case api == wire.Responses && i < len(given): // Chat is offered no hosted tool
+			entries = append(entries, given[i].Raw)
+		}
+	}
+	if len(entries) == 0 {
+		return "", refuse("tool_choice", "The choice allows no tool that the upstream has")
+	}
+	set := object("mode", quote(cmp.Or(choice.Inner, wire.ChoiceAuto)), "tools", array(entries...))
+	if api == wire.Chat {
+		return object("type", `"allowed_tools"`, "allowed_tools", set), nil
+	}
+	return with(set, "type", `"allowed_tools"`), nil
+}

@@ -1,0 +1,123 @@
+// Package reference is a translator between the Codex client and a provider,
+// written to be read and good enough to use. It has three styles:
+//
+//	chat            Responses to Chat Completions  chatrequest.go, chatreply.go
+//	responses-flat  Responses without namespaces   flatrequest.go, flatreply.go
+//	responses       repeated namespaces merged     merge.go, relay.go
+//
+// Start with names.go, which holds the six naming hazards, and toolset.go, the
+// one table per request behind tools, history, choice and the reply.
+//
+// Goals: the right tool runs, or the client gets an error; no state between
+// requests; time and memory linear in the size of a request.
+//
+// Non-goals: routing, retries, accounts, stored responses, and switches that
+// cause faults. A variant swaps Options.Namer or Options.Transport, or stands
+// in front of the handler.
+package reference
+
+import (
+	"cmp"
+	"crypto/rand"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Options configures a translator. Only Upstream is required.
+type Options struct {
+	// Upstream is the provider's base URL, which usually ends in /v1.
+	Upstream string
+	// Style is chat if empty.
+	Style wire.Style
+	// Key goes to the upstream as a bearer token. The client's own never does.
+	Key string
+	// Log gets one line per request, without any prompt, argument or key.
+	Log *slog.Logger
+	// Transport makes the upstream calls.
+	Transport http.RoundTripper
+	// Namer names the tools in the styles that flatten. It is KeepTail if nil.
+	Namer Namer
+}
+
+// New returns a handler for /responses, /chat/completions and /models, with or
+// without /v1 in front. The last two pass through untouched.
+func New(options Options) http.Handler {
+	options.Style = cmp.Or(options.Style, wire.StyleChat)
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	if options.Transport == nil {
+		options.Transport = defaultTransport()
+	}
+	if options.Namer == nil {
+		options.Namer = KeepTail
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		x := &exchange{Options: &options, client: &statusWriter{ResponseWriter: w}, incoming: r, id: strings.ToLower(rand.Text())}
+		defer x.log(time.Now())
+		x.route()
+	})
+}
+
+func (x *exchange) route() {
+	x.client.Header().Set("X-Request-Id", x.id)
+	path := strings.TrimPrefix(x.incoming.URL.Path, "/v1")
+	switch route := x.incoming.Method + " " + path; {
+	case x.incoming.Header["Origin"] != nil: // or any web page could spend the key
+		x.reject(http.StatusForbidden, "Requests from a browser are refused: this one has an Origin header.")
+	case route == "POST /responses":
+		x.endpoint = route
+		x.translate()
+	case route == "POST /chat/completions" || route == "GET /models":
+		x.endpoint = route
+		x.passThrough(path)
+	case route == "GET /responses" && x.incoming.Header.Get("Upgrade") != "": // on this status Codex falls back to POST
+		x.reject(http.StatusUpgradeRequired, "WebSocket is not served. POST the request.")
+	default:
+		x.reject(http.StatusNotFound, "This proxy serves POST /v1/responses, POST /v1/chat/completions and GET /v1/models.")
+	}
+}
+
+func (x *exchange) translate() {
+	request := wire.ReadRequest(x.client, x.incoming, wire.Responses)
+	if request == nil {
+		return
+	}
+	convert, answer := x.toChat, x.fromChat
+	switch x.Style {
+	case wire.StyleResponses:
+		convert, answer = x.merge, x.relay
+	case wire.StyleResponsesFlat:
+		convert, answer = x.toFlat, x.fromFlat
+	}
+	start := time.Now()
+	x.toolsIn, x.toolsOut, x.namespaces = len(request.Tools), len(request.Tools), len(request.Namespaces)
+	body, err := "", checkDeclarations(request)
+	if err == nil {
+		body, err = convert(request)
+	}
+	x.conversion = time.Since(start)
+	if err != nil {
+		x.refused(err)
+		return
+	}
+	upstream := x.call(x.Style.API().Path(), strings.NewReader(body), x.translatedHeader(request))
+	if upstream == nil {
+		return
+	}
+	defer upstream.Body.Close()
+	if upstream.StatusCode >= http.StatusBadRequest {
+		x.relayError(upstream)
+		return
+	}
+	x.ending = wire.Completed
+	answer(request, upstream)
+}
+
+func (x *exchange) keepsCustom(string) bool { return true }
+
+var _ = keepTailLetterFirst

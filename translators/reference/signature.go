@@ -1,0 +1,32 @@
+package reference
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Gemini signs a call in its extra_content and wants that back with the call.
+// The proxy keeps no state, so the client carries it, in the encrypted_content
+// of a reasoning item. The prefix tells ours from a provider's; the number is the format.
+const signaturePrefix = "toolcert.1."
+
+func sealSignature(callID, extraContent string) string {
+	return signaturePrefix + base64.RawURLEncoding.EncodeToString([]byte(object("call_id", quote(callID), "extra_content", extraContent)))
+}
+
+// openSignature returns nothing for content that sealSignature did not write.
+func openSignature(sealed string) (callID, extraContent string) {
+	encoded, ours := strings.CutPrefix(sealed, signaturePrefix)
+	if !ours {
+		return "", ""
+	}
+	decoded, err := base64.RawURLEncoding.DecodeString(encoded)
+	if err != nil || wire.Validate(string(decoded)) != nil {
+		return "", ""
+	}
+	return gjson.GetBytes(decoded, "call_id").Str, gjson.GetBytes(decoded, "extra_content").Raw
+}

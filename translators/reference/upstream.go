@@ -1,0 +1,158 @@
+package reference
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// The standard two would make parallel agents open a connection for most requests.
+const idleConnections = 128
+
+var defaultTransport = sync.OnceValue(func() http.RoundTripper {
+	standard, ok := http.DefaultTransport.(*http.Transport)
+	if !ok {
+		return http.DefaultTransport
+	}
+	transport := standard.Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = idleConnections, idleConnections
+	return transport
+})
+
+var (
+	errCut     = gatewayError("The upstream's reply stopped before it was finished.")
+	errNotJSON = gatewayError("The upstream's reply is cut off or is not JSON.")
+)
+
+func gatewayError(message string) wire.Error {
+	return wire.Error{Message: message, Type: "server_error", Code: "server_error"}
+}
+
+// upstreamFailure reads an error sent after a 200. Its code is kept, because
+// Codex acts on some, such as context_length_exceeded.
+func upstreamFailure(data string) wire.Error {
+	failure := gatewayError(cmp.Or(wire.ErrorMessage(data), "The upstream reported an error."))
+	failure.Code = cmp.Or(gjson.Get(data, "error.code").Str, gjson.Get(data, "code").Str, failure.Code)
+	return failure
+}
+
+// copyHeaders copies only what is named, so that keys and cookies stay on their own side.
+func copyHeaders(to, from http.Header, names ...string) http.Header {
+	for _, name := range names {
+		if value := from.Get(name); value != "" {
+			to.Set(name, value)
+		}
+	}
+	return to
+}
+
+func (x *exchange) translatedHeader(request *wire.Request) http.Header {
+	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+	if request.Stream {
+		header.Set("Accept", "text/event-stream")
+	}
+	if x.Style == wire.StyleResponses {
+		copyHeaders(header, x.incoming.Header, "X-Openai-Internal-Codex-Responses-Lite")
+	}
+	return header
+}
+
+// call sends one request upstream. If that gets no usable answer, it tells the
+// client and returns nil.
+func (x *exchange) call(path string, body io.Reader, header http.Header) *http.Response {
+	response, err := x.roundTrip(path, body, header)
+	if err != nil {
+		if x.problem = "upstream unreachable"; x.incoming.Context().Err() != nil {
+			x.problem = "client hung up"
+		}
+		x.fail(http.StatusBadGateway, gatewayError("Cannot reach the upstream: "+err.Error()+"."))
+		return nil
+	}
+	// A redirect would take the key, or the client's, somewhere that nobody chose.
+	if status := response.StatusCode; status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
+		_ = response.Body.Close()
+		x.problem = "upstream redirected"
+		x.fail(http.StatusBadGateway, gatewayError(fmt.Sprintf("The upstream answered with a redirect (%d), which is not followed. Give the proxy the final URL.", status)))
+		return nil
+	}
+	return response
+}
+
+func (x *exchange) roundTrip(path string, body io.Reader, header http.Header) (*http.Response, error) {
+	target, err := url.JoinPath(x.Upstream, path)
+	if err != nil {
+		return nil, errors.New("its address is not a URL") // which may hold a secret
+	}
+	// The client's context, so that a hang-up cancels the call.
+	request, err := http.NewRequestWithContext(x.incoming.Context(), x.incoming.Method, target, body)
+	if err != nil {
+		return nil, err
+	}
+	if body == x.incoming.Body {
+		request.ContentLength = x.incoming.ContentLength
+	}
+	request.Header = copyHeaders(header, x.incoming.Header, "User-Agent")
+	if x.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+x.Key)
+	}
+	return x.Transport.RoundTrip(request)
+}
+
+func readBody(upstream *http.Response) (string, error) {
+	return wire.ReadBody(upstream.Body, upstream.Header.Get("Content-Encoding"), upstream.ContentLength)
+}
+
+// isStream goes by the request unless the upstream says otherwise.
+func isStream(request *wire.Request, upstream *http.Response) bool {
+	return request.Stream && !strings.Contains(upstream.Header.Get("Content-Type"), "json")
+}
+
+// readChunks yields a Chat reply's chunks. An unstreamed reply is one chunk.
+func readChunks(upstream *http.Response) iter.Seq2[wire.Event, error] {
+	if strings.Contains(upstream.Header.Get("Content-Type"), "event-stream") {
+		return wire.ReadEvents(upstream.Body)
+	}
+	return func(yield func(wire.Event, error) bool) {
+		body, err := readBody(upstream)
+		if wire.IsStream(body) {
+			wire.ReadEvents(strings.NewReader(body))(yield)
+		} else if yield(wire.Event{Data: body}, err) {
+			yield(wire.Event{Data: wire.Done}, nil)
+		}
+	}
+}
+
+// readResponse reads an unstreamed Responses reply. If it is no response, it
+// tells the client and returns false.
+func (x *exchange) readResponse(upstream *http.Response) (string, bool) {
+	body, err := readBody(upstream)
+	reply := wire.ReadReply(wire.Responses, body)
+	switch x.ending = reply.Ending; {
+	case err != nil || reply.Ending == wire.Cut:
+		x.fail(http.StatusBadGateway, errNotJSON)
+	case reply.Ending == wire.Failed:
+		x.fail(http.StatusBadGateway, upstreamFailure(reply.Response.Raw))
+	case reply.Streamed:
+		return reply.Response.Raw, true
+	default:
+		return body, true
+	}
+	return "", false
+}
+
+// failedEvent ends a Responses stream that the upstream left unfinished.
+func failedEvent(id, opening string, sequence int, failure wire.Error) string {
+	response := with(cmp.Or(opening, object("id", quote("resp_"+id), "object", `"response"`, "output", "[]")),
+		"status", quote(wire.Failed), "error", object("code", quote(failure.Code), "message", quote(failure.Message)))
+	return object("type", quote(wire.EventFailed), "sequence_number", fmt.Sprint(sequence), "response", response)
+}
