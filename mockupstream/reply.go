@@ -27,7 +27,9 @@ type Reply struct {
 }
 
 // Shape is an awkward but real way to send a reply. A shape that an endpoint
-// does not have is ignored there.
+// does not have is ignored there. Shapes combine, short of leaving calls that
+// nobody could tell apart: without an index they do not interleave, and without
+// an id as well each comes whole.
 type Shape string
 
 // The shapes.
@@ -47,6 +49,14 @@ const (
 	ShapeComments       Shape = "comments and keep-alives"
 	ShapeSplitBytes     Shape = "cuts inside characters and escapes"
 )
+
+// Shapes lists every shape.
+func Shapes() []Shape {
+	return []Shape{
+		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
+		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
+	}
+}
 
 // Failure makes the provider fail in place of finishing its reply.
 type Failure struct {

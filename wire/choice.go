@@ -34,6 +34,7 @@ type Chosen struct {
 	ID      ToolID
 	Kind    Kind
 	Wrapped bool // as Tool.Wrapped
+	Raw     string
 }
 
 func readChoice(value gjson.Result) Choice {
@@ -77,5 +78,5 @@ func (c *Choice) readAllowed(value gjson.Result) {
 func readChosen(object gjson.Result) Chosen {
 	e := readEntry(object, Place{})
 	e.ID.Namespace = object.Get("namespace").Str
-	return Chosen{ID: e.ID, Kind: e.Kind, Wrapped: e.Wrapped}
+	return Chosen{ID: e.ID, Kind: e.Kind, Wrapped: e.Wrapped, Raw: object.Raw}
 }

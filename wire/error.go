@@ -55,11 +55,21 @@ func WriteJSON(w http.ResponseWriter, status int, body string) {
 // ReadRequest reads and parses the body of r. If it cannot, it sends the error
 // reply itself and returns nil.
 func ReadRequest(w http.ResponseWriter, r *http.Request, api API) *Request {
+	request, status, refusal := DecodeRequest(r, api)
+	if request == nil {
+		WriteJSON(w, status, refusal.Body())
+	}
+	return request
+}
+
+// DecodeRequest reads and parses the body of r. If it cannot, it returns nil
+// with the status and the error to answer with.
+func DecodeRequest(r *http.Request, api API) (*Request, int, Error) {
 	body, err := ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
 	if err == nil {
 		var request *Request
 		if request, err = ParseRequest(api, body); err == nil {
-			return request
+			return request, http.StatusOK, Error{}
 		}
 	}
 	status := http.StatusBadRequest
@@ -69,6 +79,5 @@ func ReadRequest(w http.ResponseWriter, r *http.Request, api API) *Request {
 	case errors.Is(err, ErrUnknownEncoding):
 		status = http.StatusUnsupportedMediaType
 	}
-	WriteJSON(w, status, Error{Message: "Cannot read the request: " + err.Error() + ".", Type: InvalidRequest}.Body())
-	return nil
+	return nil, status, Error{Message: "Cannot read the request: " + err.Error() + ".", Type: InvalidRequest}
 }

@@ -120,8 +120,10 @@ func (i *OutputItem) object() *itemObject {
 		object.Summary, object.Content, object.EncryptedContent = []*partObject{}, content, i.EncryptedContent
 	case ItemSearchCall:
 		object.CallID, object.Execution, object.Arguments = &i.call.CallID, "client", Raw("{}")
-		if text != "" {
+		if Validate(text) == nil {
 			object.Arguments = Raw(text)
+		} else if text != "" {
+			object.Arguments = text
 		}
 	case ItemCustomCall:
 		object.CallID, object.Namespace, object.Name, object.Input = &i.call.CallID, i.call.Tool.Namespace, &i.call.Tool.Name, &text

@@ -70,7 +70,7 @@ func (w *ResponseWriter) OpenMessage() *OutputItem { return w.open(ItemMessage, 
 func (w *ResponseWriter) OpenReasoning() *OutputItem { return w.open(ItemReasoning, Call{}) }
 
 // OpenCall starts a call. Its payload follows through Append; that of a search
-// must add up to valid JSON.
+// is written as a string unless it adds up to valid JSON.
 func (w *ResponseWriter) OpenCall(tool ToolID, kind Kind, callID string) *OutputItem {
 	return w.open(kind.CallType(), Call{Tool: tool, Kind: kind, CallID: callID})
 }

@@ -1,11 +1,19 @@
 package provider
 
-import "github.com/toolcert/toolcert/wire"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/wire"
+)
 
 // Check is a kind of rule. Its value is the rule id of the findings it causes.
 type Check string
 
-// The checks that other packages refer to.
+// The checks. Summary says what each demands.
 const (
 	NameLength         Check = "name-length"
 	NamePattern        Check = "name-pattern"
@@ -26,7 +34,87 @@ const (
 	SchemaRoot         Check = "schema-root"
 	SchemaRecursive    Check = "schema-recursive"
 	ReasoningReplay    Check = "reasoning-replay"
+
+	ReservedNamespace     Check = "reserved-namespace"
+	NamespaceDescription  Check = "namespace-description"
+	CustomUnsupported     Check = "custom-unsupported"
+	ToolField             Check = "tool-field"
+	EmptyTools            Check = "empty-tools"
+	ParallelWithoutTools  Check = "parallel-without-tools"
+	DeferredWithoutSearch Check = "deferred-without-search"
+	ChoiceNull            Check = "choice-null"
+	CallShape             Check = "call-shape"
+	CallCount             Check = "call-count"
+	CallNamespace         Check = "call-namespace"
+	DuplicateCallID       Check = "duplicate-call-id"
+	DuplicateResult       Check = "duplicate-result"
+	ResultWithoutID       Check = "result-without-id"
+	ItemIDPrefix          Check = "item-id-prefix"
+	SchemaRefType         Check = "schema-ref-type"
 )
+
+type definition struct {
+	check   Check
+	run     func(*checker)
+	summary string
+}
+
+// definitions is in the order in which violations are reported: shapes first,
+// as a provider has to read a request before it can weigh it.
+var definitions = []definition{
+	{ToolType, (*checker).toolType, "every tool has a type that the endpoint knows"},
+	{ToolShape, (*checker).toolShape, "every tool and namespace has the shape that the endpoint defines"},
+	{ToolField, (*checker).toolField, "a tool has no member that the provider refuses on its type"},
+	{ChoiceShape, (*checker).choiceShape, "the tool choice has a shape that the endpoint defines"},
+	{ChoiceNull, (*checker).choiceNull, "an unset tool choice is left out, not null"},
+	{ItemShape, (*checker).itemShape, "a chat message has a known role and content or calls, and its calls have no namespace"},
+	{CallShape, (*checker).callShape, "a replayed call has an id, a name and arguments of the right type"},
+	{NameLength, (*checker).nameLength, "every tool name fits the provider's length limit"},
+	{NamePattern, (*checker).namePattern, "every tool name has only characters that the provider allows"},
+	{NameStart, (*checker).nameStart, "every flat tool name starts with a character that the provider allows there"},
+	{DuplicateNamespace, (*checker).duplicateNamespace, "a namespace is declared once in the whole request"},
+	{DuplicateTool, (*checker).duplicateTool, "no two tools have the same namespace and name"},
+	{ReservedNamespace, (*checker).reservedNamespace, "no namespace has a name that the provider keeps for itself"},
+	{NamespaceDescription, (*checker).namespaceDescription, "every namespace has a description that is not empty"},
+	{CustomUnsupported, (*checker).customUnsupported, "only custom tools that the provider supports are declared"},
+	{ToolCount, (*checker).toolCount, "a request has no more tools than the provider takes"},
+	{EmptyTools, (*checker).emptyTools, "an empty tool list is left out"},
+	{ParallelWithoutTools, (*checker).parallelWithoutTools, "parallel_tool_calls is sent only with tools"},
+	{DeferredWithoutSearch, (*checker).deferredWithoutSearch, "deferred tools come with the tool_search tool"},
+	{SchemaRoot, (*checker).schemaRoot, "the root of a function's schema is an object type"},
+	{SchemaRecursive, (*checker).schemaRecursive, "no schema refers back to itself"},
+	{SchemaRefType, (*checker).schemaRefType, "no schema has a type beside a $ref"},
+	{ChoiceWithoutTools, (*checker).choiceWithoutTools, "a tool choice is sent only with tools"},
+	{ChoiceUndeclared, (*checker).choiceUndeclared, "a tool choice names only tools that the request offers"},
+	{ChoiceUnsupported, (*checker).choiceUnsupported, "the tool choice is of a mode that the provider supports"},
+	{ItemIDPrefix, (*checker).itemIDPrefix, "the id of a replayed item starts with the prefix of its type"},
+	{CallID, (*checker).callID, "every call id has a length and characters that the provider allows"},
+	{CallCount, (*checker).callCount, "a message has no more calls than the provider takes"},
+	{CallNamespace, (*checker).callNamespace, "a replayed call to a namespaced tool keeps its namespace"},
+	{DuplicateCallID, (*checker).duplicateCallID, "no two calls have the same id"},
+	{DuplicateResult, (*checker).duplicateResult, "no call has two results"},
+	{ResultWithoutID, (*checker).resultWithoutID, "every result has a call id"},
+	{CallUnanswered, (*checker).callUnanswered, "every replayed call has its result where the provider expects it"},
+	{ResultOrphan, (*checker).resultOrphan, "every result answers a call"},
+	{ReasoningReplay, (*checker).reasoningReplay, "the calls of the current turn come back with the reasoning that the provider sent"},
+}
+
+// Checks lists every check, in the order in which violations are reported.
+func Checks() []Check {
+	checks := make([]Check, len(definitions))
+	for i, d := range definitions {
+		checks[i] = d.check
+	}
+	return checks
+}
+
+// Summary says what must hold. It is empty for an unknown check.
+func (c Check) Summary() string {
+	if i := slices.IndexFunc(definitions, func(d definition) bool { return d.check == c }); i >= 0 {
+		return definitions[i].summary
+	}
+	return ""
+}
 
 // Violation is one place where a request breaks one rule.
 type Violation struct {
@@ -38,4 +126,97 @@ type Violation struct {
 	Expected, Actual string
 	Status           int
 	Error            wire.Error // in the provider's words
+}
+
+// Check returns every violation in the request, ordered by check and then by
+// place. A provider that rejects the request reports the first.
+func (p *Profile) Check(req *wire.Request) []Violation {
+	c := p.checker(req)
+	for _, d := range definitions {
+		for i := range p.Rules {
+			if c.rule = &p.Rules[i]; c.rule.covers(d.check, req.API) {
+				d.run(c)
+			}
+		}
+	}
+	return c.found
+}
+
+// checker applies one rule after another to a request.
+type checker struct {
+	profile    *Profile
+	req        *wire.Request
+	tools      []*wire.Tool      // those that the model gets
+	namespaces []*wire.Namespace // those that the provider reads
+	rule       *Rule
+	scratch    set
+	found      []Violation
+}
+
+// set holds names or ids, each within a scope such as a namespace or a turn.
+type set map[member]bool
+
+type member struct {
+	scope int
+	text  string
+}
+
+// add reports whether the member is new.
+func (s set) add(scope int, text string) bool {
+	size := len(s)
+	s[member{scope, text}] = true
+	return len(s) > size
+}
+
+func (s set) has(scope int, text string) bool { return s[member{scope, text}] }
+
+// emptySet returns the one set that all checks share, so that a request costs one allocation.
+func (c *checker) emptySet() set {
+	if c.scratch == nil {
+		c.scratch = make(set, max(len(c.tools), len(c.req.Calls), len(c.req.Results)))
+	}
+	clear(c.scratch)
+	return c.scratch
+}
+
+// breach is a violation before it is put in the provider's words.
+type breach struct {
+	path             string
+	tool             wire.ToolID
+	expected, actual string
+	// The rest fills the placeholders of the rule's message.
+	value              string
+	count, limit, item int
+}
+
+// Texts from a request are cut here: well past any name limit, yet short enough for a line.
+const maxQuoted = 200
+
+func (c *checker) report(b breach) {
+	rule := c.rule
+	b.actual = plain.Line(plain.Clip(b.actual, maxQuoted))
+	fill := func(template string) string {
+		return expand(template,
+			"{path}", b.path, "{name}", plain.Clip(b.tool.Name, maxQuoted), "{namespace}", plain.Clip(b.tool.Namespace, maxQuoted),
+			"{value}", plain.Clip(b.value, maxQuoted), "{expected}", b.expected, "{actual}", b.actual,
+			"{count}", strconv.Itoa(b.count), "{limit}", strconv.Itoa(b.limit), "{item}", strconv.Itoa(b.item))
+	}
+	c.found = append(c.found, Violation{
+		Check: rule.Check, Path: b.path, Name: b.tool, Expected: b.expected, Actual: b.actual,
+		Status: cmp.Or(rule.Status, 400),
+		Error: wire.Error{
+			Message: fill(cmp.Or(rule.Message, "Invalid '{path}': expected {expected}, but got {actual}.")),
+			Type:    cmp.Or(rule.Type, wire.InvalidRequest),
+			Param:   fill(rule.Param),
+			Code:    rule.Code,
+		},
+	})
+}
+
+// expand replaces placeholders in one pass, so that a value is never read as one.
+func expand(template string, pairs ...string) string {
+	if !strings.Contains(template, "{") {
+		return template
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
 }

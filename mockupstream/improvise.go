@@ -1,0 +1,117 @@
+package mockupstream
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// improvise is the reply when no Director gives one. It calls the tools that
+// the prompt asks for and the choice allows, and otherwise answers with text.
+func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
+	choice := req.Choice
+	forced := choice.Mode == wire.ChoiceNamed || choice.Mode == wire.ChoiceRequired || choice.Inner == wire.ChoiceRequired
+	prompt := len(req.Items) - 1
+	for prompt >= 0 && req.Items[prompt].Role != "user" {
+		prompt--
+	}
+	answered := len(req.Results) > 0 && req.Results[len(req.Results)-1].Item > prompt
+	if answered && !forced {
+		return Reply{Text: "The tool's result has arrived."}
+	}
+	tools := callable(profile.Offered(req), choice)
+	var calls []wire.Call
+	if prompt >= 0 {
+		calls = requestedCalls(req.Items[prompt].Content.Text(), tools)
+	}
+	if len(calls) == 0 && forced && len(tools) > 0 {
+		calls = []wire.Call{callTo(&tools[0], "")}
+	}
+	if len(calls) == 0 {
+		return Reply{Text: hint(tools)}
+	}
+	for i := range calls {
+		calls[i].CallID = "call_" + id + "_" + strconv.Itoa(i)
+	}
+	return Reply{Calls: calls}
+}
+
+// callable keeps the tools that the choice lets the model call.
+func callable(tools []wire.Tool, choice wire.Choice) []wire.Tool {
+	if choice.Mode == wire.ChoiceNone {
+		return nil
+	}
+	chosen := map[wire.ToolID]bool{}
+	for _, tool := range choice.Tools {
+		chosen[tool.ID.Canonical()] = true
+	}
+	restricted := choice.Mode == wire.ChoiceNamed || choice.Mode == wire.ChoiceAllowed
+	return slices.DeleteFunc(tools, func(tool wire.Tool) bool {
+		return !tool.Kind.Callable() || restricted && !chosen[tool.ID.Canonical()]
+	})
+}
+
+// instruction is "call NAME", with or without quotes and a following "with".
+var instruction = regexp.MustCompile("(?i)\\bcall[ \t]+[`'\"]?([^\\s`'\"{]+)[`'\"]?(?:[ \t]+with\\b)?[ \t]*")
+
+// requestedCalls reads at most one call from each line of the prompt.
+func requestedCalls(prompt string, tools []wire.Tool) []wire.Call {
+	if !strings.Contains(strings.ToLower(prompt), "call") {
+		return nil
+	}
+	// A flat tool's own name wins over a child's joined one, and the first declaration over later ones.
+	byName := map[string]*wire.Tool{}
+	for i := range slices.Backward(tools) {
+		byName[tools[i].ID.Joined()] = &tools[i]
+	}
+	for i := range slices.Backward(tools) {
+		byName[spelling(tools[i].ID)] = &tools[i]
+	}
+	var calls []wire.Call
+	for line := range strings.Lines(prompt) {
+		for _, match := range instruction.FindAllStringSubmatchIndex(line, -1) {
+			name := line[match[2]:match[3]]
+			if byName[name] == nil {
+				name = strings.TrimRight(name, ".,;:!?")
+			}
+			if tool := byName[name]; tool != nil {
+				calls = append(calls, callTo(tool, strings.TrimSpace(line[match[1]:])))
+				break
+			}
+		}
+	}
+	return calls
+}
+
+// spelling is how a prompt names a tool.
+func spelling(id wire.ToolID) string {
+	if id = id.Canonical(); id.Namespace == "" {
+		return id.Name
+	}
+	return id.Namespace + "/" + id.Name
+}
+
+// callTo makes a call from the text that follows the tool's name in a prompt.
+func callTo(tool *wire.Tool, rest string) wire.Call {
+	call := wire.Call{Tool: tool.ID, Kind: tool.Kind, Payload: rest}
+	if tool.Kind != wire.KindCustom {
+		if call.Payload = "{}"; strings.HasPrefix(rest, "{") {
+			call.Payload = gjson.Get("["+rest, "0").Raw // the object, without the words after it
+		}
+	}
+	return call
+}
+
+func hint(tools []wire.Tool) string {
+	const text = "This is the toolcert mock."
+	if len(tools) == 0 {
+		return text + " It has no tool to call."
+	}
+	return text + " To have it call a tool, write a line such as: call " + spelling(tools[0].ID) + " {}"
+}

@@ -1,0 +1,81 @@
+package mockupstream
+
+import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// output is a whole reply, ready to be sent.
+type output struct {
+	status   int
+	body     string
+	streamed bool
+	stops    []stop // in order
+	dropped  bool   // the connection drops after the body
+}
+
+// stop is a place in a body where what came before it is flushed.
+type stop struct {
+	offset int
+	pause  bool // for Reply.Pause; otherwise a cut that the reader should notice
+}
+
+// Without this gap the two sides of a cut would often reach the reader in one read.
+const cutGap = time.Millisecond
+
+func rejection(profile *provider.Profile, status int, e wire.Error) *output {
+	return &output{status: status, body: profile.Rejection(status, e)}
+}
+
+func (o *output) header() http.Header {
+	if o.streamed {
+		return http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache"}}
+	}
+	return http.Header{"Content-Type": {"application/json"}}
+}
+
+func (o *output) message() *wire.Message {
+	message := &wire.Message{Status: o.status, Header: o.header(), Body: o.body}
+	if o.dropped {
+		message.Broken = "the provider dropped the connection"
+	}
+	return message
+}
+
+// send ignores write errors: a peer that has gone needs no answer.
+func (o *output) send(ctx context.Context, w http.ResponseWriter, pause func(context.Context)) {
+	maps.Copy(w.Header(), o.header())
+	if !o.streamed && !o.dropped {
+		w.Header().Set("Content-Length", strconv.Itoa(len(o.body)))
+	}
+	w.WriteHeader(o.status)
+	sent := 0
+	flushTo := func(offset int) {
+		_, _ = io.WriteString(w, o.body[sent:offset])
+		_ = http.NewResponseController(w).Flush()
+		sent = offset
+	}
+	for _, stop := range o.stops {
+		switch {
+		case ctx.Err() != nil:
+		case !stop.pause:
+			flushTo(stop.offset)
+			time.Sleep(cutGap)
+		case pause != nil:
+			flushTo(stop.offset)
+			pause(ctx)
+		}
+	}
+	if o.dropped {
+		flushTo(len(o.body))
+		panic(http.ErrAbortHandler)
+	}
+	_, _ = io.WriteString(w, o.body[sent:])
+}

@@ -1,0 +1,37 @@
+summary: xAI
+extends: base/sdk
+styles: [chat, responses-flat]
+envelope:
+  body: '{"code":"invalid-argument","error":{message}}'
+  by-status:
+    422: '{"error":{message}}'
+rules:
+  - check: tool-type
+    api: responses
+    deny: [namespace]
+    status: 422
+    message: "Failed to deserialize the JSON body into the target type: unknown variant `{value}`"
+    source: https://github.com/kittors/CliRelay/issues/696
+    date: 2026-07
+
+  - check: tool-count
+    limit: 350
+    message: "Maximum tools limit reached. {count} tools have been provided but the maximum is {limit}."
+    source: https://github.com/farion1231/cc-switch/issues/6795
+    date: 2026-08
+
+  - check: choice-without-tools
+    message: "Invalid request content: A tool_choice was set on the request but no tools were specified."
+    source: https://github.com/jlcodes99/cockpit-tools/issues/1727
+    date: 2026-07
+
+  - check: duplicate-tool
+    message: "Duplicate function definition provided: {name}"
+    source: a third-party note on live probes of duplicate names
+    date: undated
+
+  - check: schema-root
+    unions: true
+    message: "{name}: tool parameter root must be an object type (root schema is an anyOf/oneOf union with a non-object branch)"
+    source: https://github.com/lidge-jun/opencodex/issues/1105
+    date: 2026-08

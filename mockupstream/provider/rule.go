@@ -1,0 +1,87 @@
+package provider
+
+import (
+	"slices"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Rule is a check with one provider's limits and wording.
+type Rule struct {
+	Check Check
+	// API is the endpoint that has the rule. Empty is both.
+	API wire.API
+	// Source is where the rule was seen, and Date is when: YYYY-MM, YYYY-MM-DD or "undated".
+	Source, Date string
+
+	// Limit is the most bytes of a name or id, or the most tools or calls.
+	Limit int
+	// ChildLimit replaces Limit for a name inside a namespace.
+	ChildLimit int `yaml:"child-limit"`
+	// Minimum is the fewest bytes of a call id.
+	Minimum int
+	// Characters are those that a name or id may have, or start with.
+	Characters *Charset
+	// Allow and Deny list tool types, choice modes or names. See Permits.
+	Allow, Deny []string
+	// Field is the gjson path of the member that the rule is about.
+	Field string
+	// Joined says that a name inside a namespace is measured as namespace__name.
+	Joined bool
+	// Adjacent says that, on Responses too, no message or reasoning may stand
+	// between a call and its result.
+	Adjacent bool
+	// Unions says that a schema's root needs no type unless it is a union with
+	// a branch that is not an object.
+	Unions bool
+
+	// Status defaults to 400, Type to invalid_request_error, and Message to one
+	// made of the path, what was expected and what came. Message and Param may
+	// hold {path}, {name}, {namespace}, {value}, {count}, {limit}, {item},
+	// {expected} and {actual}.
+	Status                     int
+	Message, Type, Param, Code string
+}
+
+func (r *Rule) covers(check Check, api wire.API) bool {
+	return r.Check == check && (r.API == "" || r.API == api)
+}
+
+// Permits reports whether a word is not in Deny and, if there is an Allow list, in it.
+func (r Rule) Permits(word string) bool {
+	return !slices.Contains(r.Deny, word) && (r.Allow == nil || slices.Contains(r.Allow, word))
+}
+
+// Charset is a set of ASCII characters, written like a class in a regular
+// expression without its brackets: a-zA-Z0-9_-
+type Charset struct {
+	class string
+	has   [256]bool
+}
+
+// UnmarshalText reads the class.
+func (c *Charset) UnmarshalText(class []byte) error {
+	c.class = string(class)
+	for i := 0; i < len(class); i++ {
+		first, last := class[i], class[i]
+		if i+2 < len(class) && class[i+1] == '-' {
+			last, i = class[i+2], i+2
+		}
+		for b := int(first); b <= int(last); b++ {
+			c.has[b] = true
+		}
+	}
+	return nil
+}
+
+func (c *Charset) String() string { return "[" + c.class + "]" }
+
+// Holds reports whether every byte of text is in the set. A nil set holds everything.
+func (c *Charset) Holds(text string) bool {
+	for i := 0; c != nil && i < len(text); i++ {
+		if !c.has[text[i]] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,243 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Offered returns the tools that the model would really get. It leaves out
+// entries of a type or shape that the endpoint does not have, and the children
+// of namespaces that are refused, ignored or malformed. A tool whose only fault
+// is its name, its schema or being a duplicate stays.
+func (p *Profile) Offered(req *wire.Request) []wire.Tool {
+	tools := p.checker(req).tools
+	offered := make([]wire.Tool, len(tools))
+	for i, tool := range tools {
+		offered[i] = *tool
+	}
+	return offered
+}
+
+func (p *Profile) checker(req *wire.Request) *checker {
+	c := &checker{profile: p, req: req, tools: make([]*wire.Tool, 0, len(req.Tools))}
+	offer := func(tools []wire.Tool) {
+		for i := range tools {
+			if c.knows(tools[i].Kind) && c.misshapen(&tools[i]) == "" {
+				c.tools = append(c.tools, &tools[i])
+			}
+		}
+	}
+	next := 0
+	for i := range req.Namespaces {
+		ns := &req.Namespaces[i]
+		offer(req.Tools[next:ns.First])
+		if next = ns.End; ns.Malformed == "" && c.readsNamespaces() {
+			c.namespaces = append(c.namespaces, ns)
+			offer(req.Children(ns))
+		}
+	}
+	offer(req.Tools[next:])
+	return c
+}
+
+// knows reports whether the endpoint has this type of tool.
+func (c *checker) knows(kind wire.Kind) bool {
+	for i := range c.profile.Rules {
+		if rule := &c.profile.Rules[i]; rule.covers(ToolType, c.req.API) && !rule.Permits(string(kind)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *checker) readsNamespaces() bool {
+	return !c.profile.IgnoresNamespaces && c.knows(wire.KindNamespace)
+}
+
+// named reports whether tools of this kind have a name of their own.
+func named(kind wire.Kind) bool { return kind == wire.KindFunction || kind == wire.KindCustom }
+
+// misshapen says what is wrong with a tool's shape, or is empty.
+func (c *checker) misshapen(tool *wire.Tool) string {
+	chat := c.req.API == wire.Chat
+	switch {
+	case !named(tool.Kind):
+	case chat && (!tool.Wrapped || tool.Kind == wire.KindCustom && !gjson.Get(tool.Raw, "custom").IsObject()):
+		return "a tool without a " + strconv.Quote(string(tool.Kind)) + " object"
+	case !chat && tool.Wrapped:
+		return "a tool in the shape of Chat Completions"
+	case tool.ID.Name == "":
+		return "a tool without a name"
+	}
+	return ""
+}
+
+// form is how the endpoint spells a tool or a choice of this kind.
+func (c *checker) form(kind wire.Kind) string {
+	if c.req.API == wire.Chat {
+		return fmt.Sprintf(`{"type":%q,%[1]q:{"name":...}}`, kind)
+	}
+	return fmt.Sprintf(`{"type":%q,"name":...}`, kind)
+}
+
+func (c *checker) toolType() {
+	check := func(kind wire.Kind, id wire.ToolID, at wire.Place) {
+		if !c.rule.Permits(string(kind)) {
+			c.report(breach{path: at.Path() + ".type", tool: id, value: string(kind), expected: c.rule.permitted("a tool type"), actual: "the type " + strconv.Quote(string(kind))})
+		}
+	}
+	for i := range c.req.Tools {
+		if tool := &c.req.Tools[i]; tool.At.Child == wire.None {
+			check(tool.Kind, tool.ID, tool.At)
+		}
+	}
+	if !c.profile.IgnoresNamespaces {
+		for i := range c.req.Namespaces {
+			ns := &c.req.Namespaces[i]
+			check(wire.KindNamespace, wire.ToolID{Namespace: ns.Name}, ns.At)
+		}
+	}
+}
+
+// permitted words the rule's lists for a violation's Expected.
+func (r *Rule) permitted(what string) string {
+	const mostListed = 4 // more do not fit on a line
+	switch {
+	case r.Allow == nil:
+		return what + " other than " + strings.Join(r.Deny, " or ")
+	case len(r.Allow) > mostListed:
+		return what + " that the endpoint has"
+	}
+	return strings.Join(r.Allow, " or ")
+}
+
+func (c *checker) toolShape() {
+	if list := c.req.Field("tools"); list.Type != gjson.Null && !list.IsArray() {
+		c.report(breach{path: "tools", expected: "a list", actual: list.Raw})
+	}
+	check := func(tool *wire.Tool) {
+		if problem := c.misshapen(tool); problem != "" {
+			c.report(breach{path: tool.At.Path(), tool: tool.ID, expected: c.form(tool.Kind), actual: problem})
+		}
+	}
+	for i := range c.req.Tools {
+		if tool := &c.req.Tools[i]; tool.At.Child == wire.None {
+			check(tool)
+		}
+	}
+	if !c.readsNamespaces() {
+		return
+	}
+	for i := range c.req.Namespaces {
+		ns := &c.req.Namespaces[i]
+		if ns.Malformed != "" {
+			c.report(breach{path: ns.At.Path(), tool: wire.ToolID{Namespace: ns.Name}, expected: "a namespace with a name and a list of function or custom tools", actual: "a malformed one: " + ns.Malformed})
+			continue
+		}
+		for child := ns.First; child < ns.End; child++ {
+			check(&c.req.Tools[child])
+		}
+	}
+}
+
+func (c *checker) toolField() {
+	for _, tool := range c.tools {
+		if !c.rule.Permits(string(tool.Kind)) && hasMember(tool.Raw, c.rule.Field) {
+			c.report(breach{path: tool.At.Path() + "." + c.rule.Field, tool: tool.ID, expected: "this member only on " + c.rule.permitted("a tool type"), actual: "it on " + string(tool.Kind)})
+		}
+	}
+}
+
+// hasMember reports whether an object has a member that is not null.
+func hasMember(object, path string) bool { return gjson.Get(object, path).Type != gjson.Null }
+
+func (c *checker) duplicateNamespace() {
+	seen := c.emptySet()
+	for _, ns := range c.namespaces {
+		if !seen.add(0, ns.Name) {
+			c.report(breach{path: ns.At.Path(), tool: wire.ToolID{Namespace: ns.Name}, expected: "each namespace once", actual: "a repeat of " + ns.Name})
+		}
+	}
+}
+
+func (c *checker) duplicateTool() {
+	seen := c.emptySet()
+	// Each occurrence of a namespace is a scope: that it repeats is a violation of its own.
+	occurrence, current := 0, wire.Place{Index: wire.None}
+	for _, tool := range c.tools {
+		scope := 0
+		if tool.At.Child != wire.None {
+			if tool.At.Item != current.Item || tool.At.Index != current.Index {
+				occurrence, current = occurrence+1, tool.At
+			}
+			scope = occurrence
+		}
+		if named(tool.Kind) && !seen.add(scope, tool.ID.Name) {
+			c.report(breach{path: tool.NamePath(), tool: tool.ID, expected: "each tool name once", actual: "a repeat of " + tool.ID.Name})
+		}
+	}
+}
+
+func (c *checker) reservedNamespace() {
+	for _, ns := range c.namespaces {
+		if !c.rule.Permits(ns.Name) {
+			c.report(breach{path: ns.At.Path() + ".name", tool: wire.ToolID{Namespace: ns.Name}, value: c.req.Children(ns)[0].ID.Name, expected: c.rule.permitted("a namespace"), actual: ns.Name})
+		}
+	}
+}
+
+func (c *checker) namespaceDescription() {
+	for _, ns := range c.namespaces {
+		if ns.Description.Str == "" {
+			c.report(breach{path: ns.At.Path() + ".description", tool: wire.ToolID{Namespace: ns.Name}, expected: "a description", actual: "none, or an empty one"})
+		}
+	}
+}
+
+func (c *checker) customUnsupported() {
+	for _, tool := range c.tools {
+		if tool.Kind == wire.KindCustom && !c.rule.Permits(tool.ID.Name) {
+			c.report(breach{path: tool.At.Path(), tool: tool.ID, expected: "no custom tool but " + c.rule.permitted("one"), actual: "the custom tool " + tool.ID.Name})
+		}
+	}
+}
+
+func (c *checker) toolCount() { c.atMost(len(c.tools), "tools", func() string { return "tools" }) }
+
+func (c *checker) atMost(count int, things string, path func() string) {
+	if limit := c.rule.Limit; count > limit {
+		c.report(breach{path: path(), count: count, limit: limit, expected: fmt.Sprintf("at most %d %s", limit, things), actual: fmt.Sprintf("%d %s", count, things)})
+	}
+}
+
+func (c *checker) declaresNothing() bool { return len(c.req.Tools)+len(c.req.Namespaces) == 0 }
+
+func (c *checker) emptyTools() {
+	if c.declaresNothing() && c.req.Field("tools").IsArray() {
+		c.report(breach{path: "tools", expected: "at least one tool, or no list", actual: "an empty list"})
+	}
+}
+
+func (c *checker) parallelWithoutTools() {
+	if c.declaresNothing() && c.req.Field("parallel_tool_calls").Type != gjson.Null {
+		c.report(breach{path: "parallel_tool_calls", expected: "no parallel_tool_calls without tools", actual: "parallel_tool_calls and no tools"})
+	}
+}
+
+func (c *checker) deferredWithoutSearch() {
+	if slices.ContainsFunc(c.tools, func(tool *wire.Tool) bool { return tool.Kind == wire.KindSearch }) {
+		return
+	}
+	for _, tool := range c.tools {
+		// What an earlier search found keeps its flag in the history.
+		if tool.Deferred && tool.At.Item == wire.None {
+			c.report(breach{path: tool.At.Path() + ".defer_loading", tool: tool.ID, expected: "a tool_search tool beside deferred tools", actual: "none"})
+		}
+	}
+}

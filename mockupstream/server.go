@@ -1,0 +1,132 @@
+// Package mockupstream is a model provider without a model. It serves Chat
+// Completions and Responses, streamed and not, and refuses what a profile of
+// package provider refuses, in that provider's words.
+//
+// Goals: replies that are scripted to the byte, awkward streams and failures
+// included; usable alone as an http.Handler; never the slow part of a test.
+//
+// Non-goals: authentication, stored responses, and judging a translator.
+//
+// Its routes, each also below /v1:
+//
+//	POST   /chat/completions
+//	POST   /responses
+//	GET    /models, /models/{id}
+//	GET    /journal    the latest requests, their violations and the replies
+//	DELETE /journal
+package mockupstream
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/gorilla/mux"
+
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Options configures a Server. The zero value is a strict provider.
+type Options struct {
+	// Profile defaults to strict.
+	Profile *provider.Profile
+	// Lenient answers 200 despite violations. They are still journalled.
+	Lenient bool
+	// Director is called for every request that parses, also one that is then rejected.
+	Director Director
+	// JournalSize is how many requests are kept: 0 for the default, negative for none.
+	JournalSize int
+}
+
+// Server is the mock provider. Like any handler that drops a connection, it
+// ends a reply with FailDrop by panicking with http.ErrAbortHandler.
+type Server struct {
+	options Options
+	router  *mux.Router
+	journal journal
+	served  atomic.Uint64
+}
+
+// listedModel is the one model in /models. Requests may name any.
+const listedModel = "mock"
+
+// New returns a Server.
+func New(options Options) *Server {
+	if options.Profile == nil {
+		options.Profile = provider.Strict()
+	}
+	// Cleaning a path would answer a POST with a redirect, which hides the mistake.
+	s := &Server{options: options, router: mux.NewRouter().SkipClean(true)}
+	s.journal.size = cmp.Or(options.JournalSize, defaultJournalSize)
+	for _, prefix := range []string{"/v1", ""} {
+		for _, api := range []wire.API{wire.Chat, wire.Responses} {
+			s.router.HandleFunc(prefix+api.Path(), func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, api) }).Methods(http.MethodPost)
+		}
+		s.router.HandleFunc(prefix+"/models", func(w http.ResponseWriter, _ *http.Request) {
+			wire.WriteJSON(w, http.StatusOK, `{"object":"list","data":[`+modelObject(listedModel)+`]}`)
+		}).Methods(http.MethodGet)
+		s.router.HandleFunc(prefix+"/models/{id:.+}", func(w http.ResponseWriter, r *http.Request) {
+			wire.WriteJSON(w, http.StatusOK, modelObject(mux.Vars(r)["id"]))
+		}).Methods(http.MethodGet)
+		s.router.HandleFunc(prefix+"/journal", s.journal.serve).Methods(http.MethodGet, http.MethodDelete)
+	}
+	s.router.NotFoundHandler = s.noRoute(http.StatusNotFound, "Unknown URL")
+	s.router.MethodNotAllowedHandler = s.noRoute(http.StatusMethodNotAllowed, "Wrong method")
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+func modelObject(id string) string {
+	return `{"id":` + wire.Encode(id) + `,"object":"model","created":` + strconv.Itoa(created) + `,"owned_by":"toolcert"}`
+}
+
+func (s *Server) noRoute(status int, problem string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		message := problem + " (" + r.Method + " " + r.URL.Path + "). The mock serves POST /v1/chat/completions, POST /v1/responses, GET /v1/models, and GET or DELETE /journal."
+		s.refuse(w, r, status, wire.Error{Message: message, Type: wire.InvalidRequest})
+	}
+}
+
+// refuse answers a request that has no readable body or no route.
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, e wire.Error) {
+	out := rejection(s.options.Profile, status, e)
+	s.journal.add(r, nil, nil, out)
+	out.send(r.Context(), w, nil)
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
+	req, status, refusal := wire.DecodeRequest(r, api)
+	if req == nil {
+		s.refuse(w, r, status, refusal)
+		return
+	}
+	profile, id := s.options.Profile, "mock"+strconv.FormatUint(s.served.Add(1), 10)
+	reply, directed := Reply{}, false
+	if s.options.Director != nil {
+		reply, directed = s.options.Director(req)
+	}
+	if !directed {
+		reply = improvise(req, profile, id)
+	}
+	var violations []provider.Violation
+	if !s.options.Lenient || s.journal.size > 0 {
+		violations = profile.Check(req)
+	}
+	var out *output
+	if len(violations) > 0 && !s.options.Lenient {
+		out = rejection(profile, violations[0].Status, violations[0].Error)
+	} else {
+		out = render(req, &reply, profile, id)
+	}
+	s.journal.add(r, req, violations, out)
+	if reply.Observe != nil {
+		reply.Observe(r.Context(), wire.Hop{
+			Request:  &wire.Message{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: req.Raw},
+			Response: out.message(),
+		})
+	}
+	out.send(r.Context(), w, reply.Pause)
+}
