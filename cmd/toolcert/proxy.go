@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -21,8 +22,8 @@ func init() { commands = append(commands, proxyCommand) }
 
 func proxyCommand() *cobra.Command {
 	var (
-		options reference.Options
-		address string
+		options          reference.Options
+		address, profile string
 	)
 	cmd := &cobra.Command{
 		Use:   "proxy --listen ADDR --upstream URL",
@@ -41,7 +42,7 @@ reach the address can spend it. The client's own key is never passed on.`,
   toolcert run -- toolcert proxy --listen 127.0.0.1:{port} --upstream {upstream}`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := checkProxyOptions(&options); err != nil {
+			if err := completeProxyOptions(&options, profile); err != nil {
 				return err
 			}
 			options.Key = strings.TrimSpace(cmp.Or(options.Key, os.Getenv("TOOLCERT_UPSTREAM_KEY")))
@@ -58,11 +59,12 @@ reach the address can spend it. The client's own key is never passed on.`,
 	flags.StringVar(&address, "listen", "", "`ADDR` to serve on: HOST:PORT or PORT (default: a free port on 127.0.0.1)")
 	flags.StringVar(&options.Upstream, "upstream", "", "the provider's base `URL`, which usually ends in /v1")
 	flags.StringVar((*string)(&options.Style), "style", string(wire.StyleChat), "`STYLE`: chat, responses or responses-flat")
+	flags.StringVar(&profile, "profile", "", "adapt requests to the provider `NAME`, and refuse what it cannot do")
 	flags.StringVar(&options.Key, "upstream-key", "", "the provider's `KEY`; prefer TOOLCERT_UPSTREAM_KEY, which other users cannot see")
 	return cmd
 }
 
-func checkProxyOptions(options *reference.Options) error {
+func completeProxyOptions(options *reference.Options, profile string) error {
 	switch upstream, err := url.Parse(options.Upstream); {
 	case err != nil || upstream.Host == "" || upstream.Scheme != "http" && upstream.Scheme != "https":
 		return errors.New("--upstream needs the provider's base URL, such as http://127.0.0.1:8000/v1")
@@ -70,6 +72,12 @@ func checkProxyOptions(options *reference.Options) error {
 		return errors.New("--upstream takes no user or password: put the key in TOOLCERT_UPSTREAM_KEY")
 	case !slices.Contains(wire.Styles(), options.Style):
 		return fmt.Errorf("unknown style %q: use chat, responses or responses-flat", options.Style)
+	case profile == "":
+		return nil
 	}
-	return nil
+	var err error
+	if options.Profile, err = provider.Named(profile); err == nil && !slices.Contains(options.Profile.Styles, options.Style) {
+		return fmt.Errorf("the profile %s has no style %s: its styles are %v", options.Profile.Name, options.Style, options.Profile.Styles)
+	}
+	return err
 }

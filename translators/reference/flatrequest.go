@@ -46,58 +46,6 @@ func (s *toolset) flatTool(o *offer) string {
 	return object(append(members{"type", quote(kind)}, o.function()...)...)
 }
 
-// itemWriter writes the items of a Responses history.
-type itemWriter interface {
-	// call returns a call item and the kind that it has become.
-	call(call *answered) (string, wire.Kind)
-	// output returns the content of a result.
-	output(result *wire.Result) wire.Content
-	// result returns a result item that answers a call of the given kind.
-	result(raw string, result *wire.Result, kind wire.Kind, callID string) string
-	keeps(item *wire.Item) bool
-}
-
-// inputItems writes a Responses history in the order of arrange, with every
-// call answered and no result alone.
-func inputItems(request *wire.Request, w itemWriter) []string {
-	items := make([]string, 0, len(request.Items))
-	stored := storedHistory(request) != ""
-	for _, step := range arrange(request) {
-		switch {
-		case step.orphan != nil && stored: // the provider has the call
-			items = append(items, w.result(step.item.Raw, step.orphan, storedKind(step.orphan, w), step.orphan.CallID))
-		case step.orphan != nil:
-			items = append(items, object("type", `"message"`, "role", `"user"`, "content", string(orphanContent(w.output(step.orphan)))))
-		case step.item != nil && w.keeps(step.item):
-			items = append(items, step.item.Raw)
-		}
-		var results []string
-		for _, call := range step.calls {
-			item, kind := w.call(call)
-			items = append(items, item)
-			if call.result != nil {
-				results = append(results, w.result(request.Items[call.result.Item].Raw, call.result, kind, call.id()))
-			} else {
-				results = append(results, missingResult(kind, call.id()))
-			}
-		}
-		items = append(items, results...)
-	}
-	return items
-}
-
-func storedKind(result *wire.Result, w itemWriter) wire.Kind {
-	_, kind := w.call(&answered{Call: &wire.Call{Kind: result.Kind, Raw: "{}"}})
-	return kind
-}
-
-func missingResult(kind wire.Kind, callID string) string {
-	if kind == wire.KindSearch {
-		return object("type", quote(kind.OutputType()), "call_id", quote(callID), "status", `"completed"`, "execution", `"client"`, "tools", "[]")
-	}
-	return object("type", quote(kind.OutputType()), "call_id", quote(callID), "output", string(noResult))
-}
-
 func (s *toolset) call(call *answered) (string, wire.Kind) {
 	alias, kind := s.upstream(call.Tool, call.Kind)
 	if kind != call.Kind { // without its item id, whose prefix is that of the other kind
@@ -111,6 +59,9 @@ func (s *toolset) call(call *answered) (string, wire.Kind) {
 }
 
 func (s *toolset) result(raw string, result *wire.Result, kind wire.Kind, callID string) string {
+	if kind == wire.KindSearch {
+		kind = wire.KindFunction
+	}
 	if kind != result.Kind {
 		return object("type", quote(kind.OutputType()), "call_id", quote(callID), "output", string(s.output(result)))
 	}

@@ -6,7 +6,8 @@
 //	responses       repeated namespaces merged     merge.go, relay.go
 //
 // Start with names.go, which holds the six naming hazards, and toolset.go, the
-// one table per request behind tools, history, choice and the reply.
+// one table per request behind tools, history, choice and the reply. What
+// only some providers need is in adapt.go.
 //
 // Goals: the right tool runs, or the client gets an error; no state between
 // requests; time and memory linear in the size of a request.
@@ -24,6 +25,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -35,6 +37,9 @@ type Options struct {
 	Style wire.Style
 	// Key goes to the upstream as a bearer token. The client's own never does.
 	Key string
+	// Profile is the provider. Requests are adapted to it where their meaning
+	// can be kept, and refused where not. If nil, the provider speaks for itself.
+	Profile *provider.Profile
 	// Log gets one line per request, without any prompt, argument or key.
 	Log *slog.Logger
 	// Transport makes the upstream calls.
@@ -54,7 +59,7 @@ func New(options Options) http.Handler {
 		options.Transport = defaultTransport()
 	}
 	if options.Namer == nil {
-		options.Namer = KeepTail
+		options.Namer = defaultNamer(options.Profile, options.Style.API())
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x := &exchange{Options: &options, client: &statusWriter{ResponseWriter: w}, incoming: r, id: strings.ToLower(rand.Text())}
@@ -100,6 +105,9 @@ func (x *exchange) translate() {
 	if err == nil {
 		body, err = convert(request)
 	}
+	if err == nil && x.Profile != nil {
+		body, err = x.adapt(request, body)
+	}
 	x.conversion = time.Since(start)
 	if err != nil {
 		x.refused(err)
@@ -117,7 +125,3 @@ func (x *exchange) translate() {
 	x.ending = wire.Completed
 	answer(request, upstream)
 }
-
-func (x *exchange) keepsCustom(string) bool { return true }
-
-var _ = keepTailLetterFirst

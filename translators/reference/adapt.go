@@ -1,0 +1,80 @@
+package reference
+
+import (
+	"slices"
+
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// A profile says what a provider refuses. The outgoing request is checked
+// against it, in any style, and is changed only where it breaks a rule.
+
+// repair mends the given violations, with the request's meaning kept, and returns the new body.
+type repair func(x *exchange, out *wire.Request, broken []provider.Violation) string
+
+// repairs run in this order, each at most once. There is none for too many
+// tools or an unsupported choice: all that could be done is to offer less.
+var repairs = []struct {
+	run    repair
+	checks []provider.Check
+}{
+	{dropIdleToolMembers, []provider.Check{provider.ChoiceWithoutTools, provider.ParallelWithoutTools, provider.EmptyTools, provider.ChoiceNull}},
+	{describeNamespaces, []provider.Check{provider.NamespaceDescription}},
+	{dropToolMembers, []provider.Check{provider.ToolField, provider.DeferredWithoutSearch}},
+	{repairSchemas, []provider.Check{provider.SchemaRoot, provider.SchemaRecursive, provider.SchemaRefType}},
+	{rearrangeInput, []provider.Check{provider.CallUnanswered, provider.ResultOrphan, provider.ResultWithoutID, provider.DuplicateResult}},
+	{qualifyCalls, []provider.Check{provider.CallNamespace}},
+	{dropItemIDs, []provider.Check{provider.ItemIDPrefix}},
+	{replaceCallIDs, []provider.Check{provider.CallID, provider.DuplicateCallID, provider.DuplicateResult}},
+	{standInReasoning, []provider.Check{provider.ReasoningReplay}},
+}
+
+// adapt returns a body that the profile's provider takes, or a refusal.
+func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
+	var violations []provider.Violation
+	check := func(body string) (err error) {
+		if body != out.Raw || out.API != x.Style.API() {
+			if out, err = wire.ParseRequest(x.Style.API(), body); err != nil {
+				return err
+			}
+		}
+		violations = x.Profile.Check(out)
+		return nil
+	}
+	err := check(body)
+	for _, repair := range repairs {
+		broken := slices.DeleteFunc(slices.Clone(violations), func(v provider.Violation) bool { return !slices.Contains(repair.checks, v.Check) })
+		if err == nil && len(broken) > 0 {
+			err = check(repair.run(x, out, broken))
+		}
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(violations) > 0:
+		v := violations[0]
+		return "", refuse(v.Path, "The provider (%s) cannot take this request: it needs %s, and would get %s (%s)", x.Profile.Name, v.Expected, v.Actual, v.Check)
+	case x.Profile.IgnoresNamespaces && len(out.Namespaces) > 0:
+		return "", refuse(out.Namespaces[0].At.Path(), "The provider (%s) would drop this namespace. Run the proxy in a style that flattens", x.Profile.Name)
+	}
+	return out.Raw, nil
+}
+
+func defaultNamer(profile *provider.Profile, api wire.API) Namer {
+	if profile != nil {
+		if rule, _ := profile.Rule(provider.NameStart, api); !rule.Characters.Holds("0") {
+			return keepTailLetterFirst
+		}
+	}
+	return KeepTail
+}
+
+func (x *exchange) keepsCustom(alias string) bool {
+	if x.Profile == nil {
+		return true
+	}
+	types, _ := x.Profile.Rule(provider.ToolType, wire.Responses)
+	names, _ := x.Profile.Rule(provider.CustomUnsupported, wire.Responses)
+	return types.Permits(string(wire.KindCustom)) && names.Permits(alias)
+}
