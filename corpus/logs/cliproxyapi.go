@@ -1,0 +1,256 @@
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func init() {
+	register(&format{
+		name: "cliproxyapi", about: "CLIProxyAPI error and request logs",
+		ownsText: func(head []byte) bool { return nextLog(head, 0) >= 0 },
+		readText: readCLIProxyAPI,
+	})
+}
+
+const logMark = "=== REQUEST INFO ==="
+
+// A log starts with its mark on a line of its own, or straight after the last
+// one's body when files are joined. In a JSON string no real line end follows.
+var logStart = regexp.MustCompile(`^` + logMark + `[ \t\r\n]*\n(Version|URL): `)
+
+func nextLog(data []byte, from int) int {
+	for from < len(data) {
+		i := bytes.Index(data[from:], []byte(logMark))
+		if i < 0 {
+			break
+		}
+		if logStart.Match(data[from+i:]) {
+			return from + i
+		}
+		from += i + 1
+	}
+	return -1
+}
+
+func readCLIProxyAPI(out *sink, in *window) {
+	in.skip(nextLog(in.data, 0))
+	for len(in.data) > 0 && !out.stopped {
+		end := nextLog(in.data, 1)
+		if end < 0 && in.fill() {
+			continue
+		}
+		if errors.Is(in.err, errRecordTooLarge) {
+			return
+		}
+		if end < 0 {
+			end = len(in.data)
+		}
+		line := in.line
+		text := strings.TrimSuffix(strings.ReplaceAll(in.take(end), "\r\n", "\n"), byteOrderMark)
+		log := proxyLog{out: out, attempts: map[string]int{}}
+		log.read(splitSections(text, line))
+	}
+}
+
+// section is what stands under one === TITLE n === line.
+type section struct {
+	title, number, text string
+	line                int
+}
+
+var sectionTitle = regexp.MustCompile(`^=== (HEADERS|REQUEST BODY|API REQUEST|API ERROR RESPONSE|API RESPONSE|RESPONSE|(?:API )?WEBSOCKET TIMELINE) ?(\d*) ===[ \t]*(?:\n|$)`)
+
+func splitSections(text string, line int) []section {
+	sections := []section{{title: "REQUEST INFO", line: line}}
+	start, at := len(logMark), 0
+	for {
+		last := &sections[len(sections)-1]
+		next := strings.Index(text[at:], "\n=== ")
+		if next < 0 || last.title == "RESPONSE" { // which is last, whatever its body says
+			last.text = text[start:]
+			return sections
+		}
+		at += next + 1
+		match := sectionTitle.FindStringSubmatch(text[at:])
+		if match == nil || !opens(match[1], len(sections), text[at+len(match[0]):]) {
+			continue
+		}
+		last.text = text[start:at]
+		line += strings.Count(last.text, "\n")
+		sections = append(sections, section{title: match[1], number: match[2], line: line})
+		start, line = at+len(match[0]), line+1
+	}
+}
+
+// opens tells a title from a line of a body that looks like one, by where it
+// stands and by what follows it.
+func opens(title string, index int, rest string) bool {
+	rest = strings.TrimLeft(rest, "\n")
+	switch title {
+	case "HEADERS":
+		return index == 1
+	case "REQUEST BODY":
+		return index <= 2
+	case "RESPONSE":
+		return strings.HasPrefix(rest, "Status: ")
+	}
+	return true
+}
+
+// fields reads the "Name: value" lines at the start of text.
+func fields(text string) (header http.Header, rest string) {
+	header, rest = http.Header{}, strings.TrimLeft(text, "\n")
+	for rest != "" {
+		line, after, _ := strings.Cut(rest, "\n")
+		name, value, ok := strings.Cut(line, ":")
+		if !ok || name == "" || name[0] < 'A' || name[0] > 'Z' && name[0] < 'a' || name[0] > 'z' || name == "data" || name == "event" {
+			break
+		}
+		header.Add(name, strings.TrimSpace(value))
+		rest = after
+	}
+	return header, strings.TrimLeft(rest, "\n")
+}
+
+// attemptParts splits an upstream section into its facts, headers and body.
+func attemptParts(text string) (facts map[string]string, header http.Header, body string) {
+	front, body, labelled := strings.Cut("\n"+text, "\nBody:\n")
+	front, headers, _ := strings.Cut(front, "\nHeaders:\n")
+	header, rest := fields(headers)
+	if !labelled && headers == "" {
+		_, body = fields(front)
+	}
+	facts = map[string]string{}
+	for line := range strings.Lines(front + "\n" + rest) {
+		name, value, _ := strings.Cut(line, ": ")
+		facts[name] = strings.TrimSpace(value)
+	}
+	return facts, header, body
+}
+
+// proxyLog is one request's log, as it is put together.
+type proxyLog struct {
+	cassette.Turn
+	out      *sink
+	attempts map[string]int // from an attempt's number to its index in Upstream
+	// summary is the upstream's last answer as the proxy passed it on. Error logs have no other.
+	summary wire.Message
+}
+
+func (l *proxyLog) read(sections []section) {
+	info, _, _ := attemptParts(sections[0].text)
+	request := cassette.Request(info["Method"], info["URL"], http.Header{}, "")
+	last := sections[len(sections)-1]
+	if len(sections) > 1 && !cassette.Calls(request, wire.Responses) {
+		return
+	}
+	if last.title != "RESPONSE" {
+		l.out.damaged(last.line, fmt.Errorf("the log is cut short in its %s section", last.title))
+	}
+	for i, s := range sections {
+		switch s.title {
+		case "HEADERS":
+			header, _ := fields(s.text)
+			request = cassette.Request(info["Method"], info["URL"], header, "")
+		case "REQUEST BODY":
+			if request.Body = strings.TrimSpace(s.text); l.valid(s, request.Body, s == last) {
+				l.Client.Request = request
+			}
+		case "RESPONSE":
+			l.readResponse(s)
+		default:
+			if i < len(sections)-1 {
+				l.readUpstream(s)
+			}
+		}
+	}
+	if request.Body == "" && last.title == "RESPONSE" {
+		l.out.damaged(sections[0].line, errors.New("the log has no request body"))
+	}
+	if l.Client.Request != nil {
+		l.useSummary()
+		l.out.emit(sections[0].line, l.Turn)
+	}
+}
+
+func (l *proxyLog) valid(s section, body string, reported bool) bool {
+	err := wire.Validate(body)
+	if err != nil && !reported && body != "" {
+		l.out.damaged(s.line, fmt.Errorf("the %s section is cut or damaged: %w", s.title, err))
+	}
+	return err == nil
+}
+
+func (l *proxyLog) attempt(number string) *wire.Hop {
+	if _, ok := l.attempts[number]; !ok {
+		l.attempts[number] = len(l.Upstream)
+		l.Upstream = append(l.Upstream, wire.Hop{})
+	}
+	return &l.Upstream[l.attempts[number]]
+}
+
+func (l *proxyLog) readUpstream(s section) {
+	facts, header, body := attemptParts(s.text)
+	switch {
+	case s.title == "API REQUEST":
+		if body = strings.TrimSpace(body); body == "<missing>" || body == "<empty>" || !l.valid(s, body, false) {
+			return
+		}
+		request := post(apiOf(body), body)
+		if address := facts["Upstream URL"]; address != "" && address != "<unknown>" {
+			request = cassette.Request(cmp.Or(facts["HTTP Method"], http.MethodPost), address, header, body)
+		}
+		l.attempt(s.number).Request = request
+	case s.title == "API RESPONSE" && s.number != "":
+		status, _ := strconv.Atoi(facts["Status"])
+		body, failure, _ := strings.Cut(body, "\nError: ") // the proxy's, when the stream breaks
+		body, _ = loggedBody(body + "\n\n")
+		l.attempt(s.number).Response = &wire.Message{Status: status, Header: header, Body: body, Broken: strings.TrimSpace(cmp.Or(failure, facts["Error"]))}
+	case s.title == "API RESPONSE" || s.title == "API ERROR RESPONSE":
+		if status, err := strconv.Atoi(facts["HTTP Status"]); err == nil {
+			l.summary.Status = status
+		}
+		l.summary.Body, _ = loggedBody(body)
+	}
+}
+
+func loggedBody(text string) (body string, whole bool) {
+	if wire.IsStream(text) {
+		return loggedStream(strings.TrimLeft(text, "\n"))
+	}
+	body = strings.TrimSpace(text)
+	return body, !strings.HasPrefix(body, "{") || wire.Validate(body) == nil
+}
+
+func (l *proxyLog) readResponse(s section) {
+	header, text := fields(s.text)
+	status, err := strconv.Atoi(header.Get("Status"))
+	header.Del("Status")
+	body, whole := loggedBody(text)
+	if err != nil || !whole || body == "" && !strings.HasSuffix(s.text, "\n\n") {
+		l.out.damaged(s.line, errors.New("the log is cut short in its RESPONSE section"))
+		return
+	}
+	l.Client.Response = &wire.Message{Status: status, Header: header, Body: body}
+}
+
+func (l *proxyLog) useSummary() {
+	if len(l.Upstream) == 0 || l.Upstream[len(l.Upstream)-1].Response != nil || l.summary.Body == "" {
+		return
+	}
+	if l.summary.Status == 0 && l.Client.Response != nil {
+		l.summary.Status = l.Client.Response.Status
+		note(&l.Turn, "the log lacks the upstream's status, so the one that the client got stands for it")
+	}
+	l.Upstream[len(l.Upstream)-1].Response = &l.summary
+}

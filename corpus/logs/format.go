@@ -1,0 +1,108 @@
+package logs
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// format is one kind of log. It sets one of the three groups of functions.
+type format struct {
+	name, about string
+
+	// JSON records. owns may be given a record that is cut short.
+	owns func(record gjson.Result) bool
+	open func(*sink) importer
+	// opening is for records in a list inside a document. It returns the length
+	// of the text before the first, or 0 if head starts no such document.
+	opening func(head []byte) (int, error)
+
+	// Text of its own.
+	ownsText func(head []byte) bool
+	readText func(*sink, *window)
+
+	// A folder for each request.
+	ownsFile   func(name string) bool
+	readFolder func(*sink)
+}
+
+// importer takes one format's records from one file. end may be nil.
+type importer struct {
+	add func(record gjson.Result, line int)
+	end func()
+}
+
+var formats []*format
+
+func register(f *format) { formats = append(formats, f) }
+
+// Formats lists the known formats, one to a line.
+func Formats() string {
+	lines := make([]string, len(formats))
+	for i, f := range formats {
+		lines[i] = fmt.Sprintf("  %-12s %s", f.name, f.about)
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
+
+func findFormat(is func(*format) bool) *format {
+	if i := slices.IndexFunc(formats, is); i >= 0 {
+		return formats[i]
+	}
+	return nil
+}
+
+func recordFormat(record gjson.Result) *format {
+	return findFormat(func(f *format) bool { return f.owns != nil && f.owns(record) })
+}
+
+func textFormat(head []byte) *format {
+	return findFormat(func(f *format) bool { return f.ownsText != nil && f.ownsText(head) })
+}
+
+func folderFormat(name string) *format {
+	return findFormat(func(f *format) bool { return f.ownsFile != nil && f.ownsFile(name) })
+}
+
+func note(turn *cassette.Turn, text string) {
+	if !slices.Contains(turn.Notes, text) {
+		turn.Notes = append(turn.Notes, text)
+	}
+}
+
+// post is a request of which a log has the body alone.
+func post(api wire.API, body string) *wire.Message {
+	return &wire.Message{Method: http.MethodPost, Path: "/v1" + api.Path(), Body: body}
+}
+
+// errorReply is an error of which a log has the text alone. The text may be, or
+// end in, the body that was sent. A status that the log lacks is 0.
+func errorReply(status int, text string) *wire.Message {
+	if start := strings.IndexByte(text, '{'); start >= 0 {
+		body := text[start:max(start, strings.LastIndexByte(text, '}')+1)]
+		if wire.Validate(body) == nil && wire.ErrorMessage(body) != "" {
+			return &wire.Message{Status: status, Body: body}
+		}
+	}
+	return &wire.Message{Status: status, Body: wire.Encode(map[string]map[string]string{"error": {"message": text}})}
+}
+
+// loggedStream mends what saving a stream as text does to it: other line ends,
+// and the loss of the last blank line. whole is false if it stops inside an event.
+func loggedStream(text string) (stream string, whole bool) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	trimmed := strings.TrimRight(text, "\n")
+	data, isData := strings.CutPrefix(trimmed[strings.LastIndexByte(trimmed, '\n')+1:], "data:")
+	data = strings.TrimSpace(data)
+	if strings.HasSuffix(text, "\n\n") || isData && (data == wire.Done || wire.Validate(data) == nil) {
+		return trimmed + "\n\n", true
+	}
+	return text, false
+}

@@ -1,0 +1,175 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Rollout is the Source.Format of a turn from a Codex rollout. Its request is
+// the last one before an error, a compaction or the end, so the history holds
+// the replies to those before it.
+const Rollout = "rollout"
+
+func init() {
+	register(&format{
+		name: Rollout, about: "Codex rollouts (sessions/**/rollout-*.jsonl)",
+		owns: func(record gjson.Result) bool {
+			return record.Get("timestamp").Exists() && record.Get("type").Type == gjson.String && record.Get("payload").Exists()
+		},
+		open: func(out *sink) importer {
+			r := &rollout{sink: out}
+			return importer{add: r.add, end: func() { r.flush(nil) }}
+		},
+	})
+}
+
+type rollout struct {
+	*sink
+	model   string
+	items   []string
+	size    int    // of items, in bytes
+	sent    int    // how many of the items the last request held
+	line    int    // of the last of those
+	emitted int    // how many items the last turn held
+	failure string // the last error
+}
+
+func (r *rollout) add(record gjson.Result, line int) {
+	switch payload := record.Get("payload"); record.Get("type").Str {
+	case "session_meta":
+		r.restart()
+	case "turn_context":
+		r.model = cmp.Or(payload.Get("model").Str, r.model)
+	case "response_item":
+		// No request is larger, so a history that is was cut down in a way that the rollout does not show.
+		if r.size > wire.MaxBodySize/2 && payload.Get("role").Str == "user" {
+			r.restart()
+		}
+		r.addItem(payload, line)
+	case "compacted":
+		r.restart()
+		for _, item := range payload.Get("replacement_history").ForEach {
+			r.addItem(item, line)
+		}
+		r.emitted = r.sent
+	case "event_msg":
+		r.addEvent(payload)
+	}
+}
+
+func (r *rollout) restart() {
+	r.flush(nil)
+	*r = rollout{sink: r.sink, model: r.model}
+}
+
+func (r *rollout) addItem(item gjson.Result, line int) {
+	kind := item.Get("type").Str
+	if kind == "" || kind == "ghost_snapshot" { // kept for undo, and never sent
+		return
+	}
+	raw, err := sjson.Delete(item.Raw, "internal_chat_message_metadata_passthrough")
+	if err != nil {
+		r.damaged(line, err)
+		return
+	}
+	r.items, r.size = append(r.items, raw), r.size+len(raw)
+	if byModel := kind == wire.ItemReasoning || strings.HasSuffix(kind, "_call") || item.Get("role").Str == "assistant"; !byModel {
+		r.sent, r.line = len(r.items), line
+	}
+}
+
+func (r *rollout) addEvent(event gjson.Result) {
+	failure := event.Get("error.message").Str
+	switch event.Get("type").Str {
+	case "error":
+		failure = event.Get("message").Str
+	case "task_complete", "turn_complete":
+	default:
+		return
+	}
+	// A broken conversation fails in the same way on every try.
+	if failure != "" && failure != r.failure {
+		r.failure = failure
+		r.flush(errorReply(0, failure))
+	}
+}
+
+func (r *rollout) flush(failure *wire.Message) {
+	if r.sent == 0 || r.sent == r.emitted && failure == nil {
+		return
+	}
+	r.emitted = r.sent
+	var turn cassette.Turn
+	note(&turn, "the request is rebuilt from the rollout's history; a rollout holds no upstream traffic")
+	body := `{"model":` + wire.Encode(r.model) + `,"stream":true,"input":[` + strings.Join(r.items[:r.sent], ",") + "]"
+	whole, err := wire.ParseRequest(wire.Responses, `{"input":[`+strings.Join(r.items, ",")+"]}")
+	if err != nil {
+		r.damaged(r.line, err)
+		return
+	}
+	if tools := impliedTools(whole); len(tools) > 0 {
+		body += `,"tools":` + wire.Encode(tools)
+		note(&turn, "a rollout lacks the top-level tools, so they are rebuilt from the calls, without descriptions or schemas")
+	}
+	turn.Client = wire.Hop{Request: post(wire.Responses, body+"}"), Response: failure}
+	r.emit(r.line, turn)
+}
+
+// Unsupported reports whether a call's output is Codex saying that it has no such tool.
+func Unsupported(output wire.Content) bool {
+	text := output.Text()
+	return strings.HasPrefix(text, "unsupported call: ") || strings.HasPrefix(text, "unsupported custom tool call: ")
+}
+
+type impliedTool struct {
+	Type        wire.Kind      `json:"type"`
+	Name        string         `json:"name,omitempty"`
+	Execution   string         `json:"execution,omitempty"`
+	Description string         `json:"description"`
+	Parameters  wire.Raw       `json:"parameters,omitzero"`
+	Tools       []*impliedTool `json:"tools,omitempty"`
+}
+
+// impliedTools declares each tool that the client ran and that no item declares.
+func impliedTools(request *wire.Request) []*impliedTool {
+	known, refused := map[wire.ToolID]bool{}, map[string]bool{}
+	for i := range request.Tools {
+		known[request.Tools[i].ID.Canonical()] = true
+	}
+	for _, result := range request.Results {
+		refused[result.CallID] = Unsupported(result.Output)
+	}
+	const description = "Rebuilt from its calls."
+	var tools []*impliedTool
+	namespaces := map[string]*impliedTool{}
+	for _, call := range slices.DeleteFunc(request.Calls, func(c wire.Call) bool { return refused[c.CallID] || c.Tool.Name == "" }) {
+		id := call.Tool.Canonical()
+		if known[id] {
+			continue
+		}
+		known[id] = true
+		tool := &impliedTool{Type: call.Kind, Name: id.Name, Description: description, Parameters: wire.Raw(`{"type":"object","properties":{}}`)}
+		if call.Kind == wire.KindCustom {
+			tool.Parameters = nil
+		} else if call.Kind == wire.KindSearch {
+			tool.Name, tool.Execution = "", "client"
+		}
+		if id.Namespace == "" {
+			tools = append(tools, tool)
+			continue
+		}
+		if namespaces[id.Namespace] == nil {
+			namespaces[id.Namespace] = &impliedTool{Type: wire.KindNamespace, Name: id.Namespace, Description: description}
+			tools = append(tools, namespaces[id.Namespace])
+		}
+		namespaces[id.Namespace].Tools = append(namespaces[id.Namespace].Tools, tool)
+	}
+	return tools
+}

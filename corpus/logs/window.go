@@ -1,0 +1,89 @@
+package logs
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// MaxRecordSize is the largest record: room for a request of the largest size
+// on both sides of a proxy.
+const MaxRecordSize = 2 * wire.MaxBodySize
+
+const (
+	// A format shows itself within this many bytes, also under a title or a HAR's list of pages.
+	headSize = 64 << 10
+	// Most records are far smaller, so few are parsed twice for lack of their end.
+	chunkSize = 1 << 20
+)
+
+const byteOrderMark = "\uFEFF"
+
+var errRecordTooLarge = fmt.Errorf("a record is over the limit of %d MiB", MaxRecordSize>>20)
+
+// window is the part of a stream that has been read and not yet taken.
+type window struct {
+	source io.Reader
+	data   []byte
+	store  []byte // holds data, and is used again
+	line   int    // of data[0]
+	err    error  // why there is no more; io.EOF at the end
+}
+
+// fill reads more, and reports whether there was more. It doubles the data, so
+// that looking at all of it again after each call takes linear time.
+func (w *window) fill() bool {
+	if w.err == nil && len(w.data) >= MaxRecordSize {
+		w.err = errRecordTooLarge
+	}
+	if w.err != nil {
+		return false
+	}
+	had := len(w.data)
+	want := min(max(2*had, min(4*cap(w.store), chunkSize), headSize), MaxRecordSize)
+	w.store = append(slices.Grow(w.store[:0], want), w.data...)
+	for len(w.store) < want && w.err == nil {
+		var n int
+		n, w.err = w.source.Read(w.store[len(w.store):want])
+		w.store = w.store[:len(w.store)+n]
+	}
+	w.data = w.store
+	return len(w.data) > had
+}
+
+// head is the start of the data. It is empty only at the end.
+func (w *window) head() []byte {
+	if len(w.data) < headSize {
+		w.fill()
+	}
+	return w.data[:min(len(w.data), headSize)]
+}
+
+func (w *window) skip(n int) {
+	w.line += bytes.Count(w.data[:n], []byte("\n"))
+	w.data = w.data[n:]
+}
+
+func (w *window) take(n int) string {
+	text := string(w.data[:n])
+	w.skip(n)
+	return text
+}
+
+// skipTo drops the data before the next mark, or all of it if there is none.
+func (w *window) skipTo(mark string) {
+	for {
+		if i := bytes.Index(w.data, []byte(mark)); i >= 0 {
+			w.skip(i)
+			return
+		}
+		w.skip(max(0, len(w.data)-len(mark)))
+		if !w.fill() {
+			w.skip(len(w.data))
+			return
+		}
+	}
+}
