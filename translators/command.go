@@ -86,12 +86,17 @@ func accepts(address string) bool {
 	return err == nil
 }
 
-// awaitPort returns the loopback address at which port first accepts a connection.
+// awaitPort returns the loopback address at which port accepts connections.
 func awaitPort(ctx context.Context, tree *process.Tree, port string) (string, error) {
 	for {
 		// A program told to bind "localhost" may take only the second.
 		for _, host := range []string{"127.0.0.1", "::1"} {
-			if address := net.JoinHostPort(host, port); accepts(address) {
+			address := net.JoinHostPort(host, port)
+			if !accepts(address) {
+				continue
+			}
+			// Some programs open the port for an instant, to see that it is free, long before they serve.
+			if time.Sleep(dialInterval); accepts(address) {
 				return address, nil
 			}
 		}

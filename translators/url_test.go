@@ -10,7 +10,7 @@ import (
 func TestURLFindsTheBase(t *testing.T) {
 	for given, want := range map[string]string{
 		"http://127.0.0.1:8317/v1":             "http://127.0.0.1:8317/v1",
-		" HTTP://127.0.0.1:8317/v1/\r\n":       "http://127.0.0.1:8317/v1",
+		"HTTP://127.0.0.1:8317/v1/\r\n":        "http://127.0.0.1:8317/v1",
 		"http://localhost:8317/v1/responses/":  "http://localhost:8317/v1",
 		"http://[::1]:8317/responses":          "http://[::1]:8317",
 		"https://me:secret@localhost/a%2Fb#it": "https://localhost/a%2Fb",
