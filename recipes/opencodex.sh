@@ -1,0 +1,43 @@
+#!/bin/sh
+# Installs and starts opencodex. See docs/translators/opencodex.md.
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname -- "$0")/common.sh"
+
+install_it() {
+	npm_install "@bitkyc08/opencodex@$version"
+	# Bun's install script would choose among the builds that npm fetched for this system.
+	for bun in "$dir"/node_modules/@oven/bun-*/bin/bun; do
+		if "$bun" --version >/dev/null 2>&1; then
+			ln -sf "${bun#"$dir"/}" "$dir/bun"
+			return
+		fi
+	done
+	fail "npm fetched no build of Bun that runs here"
+}
+
+start_it() {
+	mkdir -m 700 opencodex codex
+	provider="\"baseUrl\": \"$TOOLCERT_UPSTREAM\", \"apiKey\": \"$upstream_key\", \"allowPrivateNetwork\": true, \"liveModels\": false"
+	# Below the providers, every setting keeps it away from other programs or from the network.
+	cat >opencodex/config.json <<-EOF
+		{
+		  "port": $PORT, "hostname": "127.0.0.1",
+		  "defaultProvider": "chat", "openaiProviderTierVersion": 2,
+		  "providers": {
+		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], $provider},
+		    "resp": {"adapter": "openai-responses", "models": ["mock-resp"], $provider}
+		  },
+		  "clientIntegrations": {"codex": false, "grok": false, "claude-desktop": false},
+		  "claudeCode": {"enabled": false},
+		  "codexAutoStart": false, "codexShimAutoRestore": false, "syncResumeHistory": false,
+		  "catalogAutoRefresh": {"enabled": false}
+		}
+	EOF
+	# A bare PATH hides the user's own codex, which opencodex would run to read its models.
+	isolated PATH=/usr/bin:/bin OPENCODEX_HOME="$scratch/opencodex" CODEX_HOME="$scratch/codex" \
+		OCX_TELEMETRY=0 OCX_DISABLE_UPDATE_CHECK=1 OCX_DISABLE_CHILD_CACHE_FILL=1 OCX_DISABLE_PRIORITY_BOOST=1 \
+		OCX_NO_DESKTOP_HANDOFF=1 OPENCODEX_DISABLE_ORPHAN_CLEANUP=1 \
+		"$dir/bun" --no-install "$dir/node_modules/@bitkyc08/opencodex/src/cli/index.ts" start --port "$PORT"
+}
+
+main opencodex 2.100.40 "$@"
