@@ -21,6 +21,8 @@ type Format struct {
 	Name string
 	// Render draws one result. Only the terminal report has colour.
 	Render func(r *result.Result, colour bool) string
+	// Compare draws several results side by side. It is nil if the format cannot.
+	Compare func([]*result.Result) string
 }
 
 // Formats lists the formats. The first is the default.
@@ -29,6 +31,10 @@ func Formats() []Format {
 		{Name: "terminal", Render: terminal},
 		{Name: "json", Render: colourless(JSON)},
 		{Name: "junit", Render: colourless(junit)},
+		{Name: "cucumber", Render: colourless(cucumber)},
+		{Name: "markdown", Render: colourless(markdown), Compare: markdownMatrix},
+		{Name: "github", Render: colourless(annotations)},
+		{Name: "html", Render: colourless(HTML), Compare: htmlMatrix},
 	}
 }
 

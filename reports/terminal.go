@@ -7,7 +7,6 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
 )
 
@@ -73,7 +72,7 @@ func (s *screen) obstacle(o *obstacle) {
 func (s *screen) again(first *result.Scenario, others []string) {
 	hint := ""
 	if first.Again != "" {
-		fmt.Fprintf(s, "  again: %s\n", plain.Line(first.Again))
+		s.WriteString(againLine(first))
 		hint = "; to repeat one, put it after --id"
 	}
 	if len(others) > 0 {
@@ -106,41 +105,4 @@ func (s *screen) notes(r *result.Result) {
 	if noted > 0 {
 		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", plural(noted, "scenario"))
 	}
-}
-
-// scenarioText is all that went wrong in one scenario, as plain text.
-func scenarioText(scenario *result.Scenario) string {
-	var parts []string
-	if scenario.Reason != "" {
-		parts = append(parts, "  "+line(scenario.Reason)+"\n")
-	}
-	for _, f := range scenario.Findings {
-		text := FindingText(f.Finding, false)
-		if f.When != "" {
-			text += "  when:  " + line(f.When) + "\n"
-		}
-		if f.Known {
-			text += "  known: the baseline lists it\n"
-		}
-		parts = append(parts, text)
-	}
-	if scenario.Again != "" {
-		parts = append(parts, "  again: "+plain.Line(scenario.Again)+"\n")
-	}
-	return strings.Join(parts, "\n")
-}
-
-// gist is a scenario's worst new finding, or else why it has its verdict.
-func gist(scenario *result.Scenario) (kind, message string) {
-	var worst *result.Finding
-	for i, f := range scenario.Findings {
-		counted := !f.Known || scenario.Verdict == result.Known
-		if counted && (worst == nil || f.Harm.Rank() < worst.Harm.Rank()) {
-			worst = &scenario.Findings[i]
-		}
-	}
-	if worst == nil || scenario.Verdict == result.Blocked {
-		return line(string(scenario.Verdict)), line(scenario.Reason)
-	}
-	return line(worst.Rule), line(string(worst.Harm) + ": " + worst.Message)
 }

@@ -10,6 +10,9 @@ import (
 
 // The phrases that several formats share. Each is one line of plain text.
 
+// verdicts lists the verdicts, those that need a reader first.
+var verdicts = []result.Verdict{result.Failed, result.Blocked, result.Known, result.Passed, result.NotApplicable}
+
 // subject names the translator.
 func subject(r *result.Result) string {
 	return line(strings.TrimSpace(cmp.Or(r.Translator.Name, "the translator") + " " + r.Translator.Version))

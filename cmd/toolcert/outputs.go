@@ -37,12 +37,24 @@ type output struct {
 	file   string
 }
 
+func (out output) write(cmd *cobra.Command, report string) error {
+	if out.file != "" {
+		return reports.WriteFile(out.file, report)
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), report)
+	return err
+}
+
 func (o *outputFlags) register(cmd *cobra.Command) {
+	o.registerReports(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.reports, "report", nil,
-		"write a report as `FORMAT[:FILE]`, to standard output if there is no FILE; repeatable ("+reports.FormatNames()+")")
-	flags.StringVar(&o.baseline, "baseline", "", "pass with the known failures that `FILE` lists, and fail if it lists any other")
+	flags.StringVar(&o.baseline, "baseline", "", "pass with the known failures that `FILE` lists; fail on a new one, or a listed one that is gone")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "list this run's failures in `FILE` as known, and pass")
+}
+
+func (o *outputFlags) registerReports(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&o.reports, "report", nil,
+		"write a report as `FORMAT[:FILE]`, to standard output if there is no FILE; repeatable ("+reports.FormatNames()+")")
 }
 
 // check finds, before a run, whatever would keep finish from writing its result.
@@ -146,13 +158,13 @@ func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
 	}
 	terminal, terminalOut := reports.Formats()[0], cmd.OutOrStdout()
 	for _, out := range o.outputs {
-		switch {
-		case out.file != "":
-			failures = append(failures, reports.WriteFile(out.file, out.format.Render(r, false)))
-		case out.format.Name != terminal.Name:
-			_, err := io.WriteString(cmd.OutOrStdout(), out.format.Render(r, false))
-			failures, terminalOut = append(failures, err), cmd.ErrOrStderr()
+		if out.file == "" {
+			if out.format.Name == terminal.Name {
+				continue
+			}
+			terminalOut = cmd.ErrOrStderr()
 		}
+		failures = append(failures, out.write(cmd, out.format.Render(r, false)))
 	}
 	_, err := io.WriteString(terminalOut, terminal.Render(r, wantsColour(terminalOut)))
 	if err := errors.Join(append(failures, err)...); err != nil {

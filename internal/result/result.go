@@ -4,6 +4,7 @@
 package result
 
 import (
+	"slices"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
@@ -142,3 +143,28 @@ func (s Summary) Conforms() bool { return s.Failed == 0 && s.Blocked == 0 }
 
 // Passes reports whether the run exits with 0: it conforms, and its baseline is not stale.
 func (r *Result) Passes() bool { return r.Summary.Conforms() && len(r.Stale) == 0 }
+
+// Faults lists the rules that the scenario breaks, once each, or else the word
+// blocked if it did not pass. They are what a baseline lists.
+func (s *Scenario) Faults() []string {
+	if s.Verdict == Passed || s.Verdict == NotApplicable {
+		return nil
+	}
+	if len(s.Findings) == 0 {
+		return []string{string(Blocked)}
+	}
+	rules := make([]string, len(s.Findings))
+	for i, f := range s.Findings {
+		rules[i] = f.Rule
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// Turn returns a turn of a play, or nil if the result does not hold it.
+func (s *Scenario) Turn(play, turn int) *judge.Turn {
+	if play < 0 || play >= len(s.Plays) || turn < 0 || turn >= len(s.Plays[play].Turns) {
+		return nil
+	}
+	return &s.Plays[play].Turns[turn]
+}

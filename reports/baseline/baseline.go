@@ -26,7 +26,6 @@ import (
 
 const (
 	format  = 1
-	blocked = "blocked"
 	header  = `# Known toolcert failures: a scenario and a rule that it breaks, one pair a line.
 # Use with --baseline. Remove a line when it is fixed, or run with --write-baseline.
 format 1`
@@ -106,22 +105,15 @@ func (b *Baseline) String() string {
 }
 
 // Apply marks the listed failures of r as known, and records the stale lines in r.
-// It replaces whatever another baseline did to r.
 func (b *Baseline) Apply(r *result.Result) {
 	listed := b.listed()
 	for _, s := range r.Scenarios {
-		failures := failuresOf(s)
+		faults := s.Faults()
 		for i, f := range s.Findings {
 			s.Findings[i].Known = listed[entry{s.ID, f.Rule}]
 		}
-		switch {
-		case len(failures) == 0:
-		case !slices.ContainsFunc(failures, func(e entry) bool { return !listed[e] }):
+		if len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entry{s.ID, rule}] }) {
 			s.Verdict = result.Known
-		case s.Verdict == result.Known && len(s.Findings) > 0:
-			s.Verdict = result.Failed
-		case s.Verdict == result.Known:
-			s.Verdict = result.Blocked
 		}
 	}
 	r.Stale = b.stale(r)
@@ -133,9 +125,8 @@ func (b *Baseline) Apply(r *result.Result) {
 func (b *Baseline) Update(r *result.Result) (added, removed int) {
 	listed := b.listed()
 	for _, s := range r.Scenarios {
-		for _, e := range failuresOf(s) {
-			if !listed[e] {
-				listed[e] = true
+		for _, rule := range s.Faults() {
+			if e := (entry{s.ID, rule}); !listed[e] {
 				b.lines = append(b.lines, fileLine{e.String(), e})
 				added++
 			}
@@ -190,25 +181,10 @@ func whyStale(e entry, s *result.Scenario) string {
 		return "the scenario passes now"
 	case s.Verdict == result.NotApplicable:
 		return "the scenario does not apply to this translator"
-	case s.Verdict != result.Known, slices.Contains(failuresOf(s), e):
+	case s.Verdict != result.Known, slices.Contains(s.Faults(), e.rule):
 		return "" // a new failure may hide an old one, and fails the run anyway
-	case e.rule == blocked:
+	case e.rule == string(result.Blocked):
 		return "the scenario is no longer blocked"
 	}
 	return "the scenario no longer breaks that rule"
-}
-
-// failuresOf lists the entries that would make a scenario known.
-func failuresOf(s *result.Scenario) []entry {
-	if s.Verdict == result.Passed || s.Verdict == result.NotApplicable {
-		return nil
-	}
-	if len(s.Findings) == 0 {
-		return []entry{{s.ID, blocked}}
-	}
-	failures := make([]entry, len(s.Findings))
-	for i, f := range s.Findings {
-		failures[i] = entry{s.ID, f.Rule}
-	}
-	return failures
 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/reports"
+)
+
+func init() { commands = append(commands, reportCommand) }
+
+func reportCommand() *cobra.Command {
+	var flags outputFlags
+	cmd := &cobra.Command{
+		Use:   "report RESULT.json...",
+		Short: "Draw a saved result in another format, or compare several",
+		Long: `Draws a result that was saved with --report json:FILE, or that is in a
+certificate's directory. The default format is terminal.
+
+Several results make a matrix of requirements against translators, in markdown
+(the default) or html. For two runs of one translator, the earlier first, it also
+lists what was fixed and what broke.
+
+It exits with 0 once the reports are written, whatever their verdicts.`,
+		Example: `  toolcert report result.json --report html:report.html
+  toolcert report before.json after.json
+  toolcert report certificates/* --report html:matrix.html`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(flags.reports) == 0 {
+				flags.reports = []string{"terminal"}
+				if len(paths) > 1 {
+					flags.reports = []string{"markdown"}
+				}
+			}
+			if err := flags.check(); err != nil {
+				return err
+			}
+			return drawResults(cmd, paths, flags.outputs)
+		},
+	}
+	flags.registerReports(cmd)
+	return cmd
+}
+
+func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
+	for i, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			paths[i] = filepath.Join(path, "result.json")
+		}
+	}
+	for _, out := range outputs {
+		if len(paths) > 1 && out.format.Compare == nil {
+			return fmt.Errorf("the %s report takes one result; compare several in markdown or html", out.format.Name)
+		}
+		if slices.ContainsFunc(paths, func(path string) bool { return samePlace(path, out.file) }) {
+			return fmt.Errorf("the %s report would overwrite the result %s", out.format.Name, out.file)
+		}
+	}
+	runs := make([]*result.Result, len(paths))
+	for i, path := range paths {
+		text, err := reports.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if runs[i], err = reports.Parse(text); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	for _, out := range outputs {
+		var report string
+		if len(runs) > 1 {
+			report = out.format.Compare(runs)
+		} else {
+			report = out.format.Render(runs[0], out.file == "" && wantsColour(cmd.OutOrStdout()))
+		}
+		if err := out.write(cmd, report); err != nil {
+			return couldNotRun(err)
+		}
+	}
+	return nil
+}

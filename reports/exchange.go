@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// A message is quoted up to this many bytes, which holds a request with forty tools.
+	maxMessage = 32 << 10
+	// Once a page has quoted this much, its messages shrink to minMessage, so that a phone can open it.
+	maxQuoted  = 6 << 20
+	minMessage = 1 << 10
+	// Indenting multiplies the size of a body by its depth, so a larger one stays as it is.
+	maxIndented = 256 << 10
+	// A scenario with 24 requests in flight can fail in each. A few show the fault.
+	maxExchanges = 3
+	maxFindings  = 6
+)
+
+// exchange is a turn of a scenario as the HTML report shows it, under its findings.
+type exchange struct {
+	Title    string
+	Findings []result.Finding
+	// More counts the findings, from here to the end of the scenario, that are not shown.
+	More     int
+	Messages []message
+}
+
+// message is one of the four, as plain text. Its body is Before, Marked and After.
+type message struct {
+	Route, Start, Broken  string
+	Before, Marked, After string
+	AtFault, Absent       bool
+}
+
+// exchangesOf shows the turns that have findings, or the last turn of a blocked play.
+// It takes what it quotes from room.
+func exchangesOf(s *result.Scenario, room *int) []exchange {
+	type place struct{ play, turn int }
+	var places []place
+	findings := map[place][]result.Finding{}
+	for _, f := range s.Findings {
+		at := place{f.Play, f.Turn}
+		if findings[at] == nil {
+			places = append(places, at)
+		}
+		findings[at] = append(findings[at], f)
+	}
+	for i, play := range s.Plays {
+		if len(places) == 0 && len(s.Faults()) > 0 && play.Blocked != "" && len(play.Turns) > 0 {
+			places = []place{{i, len(play.Turns) - 1}}
+		}
+	}
+	var exchanges []exchange
+	left := len(s.Findings)
+	for _, at := range places[:min(len(places), maxExchanges)] {
+		e := exchange{Findings: findings[at][:min(len(findings[at]), maxFindings)]}
+		left -= len(e.Findings)
+		if turn := s.Turn(at.play, at.turn); turn != nil {
+			e.Title, e.Messages = playTitle(s.Plays[at.play], at.turn), messagesOf(turn, e.Findings, room)
+		}
+		exchanges = append(exchanges, e)
+	}
+	if len(exchanges) > 0 {
+		exchanges[len(exchanges)-1].More = left
+	}
+	return exchanges
+}
+
+func playTitle(play result.Play, turn int) string {
+	how := "not streamed"
+	if play.Streamed {
+		how = "streamed"
+	}
+	return fmt.Sprintf("%s, %s, turn %d of %d", play.Style, how, turn+1, len(play.Turns))
+}
+
+func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []message {
+	var upstream wire.Hop
+	attempt := ""
+	if n := len(turn.Upstream); n > 0 {
+		if upstream = turn.Upstream[n-1]; n > 1 {
+			attempt = fmt.Sprintf(" (the last of %d)", n)
+		}
+	}
+	var messages []message
+	for _, part := range []struct {
+		route string
+		*wire.Message
+		side judge.Side
+	}{
+		{"Client → translator", turn.Client.Request, ""},
+		{"Translator → upstream" + attempt, upstream.Request, judge.UpstreamSide},
+		{"Upstream → translator", upstream.Response, ""},
+		{"Translator → client", turn.Client.Response, judge.ClientSide},
+	} {
+		m, path := message{Route: part.route, Absent: part.Message == nil}, ""
+		for _, f := range findings {
+			if part.side != "" && f.Side == part.side && !m.AtFault {
+				m.AtFault, path = true, f.Path
+			}
+		}
+		if !m.Absent {
+			m.quote(part.Message, path, min(max(*room, minMessage), maxMessage))
+			*room -= len(m.Before) + len(m.Marked) + len(m.After)
+		}
+		messages = append(messages, m)
+	}
+	return messages
+}
+
+var gjsonPath = strings.NewReplacer("[", ".", "]", "")
+
+// quote keeps about limit bytes of the body, around the value at path if there is one.
+// Headers are left out: they carry credentials and explain no finding.
+func (m *message) quote(from *wire.Message, path string, limit int) {
+	m.Start, m.Broken = strings.TrimSpace(from.Method+" "+from.Path), from.Broken
+	if from.Status != 0 {
+		m.Start = fmt.Sprint("HTTP ", from.Status)
+	}
+	body, start, end := from.Body, 0, 0
+	if wire.Validate(body) == nil {
+		if value := wire.Raw(body); len(body) <= maxIndented && value.Indent(jsontext.WithIndent("  ")) == nil {
+			body = string(value)
+		}
+		if found := gjson.Get(body, gjsonPath.Replace(path)); path != "" && found.Index > 0 {
+			start, end = found.Index, min(found.Index+len(found.Raw), len(body))
+		}
+	}
+	text := func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) }
+	before, marked, after := body[:start], body[start:end], body[end:]
+	if len(body) > limit {
+		before, marked = tail(before, limit/3), plain.Clip(marked, limit/3)
+		after = plain.Clip(after, max(0, limit-len(before)-len(marked)))
+		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
+	}
+	m.Before, m.Marked, m.After = text(before), text(marked), text(after)
+}
+
+// tail is plain.Clip from the other end.
+func tail(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := len(s) - limit
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + s[start:]
+}

@@ -1,0 +1,167 @@
+package reports
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// An issue or a comment on GitHub holds 65,536 characters, and a job summary
+	// more. The rest is room for the last lines and for a reporter's own words.
+	maxMarkdown = 60_000
+	// A longer list of scenarios, lines or causes is cut, with a count.
+	maxListed = 25
+)
+
+// markdown is for a job summary or a bug report. Each cause is shown by its
+// smallest failing request. What does not fit is left out whole, requests first.
+func markdown(r *result.Result) string {
+	causes := causesOf(r, false)
+	sections := []section{{text: markdownHead(r, causes)}}
+	if len(r.Stale) > 0 {
+		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" +
+			listed(r.Stale, func(stale result.StaleLine) string { return "- " + code(staleAdvice(stale)) })})
+	}
+	for _, c := range causes {
+		sections = append(sections, causeSection(c))
+	}
+	for _, o := range obstaclesOf(r) {
+		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
+			plural(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
+			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + code(s.ID) }))})
+	}
+	if known := causesOf(r, true); len(known) > 0 {
+		sections = append(sections, section{text: "\n" + folded("Known failures, which the baseline lists", causeTable(known))})
+	}
+	return fitted(sections)
+}
+
+// section is a part of the Markdown report, and a request to follow it if there is room.
+type section struct{ text, request string }
+
+func fitted(sections []section) string {
+	room, kept := maxMarkdown, 0
+	for ; kept < len(sections) && len(sections[kept].text) <= room; kept++ {
+		room -= len(sections[kept].text)
+	}
+	var out strings.Builder
+	cut := kept < len(sections)
+	for _, s := range sections[:kept] {
+		out.WriteString(s.text)
+		if len(s.request) > room {
+			cut = true
+			continue
+		}
+		room -= len(s.request)
+		out.WriteString(s.request)
+	}
+	if cut {
+		out.WriteString("\nSome requests or causes are left out to fit GitHub's limits. The html and json reports have them all.\n")
+	}
+	return out.String()
+}
+
+func markdownHead(r *result.Result, causes []*cause) string {
+	sign := "✅"
+	if !r.Passes() {
+		sign = "❌"
+	}
+	head := fmt.Sprintf("## %s %s: %s\n\n**%s**\n\nJudged by toolcert %s with %s.\n",
+		sign, code(subject(r)), headline(r), counts(r), code(r.Toolcert), code(setting(r)))
+	if len(causes) > 0 {
+		head += "\n" + causeTable(causes)
+	}
+	return head
+}
+
+func causeTable(causes []*cause) string {
+	return "| Harm | Rule | Scenarios | What must hold |\n|---|---|--:|---|\n" + listed(causes, func(c *cause) string {
+		return fmt.Sprintf("| %s | %s | %d | %s |", prose(string(c.Harm)), code(c.Rule), len(c.Failures), prose(ruleNamed(c.Rule).Summary))
+	})
+}
+
+func causeSection(c *cause) section {
+	example := slices.MinFunc(c.Failures, func(a, b failure) int { return a.requestSize() - b.requestSize() })
+	// Without its indent, a diff line has its sign in the column that GitHub colours.
+	text := strings.ReplaceAll("\n"+FindingText(example.Finding.Finding, false)+againLine(example.Scenario), "\n  ", "\n")
+	s := section{text: fmt.Sprintf("\n### %s: %s\n\nIn %s:\n\n%s", prose(string(c.Harm)), code(c.Rule), code(example.title()), fenced("diff", text[1:]))}
+	if len(c.Failures) > 1 {
+		s.text += "\n" + folded(plural(len(c.Failures), "scenario")+" break this rule",
+			listed(c.Failures, func(f failure) string { return "- " + code(f.title()) }))
+	}
+	if request := example.request(); request != nil {
+		s.request = "\n" + folded(fmt.Sprintf("The smallest failing request (%d bytes)", len(request.Body)),
+			code(request.Method+" "+request.Path)+"\n\n"+fenced("json", request.Body))
+	}
+	return s
+}
+
+// request is nil if the result has no exchanges.
+func (f failure) request() *wire.Message {
+	if turn := f.Scenario.Turn(f.Play, f.Turn); turn != nil {
+		return turn.Client.Request
+	}
+	return nil
+}
+
+func (f failure) requestSize() int {
+	if request := f.request(); request != nil {
+		return len(request.Body)
+	}
+	return maxFileSize
+}
+
+// listed draws a line for each of the first items, and counts the rest.
+func listed[T any](items []T, draw func(T) string) string {
+	var out strings.Builder
+	for _, item := range items[:min(len(items), maxListed)] {
+		out.WriteString(draw(item) + "\n")
+	}
+	if len(items) > maxListed {
+		fmt.Fprintf(&out, "\nAnd %d more.\n", len(items)-maxListed)
+	}
+	return out.String()
+}
+
+func folded(summary, body string) string {
+	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n</details>\n"
+}
+
+var (
+	backticks = regexp.MustCompile("`+")
+	markup    = regexp.MustCompile("[\\\\`*_~$&<>|![\\]]")
+)
+
+// fenced is a code block that no text can close.
+func fenced(language, text string) string {
+	fence := "```"
+	for _, run := range backticks.FindAllString(text, -1) {
+		if len(run) >= len(fence) {
+			fence = run + "`"
+		}
+	}
+	return fence + language + "\n" + ended(plain.Text(text)) + fence + "\n"
+}
+
+// code is outside text as inline code, where GitHub makes no link or mention of
+// it. It is safe in a table.
+func code(text string) string {
+	switch text = plain.Line(plain.Clip(text, maxLine)); {
+	case text == "":
+		return ""
+	case strings.ContainsAny(text, "`|"):
+		return "<code>" + prose(text) + "</code>"
+	}
+	return "`" + text + "`"
+}
+
+// prose is text with no character left that Markdown or HTML would act on.
+func prose(text string) string {
+	return markup.ReplaceAllStringFunc(line(text), func(mark string) string { return fmt.Sprintf("&#%d;", mark[0]) })
+}

@@ -1,0 +1,53 @@
+package reports
+
+import (
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/result"
+)
+
+// scenarioText is all that went wrong in one scenario, as plain text.
+func scenarioText(scenario *result.Scenario) string {
+	var parts []string
+	if scenario.Reason != "" {
+		parts = append(parts, "  "+line(scenario.Reason)+"\n")
+	}
+	for _, f := range scenario.Findings {
+		text := FindingText(f.Finding, false)
+		if f.When != "" {
+			text += "  when:  " + line(f.When) + "\n"
+		}
+		if f.Known {
+			text += "  known: the baseline lists it\n"
+		}
+		parts = append(parts, text)
+	}
+	if scenario.Again != "" {
+		parts = append(parts, againLine(scenario))
+	}
+	return strings.Join(parts, "\n")
+}
+
+// gist is a scenario's worst new finding, or else why it has its verdict.
+func gist(scenario *result.Scenario) (kind, message string) {
+	var worst *result.Finding
+	for i, f := range scenario.Findings {
+		counted := !f.Known || scenario.Verdict == result.Known
+		if counted && (worst == nil || f.Harm.Rank() < worst.Harm.Rank()) {
+			worst = &scenario.Findings[i]
+		}
+	}
+	if worst == nil || scenario.Verdict == result.Blocked {
+		return line(string(scenario.Verdict)), line(scenario.Reason)
+	}
+	return line(worst.Rule), line(string(worst.Harm) + ": " + worst.Message)
+}
+
+// againLine is never cut, since half a command is of no use.
+func againLine(scenario *result.Scenario) string {
+	if scenario.Again == "" {
+		return ""
+	}
+	return "  again: " + plain.Line(scenario.Again) + "\n"
+}

@@ -1,0 +1,66 @@
+package reports
+
+import (
+	"fmt"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/result"
+)
+
+// NoLevel is the level of a translator that does not pass core.
+const NoLevel judge.Level = "none"
+
+// LevelReached is the highest level that r passes in full, with those below it.
+// A blocked or known scenario is no pass, and nor is a run in which nothing applied.
+func LevelReached(r *result.Result) judge.Level {
+	reached, passed := NoLevel, 0
+	for _, level := range judge.Levels() {
+		s := scoreOf(r, func(s *result.Scenario) bool { return s.Level == level })
+		if passed += s.Passed; s.Passed < s.Applied || passed == 0 || !r.Level.Includes(level) {
+			break
+		}
+		reached = level
+	}
+	return reached
+}
+
+// score counts some scenarios of a run.
+type score struct{ Passed, Applied, Ran int }
+
+func scoreOf(r *result.Result, counted func(*result.Scenario) bool) score {
+	var total score
+	for _, s := range r.Scenarios {
+		if !counted(s) {
+			continue
+		}
+		total.Ran++
+		if s.Verdict != result.NotApplicable {
+			total.Applied++
+		}
+		if s.Verdict == result.Passed {
+			total.Passed++
+		}
+	}
+	return total
+}
+
+// Class is passed, failed or none.
+func (s score) Class() string {
+	switch {
+	case s.Applied == 0:
+		return "none"
+	case s.Passed < s.Applied:
+		return "failed"
+	}
+	return "passed"
+}
+
+func (s score) String() string {
+	switch {
+	case s.Ran == 0:
+		return "not run"
+	case s.Applied == 0:
+		return "n/a"
+	}
+	return fmt.Sprintf("%d/%d", s.Passed, s.Applied)
+}
