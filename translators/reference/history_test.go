@@ -1,0 +1,57 @@
+package reference_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/translators/reference"
+	"github.com/toolcert/toolcert/wire"
+)
+
+var tangledHistory = strings.Join([]string{
+	hello,
+	`{"type":"reasoning","summary":[],"content":[{"type":"reasoning_text","text":"Hm."}]}`,
+	callItem("a"),
+	`{"role":"developer","content":[{"type":"input_text","text":"Between"},{"type":"input_text","text":"them."}]}`,
+	`{"role":"assistant","content":[{"type":"output_text","text":"Reading."}]}`,
+	callItem("b"),
+	outputItem("b", `[{"type":"input_text","text":"B"},{"type":"input_image","image_url":"data:image/png;base64,AAAA"}]`),
+	outputItem("a", `"A"`),
+	`{"type":"function_call_output","output":"Alone."}`,
+	callItem("a"),
+	hello,
+}, ",")
+
+func TestChatHistory(t *testing.T) {
+	r := newRig(t, reference.Options{}, nil)
+	r.send(request(files, tangledHistory, `"instructions":"Be brief."`))
+	called := func(id string) string {
+		return `{"id":"` + id + `","type":"function","function":{"name":"mcp__files__read","arguments":"{}"}}`
+	}
+	r.saw("messages", `[{"role":"system","content":"Be brief."},`+hello+`,
+		{"role":"assistant","content":"Reading.","reasoning_content":"Hm.","tool_calls":[`+called("a")+`,`+called("b")+`]},
+		{"role":"tool","tool_call_id":"a","content":"A"},
+		{"role":"tool","tool_call_id":"b","content":"B\n[The attachments follow in the next user message.]"},
+		{"role":"user","content":[{"type":"text","text":"Attached to the result of b:"},{"type":"image_url","image_url":{"url":"data:image/png;base64,AAAA"}}]},
+		{"role":"system","content":"Between\nthem."},
+		{"role":"user","content":"Output of an earlier tool call:\nAlone."},
+		{"role":"assistant","content":null,"tool_calls":[`+called("a")+`]},
+		{"role":"tool","tool_call_id":"a","content":"No result: the call did not finish."},`+hello+`]`)
+}
+
+func TestResponsesHistory(t *testing.T) {
+	deepseek := profile(t, "deepseek")
+	for _, options := range []reference.Options{{Style: wire.StyleResponsesFlat}, {Style: wire.StyleResponses, Profile: deepseek}} {
+		r := newRig(t, options, deepseek)
+		r.send(request(files, tangledHistory))
+		r.saw("input.#.role", `["user","assistant","developer","user","user"]`)
+		r.saw("input.#.call_id", `["a","b","a","b","a","a"]`)
+		r.saw("input.8.content.1.text", `"Alone."`)
+	}
+}
+
+func TestResultOfAStoredCallIsNoOrphan(t *testing.T) {
+	r := newRig(t, reference.Options{Style: wire.StyleResponsesFlat}, nil)
+	r.send(request(files, outputItem("a", `"A"`), `"previous_response_id":"resp_1"`))
+	r.saw("input", "["+outputItem("a", `"A"`)+"]")
+}
