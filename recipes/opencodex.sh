@@ -33,8 +33,10 @@ start_it() {
 		  "catalogAutoRefresh": {"enabled": false}
 		}
 	EOF
-	# A bare PATH hides the user's own codex, which opencodex would run to read its models.
-	isolated PATH=/usr/bin:/bin OPENCODEX_HOME="$scratch/opencodex" CODEX_HOME="$scratch/codex" \
+	# opencodex runs any codex that it finds, so its PATH is bare. Bun's cache would be
+	# hundreds of files, used once and slow to remove.
+	isolated PATH=/usr/bin:/bin BUN_RUNTIME_TRANSPILER_CACHE_PATH=0 \
+		OPENCODEX_HOME="$scratch/opencodex" CODEX_HOME="$scratch/codex" \
 		OCX_TELEMETRY=0 OCX_DISABLE_UPDATE_CHECK=1 OCX_DISABLE_CHILD_CACHE_FILL=1 OCX_DISABLE_PRIORITY_BOOST=1 \
 		OCX_NO_DESKTOP_HANDOFF=1 OPENCODEX_DISABLE_ORPHAN_CLEANUP=1 \
 		"$dir/bun" --no-install "$dir/node_modules/@bitkyc08/opencodex/src/cli/index.ts" start --port "$PORT"
