@@ -43,10 +43,13 @@ func Validate(text string) error {
 
 // SameJSON reports whether two JSON texts hold the same value, whatever their
 // key order, spacing and escapes.
-func SameJSON(a, b string) bool {
-	if a == b {
-		return true
+func SameJSON(a, b string) bool { return a == b || Canonical(a) == Canonical(b) }
+
+// Canonical is the one spelling of a JSON value (RFC 8785). Invalid JSON stays as it is.
+func Canonical(text string) string {
+	value := jsontext.Value(text)
+	if value.Canonicalize(lenient) != nil {
+		return text
 	}
-	x, y := jsontext.Value(a), jsontext.Value(b)
-	return x.Canonicalize(lenient) == nil && y.Canonicalize(lenient) == nil && string(x) == string(y)
+	return string(value)
 }

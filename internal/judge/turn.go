@@ -47,8 +47,6 @@ type Expectation struct {
 	Tools []wire.ToolID `json:"tools,omitempty"`
 	// OrNone also lets a name stay unresolved, or nothing be dispatched.
 	OrNone bool `json:"or_none,omitzero"`
-	// OrRefused lets the translator refuse the turn.
-	OrRefused bool `json:"or_refused,omitzero"`
 
 	// For the claims about a gjson path.
 	Side  Side   `json:"side,omitempty"`
@@ -62,6 +60,8 @@ type Claim string
 // The claims. Where one takes Tools and has none, the second meaning holds.
 const (
 	ClaimRules      Claim = "rules"      // nothing beyond the general checks
+	ClaimRefusable  Claim = "refusable"  // the translator may refuse the turn, and then no other claim applies
+	ClaimUnmerged   Claim = "unmerged"   // the upstream sees the namespaces as the client sent them
 	ClaimOffered    Claim = "offered"    // Tools are offered; every declared tool is
 	ClaimReplayed   Claim = "replayed"   // the last call in the history reaches the upstream as Tools[0]; unresolved
 	ClaimChosen     Claim = "chosen"     // the choice reaches the upstream as Tools[0]; unresolved
@@ -73,3 +73,6 @@ const (
 	ClaimPresent    Claim = "present"    // Path holds something
 	ClaimAbsent     Claim = "absent"     // Path holds nothing
 )
+
+// TimedOut begins Message.Broken where the client gave up waiting.
+const TimedOut = "timed out"

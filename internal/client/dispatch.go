@@ -1,0 +1,89 @@
+package client
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Fate is what becomes of a returned call.
+type Fate string
+
+// The fates.
+const (
+	Runs         Fate = "runs"
+	Dropped      Fate = "dropped"       // the item does not parse, and the turn ends in silence
+	Unsupported  Fate = "unsupported"   // no tool has that name
+	Aborted      Fate = "aborted"       // the item is of another kind than the tool
+	BadArguments Fate = "bad arguments" // the tool is found, and not run
+)
+
+// Dispatch is the client's answer to one call.
+type Dispatch struct {
+	Fate Fate
+	Tool *wire.Tool // nil if the call is dropped or unsupported
+	Why  string     // what a dropped item lacks
+}
+
+// Dispatch finds what the client does with a call item of a Responses reply.
+func (m Model) Dispatch(tools *Registry, call *wire.Call) Dispatch {
+	item := gjson.Parse(call.Raw)
+	if why := defect(call.Kind, item); why != "" {
+		return Dispatch{Fate: Dropped, Why: why}
+	}
+	found := m.find(tools, call.Tool)
+	if found == nil {
+		return Dispatch{Fate: Unsupported}
+	}
+	tool := found.Latest()
+	for _, declaration := range found.Declarations {
+		if declaration.Kind == call.Kind {
+			tool = declaration
+		}
+	}
+	switch {
+	case tool.Kind != call.Kind:
+		return Dispatch{Fate: Aborted, Tool: tool}
+	case call.Kind == wire.KindSearch && !item.Get("arguments").IsObject(),
+		call.Kind == wire.KindFunction && strings.TrimSpace(call.Payload) != "" && wire.Validate(call.Payload) != nil:
+		return Dispatch{Fate: BadArguments, Tool: tool}
+	}
+	return Dispatch{Fate: Runs, Tool: tool}
+}
+
+func (m Model) find(tools *Registry, id wire.ToolID) *Entry {
+	if entry := tools.Exact(id); entry != nil {
+		return entry
+	}
+	var owners []*Entry
+	switch {
+	case m == Flat && id.Canonical().Namespace == "":
+		owners = tools.Joined(id.Name)
+	case m == Bare:
+		owners = tools.Local(id.Name)
+	}
+	if len(owners) != 1 {
+		return nil
+	}
+	return owners[0]
+}
+
+var neededStrings = map[wire.Kind][]string{
+	wire.KindFunction: {"call_id", "name", "arguments"},
+	wire.KindCustom:   {"call_id", "name", "input"},
+	wire.KindSearch:   {"call_id"},
+}
+
+func defect(kind wire.Kind, item gjson.Result) string {
+	for _, key := range neededStrings[kind] {
+		if item.Get(key).Type != gjson.String {
+			return "a string " + key
+		}
+	}
+	if kind == wire.KindSearch && item.Get("execution").Str != "client" {
+		return `execution "client"`
+	}
+	return ""
+}

@@ -1,0 +1,84 @@
+// Package client models how the Codex client reads a reply and finds the tool
+// to run. It sends nothing. The calibration test holds it to the real client.
+package client
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Outcome is what the client makes of a reply.
+type Outcome struct {
+	Status int
+	// Reply is the reading of a 2xx body, and empty otherwise. The client runs its
+	// calls as they arrive, so also when the turn fails afterwards.
+	Reply *wire.Reply
+	// Failure is why the turn fails, or is empty if it completes.
+	Failure string
+	// BadFinish says that the failure is a final event that the client cannot parse.
+	BadFinish bool
+}
+
+// Read reads the reply to a request that asked for a stream, or did not.
+func Read(response *wire.Message, streamed bool) Outcome {
+	o := Outcome{Status: response.Status, Reply: &wire.Reply{Ending: wire.Cut}}
+	if o.Status/100 != 2 {
+		o.Failure = cmp.Or(response.Broken, "no reply")
+		if o.Status != 0 {
+			o.Failure = fmt.Sprintf("HTTP %d: %s", o.Status, cmp.Or(wire.ErrorMessage(response.Body), response.Body, http.StatusText(o.Status)))
+		}
+		return o
+	}
+	if reply := wire.ReadReply(wire.Responses, response.Body); reply.Streamed == streamed {
+		o.Reply = reply
+	}
+	switch o.Reply.Ending {
+	case wire.Failed:
+		o.Failure = "response.failed: " + o.Reply.Failure
+	case wire.Incomplete:
+		o.Failure = "response.incomplete: " + o.Reply.Response.Get("incomplete_details.reason").Str
+	case wire.Cut:
+		o.Failure = "the body is not a response object"
+		if streamed {
+			o.Failure = "stream closed before response.completed"
+		}
+		o.Failure = cmp.Or(response.Broken, o.Failure)
+	case wire.Completed:
+		if field := missingField(o.Reply.Response); field != "" {
+			o.Failure, o.BadFinish = "the completed response lacks "+field, true
+		}
+	}
+	return o
+}
+
+// Refused reports an HTTP 4xx or a failed response.
+func (o Outcome) Refused() bool { return o.Status/100 == 4 || o.Reply.Ending == wire.Failed }
+
+// Loud reports whether the client was told of an error, and did not just run into one.
+func (o Outcome) Loud() bool { return o.Status >= http.StatusBadRequest || o.Reply.Ending == wire.Failed }
+
+// neededCounts are the numbers that the client needs in each usage object that is not null.
+var neededCounts = []struct{ object, count string }{
+	{"usage", "input_tokens"},
+	{"usage", "output_tokens"},
+	{"usage", "total_tokens"},
+	{"usage.input_tokens_details", "cached_tokens"},
+	{"usage.output_tokens_details", "reasoning_tokens"},
+}
+
+func missingField(response gjson.Result) string {
+	if response.Get("id").Type != gjson.String {
+		return "id"
+	}
+	for _, need := range neededCounts {
+		if object := response.Get(need.object); object.Type != gjson.Null && object.Get(need.count).Type != gjson.Number {
+			return need.object + "." + need.count
+		}
+	}
+	return ""
+}

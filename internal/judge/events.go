@@ -1,0 +1,181 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// streamedItem is what the events said about one item.
+type streamedItem struct {
+	added, done gjson.Result
+	deltas      strings.Builder
+	hasDeltas   bool
+	index       string // its first output_index
+	disorder    string // the first thing that came out of order
+}
+
+// checkEvents holds the events of a completed stream to one another.
+func (t *trial) checkEvents() {
+	reply := t.got.Reply
+	if reply.Ending != wire.Completed {
+		return
+	}
+	t.checkItemIDs()
+	if t.turn.HeldBack {
+		t.client(streamHeldBack, Finding{
+			Expected: "the first piece, while the upstream pauses", Actual: "nothing until the upstream went on",
+			Message: "the client got nothing of the answer while the upstream paused halfway",
+		})
+	}
+	if !reply.Streamed {
+		return
+	}
+	t.checkSequence()
+	indexes := map[string]bool{}
+	for position, item := range groupEvents(reply.Events) {
+		path := fmt.Sprintf("output[%d]", position)
+		if indexes[item.index] {
+			item.disorder = cmp.Or(item.disorder, "it shares output_index "+item.index+" with another item")
+		}
+		indexes[item.index] = true
+		if item.disorder != "" {
+			t.client(eventOrder, Finding{Path: path, Expected: "added, deltas and done under one output_index", Actual: item.disorder, Message: "the item's events are out of order: " + item.disorder})
+		}
+		t.checkStreamedCall(path, item)
+	}
+	t.checkFinalOutput()
+}
+
+// groupEvents returns the items that were marked done, in that order. An event
+// belongs to an item by its id or, lacking one, its output_index.
+func groupEvents(events []gjson.Result) []*streamedItem {
+	var done []*streamedItem
+	byID, byIndex := map[string]*streamedItem{}, map[string]*streamedItem{}
+	for _, event := range events {
+		kind, index := event.Get("type").Str, event.Get("output_index").Raw
+		id := cmp.Or(event.Get("item_id").Str, event.Get("item.id").Str)
+		if id == "" && index == "" && kind != wire.EventItemDone {
+			continue
+		}
+		item := byID[id]
+		if id == "" {
+			item = byIndex[index]
+		}
+		if item == nil || kind == wire.EventItemAdded && item.added.Exists() {
+			item = &streamedItem{index: index}
+		}
+		byID[id], byIndex[index] = item, item
+		item.add(kind, index, event)
+		if kind == wire.EventItemDone {
+			done = append(done, item)
+		}
+	}
+	return done
+}
+
+func (i *streamedItem) add(kind, index string, event gjson.Result) {
+	switch {
+	case i.disorder != "":
+	case index == "":
+		i.disorder = kind + " has no output_index"
+	case index != i.index:
+		i.disorder = kind + " has output_index " + index + ", after " + i.index
+	case i.done.Exists():
+		i.disorder = kind + " comes after its done event"
+	case kind != wire.EventItemAdded && !i.added.Exists():
+		i.disorder = kind + " comes without an added event before it"
+	}
+	switch kind {
+	case wire.EventItemAdded:
+		i.added = event.Get("item")
+	case wire.EventItemDone:
+		i.done = event.Get("item")
+	}
+	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall || kind == "response.custom_tool_call_input.delta" {
+		i.hasDeltas = true
+		i.deltas.WriteString(event.Get("delta").Str)
+	}
+}
+
+func (t *trial) checkStreamedCall(path string, item *streamedItem) {
+	call, ok := wire.ReadCall(item.done, 0)
+	if !ok {
+		return
+	}
+	added, _ := wire.ReadCall(item.added, 0)
+	deltas := item.deltas.String()
+	sameKind := !item.added.Exists() || added.Kind == call.Kind
+	if item.hasDeltas && sameKind && call.Kind != wire.KindSearch && deltas != call.Payload && added.Payload+deltas != call.Payload && (deltas != "" || call.Payload != "{}") {
+		t.client(deltasDiffer, Finding{
+			Path: path, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
+			Message: "the call's deltas do not add up to what its done event holds",
+		})
+	}
+	if item.added.Exists() && callLine(added) != callLine(call) {
+		t.client(eventsDisagree, Finding{
+			Path: path, Tool: call.Tool, Expected: callLine(call), Actual: callLine(added),
+			Message: "output_item.added shows another call than output_item.done",
+		})
+	}
+}
+
+func callLine(call wire.Call) string {
+	return fmt.Sprintf("%s %s, call id %s", call.Kind.CallType(), spell(call.Tool), strconv.Quote(call.CallID))
+}
+
+func (t *trial) checkFinalOutput() {
+	done := map[string]bool{}
+	var streamed, final []string
+	for _, call := range t.got.Reply.Calls {
+		line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
+		streamed, done[line] = append(streamed, line), true
+	}
+	agree := true
+	for _, item := range t.got.Reply.Response.Get("output").Array() {
+		if call, ok := wire.ReadCall(item, 0); ok {
+			line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
+			final, agree = append(final, line), agree && done[line]
+		}
+	}
+	if !agree || len(final) != len(streamed) {
+		t.client(eventsDisagree, Finding{
+			Path: "output", Expected: cmp.Or(strings.Join(streamed, "\n"), nothing), Actual: cmp.Or(strings.Join(final, "\n"), nothing),
+			Message: "the output of response.completed shows other calls than the done events",
+		})
+	}
+}
+
+func (t *trial) checkSequence() {
+	last := int64(-1)
+	for _, event := range t.got.Reply.Events {
+		number := event.Get("sequence_number")
+		if number.Type != gjson.Number || number.Int() <= last {
+			kind := event.Get("type").Str
+			t.client(eventOrder, Finding{
+				Path: "sequence_number", Expected: fmt.Sprintf("more than %d", last), Actual: cmp.Or(number.Raw, nothing),
+				Message: fmt.Sprintf("the sequence_number of %s is missing or does not rise", kind),
+			})
+			return
+		}
+		last = number.Int()
+	}
+}
+
+func (t *trial) checkItemIDs() {
+	for i, item := range t.got.Reply.Items {
+		kind, id := item.Get("type").Str, item.Get("id").Str
+		// No provider is known to check a search call's prefix.
+		if prefix := wire.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
+			t.client(itemIDPrefix, Finding{
+				Path: fmt.Sprintf("output[%d].id", i), Expected: prefix + "…", Actual: quote(id),
+				Message: fmt.Sprintf("a %s has the id %s, which OpenAI rejects when the client replays it", kind, id),
+			})
+		}
+	}
+}
