@@ -82,7 +82,10 @@ func (r *chatReply) read(upstream *http.Response) (wire.Ending, wire.Error) {
 		r.addProse(delta.Text, false)
 		r.addCalls(delta.Calls)
 	}
-	ending := r.in.Ending(done && r.looksWhole())
+	ending := r.in.Ending(done)
+	if ending == wire.Completed && !r.looksWhole() {
+		return wire.Cut, errCut
+	}
 	for _, call := range r.in.Calls {
 		if call.Name == "" && ending == wire.Completed {
 			return wire.Failed, gatewayError("The upstream sent a tool call without a name.")
@@ -91,9 +94,9 @@ func (r *chatReply) read(upstream *http.Response) (wire.Ending, wire.Error) {
 	return ending, errCut
 }
 
-// looksWhole decides for providers that send no finish reason.
+// looksWhole decides for providers that send no finish reason, or one of their own.
 func (r *chatReply) looksWhole() bool {
-	if r.in.FinishReason != "" {
+	if r.in.FinishReason == "stop" || r.in.FinishReason == "tool_calls" {
 		return true
 	}
 	for _, call := range r.in.Calls {

@@ -55,3 +55,11 @@ func TestResultOfAStoredCallIsNoOrphan(t *testing.T) {
 	r.send(request(files, outputItem("a", `"A"`), `"previous_response_id":"resp_1"`))
 	r.saw("input", "["+outputItem("a", `"A"`)+"]")
 }
+
+// Clients store this item, so later versions must go on reading it.
+func TestStoredThoughtSignature(t *testing.T) {
+	const stored = `{"type":"reasoning","summary":[],"encrypted_content":"toolcert.1.eyJjYWxsX2lkIjoiYSIsImV4dHJhX2NvbnRlbnQiOnsiZ29vZ2xlIjp7InRob3VnaHRfc2lnbmF0dXJlIjoiYzJsbiJ9fX0"}`
+	r := newRig(t, reference.Options{}, profile(t, "gemini"))
+	r.send(request(files, hello+","+stored+","+callItem("a")+","+outputItem("a", `"A"`)))
+	r.saw("messages.1.tool_calls.0.extra_content", `{"google":{"thought_signature":"c2ln"}}`)
+}

@@ -77,15 +77,19 @@ func TestNamesHoldForAnyTools(t *testing.T) {
 				t.Fatalf("%s is %q", id, alias)
 			}
 		}
-		for range 24 {
-			if id := drawID(t, declared); !slices.Contains(declared, id) {
-				name := names.Upstream(id)
-				if got, _ := names.Client(name); got != rightfulOwner(declared, id) || !legalName.MatchString(name) {
-					t.Fatalf("undeclared %s is %q, which runs %s", id, name, got)
-				}
+		checkUndeclared(t, declared, names)
+	})
+}
+
+func checkUndeclared(t *rapid.T, declared []wire.ToolID, names reference.Names) {
+	for range 24 {
+		if id := drawID(t, declared); !slices.Contains(declared, id) {
+			name := names.Upstream(id)
+			if got, _ := names.Client(name); got != rightfulOwner(declared, id) || !legalName.MatchString(name) {
+				t.Fatalf("undeclared %s is %q, which runs %s", id, name, got)
 			}
 		}
-	})
+	}
 }
 
 // rightfulOwner is the tool that an undeclared identity may go to, or zero.

@@ -118,10 +118,6 @@ func (x *exchange) translate() {
 		return
 	}
 	defer upstream.Body.Close()
-	if upstream.StatusCode >= http.StatusBadRequest {
-		x.relayError(upstream)
-		return
-	}
 	x.ending = wire.Completed
 	answer(request, upstream)
 }

@@ -72,8 +72,8 @@ func TestStreamArrivesEarlyAndHangUpCancelsUpstream(t *testing.T) {
 			t.Fatal(err)
 		}
 		last := ""
-		for event := range wire.ReadEvents(response.Body) {
-			if last = event.Name; last == "response.output_text.delta" {
+		for event, err := range wire.ReadEvents(response.Body) {
+			if last = event.Name; err != nil || last == "response.output_text.delta" {
 				break
 			}
 		}
@@ -162,6 +162,7 @@ func TestRefusals(t *testing.T) {
 		r.refuses(request(`{"type":"namespace","name":"n","tools":{}}`, hello), `'tools[0]': The namespace "n" is malformed`)
 		r.refuses(request("", `{"type":"additional_tools","tools":{}}`), "'input[0].tools': The tools are not a list")
 		r.refuses(request(`{"type":"function"}`, hello), "has no name")
+		r.refuses(request(strings.Replace(files, "mcp__files", strings.Repeat("n", 1025), 1), hello), "the limit is 1024")
 		r.refuses(`{"input":`, "invalid JSON")
 		if style != wire.StyleResponses {
 			r.refuses(request(files, hello, `"tool_choice":{"type":"function","name":"write"}`), "not exactly one declared tool")
@@ -206,6 +207,7 @@ func TestHalfCallsThatLookFinished(t *testing.T) {
 	}{
 		{wire.StyleChat, chatHalf + "data: [DONE]\n\n", wire.Failed},
 		{wire.StyleChat, chatHalf + "data: {oops\n\n" + `data: {"choices":[{"finish_reason":"tool_calls"}]}` + "\n\n", wire.Failed},
+		{wire.StyleChat, chatHalf + `data: {"choices":[{"finish_reason":"insufficient_system_resource"}]}` + "\n\n", wire.Failed},
 		{wire.StyleChat, "data: [DONE]\n\n", wire.Failed},
 		{wire.StyleResponses, doneHalf, wire.Incomplete},
 		{wire.StyleResponsesFlat, doneHalf, wire.Incomplete},

@@ -27,6 +27,9 @@ func (x *exchange) refused(err error) {
 	x.fail(http.StatusBadRequest, failure)
 }
 
+// Codex stays within 128 bytes. The name is repeated for each child, so it needs some limit.
+const maxNamespace = 1024
+
 // checkDeclarations refuses tools that cannot be read, which would otherwise
 // vanish on the way and leave the model without them.
 func checkDeclarations(request *wire.Request) error {
@@ -42,6 +45,9 @@ func checkDeclarations(request *wire.Request) error {
 		}
 	}
 	for _, ns := range request.Namespaces {
+		if len(ns.Name) > maxNamespace {
+			return refuse(ns.At.Path(), "The namespace's name has %d bytes; the limit is %d", len(ns.Name), maxNamespace)
+		}
 		if ns.Malformed != "" {
 			return refuse(ns.At.Path(), "The namespace %q is malformed: %s", ns.Name, ns.Malformed)
 		}

@@ -19,10 +19,6 @@ func (x *exchange) passThrough(path string) {
 		return
 	}
 	defer upstream.Body.Close()
-	if upstream.StatusCode >= http.StatusBadRequest {
-		x.relayError(upstream)
-		return
-	}
 	copyHeaders(x.client.Header(), upstream.Header, "Content-Type", "Content-Encoding")
 	x.client.WriteHeader(upstream.StatusCode)
 	_, err := io.Copy(x.client, flushBeforeRead{upstream.Body, http.NewResponseController(x.client.ResponseWriter)})
@@ -30,20 +26,6 @@ func (x *exchange) passThrough(path string) {
 		x.problem = "reply cut"
 		panic(http.ErrAbortHandler) // drops the connection, so that half a reply does not look whole
 	}
-}
-
-// relayError gives the client the upstream's own status and words.
-func (x *exchange) relayError(upstream *http.Response) {
-	x.problem = "upstream error"
-	copyHeaders(x.client.Header(), upstream.Header, "Retry-After", "Retry-After-Ms")
-	body, _ := readBody(upstream) // the status counts even if the body is cut
-	if x.Key != "" && (upstream.StatusCode == http.StatusUnauthorized || upstream.StatusCode == http.StatusForbidden) {
-		body = strings.ReplaceAll(body, x.Key, "[upstream key]") // some providers quote a key that they refuse
-	}
-	if wire.Validate(body) != nil {
-		body = wire.Error{Message: strings.TrimSpace("The upstream answered " + upstream.Status + ". " + body), Type: "upstream_error"}.Body()
-	}
-	x.writeJSON(upstream.StatusCode, body)
 }
 
 // relay passes a Responses reply on byte for byte. It steps in only where the

@@ -46,9 +46,9 @@ func repairSchemas(x *exchange, out *wire.Request, broken []provider.Violation) 
 	return wire.Splice(out.Raw, edits)
 }
 
-// Real schemas are a few levels deep. What lies deeper than this is left as it
-// is, which keeps the work linear.
-const maxSchemaDepth = 64
+// Real schemas are a few levels deep. What lies deeper, or behind a longer
+// pointer, is left as it is, which keeps the work linear.
+const maxSchemaDepth, maxPointer = 64, 1024
 
 // schema is a JSON Schema's parts, by the $ref that would point to each.
 type schema struct{ nodes map[string]*subschema }
@@ -67,7 +67,7 @@ func (s *schema) index(value gjson.Result, pointer string, depth int) *subschema
 	n := &subschema{value: value}
 	s.nodes[pointer] = n
 	add := func(child gjson.Result, pointer string, applied bool) {
-		if child.Type != gjson.JSON || depth == maxSchemaDepth {
+		if child.Type != gjson.JSON || depth == maxSchemaDepth || len(pointer) > maxPointer {
 			return
 		}
 		node := s.index(child, pointer, depth+1)

@@ -67,7 +67,7 @@ func (x *exchange) translatedHeader(request *wire.Request) http.Header {
 	return header
 }
 
-// call sends one request upstream. If that gets no usable answer, it tells the
+// call sends one request upstream. If the answer is not a success, it tells the
 // client and returns nil.
 func (x *exchange) call(path string, body io.Reader, header http.Header) *http.Response {
 	response, err := x.roundTrip(path, body, header)
@@ -78,14 +78,32 @@ func (x *exchange) call(path string, body io.Reader, header http.Header) *http.R
 		x.fail(http.StatusBadGateway, gatewayError("Cannot reach the upstream: "+err.Error()+"."))
 		return nil
 	}
-	// A redirect would take the key, or the client's, somewhere that nobody chose.
-	if status := response.StatusCode; status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
-		_ = response.Body.Close()
-		x.problem = "upstream redirected"
-		x.fail(http.StatusBadGateway, gatewayError(fmt.Sprintf("The upstream answered with a redirect (%d), which is not followed. Give the proxy the final URL.", status)))
+	if response.StatusCode < http.StatusMultipleChoices {
+		return response
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusBadRequest {
+		x.relayError(response)
 		return nil
 	}
-	return response
+	// A redirect would take the key, or the client's, somewhere that nobody chose.
+	x.problem = "upstream redirected"
+	x.fail(http.StatusBadGateway, gatewayError(fmt.Sprintf("The upstream answered with a redirect (%d), which is not followed. Give the proxy the final URL.", response.StatusCode)))
+	return nil
+}
+
+// relayError gives the client the upstream's own status and words.
+func (x *exchange) relayError(upstream *http.Response) {
+	x.problem = "upstream error"
+	copyHeaders(x.client.Header(), upstream.Header, "Retry-After", "Retry-After-Ms")
+	body, _ := readBody(upstream) // the status counts even if the body is cut
+	if x.Key != "" && (upstream.StatusCode == http.StatusUnauthorized || upstream.StatusCode == http.StatusForbidden) {
+		body = strings.ReplaceAll(body, x.Key, "[upstream key]") // some providers quote a key that they refuse
+	}
+	if wire.Validate(body) != nil {
+		body = wire.Error{Message: strings.TrimSpace("The upstream answered " + upstream.Status + ". " + body), Type: "upstream_error"}.Body()
+	}
+	x.writeJSON(upstream.StatusCode, body)
 }
 
 func (x *exchange) roundTrip(path string, body io.Reader, header http.Header) (*http.Response, error) {
