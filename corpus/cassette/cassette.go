@@ -58,6 +58,14 @@ type Source struct {
 	Line   int    `json:"line,omitzero"`
 }
 
+// What the recorder puts in a message's Broken.
+const (
+	HungUp      = "the caller hung up"
+	Dropped     = "the connection was dropped"
+	Unreachable = "no reply came"
+	NotKept     = "the body was too large, in an unknown encoding, or not finished in time"
+)
+
 // QueryHeader carries a URL's query and user part until redaction, which drops
 // it and looks for echoes of what it held.
 const QueryHeader = "Url-Query"

@@ -23,7 +23,9 @@ func init() {
 		name: "9router", about: "9router's folder for each request",
 		ownsFile: routerFile.MatchString, readFolder: readRouterFolder,
 		// The client's request alone, piped in or under another name.
-		owns: func(record gjson.Result) bool { return record.Get("endpoint").Exists() && record.Get("body").IsObject() },
+		owns: func(record gjson.Result) bool {
+			return record.Get("endpoint").Exists() && record.Get("body").IsObject()
+		},
 		open: func(out *sink) importer {
 			return importer{add: func(record gjson.Result, line int) {
 				var turn cassette.Turn

@@ -1,0 +1,156 @@
+// Package recorder taps the traffic on both sides of a proxy and writes cassettes.
+//
+// Goals: bytes pass through unchanged and as they come; a turn is on disk before
+// its client sees the end of the reply; the two sides are paired on evidence or
+// not at all; trouble with the disk never touches the traffic.
+//
+// Non-goals: WebSocket sessions and other endpoints, which pass unrecorded.
+package recorder
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/pairing"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Options say where and how turns are kept.
+type Options struct {
+	Folder   string
+	KeepText bool
+	// Report, if set, is told of each turn, one at a time: the cassette that has
+	// it, or why it could not be written.
+	Report func(path string, turn *cassette.Turn, err error)
+}
+
+// Recorder writes what passes its taps.
+type Recorder struct {
+	shelf shelf
+
+	mu       sync.Mutex
+	inFlight []*turn
+	open     sync.RWMutex // read-locked by each recorded request
+}
+
+// New returns a recorder, having made the folder and checked that it can be written.
+func New(options Options) (*Recorder, error) {
+	r := &Recorder{shelf: shelf{Options: options, started: time.Now()}}
+	return r, r.shelf.prepare()
+}
+
+// Wait returns when every request that has begun is written. Call it after the taps are closed.
+func (r *Recorder) Wait() {
+	r.open.Lock()
+	defer r.open.Unlock()
+}
+
+// turn is a client's request and the upstream requests made for it.
+type turn struct {
+	client   *hop
+	upstream []*hop // guarded by Recorder.mu, as is written
+	written  bool
+
+	mu      sync.Mutex
+	content *pairing.Content
+}
+
+func (t *turn) read() *pairing.Content {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.content == nil {
+		request := t.client.sentRequest()
+		if request.Broken != "" {
+			return pairing.Read(request) // not yet all there
+		}
+		t.content = pairing.Read(request)
+	}
+	return t.content
+}
+
+// Front returns the tap that clients talk to in place of the proxy.
+func (r *Recorder) Front(proxy *url.URL) http.Handler {
+	tap := newTap(proxy)
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		// Any POST may cause an upstream request, which must not be taken for another's.
+		if request.Method != http.MethodPost {
+			tap.forward(w, request, nil)
+			return
+		}
+		r.open.RLock()
+		defer r.open.RUnlock()
+		t := &turn{client: newHop(request, proxy)}
+		t.client.atEnd = func() { r.finish(t) }
+		r.mu.Lock()
+		r.inFlight = append(r.inFlight, t)
+		r.mu.Unlock()
+		tap.forward(w, request, t.client)
+	})
+}
+
+// Back returns the tap that the proxy talks to in place of its provider.
+func (r *Recorder) Back(upstream *url.URL) http.Handler {
+	tap := newTap(upstream)
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		h := newHop(request, upstream)
+		if !cassette.Calls(h.request, wire.Chat) && !cassette.Calls(h.request, wire.Responses) {
+			tap.forward(w, request, nil)
+			return
+		}
+		r.open.RLock()
+		defer r.open.RUnlock()
+		r.mu.Lock()
+		candidates := slices.Clone(r.inFlight)
+		r.mu.Unlock()
+		paired := sync.OnceValue(func() bool { return r.pair(h, candidates) })
+		h.sent.atEnd = func() { paired() }
+		h.atEnd = func() {
+			if !paired() {
+				r.shelf.put(cassette.Turn{Exchange: wire.Exchange{Upstream: []wire.Hop{h.messages()}}, Notes: []string{pairing.Unpaired}})
+			}
+		}
+		tap.forward(w, request, h)
+	})
+}
+
+func (r *Recorder) pair(h *hop, candidates []*turn) bool {
+	contents := make([]*pairing.Content, len(candidates))
+	for i, t := range candidates {
+		contents[i] = t.read()
+	}
+	i := pairing.Match(pairing.Read(h.sentRequest()), contents)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i == wire.None || candidates[i].written {
+		return false
+	}
+	candidates[i].upstream = append(candidates[i].upstream, h)
+	return true
+}
+
+// A proxy can finish its reply a moment before its upstream's stream closes.
+// The client's last byte waits no longer than this for that.
+const upstreamGrace = 200 * time.Millisecond
+
+func (r *Recorder) finish(t *turn) {
+	r.mu.Lock()
+	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *turn) bool { return other == t })
+	t.written = true
+	r.mu.Unlock()
+	if !cassette.Calls(t.client.request, wire.Responses) {
+		return
+	}
+	exchange, deadline := wire.Exchange{Client: t.client.messages()}, time.Now().Add(upstreamGrace)
+	for _, h := range t.upstream {
+		select {
+		case <-h.ended:
+		case <-time.After(time.Until(deadline)):
+		}
+		exchange.Upstream = append(exchange.Upstream, h.messages())
+	}
+	r.shelf.put(cassette.Turn{Exchange: exchange})
+}

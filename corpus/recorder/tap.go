@@ -1,0 +1,202 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// ParseTarget reads the base URL that a tap forwards to.
+func ParseTarget(address string) (*url.URL, error) {
+	target, err := url.Parse(address)
+	if err != nil || target.Host == "" || target.Scheme != "http" && target.Scheme != "https" {
+		return nil, errors.New("give a base URL, such as http://127.0.0.1:8317/v1")
+	}
+	return target, nil
+}
+
+// tap forwards requests to one target.
+type tap struct {
+	target    *url.URL
+	transport *http.Transport
+}
+
+func newTap(target *url.URL) *tap {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DisableCompression = true // it would add a header and decode the reply
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
+	return &tap{target, transport}
+}
+
+// rewrite points the request at the target, whose path takes the place of /v1.
+func (t *tap) rewrite(r *httputil.ProxyRequest) {
+	out := *r.In.URL
+	out.Scheme, out.Host, r.Out.Host = t.target.Scheme, t.target.Host, ""
+	if base := strings.TrimSuffix(t.target.Path, "/"); !strings.HasPrefix(out.Path, base+"/") {
+		out.Path = base + "/" + strings.TrimPrefix(strings.TrimPrefix(out.Path, "/v1/"), "/")
+	}
+	out.RawQuery = strings.Trim(t.target.RawQuery+"&"+out.RawQuery, "&")
+	r.Out.URL = &out
+	// ReverseProxy takes these out, and a tap changes nothing.
+	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+		if values, ok := r.In.Header[name]; ok {
+			r.Out.Header[name] = values
+		}
+	}
+}
+
+// forward passes a request on. If watched is not nil, it gets a copy of both
+// messages, and is told before the caller can see the end of the reply.
+func (t *tap) forward(w http.ResponseWriter, r *http.Request, watched *hop) {
+	proxy := httputil.ReverseProxy{
+		Rewrite: t.rewrite, Transport: t.transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+			message := fmt.Sprintf("toolcert record: no reply from %s: %v", t.target.Host, err)
+			wire.WriteJSON(w, http.StatusBadGateway, wire.Error{Message: message, Type: "server_error"}.Body())
+		},
+	}
+	w.Header()["Content-Type"] = nil // or the server would add a guess
+	if watched != nil {
+		_ = http.NewResponseController(w).EnableFullDuplex() // where it fails, it is so already
+		r.Body, proxy.ModifyResponse = &watched.sent, watched.watchReply
+		defer watched.end() // also when the proxy aborts a broken stream by a panic
+	}
+	proxy.ServeHTTP(w, r)
+}
+
+// capture is a body that keeps a copy of what is read from it.
+type capture struct {
+	reading sync.Mutex // the transport may still read while the rest is drained
+	source  io.Reader
+	length  int64 // negative if unknown
+	atEnd   func()
+
+	mu    sync.Mutex
+	kept  []byte
+	count int64
+	whole bool
+}
+
+func (c *capture) Read(p []byte) (int, error) {
+	c.reading.Lock()
+	n, err := c.source.Read(p)
+	c.mu.Lock()
+	if c.count += int64(n); c.count <= wire.MaxBodySize {
+		c.kept = append(c.kept, p[:n]...)
+	}
+	ended := !c.whole && (errors.Is(err, io.EOF) || c.count == c.length)
+	c.whole = c.whole || ended
+	c.mu.Unlock()
+	c.reading.Unlock()
+	if ended && c.atEnd != nil {
+		c.atEnd()
+	}
+	return n, err
+}
+
+// Close leaves a request's body to the server, so that its rest can be read.
+func (c *capture) Close() error { return nil }
+
+// fill puts the decoded body in a copy of m. unfinished is why it may have stopped early.
+func (c *capture) fill(m wire.Message, unfinished string) *wire.Message {
+	c.mu.Lock()
+	kept, count, whole := c.kept, c.count, c.whole
+	c.mu.Unlock()
+	var err error
+	m.Body, err = wire.ReadBody(bytes.NewReader(kept), m.Header.Get("Content-Encoding"), count)
+	if count > wire.MaxBodySize || whole && err != nil {
+		m.Broken = cassette.NotKept
+	} else if !whole {
+		m.Broken = unfinished
+	}
+	return &m
+}
+
+// hop is a request on its way through a tap.
+type hop struct {
+	incoming *http.Request
+	request  *wire.Message // without its body
+	sent     capture
+	received capture
+	// ended is closed when no more of the reply will come, and then atEnd runs.
+	ended chan struct{}
+	atEnd func()
+	once  sync.Once
+
+	mu     sync.Mutex
+	reply  *wire.Message // without its body
+	reason string        // why the reply stopped, if it is not whole
+}
+
+func newHop(r *http.Request, target *url.URL) *hop {
+	address := *r.URL
+	address.RawQuery += "&" + target.RawQuery
+	return &hop{
+		incoming: r, request: cassette.Request(r.Method, address.String(), r.Header.Clone(), ""),
+		sent: capture{source: r.Body, length: r.ContentLength}, ended: make(chan struct{}),
+	}
+}
+
+func (h *hop) watchReply(reply *http.Response) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.reply = &wire.Message{Status: reply.StatusCode, Header: reply.Header.Clone()}
+	h.received.source, h.received.length = reply.Body, reply.ContentLength
+	if reply.ContentLength > 0 {
+		h.received.atEnd = h.end // the last byte is the end; a chunked reply ends after the handler
+	}
+	reply.Body = struct {
+		io.Reader
+		io.Closer
+	}{&h.received, reply.Body}
+	return nil
+}
+
+func (h *hop) end() {
+	h.once.Do(func() {
+		// A peer may answer, or be down, without reading the request.
+		_, _ = io.Copy(io.Discard, io.LimitReader(&h.sent, wire.MaxBodySize))
+		h.mu.Lock()
+		switch {
+		case h.incoming.Context().Err() != nil:
+			h.reason = cassette.HungUp
+		case h.reply == nil:
+			h.reason = cassette.Unreachable
+		default:
+			h.reason = cassette.Dropped
+		}
+		h.mu.Unlock()
+		close(h.ended)
+		h.atEnd()
+	})
+}
+
+func (h *hop) sentRequest() *wire.Message { return h.sent.fill(*h.request, cassette.HungUp) }
+
+// messages is the hop as far as it has come.
+func (h *hop) messages() wire.Hop {
+	h.mu.Lock()
+	reply, reason := h.reply, cmp.Or(h.reason, cassette.NotKept)
+	h.mu.Unlock()
+	request := h.sentRequest()
+	if reply == nil {
+		return wire.Hop{Request: request, Response: &wire.Message{Broken: reason}}
+	}
+	reply = h.received.fill(*reply, reason)
+	// Clients hang up as soon as they have the last event.
+	if reply.Broken != "" && wire.ReadReply(request.API(), reply.Body).Ending != wire.Cut {
+		reply.Broken = ""
+	}
+	return wire.Hop{Request: request, Response: reply}
+}

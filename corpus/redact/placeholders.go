@@ -1,0 +1,234 @@
+package redact
+
+import (
+	"crypto/sha256"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/corpus/complaint"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// placeholders remembers what stands for what.
+type placeholders struct {
+	// given is keyed by digest, so that a long conversation's texts can be freed.
+	given    map[digest]string
+	serials  map[byte]int
+	variants map[string]int // how many spellings of a JSON text have been seen
+
+	// Within a turn.
+	names         map[string]bool
+	earlier, next []string // the texts of earlier messages, sorted, and of this one
+}
+
+type digest struct {
+	kind byte
+	sum  [sha256.Size]byte
+}
+
+func (p *placeholders) startTurn() {
+	if p.given == nil {
+		p.given, p.serials, p.variants = map[digest]string{}, map[byte]int{}, map[string]int{}
+	}
+	p.names, p.earlier, p.next = map[string]bool{}, nil, nil
+}
+
+func (p *placeholders) startMessage() {
+	p.earlier, p.next = append(p.earlier, p.next...), p.next[:0]
+	slices.Sort(p.earlier)
+	p.earlier = slices.Compact(p.earlier)
+}
+
+// once returns what stands for a text of some kind, and makes it up the first time.
+func (p *placeholders) once(kind byte, text string, makeUp func() string) string {
+	key := digest{kind, sha256.Sum256([]byte(text))}
+	given, ok := p.given[key]
+	if !ok {
+		given = makeUp()
+		p.given[key] = given
+	}
+	return given
+}
+
+func (p *placeholders) serial(kind byte) string {
+	p.serials[kind]++
+	return strconv.Itoa(p.serials[kind])
+}
+
+func (p *placeholders) opaque(text string) string {
+	return p.once('o', text, func() string { return "[text " + p.serial('o') + "]" })
+}
+
+func (p *placeholders) key(text string) string {
+	return p.once('k', text, func() string { return "key_" + p.serial('k') })
+}
+
+func (p *placeholders) number(value gjson.Result) string {
+	return p.once('n', value.String(), func() string { return p.serial('n') })
+}
+
+var idPrefix = regexp.MustCompile(`^(call|fco?|ctco?|ts[co]?|msg|rs|ws|resp|toolu|chatcmpl)[_-]`)
+
+// Past this length, no provider's limit on ids is in question.
+const maxIDLength = 256
+
+// id keeps what providers check in an id: its prefix, length and punctuation.
+func (p *placeholders) id(text string) string {
+	if text == "" {
+		return ""
+	}
+	return p.once('i', text, func() string {
+		prefix, serial := idPrefix.FindString(text), p.serial('i')
+		rest := []byte(text[len(prefix):min(len(text), maxIDLength)])
+		for i, b := range slices.Backward(rest) {
+			switch {
+			case !isWordByte(b) && b > ' ' || b == '_':
+			case b >= 0x80 || b <= ' ':
+				rest[i] = '?'
+			case serial == "":
+				rest[i] = '0'
+			default:
+				rest[i], serial = serial[len(serial)-1], serial[:len(serial)-1]
+			}
+		}
+		return prefix + serial + string(rest)
+	})
+}
+
+// Codex's own words for a call that it could not run.
+var dispatchFailures = []string{"unsupported call: ", "unsupported custom tool call: "}
+
+// text redacts free text. Space at its ends stays, as translators trim it.
+func (r *Redactor) text(text string) string {
+	return around(text, func(core string) string {
+		r.next = append(r.next, core)
+		return r.once('t', core, func() string {
+			for _, failure := range dispatchFailures {
+				if name, ok := strings.CutPrefix(core, failure); ok {
+					return failure + r.opaque(name)
+				}
+			}
+			if (core[0] == '{' || core[0] == '[') && wire.Validate(core) == nil {
+				return r.jsonText(core)
+			}
+			return r.quoting(core)
+		})
+	})
+}
+
+func around(text string, replace func(core string) string) string {
+	start := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	core := strings.TrimRightFunc(text[start:], unicode.IsSpace)
+	if core == "" {
+		return text
+	}
+	return text[:start] + replace(core) + text[start+len(core):]
+}
+
+// A JSON text with more values than this is a tool's output, whose shape is of no use.
+const maxValues = 32
+
+// jsonText keeps JSON valid, and a text inside it, such as a custom tool's
+// wrapped input, the same as it is outside.
+func (r *Redactor) jsonText(text string) string {
+	var out string
+	if budget := maxValues; fits(gjson.Parse(text), &budget) {
+		out = r.rewrite(text, data)
+	} else if out = `{"text":"` + r.opaque(text) + `"}`; text[0] == '[' {
+		out = "[" + out + "]"
+	}
+	// Texts that differ in spacing or escapes alone still differ.
+	r.variants[out]++
+	return out[:1] + strings.Repeat(" ", r.variants[out]-1) + out[1:]
+}
+
+func fits(value gjson.Result, budget *int) bool {
+	if *budget--; *budget >= 0 && value.Type == gjson.JSON {
+		value.ForEach(func(_, child gjson.Result) bool { return fits(child, budget) })
+	}
+	return *budget >= 0
+}
+
+// Looking for earlier texts may compare this many bytes for each byte of a
+// text. Only text that repeats itself without end gets there.
+const searchEffort = 64
+
+// quoting redacts a text that may have texts of earlier messages in it, as when
+// a translator joins parts or adds to a description.
+func (r *Redactor) quoting(text string) string {
+	var out strings.Builder
+	copied, effort := 0, searchEffort*len(text)
+	for at := 0; at < len(text) && len(r.earlier) > 0 && effort > 0; at++ {
+		if !isBoundary(text, at) || text[at] == ' ' {
+			continue
+		}
+		if quoted := r.longestAt(text[at:], &effort); quoted != "" {
+			out.WriteString(around(text[copied:at], r.opaque))
+			out.WriteString(r.once('t', quoted, func() string { return r.opaque(quoted) }))
+			copied = at + len(quoted)
+			at = copied - 1
+		}
+	}
+	return out.String() + around(text[copied:], r.opaque)
+}
+
+// A text of this length is not found inside a word by chance.
+const distinctLength = 16
+
+// longestAt returns the longest earlier text that text starts with.
+func (p *placeholders) longestAt(text string, effort *int) string {
+	for start := text; start != ""; {
+		i, found := slices.BinarySearch(p.earlier, start)
+		if !found {
+			if i--; i < 0 {
+				break
+			}
+		}
+		candidate, shared := p.earlier[i], 0
+		for shared < min(len(candidate), len(start)) && candidate[shared] == start[shared] {
+			shared++
+		}
+		*effort -= shared
+		if shared == len(candidate) {
+			if shared >= distinctLength || isBoundary(text, shared) {
+				return candidate
+			}
+			shared--
+		}
+		start = start[:shared]
+	}
+	return ""
+}
+
+func isBoundary(text string, at int) bool {
+	return at == 0 || at == len(text) || !isWordByte(text[at-1]) || !isWordByte(text[at])
+}
+
+func isWordByte(b byte) bool {
+	return b >= 0x80 || b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+// complaint redacts an error message, and restates the rule that it is about.
+func (r *Redactor) complaint(message string) string {
+	return around(message, func(core string) string {
+		r.next = append(r.next, core)
+		return r.once('t', core, func() string {
+			if strings.HasPrefix(core, "{") && wire.Validate(core) == nil {
+				return r.rewrite(core, protocol) // a gateway quotes the provider's whole body
+			}
+			out, said := r.quoting(core), complaint.Read(core)
+			if said.Check == "" || complaint.Read(out).Check != "" {
+				return out
+			}
+			if !r.names[said.Name] {
+				said.Name = ""
+			}
+			return said.String() + " " + out
+		})
+	})
+}

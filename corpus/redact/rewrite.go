@@ -1,0 +1,132 @@
+package redact
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Each level reads its text again, so depth is bounded. Real schemas stay under 30.
+const maxDepth = 100
+
+// rewriter writes the redacted form of one valid JSON text.
+type rewriter struct {
+	*Redactor
+	out   []byte
+	depth int
+}
+
+func (r *Redactor) rewrite(text string, as role) string {
+	w := rewriter{Redactor: r}
+	w.value(gjson.Parse(text), as)
+	return string(w.out)
+}
+
+func (w *rewriter) quote(text string) {
+	w.out, _ = jsontext.AppendQuote(w.out, text) // invalid UTF-8 becomes U+FFFD
+}
+
+func (w *rewriter) value(value gjson.Result, as role) {
+	switch {
+	case value.Type == gjson.String:
+		w.quote(w.string(value.Str, as))
+	case value.Type == gjson.Number && as != count && as != word && as != schema:
+		w.out = append(w.out, w.number(value)...)
+	case value.Type != gjson.JSON:
+		w.out = append(w.out, value.Raw...)
+	case as == payload:
+		w.out = append(w.out, w.text(value.Raw)...) // as if it had come in a string
+	case w.depth == maxDepth:
+		w.quote(w.opaque(value.Raw))
+	default:
+		w.depth++
+		w.container(value, as)
+		w.depth--
+	}
+}
+
+func (w *rewriter) container(value gjson.Result, as role) {
+	list, first := value.IsArray(), true
+	w.out = append(w.out, value.Raw[0])
+	for key, child := range value.ForEach {
+		if !first {
+			w.out = append(w.out, ',')
+		}
+		first = false
+		childAs := as
+		if !list {
+			var kept string
+			kept, childAs = w.member(value, key.Str, as)
+			w.quote(kept)
+			w.out = append(w.out, ':')
+		}
+		w.value(child, childAs)
+	}
+	w.out = append(w.out, value.Raw[0]+2) // ] and } stand two after [ and {
+}
+
+// member returns what stays of a key, and the role of its value.
+func (w *rewriter) member(object gjson.Result, key string, as role) (string, role) {
+	members := protocolMembers
+	switch as {
+	case schemas:
+		return w.credentials.maskKnown(key), schema
+	case patterns:
+		return w.key(key), schema
+	case schema:
+		members = schemaMembers
+	case protocol, count, word, failure, address:
+	default:
+		if dataKeys[key] {
+			return key, data
+		}
+		return w.key(key), data
+	}
+	role, known := members[key]
+	switch {
+	case !known:
+		return w.key(key), data
+	case key == "name" && (object.Get("role").Exists() || object.Get("schema").Exists()):
+		return key, id // of a speaker or of an answer's format
+	case key == "metadata" && as == failure && object.Get("metadata.raw").Exists():
+		return key, failure
+	case key == "detail" && w.depth == 1:
+		return key, failure
+	}
+	return key, role
+}
+
+func (w *rewriter) string(text string, as role) string {
+	switch {
+	case as == name:
+		w.names[text] = true
+		return w.credentials.maskKnown(text)
+	case as == word && isWord(text), as == path && isPath(text), as == model && publicModel.MatchString(text),
+		as == reference && (strings.HasPrefix(text, "#") || draft.MatchString(text)):
+		return w.credentials.maskKnown(text)
+	case as == id:
+		return w.id(text)
+	case as == model:
+		return "model_" + strings.TrimPrefix(w.key(text), "key_")
+	case as == failure:
+		return w.complaint(text)
+	case as == payload:
+		return w.arguments(text)
+	case as == address && text != "":
+		// Translators refuse an image that is no URL.
+		return "data:image/png;base64," + base64.StdEncoding.EncodeToString([]byte(w.opaque(text)))
+	}
+	return w.text(text)
+}
+
+// arguments is text that also keeps a bare JSON string or number valid.
+func (r *Redactor) arguments(text string) string {
+	if gjson.Parse(text).Type != gjson.JSON && wire.Validate(text) == nil {
+		return r.rewrite(text, data)
+	}
+	return r.text(text)
+}
