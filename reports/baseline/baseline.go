@@ -5,7 +5,7 @@
 //
 //	# A comment
 //	format 1
-//	hazard-3/flat-tool-named-like-an-alias history-identity  # so is this
+//	hazard-3/flat-tool-named-like-an-alias history-wrong-tool  # so is this
 //	isolation/two-namespaces blocked
 //
 // An entry is a scenario id and a rule id, or the word blocked. A failure that is
@@ -43,9 +43,12 @@ type fileLine struct {
 	entry
 }
 
+// entry is a failure, in lower case.
 type entry struct{ scenario, rule string }
 
-func (e entry) String() string { return e.scenario + " " + e.rule }
+func entryOf(scenario, rule string) entry {
+	return entry{strings.ToLower(scenario), strings.ToLower(rule)}
+}
 
 var comment = regexp.MustCompile(`(^|\s)#.*`)
 
@@ -65,7 +68,7 @@ func Parse(path, text string) (*Baseline, error) {
 		case !started:
 			started, problem = true, formatProblem(words)
 		case len(words) == 2:
-			line.entry = entry{words[0], strings.ToLower(words[1])}
+			line.entry = entryOf(words[0], words[1])
 		default:
 			problem = "an entry is one scenario id and one rule id"
 		}
@@ -110,9 +113,9 @@ func (b *Baseline) Apply(r *result.Result) {
 	for _, s := range r.Scenarios {
 		faults := s.Faults()
 		for i, f := range s.Findings {
-			s.Findings[i].Known = listed[entry{s.ID, f.Rule}]
+			s.Findings[i].Known = listed[entryOf(s.ID, f.Rule)]
 		}
-		if len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entry{s.ID, rule}] }) {
+		if len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entryOf(s.ID, rule)] }) {
 			s.Verdict = result.Known
 		}
 	}
@@ -126,8 +129,8 @@ func (b *Baseline) Update(r *result.Result) (added, removed int) {
 	listed := b.listed()
 	for _, s := range r.Scenarios {
 		for _, rule := range s.Faults() {
-			if e := (entry{s.ID, rule}); !listed[e] {
-				b.lines = append(b.lines, fileLine{e.String(), e})
+			if e := entryOf(s.ID, rule); !listed[e] {
+				b.lines = append(b.lines, fileLine{s.ID + " " + rule, e})
 				added++
 			}
 		}
@@ -152,10 +155,10 @@ func (b *Baseline) stale(r *result.Result) []result.StaleLine {
 	// An unselected scenario is present and nil.
 	scenarios := map[string]*result.Scenario{}
 	for _, id := range r.Unselected {
-		scenarios[id] = nil
+		scenarios[strings.ToLower(id)] = nil
 	}
 	for _, s := range r.Scenarios {
-		scenarios[s.ID] = s
+		scenarios[strings.ToLower(s.ID)] = s
 	}
 	var stale []result.StaleLine
 	for i, line := range b.lines {
@@ -169,7 +172,7 @@ func (b *Baseline) stale(r *result.Result) []result.StaleLine {
 			why = whyStale(line.entry, s)
 		}
 		if why != "" {
-			stale = append(stale, result.StaleLine{File: b.path, Line: i + 1, Entry: line.String(), Why: why})
+			stale = append(stale, result.StaleLine{File: b.path, Line: i + 1, Entry: line.scenario + " " + line.rule, Why: why})
 		}
 	}
 	return stale
