@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -145,16 +144,4 @@ func (m *message) quote(from *wire.Message, path string, limit int) {
 		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
 	}
 	m.Before, m.Marked, m.After = text(before), text(marked), text(after)
-}
-
-// tail is plain.Clip from the other end.
-func tail(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	start := len(s) - limit
-	for start < len(s) && !utf8.RuneStart(s[start]) {
-		start++
-	}
-	return "…" + s[start:]
 }

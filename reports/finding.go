@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fatih/color"
 
@@ -17,6 +18,8 @@ const (
 	maxLine = 600
 	// A diff keeps this many equal lines on each side of a change.
 	diffContext = 2
+	// A long changed line is shown from this many bytes before its first difference.
+	diffLeadIn = 60
 	// A diff shows about a screenful.
 	maxDiffLines = 40
 )
@@ -56,6 +59,7 @@ func place(f judge.Finding) string {
 // briefDiff is the part of a finding's diff that a reader needs, as plain text.
 func briefDiff(f judge.Finding) []DiffLine {
 	all := Diff(f.Expected, f.Actual)
+	skip := sharedStart(all)
 	var brief []DiffLine
 	gap := DiffLine{" ", "…"}
 	for i, row := range all {
@@ -64,6 +68,9 @@ func briefDiff(f judge.Finding) []DiffLine {
 		case len(brief) >= maxDiffLines:
 			return append(brief, DiffLine{" ", fmt.Sprintf("… and %d more lines", len(all)-i)})
 		case len(all) <= 2*diffContext || slices.ContainsFunc(near, func(l DiffLine) bool { return l.Sign != " " }):
+			if row.Sign != " " && len(row.Text) > maxLine {
+				row.Text = tail(row.Text, max(len(row.Text)-skip, diffLeadIn))
+			}
 			brief = append(brief, DiffLine{row.Sign, line(row.Text)})
 		case len(brief) == 0 || brief[len(brief)-1] != gap:
 			brief = append(brief, gap)
@@ -72,8 +79,35 @@ func briefDiff(f judge.Finding) []DiffLine {
 	return brief
 }
 
+// sharedStart is how many bytes long lines can skip so that their cut keeps the first difference.
+func sharedStart(lines []DiffLine) int {
+	first := func(sign string) string {
+		if i := slices.IndexFunc(lines, func(l DiffLine) bool { return l.Sign == sign }); i >= 0 {
+			return lines[i].Text
+		}
+		return ""
+	}
+	expected, actual, same := first("-"), first("+"), 0
+	for same < min(len(expected), len(actual)) && expected[same] == actual[same] {
+		same++
+	}
+	return max(0, same-diffLeadIn)
+}
+
 // line makes outside text one harmless line of bounded length.
 func line(s string) string { return plain.Line(plain.Clip(s, maxLine)) }
+
+// tail is plain.Clip from the other end.
+func tail(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := len(s) - limit
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + s[start:]
+}
 
 // ink colours text if it is true.
 type ink bool

@@ -1,0 +1,60 @@
+package reports_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/reports"
+)
+
+func TestTerminalShowsEachCauseOnceWorstFirst(t *testing.T) {
+	report := draw(t, "terminal", sample(t))
+	inOrder(t, report,
+		"my-proxy 1.2.0 (style chat; level hardened; profile strict; client codex)\n",
+		`FAIL hazard-3/twin (streamed)  features/hazard_3.feature:5
+  wrong-tool: the client ran another tool
+
+  the client got, at output[0]
+  - twin
+  + sheets / get
+`,
+		"  again: toolcert run --id hazard-3/twin\n",
+		"FAIL name-length/long", "1 more scenario", "hazard-3/twin\n",
+		"BLOCKED isolation/busy", "the first request was refused", "again: toolcert run --id isolation/busy",
+		`remove line 4 of known.txt, "round-trip/plain tool-lost": the scenario passes now`,
+		"2 causes", "1 scenario passed with a note")
+	if !strings.HasSuffix(report, "\nFAIL does not conform: 1 passed, 2 failed, 1 blocked, 1 known, 1 not applicable (1.5s)\n") {
+		t.Errorf("the verdict is not last:\n%s", report)
+	}
+	if strings.Count(report, "a name must fit") != 1 || strings.Contains(report, "event-order") {
+		t.Errorf("a cause is repeated, or a known one is shown:\n%s", report)
+	}
+}
+
+func TestTerminalVerdicts(t *testing.T) {
+	for want, c := range map[string]struct {
+		scenario int
+		stale    bool
+	}{
+		"PASS conforms: 1 passed":                         {0, false},
+		"FAIL the baseline is out of date: 1 passed":      {0, true},
+		"FAIL does not conform: 0 passed, 1 blocked":      {3, false},
+		"PASS no new failure: 0 passed, 1 known":          {4, false},
+		"no scenario applies: 0 passed, 1 not applicable": {5, false},
+	} {
+		r := sample(t)
+		if r.Scenarios = []*result.Scenario{r.Scenarios[c.scenario]}; !c.stale {
+			r.Stale = nil
+		}
+		r.Tally()
+		report := draw(t, "terminal", r)
+		if inOrder(t, report, want); r.Passes() && strings.Count(report, "\n") > 3 {
+			t.Errorf("a pass is long:\n%s", report)
+		}
+	}
+}
+
+func TestTerminalColourIsOptional(t *testing.T) {
+	inOrder(t, reports.Formats()[0].Render(sample(t), true), "\x1b[32m- twin", "\x1b[31m+ sheets")
+}
