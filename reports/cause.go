@@ -8,9 +8,11 @@ import (
 	"github.com/toolcert/toolcert/internal/result"
 )
 
-type rule struct{ Summary, Page string }
-
-func ruleNamed(string) rule { return rule{} }
+// ruleNamed is empty for a rule that this version lacks, as in a result from another.
+func ruleNamed(id string) judge.Rule {
+	rule, _ := judge.RuleNamed(id)
+	return rule
+}
 
 // failure is a scenario's first finding under one rule.
 type failure struct {
