@@ -116,5 +116,9 @@ func (c *ChatCall) endsBefore(piece *Call) bool {
 	if piece.CallID != "" && c.CallID != "" {
 		return piece.CallID != c.CallID
 	}
-	return strings.HasPrefix(piece.Payload, "{") && Validate(c.Payload.String()) == nil
+	payload := c.Payload.String()
+	if c.Name != "" && payload != "" && piece.Tool.Name != c.Name {
+		return true
+	}
+	return strings.HasPrefix(piece.Payload, "{") && strings.HasSuffix(strings.TrimSpace(payload), "}") && Validate(payload) == nil
 }

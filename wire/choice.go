@@ -71,7 +71,9 @@ func (c *Choice) readAllowed(value gjson.Result) {
 	}
 	c.Mode, c.Inner = ChoiceAllowed, ChoiceMode(value.Get("mode").Str)
 	for _, object := range list.ForEach {
-		c.Tools = append(c.Tools, readChosen(object))
+		if c.Tools = append(c.Tools, readChosen(object)); len(c.Tools) > MaxEntries {
+			return
+		}
 	}
 }
 

@@ -204,6 +204,9 @@ func (r *Request) readItems(list gjson.Result) {
 		return
 	}
 	for _, object := range list.ForEach {
+		if r.pastLimit() != nil {
+			return
+		}
 		f := readItem(object)
 		if r.API == Chat {
 			r.addMessage(&f)
@@ -221,6 +224,9 @@ func (r *Request) addMessage(f *itemFields) {
 	}
 	if f.nestedCalls.IsArray() {
 		for index, object := range f.nestedCalls.ForEach {
+			if r.pastLimit() != nil {
+				return
+			}
 			call := readChatCall(object)
 			call.Item, call.Index = item, int(index.Num)
 			r.Calls = append(r.Calls, call)

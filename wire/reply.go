@@ -60,11 +60,14 @@ func ReadReply(api API, body string) *Reply {
 }
 
 func (r *Reply) readChat(body string) {
-	chunks := []Event{{Data: body}, {Data: Done}}
-	if r.Streamed {
+	chunks := []Event{{Data: body}}
+	switch {
+	case r.Streamed:
 		chunks = Events(body)
-	} else if Validate(body) != nil {
+	case Validate(body) != nil:
 		return
+	case gjson.Get(body, "choices.0.message").IsObject():
+		chunks = append(chunks, Event{Data: Done})
 	}
 	var (
 		assembler       ChatAssembler

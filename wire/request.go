@@ -11,6 +11,10 @@ import (
 // provider takes 350, and a long session with tool search repeats a few thousand.
 const MaxTools = 20_000
 
+// MaxEntries is the most items, calls, chosen tools or top-level members in a
+// request. No model's context holds so many, and each costs memory to read.
+const MaxEntries = 200_000
+
 // Request is a request in either dialect. Its strings share memory with Raw.
 type Request struct {
 	API    API
@@ -45,17 +49,35 @@ func ParseRequest(api API, body string) (*Request, error) {
 	}
 	r := &Request{API: api, Raw: body, Fields: make([]Field, 0, 12)}
 	for key, value := range root.ForEach {
-		r.Fields = append(r.Fields, Field{key.Str, value})
+		if r.Fields = append(r.Fields, Field{key.Str, value}); r.pastLimit() != nil {
+			break
+		}
 	}
 	r.Model = r.Field("model").Str
 	r.Stream = r.Field("stream").Bool()
 	r.Choice = readChoice(r.Field("tool_choice"))
 	r.readTools(r.Field("tools"), None)
 	r.readItems(r.Field(r.ItemsKey()))
-	if len(r.Tools) > MaxTools {
-		return nil, fmt.Errorf("the request declares %d tools; the limit is %d", len(r.Tools), MaxTools)
+	if err := r.pastLimit(); err != nil {
+		return nil, err
 	}
 	return r, nil
+}
+
+var (
+	errTooManyTools   = fmt.Errorf("the request declares more tools than the limit of %d", MaxTools)
+	errTooManyEntries = fmt.Errorf("the request has more items, calls or members than the limit of %d", MaxEntries)
+)
+
+// pastLimit is asked in every loop that reads a list, so that a refusal is quick and small.
+func (r *Request) pastLimit() error {
+	switch {
+	case max(len(r.Tools), len(r.Namespaces)) > MaxTools:
+		return errTooManyTools
+	case max(len(r.Fields), len(r.Items), len(r.Calls), len(r.Choice.Tools)) > MaxEntries:
+		return errTooManyEntries
+	}
+	return nil
 }
 
 // Field returns a top-level member, which does not exist if the request lacks it.

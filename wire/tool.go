@@ -167,6 +167,9 @@ func (r *Request) readTools(list gjson.Result, item int) {
 		return
 	}
 	for index, object := range list.ForEach {
+		if r.pastLimit() != nil {
+			return
+		}
 		e := readEntry(object, Place{Item: item, Index: int(index.Num), Child: None})
 		if e.Kind == KindNamespace {
 			r.readNamespace(&e)
@@ -180,6 +183,9 @@ func (r *Request) readNamespace(e *entry) {
 	ns := Namespace{Name: e.ID.Name, Description: e.description, First: len(r.Tools), At: e.At, Raw: e.Raw, Offset: e.Offset}
 	if e.children.IsArray() {
 		for index, object := range e.children.ForEach {
+			if r.pastLimit() != nil {
+				break
+			}
 			child := readEntry(object, Place{Item: e.At.Item, Index: e.At.Index, Child: int(index.Num)})
 			child.ID.Namespace = ns.Name
 			if child.Kind == "" && child.ID.Name != "" {

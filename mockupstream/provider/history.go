@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ func (c *checker) itemShape() {
 		case !c.rule.Permits(item.Role):
 			c.report(breach{path: c.req.ItemPath(i) + ".role", expected: c.rule.permitted("a role"), actual: strconv.Quote(item.Role)})
 		case item.Content == "" && needsContent(item, own > 0):
-			c.report(breach{path: c.req.ItemPath(i) + ".content", expected: "content, or in an assistant message tool_calls", actual: "a " + item.Role + " message without"})
+			c.report(breach{path: c.req.ItemPath(i) + ".content", expected: "content, or in an assistant message tool_calls", actual: "neither, with the role " + item.Role})
 		}
 		for j := range calls[:own] {
 			if call := &calls[j]; strings.Contains(call.Raw, `"namespace"`) {
@@ -124,7 +123,7 @@ func (c *checker) reasoningReplay() {
 			c.report(breach{path: c.req.CallPath(call), tool: call.Tool, item: call.Item, expected: "a reasoning item with reasoning_text before the calls", actual: "none"})
 		}
 		if call.Index == 0 && gjson.Get(c.req.Items[call.Item].Raw, c.rule.Field).Type != gjson.String {
-			path := fmt.Sprintf("%s.%s", c.req.ItemPath(call.Item), strings.Replace(c.rule.Field, ".0.", "[0].", 1))
+			path := c.req.ItemPath(call.Item) + "." + strings.Replace(c.rule.Field, ".0.", "[0].", 1)
 			c.report(breach{path: path, tool: call.Tool, item: call.Item, expected: "what the provider sent with these calls", actual: "none"})
 		}
 	}

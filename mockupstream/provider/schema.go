@@ -69,7 +69,6 @@ func findReference(schema, description string, matches func(from, target *node) 
 		n.visited, n.open = true, true
 		if ref := n.get("$ref").text; ref != "" {
 			target := root.target(n)
-			// A target that encloses n is open, whichever way n was reached.
 			if matches(n, target) {
 				found = description + "$ref " + ref
 			}
@@ -86,11 +85,12 @@ func findReference(schema, description string, matches func(from, target *node) 
 
 // node is a JSON value. A tree of them is walked in linear time, which raw JSON is not.
 type node struct {
-	key, text     string
-	children      []*node
-	byKey         map[string]*node
-	list          bool
-	visited, open bool
+	key, text string
+	children  []*node
+	byKey     map[string]*node
+	list      bool
+	visited   bool
+	open      bool // the walk is inside it
 }
 
 // absent stands for a member that is not there. It is never written to.

@@ -2,7 +2,7 @@ summary: Gemini's OpenAI-compatible endpoint
 extends: base/sdk
 styles: [chat]
 envelope:
-  body: '[{"error":{"code":{status},"message":{message},"status":"INVALID_ARGUMENT"}}]'
+  body: '{"error":{"code":{status},"message":{message},"status":"INVALID_ARGUMENT"}}'
 habits:
   # For the finish reason: https://github.com/googleapis/python-genai/issues/2868
   shapes: [no index, each call whole in one chunk, the finish reason stop]

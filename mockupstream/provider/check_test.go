@@ -1,0 +1,169 @@
+package provider_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// examples returns the members of a request that breaks the rule, and of a near one that keeps it.
+func examples(rule provider.Rule, d dialect) (breaks, keeps string) {
+	f, one := d.function("f"), tools(d.function("f"))
+	turn := func(id string) string { return d.items(user, d.call(id, "f"), d.result(id)) }
+	calls := func(n int) string {
+		return d.items(`{"role":"assistant","tool_calls":[` + strings.Join(numbered(n, func(id string) string { return chatCall(id, "f") }), ",") + `]}`)
+	}
+	deferred := `{"type":"function","name":"f","defer_loading":true}`
+	reasoned := d.items(user, `{"type":"reasoning","content":[{"type":"reasoning_text","text":"hm"}]}`, d.call(id, "f"))
+	if d == chat {
+		reasoned = d.items(user, `{"role":"assistant","reasoning_content":"hm","tool_calls":[{"extra_content":{"google":{"thought_signature":"x"}}}]}`)
+	}
+	unknownType, reserved := `{"type":"nonsense"}`, "ns"
+	if rule.Deny != nil {
+		unknownType, reserved = namespace("ns", f), rule.Deny[0]
+	}
+	pair := map[provider.Check][2]string{
+		provider.ToolType:              {tools(unknownType), one},
+		provider.ToolShape:             {tools(d.function("")), one},
+		provider.ToolField:             {tools(`{"type":"web_search","search_content_types":[]}`), tools(`{"type":"web_search_preview","search_content_types":[]}`)},
+		provider.ChoiceShape:           {one + "," + choice(`"any"`), one + "," + choice(f)},
+		provider.ChoiceNull:            {choice("null"), one},
+		provider.ItemShape:             {d.items(`{"content":"hi"}`), turn(id)},
+		provider.CallShape:             {strings.Replace(turn(id), `"{}"`, `{}`, 1), turn(id)},
+		provider.NameLength:            {tools(d.function(letters(rule.Limit + 1))), tools(d.function(letters(rule.Limit)))},
+		provider.NamePattern:           {tools(d.function("a b")), tools(d.function("aZ09_-"))},
+		provider.NameStart:             {tools(d.function("-a")), one},
+		provider.DuplicateNamespace:    {tools(namespace("a", f), namespace("a", f)), tools(namespace("a", f), namespace("b", f))},
+		provider.DuplicateTool:         {tools(f, f), tools(f, d.function("g"))},
+		provider.ReservedNamespace:     {tools(namespace(reserved, f)), tools(namespace("ns", f))},
+		provider.NamespaceDescription:  {strings.Replace(tools(namespace("ns", f)), `"d"`, `""`, 1), tools(namespace("ns", f))},
+		provider.CustomUnsupported:     {tools(d.wrap("custom", `"name":"exec"`)), tools(d.wrap("custom", `"name":"apply_patch"`))},
+		provider.ToolCount:             {tools(numbered(rule.Limit+1, d.function)...), tools(numbered(rule.Limit, d.function)...)},
+		provider.EmptyTools:            {tools(), d.items(user)},
+		provider.ParallelWithoutTools:  {`"parallel_tool_calls":false`, one + `,"parallel_tool_calls":false`},
+		provider.DeferredWithoutSearch: {tools(deferred), tools(deferred, `{"type":"tool_search"}`)},
+		provider.SchemaRoot:            {tools(d.withSchema(`{"oneOf":[{"type":"object"},{"type":"null"}]}`)), tools(d.withSchema(`{"type":"object"}`))},
+		provider.SchemaRecursive:       {tools(d.withSchema(`{"items":{"$ref":"#"}}`)), tools(d.withSchema(`{"items":{"$ref":"#/$defs/a"},"$defs":{"a":{}}}`))},
+		provider.SchemaRefType:         {tools(d.withSchema(`{"items":{"$ref":"#/a","type":"object"}}`)), tools(d.withSchema(`{"items":{"$ref":"#/a"}}`))},
+		provider.ChoiceWithoutTools:    {choice(`"required"`), one + "," + choice(`"required"`)},
+		provider.ChoiceUndeclared:      {one + "," + choice(d.function("g")), one + "," + choice(f)},
+		provider.ChoiceUnsupported:     {one + "," + choice(f), one + "," + choice(`"auto"`)},
+		provider.ItemIDPrefix:          {d.items(`{"type":"custom_tool_call","id":"fc_1"}`), d.items(`{"type":"custom_tool_call","id":"ctc_1"}`)},
+		provider.CallID:                {turn(letters(rule.Limit + 1)), turn(letters(rule.Limit))},
+		provider.CallCount:             {calls(rule.Limit + 1), calls(rule.Limit)},
+		provider.CallNamespace:         {tools(namespace("ns", f)) + "," + turn(id), tools(namespace("ns", f), f) + "," + turn(id)},
+		provider.DuplicateCallID:       {d.items(d.call(id, "f"), d.call(id, "f")), turn(id)},
+		provider.DuplicateResult:       {d.items(d.call(id, "f"), d.result(id), d.result(id)), turn(id)},
+		provider.ResultWithoutID:       {d.items(d.result("")), turn(id)},
+		provider.CallUnanswered:        {d.items(d.call(id, "f"), d.result("other")), turn(id)},
+		provider.ResultOrphan:          {d.items(user, d.result(id)), turn(id)},
+		provider.ReasoningReplay:       {turn(id), reasoned},
+	}[rule.Check]
+	return pair[0], pair[1]
+}
+
+func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
+	for _, p := range provider.All() {
+		for _, rule := range p.Rules {
+			if p.IgnoresNamespaces && rule.Check == provider.DuplicateNamespace {
+				continue // inherited, and never reached: see TestToolEntries
+			}
+			alone := &provider.Profile{Rules: []provider.Rule{rule}}
+			for _, d := range []dialect{chat, responses} {
+				breaks, keeps := examples(rule, d)
+				found := alone.Check(d.parse(t, breaks))
+				if applies := rule.API == "" || rule.API == wire.API(d); applies != (len(found) > 0) {
+					t.Errorf("%s, %s on %s: %d violations in %.300s", p.Name, rule.Check, d, len(found), breaks)
+				}
+				for _, v := range found {
+					if v.Path == "" || v.Expected == "" || v.Actual == "" || placeholder(v.Error) || !slices.Contains(p.Check(d.parse(t, breaks)), v) {
+						t.Errorf("%s on %s: incomplete, or missed by the whole profile: %+v", p.Name, d, v)
+					}
+				}
+				if found := alone.Check(d.parse(t, keeps)); len(found) > 0 {
+					t.Errorf("%s on %s: false alarm %+v", p.Name, d, found[0])
+				}
+			}
+		}
+	}
+}
+
+func placeholder(e wire.Error) bool {
+	return slices.ContainsFunc(strings.Fields("path name namespace value count limit item expected actual"), func(word string) bool {
+		return strings.Contains(e.Message+e.Param, "{"+word+"}")
+	})
+}
+
+// verdict is a request and the violations in it, as "check path, check path".
+type verdict struct {
+	name    string
+	dialect dialect
+	members []string
+	want    string
+}
+
+func with(members ...string) []string { return members }
+
+func expect(t *testing.T, profileName string, verdicts []verdict) {
+	t.Helper()
+	for _, v := range verdicts {
+		var got []string
+		for _, found := range profile(t, profileName).Check(v.dialect.parse(t, v.members...)) {
+			got = append(got, fmt.Sprint(found.Check, " ", found.Path))
+		}
+		if strings.Join(got, ", ") != v.want {
+			t.Errorf("%s, %s on %s:\n got %s\nwant %s", profileName, v.name, v.dialect, strings.Join(got, ", "), v.want)
+		}
+	}
+}
+
+func TestStrictRaisesNoFalseAlarm(t *testing.T) {
+	for _, d := range []dialect{chat, responses} {
+		expect(t, "strict", []verdict{
+			{"an empty tool list", d, with(tools(), `"parallel_tool_calls":true`, choice("null")), ""},
+			{"unknown members", d, with(`"client_metadata":{"tools":[{"type":"x"}]}`, `"tools":null`), ""},
+			{"any schema", d, with(tools(d.withSchema(`{"oneOf":[{"$ref":"#","type":"null"}]}`))), ""},
+			{"many tools", d, with(tools(numbered(400, d.function)...)), ""},
+			{"a long id and an undeclared tool", d, with(d.items(user, d.call(letters(300), "gone"), d.result(letters(300)))), ""},
+			{"an id used in two turns", d, with(d.items(d.call(id, "f"), d.result(id), d.call(id, "f"), d.result(id))), ""},
+			{"a custom tool", d, with(tools(d.wrap("custom", `"name":"9c"`)), choice(d.wrap("custom", `"name":"9c"`))), ""},
+		})
+	}
+}
+
+func TestCheckAllocatesLittle(t *testing.T) {
+	for _, d := range []dialect{chat, responses} {
+		history := numbered(50, func(id string) string { return d.call(id, "f") + "," + d.result(id) })
+		req := d.parse(t, tools(numbered(100, d.function)...), d.items(history...))
+		if allocations := testing.AllocsPerRun(10, func() { provider.Strict().Check(req) }); allocations > 12 {
+			t.Errorf("%v allocations for a clean request on %s", allocations, d)
+		}
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, rule := range profile(f, "openai").Rules {
+		breaks, _ := examples(rule, responses)
+		f.Add("{" + breaks + "}")
+	}
+	f.Add("{" + tools(chat.withSchema(`{"anyOf":[{"$ref":"#/anyOf/0"},3],"properties":[]}`)) + "}")
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, api := range []wire.API{wire.Chat, wire.Responses} {
+			req, err := wire.ParseRequest(api, body)
+			if err != nil {
+				return
+			}
+			for _, p := range provider.All() {
+				for _, v := range p.Check(req) {
+					if rejection := p.Rejection(v.Status, v.Error); wire.Validate(rejection) != nil || strings.Contains(v.Actual, "\n") {
+						t.Fatalf("%s: %s for %+v", p.Name, rejection, v)
+					}
+				}
+			}
+		}
+	})
+}
