@@ -1,6 +1,7 @@
 package mockupstream
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,15 +39,20 @@ type entry struct {
 	Path       string      `json:"path"`
 	Status     int         `json:"status"`
 	Violations []violation `json:"violations"`
-	Request    jsonText    `json:"request,omitzero"`
+	Request    string      `json:"-"`
 	Response   string      `json:"response,omitzero"`
 	TooLarge   bool        `json:"too_large,omitzero"`
 }
 
-// jsonText is valid JSON that is written as it is.
-type jsonText string
-
-func (t jsonText) MarshalJSON() ([]byte, error) { return []byte(t), nil }
+// encode appends the request as it came: the encoder would refuse one whose
+// nesting is at the limit once it sits inside an entry.
+func (e *entry) encode() string {
+	encoded := wire.Encode(e)
+	if e.Request == "" {
+		return encoded
+	}
+	return strings.TrimSuffix(encoded, "}") + `,"request":` + e.Request + "}"
+}
 
 type violation struct {
 	Rule     provider.Check `json:"rule"`
@@ -74,7 +80,7 @@ func (j *journal) add(r *http.Request, req *wire.Request, violations []provider.
 		e.Violations = append(e.Violations, violation{v.Check, v.Path, v.Expected, v.Actual})
 	}
 	if req != nil {
-		e.Request = jsonText(withoutCredentials(req))
+		e.Request = withoutCredentials(req)
 	}
 	if e.bytes() > maxEntryBytes {
 		e.Request, e.Response, e.TooLarge = "", "", true
@@ -112,16 +118,15 @@ func withoutCredentials(req *wire.Request) string {
 }
 
 func (j *journal) serve(w http.ResponseWriter, r *http.Request) {
-	type page struct {
-		Format   int      `json:"format"`
-		Dropped  int      `json:"dropped"`
-		Requests []*entry `json:"requests"`
-	}
 	j.mu.Lock()
 	if r.Method == http.MethodDelete {
 		j.entries, j.bytes, j.dropped = nil, 0, 0
 	}
-	snapshot := page{Format: 1, Dropped: j.dropped, Requests: slices.Clone(j.entries)}
+	entries, dropped := slices.Clone(j.entries), j.dropped
 	j.mu.Unlock()
-	wire.WriteJSON(w, http.StatusOK, wire.Encode(snapshot))
+	encoded := make([]string, len(entries))
+	for i, e := range entries {
+		encoded[i] = e.encode()
+	}
+	wire.WriteJSON(w, http.StatusOK, fmt.Sprintf(`{"format":1,"dropped":%d,"requests":[%s]}`, dropped, strings.Join(encoded, ",\n")))
 }

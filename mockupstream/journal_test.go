@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/wire"
 )
 
 func journal(server http.Handler) gjson.Result {
@@ -21,8 +22,8 @@ func TestJournalFormat(t *testing.T) {
 	do(server, "POST", "/v1/responses", `{"tools":[{"type":"function","name":"_a"}]}`)
 	const want = `{"format":1,"dropped":0,"requests":[{"method":"POST","path":"/v1/responses","status":400,` +
 		`"violations":[{"rule":"name-start","path":"tools[0].name","expected":"a name that starts with one of [a-zA-Z0-9]","actual":"\"_a\""}],` +
-		`"request":{"tools":[{"type":"function","name":"_a"}]},"response":"{\"error\":`
-	if got := journal(server).Raw; !strings.HasPrefix(got, want) {
+		`"response":"{\"error\":`
+	if got := journal(server).Raw; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, `}","request":{"tools":[{"type":"function","name":"_a"}]}}]}`) {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 	if do(server, "DELETE", "/v1/journal", ""); journal(server).Get("requests").Raw != "[]" {
@@ -60,5 +61,15 @@ func TestJournalHoldsNoCredentials(t *testing.T) {
 	server.ServeHTTP(httptest.NewRecorder(), r)
 	if got := journal(server); strings.Contains(got.Raw, "SECRET") || got.Get("requests.0.request.tools.0.server_label").Str != "kept" {
 		t.Errorf("journal: %s", got)
+	}
+}
+
+func TestNestingAtTheLimitBreaksNothing(t *testing.T) {
+	server := mockupstream.New(mockupstream.Options{})
+	deep := `{"a":` + strings.Repeat("[", 9999) + strings.Repeat("]", 9999) + "}"
+	do(server, "POST", "/responses", deep)
+	do(server, "POST", "/responses", `{"stream":true,"tools":[{"type":"tool_search"}],"input":`+wire.Encode("call tool_search "+deep)+`}`)
+	if got := journal(server).Get("requests.#.status").Raw; got != "[200,200]" {
+		t.Errorf("statuses %s", got)
 	}
 }

@@ -97,7 +97,7 @@ func TestSDKReadsModelsAndRejections(t *testing.T) {
 	_, err := client.Chat.Completions.New(t.Context(), openai.ChatCompletionNewParams{
 		Tools: []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: strings.Repeat("a", 65)})},
 	})
-	if refusal, ok := errors.AsType[*openai.Error](err); !ok || refusal.StatusCode != 400 || refusal.Param != "tools[0].function.name" || refusal.Code != "string_above_max_length" {
+	if refusal, ok := errors.AsType[*openai.Error](err); !ok || refusal.StatusCode != http.StatusBadRequest || refusal.Param != "tools[0].function.name" || refusal.Code != "string_above_max_length" {
 		t.Errorf("error %v", err)
 	}
 }

@@ -99,7 +99,10 @@ func TestPauseHoldsAStreamAfterItsFirstDelta(t *testing.T) {
 		release := make(chan struct{})
 		response := post(t, directed(nil, mockupstream.Reply{Text: "aaabbbccc", Pause: func(context.Context) { <-release }}), api, request(true))
 		var arrived strings.Builder
-		for event := range wire.ReadEvents(io.TeeReader(response.Body, &arrived)) {
+		for event, err := range wire.ReadEvents(io.TeeReader(response.Body, &arrived)) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if strings.Contains(event.Data, `"aaa"`) {
 				if strings.Contains(arrived.String(), "bbb") {
 					t.Errorf("%s: the second delta came before the pause ended", api)

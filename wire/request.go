@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tidwall/gjson"
 )
@@ -82,9 +83,9 @@ func (r *Request) pastLimit() error {
 
 // Field returns a top-level member, which does not exist if the request lacks it.
 func (r *Request) Field(key string) gjson.Result {
-	for i := len(r.Fields) - 1; i >= 0; i-- {
-		if r.Fields[i].Key == key {
-			return r.Fields[i].Value
+	for _, field := range slices.Backward(r.Fields) {
+		if field.Key == key {
+			return field.Value
 		}
 	}
 	return gjson.Result{}

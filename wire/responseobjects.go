@@ -120,7 +120,8 @@ func (i *OutputItem) object() *itemObject {
 		object.Summary, object.Content, object.EncryptedContent = []*partObject{}, content, i.EncryptedContent
 	case ItemSearchCall:
 		object.CallID, object.Execution, object.Arguments = &i.call.CallID, "client", Raw("{}")
-		if Validate(text) == nil {
+		// The brackets stand for the event around it, which counts towards the nesting limit.
+		if Validate(text) == nil && Validate("[[[["+text+"]]]]") == nil {
 			object.Arguments = Raw(text)
 		} else if text != "" {
 			object.Arguments = text

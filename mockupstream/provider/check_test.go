@@ -72,23 +72,26 @@ func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 			if p.IgnoresNamespaces && rule.Check == provider.DuplicateNamespace {
 				continue // inherited, and never reached: see TestToolEntries
 			}
-			alone := &provider.Profile{Rules: []provider.Rule{rule}}
-			for _, d := range []dialect{chat, responses} {
-				breaks, keeps := examples(rule, d)
-				found := alone.Check(d.parse(t, breaks))
-				if applies := rule.API == "" || rule.API == wire.API(d); applies != (len(found) > 0) {
-					t.Errorf("%s, %s on %s: %d violations in %.300s", p.Name, rule.Check, d, len(found), breaks)
-				}
-				for _, v := range found {
-					if v.Path == "" || v.Expected == "" || v.Actual == "" || placeholder(v.Error) || !slices.Contains(p.Check(d.parse(t, breaks)), v) {
-						t.Errorf("%s on %s: incomplete, or missed by the whole profile: %+v", p.Name, d, v)
-					}
-				}
-				if found := alone.Check(d.parse(t, keeps)); len(found) > 0 {
-					t.Errorf("%s on %s: false alarm %+v", p.Name, d, found[0])
-				}
-			}
+			breakAndKeep(t, p, rule, chat)
+			breakAndKeep(t, p, rule, responses)
 		}
+	}
+}
+
+func breakAndKeep(t *testing.T, p *provider.Profile, rule provider.Rule, d dialect) {
+	alone := &provider.Profile{Rules: []provider.Rule{rule}}
+	breaks, keeps := examples(rule, d)
+	found := alone.Check(d.parse(t, breaks))
+	if applies := rule.API == "" || rule.API == wire.API(d); applies != (len(found) > 0) {
+		t.Errorf("%s, %s on %s: %d violations in %.300s", p.Name, rule.Check, d, len(found), breaks)
+	}
+	for _, v := range found {
+		if v.Path == "" || v.Expected == "" || v.Actual == "" || placeholder(v.Error) || !slices.Contains(p.Check(d.parse(t, breaks)), v) {
+			t.Errorf("%s on %s: incomplete, or missed by the whole profile: %+v", p.Name, d, v)
+		}
+	}
+	if found := alone.Check(d.parse(t, keeps)); len(found) > 0 {
+		t.Errorf("%s on %s: false alarm %+v", p.Name, d, found[0])
 	}
 }
 
