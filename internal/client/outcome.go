@@ -60,7 +60,9 @@ func Read(response *wire.Message, streamed bool) Outcome {
 func (o Outcome) Refused() bool { return o.Status/100 == 4 || o.Reply.Ending == wire.Failed }
 
 // Loud reports whether the client was told of an error, and did not just run into one.
-func (o Outcome) Loud() bool { return o.Status >= http.StatusBadRequest || o.Reply.Ending == wire.Failed }
+func (o Outcome) Loud() bool {
+	return o.Status >= http.StatusBadRequest || o.Reply.Ending == wire.Failed
+}
 
 // neededCounts are the numbers that the client needs in each usage object that is not null.
 var neededCounts = []struct{ object, count string }{

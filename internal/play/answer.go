@@ -1,0 +1,89 @@
+package play
+
+import (
+	"net/http"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/marker"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Model answers the upstream requests of one turn. A retry gets the same answer.
+type Model struct {
+	answer  Answer
+	handles []judge.Handle
+	reply   mockupstream.Reply // all but the names in the calls
+}
+
+// NewModel prepares an answer. The handles resolve AliasOf in its payloads.
+func NewModel(answer Answer, handles []judge.Handle) *Model {
+	m := &Model{answer: answer, handles: handles, reply: mockupstream.Reply{Shapes: answer.Shapes}}
+	if answer.Reasons {
+		m.reply.Reasoning = "Let me think. " + marker.Text.New()
+	}
+	m.reply.Text = "Voilà, here it is. " + marker.Text.New()
+	if answer.Fails != "" {
+		m.reply.Failure = &mockupstream.Failure{Mode: answer.Fails, Status: http.StatusBadRequest, Message: "The provider failed. " + marker.Text.New()}
+	}
+	return m
+}
+
+// Reply answers one request, under the aliases that the translator picked in it.
+func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
+	reply := m.reply
+	for _, call := range m.answer.Calls {
+		if made, ok := m.call(call, declared, aliases); ok {
+			reply.Calls = append(reply.Calls, made)
+		}
+	}
+	if len(m.answer.Calls) == 0 {
+		reply.Calls = obey(request.Choice, offered)
+	}
+	if len(reply.Calls) > 0 && !m.answer.Speaks {
+		reply.Text = ""
+	}
+	return reply
+}
+
+func (m *Model) call(call Call, declared *client.Registry, aliases *judge.Aliases) (wire.Call, bool) {
+	made := wire.Call{Tool: call.To, Kind: wire.KindFunction, CallID: call.newID()}
+	if call.Verbatim {
+		made.Payload = call.payload(made.Kind)
+		return made, true
+	}
+	offered := aliases.Of(call.To)
+	if offered == nil {
+		return made, false
+	}
+	kind := declared.Exact(call.To).Latest().Kind
+	made.Tool, made.Kind = offered.ID, offered.Kind
+	made.Payload = ReplaceAliases(call.payload(kind), func(handle string) string { return m.alias(handle, aliases) })
+	if kind == wire.KindCustom && offered.Kind == wire.KindFunction {
+		made.Payload = mockupstream.Arguments(*offered, made.Payload)
+	}
+	return made, true
+}
+
+func (m *Model) alias(name string, aliases *judge.Aliases) string {
+	for _, handle := range m.handles {
+		if offered := aliases.Of(handle.Tool); handle.Name == name && offered != nil {
+			return offered.ID.Name
+		}
+	}
+	return name
+}
+
+// obey makes the call that a choice forces, since some translators fail a turn without it.
+func obey(choice wire.Choice, offered []wire.Tool) []wire.Call {
+	if choice.Mode != wire.ChoiceNamed && choice.Mode != wire.ChoiceRequired && choice.Inner != wire.ChoiceRequired {
+		return nil
+	}
+	for _, tool := range offered {
+		if tool.Kind.Callable() && (len(choice.Tools) == 0 || choice.Tools[0].ID.Canonical() == tool.ID.Canonical()) {
+			return []wire.Call{{Tool: tool.ID, Kind: tool.Kind, CallID: Call{}.newID(), Payload: Call{}.payload(tool.Kind)}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Conversation is a script being played once, streamed or not.
+type Conversation struct {
+	Streamed bool
+	Turns    []judge.Turn
+	// Blocked says why it stopped short. No later case is played.
+	Blocked string
+
+	stage   *Stage
+	aliases map[string]string // by handle
+	last    *previous
+}
+
+// Converse begins a conversation.
+func (s *Stage) Converse(streamed bool) *Conversation {
+	return &Conversation{Streamed: streamed, stage: s, aliases: map[string]string{}}
+}
+
+// Play plays a whole script.
+func (s *Stage) Play(ctx context.Context, script Script, streamed bool) *Conversation {
+	conversation := s.Converse(streamed)
+	conversation.Advance(ctx, script)
+	return conversation
+}
+
+// Advance plays those cases of the script that it has not played yet.
+func (c *Conversation) Advance(ctx context.Context, script Script) {
+	for c.Blocked == "" && len(c.Turns) < len(script) {
+		rest, size := script[len(c.Turns):], 1
+		for size < len(rest) && rest[size].Together {
+			size++
+		}
+		err := c.stage.ready(ctx)
+		if err == nil {
+			err = c.playTogether(ctx, rest[:size])
+		}
+		if err != nil {
+			c.Blocked = c.stage.secrets.mask(err.Error())
+		}
+	}
+}
+
+func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
+	takes, together := make([]*take, len(cases)), newCrowd(len(cases))
+	for i := range cases {
+		resolved, out, err := c.prepare(&cases[i])
+		if err != nil {
+			return err
+		}
+		takes[i] = &take{stage: c.stage, c: resolved, out: out, crowd: together}
+	}
+	turns, failures := make([]judge.Turn, len(takes)), make([]error, len(takes))
+	var group sync.WaitGroup
+	for i := 1; i < len(takes); i++ {
+		group.Go(func() { turns[i], failures[i] = takes[i].play(ctx) })
+	}
+	turns[0], failures[0] = takes[0].play(ctx)
+	group.Wait()
+	for i, t := range takes {
+		if err := c.stage.review(ctx, t.c, &turns[i], failures[i]); err != nil {
+			return err
+		}
+		c.Turns = append(c.Turns, turns[i])
+		maps.Copy(c.aliases, t.aliases)
+		c.last = &previous{outgoing: t.out}
+	}
+	return nil
+}
+
+func (c *Conversation) prepare(unresolved *Case) (*Case, *outgoing, error) {
+	resolved, unknown := unresolved.resolve(c.aliases)
+	if unknown != "" {
+		return nil, nil, fmt.Errorf("the alias of %s is not known, since no earlier request offered it", unknown)
+	}
+	if resolved.Follows != "" {
+		outcome := client.Read(c.Turns[len(c.Turns)-1].Client.Response, c.Streamed)
+		if len(outcome.Reply.Calls) == 0 {
+			return nil, nil, errors.New("the conversation cannot go on, since its last turn brought no call")
+		}
+		c.last.reply = outcome.Reply
+	}
+	out, err := resolved.render(c.stage.Model, c.Streamed, c.last)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the request cannot be built: %w", err)
+	}
+	return &resolved, out, nil
+}
+
+// turnedAway reports a reply that is about the caller and not about the request.
+func turnedAway(turn *judge.Turn) error {
+	reply := turn.Client.Response
+	if len(turn.Upstream) == 0 && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusTooManyRequests) {
+		return fmt.Errorf("the translator answered HTTP %d without asking the upstream", reply.Status)
+	}
+	return nil
+}
+
+func timedOut(reply *wire.Message) bool { return strings.HasPrefix(reply.Broken, judge.TimedOut) }

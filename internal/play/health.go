@@ -1,0 +1,124 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+)
+
+const (
+	// The longest known cooldown after a 5xx is a minute.
+	maxCooldown  = 70 * time.Second
+	pollInterval = 250 * time.Millisecond
+	// After this many, each further wait would only delay the same verdict.
+	maxTimeouts = 8
+	// The last words of a translator that died.
+	maxLastWords = 400
+)
+
+// health is whether the translator can still be asked.
+type health struct {
+	mu       sync.Mutex
+	down     error
+	timeouts int
+	// cooling says that the last turn made the upstream fail, and the translator has not worked since.
+	cooling bool
+}
+
+// Down returns why the translator can no longer be asked, or nil.
+func (s *Stage) Down() error {
+	s.health.mu.Lock()
+	defer s.health.mu.Unlock()
+	return s.health.down
+}
+
+// ready waits out a cooldown, and returns why no request can be made.
+func (s *Stage) ready(ctx context.Context) error {
+	h := &s.health
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for deadline := time.Now().Add(maxCooldown); h.cooling && h.down == nil && ctx.Err() == nil; {
+		turn, err := s.probe(ctx, plainProbe, true)
+		switch {
+		case err != nil:
+			h.down = s.gone(err)
+		case len(turn.Upstream) > 0:
+			h.cooling = false
+		case time.Now().After(deadline) || turn.Client.Response.Status < http.StatusBadRequest:
+			h.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", failure(&turn, true))
+		default:
+			sleep(ctx, pollInterval)
+		}
+	}
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return h.down
+}
+
+// review takes note of how a turn went. An error means that the turn says nothing about its request.
+func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
+	h := &s.health
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted")
+	case unreachable != nil:
+		if h.down == nil {
+			h.down = s.gone(unreachable)
+		}
+		return h.down
+	case timedOut(turn.Client.Response):
+		if h.timeouts++; h.timeouts >= maxTimeouts && h.down == nil {
+			h.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, s.Timeout)
+		}
+	case c.Answer.Fails != "":
+		after, err := s.probe(ctx, plainProbe, true)
+		if err != nil {
+			h.down = s.gone(err)
+			return fmt.Errorf("after the upstream failed, %w", h.down)
+		}
+		h.cooling = len(after.Upstream) == 0
+	}
+	return turnedAway(turn)
+}
+
+// gone says why nothing listens any more.
+func (s *Stage) gone(unreachable error) error {
+	if s.running.Exited == nil {
+		return fmt.Errorf("the translator has gone: %w", unreachable)
+	}
+	// The port closes a moment before the exit status is in.
+	for deadline := time.Now().Add(time.Second); s.running.Exited() == nil && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	exit := s.running.Exited()
+	if exit == nil {
+		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
+	}
+	output := strings.TrimSpace(s.secrets.mask(s.running.Output()))
+	if output = output[max(len(output)-maxLastWords, 0):]; output != "" {
+		output = "; its last output: " + plain.Line(output)
+	}
+	return fmt.Errorf("the translator died (%w)%s", exit, output)
+}
+
+func failure(turn *judge.Turn, streamed bool) string {
+	return plain.Clip(client.Read(turn.Client.Response, streamed).Failure, maxLastWords)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}

@@ -1,0 +1,149 @@
+package play
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/marker"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// The mock waits this long for the rest of a crowd, or for the client to get a
+	// paused stream: far more than a busy proxy needs, so only one that buffers runs it out.
+	maxHold = 3 * time.Second
+	// A process writes its log line after it has answered.
+	logDelay = 150 * time.Millisecond
+	// A translator that loops on the upstream leaves this many attempts as evidence.
+	maxAttempts = 16
+)
+
+// take is one turn in flight.
+type take struct {
+	stage *Stage
+	c     *Case
+	out   *outgoing
+	crowd *crowd
+
+	mu       sync.Mutex
+	turn     judge.Turn
+	aliases  map[string]string // by handle
+	finished bool
+}
+
+// play sends the request and returns the turn, masked. The error is errUnreachable.
+func (t *take) play(ctx context.Context) (judge.Turn, error) {
+	s := t.stage
+	t.turn, t.aliases = judge.Turn{Live: true, Handles: t.c.handles(), Expect: t.c.Expect}, map[string]string{}
+	model, declared := NewModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
+	firstDelta := make(chan struct{})
+	arrive := sync.OnceFunc(t.crowd.arrive)
+	defer arrive() // a request that is refused must not hold up the rest
+	defer s.Direct(t.out.token, func(request *wire.Request) mockupstream.Reply {
+		offered := s.Profile.Offered(request)
+		aliases := judge.Identify(declared, offered)
+		reply := model.Reply(declared, aliases, request, offered)
+		reply.Observe = func(ctx context.Context, hop wire.Hop) {
+			t.observe(hop, aliases)
+			arrive()
+			s.hold(ctx, t.crowd.complete)
+		}
+		if t.c.Answer.Pauses {
+			reply.Pause = func(ctx context.Context) {
+				heldBack := !s.hold(ctx, firstDelta)
+				t.record(func(turn *judge.Turn) { turn.HeldBack = heldBack })
+			}
+		}
+		return reply
+	})()
+	hop, err := s.send(ctx, t.out, t.c.Zstd, sync.OnceFunc(func() { close(firstDelta) }))
+	t.mu.Lock()
+	t.finished = true
+	t.mu.Unlock()
+	if err != nil {
+		return judge.Turn{}, err
+	}
+	t.turn.Client = hop
+	if t.c.Watch && s.CanWatch() {
+		time.Sleep(logDelay)
+		t.turn.Printed = t.printed(s.running.Output())
+	}
+	s.Mask(&t.turn)
+	return t.turn, nil
+}
+
+// record changes the turn, unless the client is done with it.
+func (t *take) record(change func(*judge.Turn)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.finished {
+		change(&t.turn)
+	}
+}
+
+func (t *take) observe(hop wire.Hop, aliases *judge.Aliases) {
+	t.record(func(turn *judge.Turn) {
+		turn.Upstream = append(turn.Upstream[:min(len(turn.Upstream), maxAttempts-1)], hop)
+		for _, handle := range turn.Handles {
+			if offered := aliases.Of(handle.Tool); offered != nil {
+				t.aliases[handle.Name] = offered.ID.Name
+			}
+		}
+	})
+}
+
+// hold waits for done, and reports whether it came in time.
+func (s *Stage) hold(ctx context.Context, done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+	}
+	ctx, cancel := context.WithTimeout(ctx, min(maxHold, s.Timeout/2))
+	defer cancel()
+	select {
+	case <-done:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// printed returns the lines of output that quote this turn's texts or the key.
+func (t *take) printed(output string) []string {
+	private := []string{t.out.token}
+	if len(t.stage.APIKey) >= minSecretLength {
+		private = append(private, t.stage.APIKey)
+	}
+	private = slices.AppendSeq(private, marker.Text.All(t.out.Raw+t.turn.Client.Response.Body))
+	var lines []string
+	for line := range strings.Lines(output) {
+		if slices.ContainsFunc(private, func(word string) bool { return strings.Contains(line, word) }) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
+}
+
+// crowd holds the mock's replies until all of its requests have arrived.
+type crowd struct {
+	mu       sync.Mutex
+	missing  int
+	complete chan struct{}
+}
+
+func newCrowd(size int) *crowd { return &crowd{missing: size, complete: make(chan struct{})} }
+
+func (c *crowd) arrive() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.missing--; c.missing == 0 {
+		close(c.complete)
+	}
+}

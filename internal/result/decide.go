@@ -1,0 +1,81 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Decide judges the plays and sets the verdict, findings and notes. It is pure,
+// so stored evidence gets the verdict that the run gave it. A scenario without
+// plays is not applicable.
+func (s *Scenario) Decide(profile *provider.Profile, model client.Model) {
+	s.Verdict, s.Findings, s.Notes = Passed, []Finding{}, nil
+	if len(s.Plays) == 0 {
+		s.Verdict = NotApplicable
+		return
+	}
+	s.Reason = ""
+	givenBy := map[findingKey][]int{}
+	for i, play := range s.Plays {
+		ruling := judge.Judge(judge.Setting{Profile: profile, Client: model, Level: s.Level, Style: play.Style}, play.Turns)
+		for _, f := range ruling.Findings {
+			key := keyOf(f)
+			if givenBy[key] == nil {
+				s.Findings = append(s.Findings, Finding{Finding: f, Play: i})
+			}
+			givenBy[key] = append(givenBy[key], i)
+		}
+		if s.Notes == nil {
+			s.Notes = ruling.Notes // the other plays would say the same with other markers
+		}
+		switch {
+		case play.Blocked == "" && len(ruling.Findings) > 0:
+			s.Verdict, s.Reason = Failed, ""
+		case play.Blocked != "" && s.Verdict != Failed:
+			s.Verdict, s.Reason = Blocked, cmp.Or(s.Reason, play.Blocked)
+		}
+	}
+	for i := range s.Findings {
+		s.Findings[i].When = s.when(givenBy[keyOf(s.Findings[i].Finding)])
+	}
+	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.Harm.Rank() - b.Harm.Rank() })
+}
+
+// findingKey is what stays the same when a fault shows again in another turn or play.
+type findingKey struct {
+	rule, path string
+	tool       wire.ToolID
+}
+
+func keyOf(f judge.Finding) findingKey { return findingKey{f.Rule, f.Path, f.Tool} }
+
+// when names some of the plays by what sets them apart from the rest.
+func (s *Scenario) when(plays []int) string {
+	var words []string
+	for _, trait := range []func(Play) string{
+		func(p Play) string { return string(p.Style) },
+		func(p Play) string { return map[bool]string{true: "streamed", false: "not streamed"}[p.Streamed] },
+	} {
+		var some, all []string
+		for i, play := range s.Plays {
+			if all = append(all, trait(play)); slices.Contains(plays, i) {
+				some = append(some, trait(play))
+			}
+		}
+		if some = distinct(some); len(some) < len(distinct(all)) {
+			words = append(words, strings.Join(some, " and "))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func distinct(words []string) []string {
+	slices.Sort(words)
+	return slices.Compact(words)
+}
