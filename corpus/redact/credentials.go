@@ -54,6 +54,17 @@ type credentials struct {
 	shortened map[string]*regexp.Regexp
 }
 
+// Masker returns a function that masks credentials in text quoted from the exchange.
+func Masker(exchange wire.Exchange) func(string) string {
+	var c credentials
+	for _, hop := range append([]wire.Hop{exchange.Client}, exchange.Upstream...) {
+		if hop.Request != nil {
+			c.learn(hop.Request.Header)
+		}
+	}
+	return c.mask
+}
+
 func (c *credentials) learn(header http.Header) {
 	for name, values := range header {
 		shortest := minKeyLength

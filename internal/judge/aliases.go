@@ -15,6 +15,7 @@ type Aliases struct {
 	// owners has a key for every offered name. An injected tool has no owner.
 	owners    map[wire.ToolID][]*client.Entry
 	unclaimed []*wire.Tool
+	untold    map[*client.Entry]bool // not found, yet possibly among the unclaimed
 }
 
 // Identify finds the declared tools among those that the upstream was offered.

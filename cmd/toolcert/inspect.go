@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/corpus/inspect"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+)
+
+func init() { commands = append(commands, inspectCommand) }
+
+func inspectCommand() *cobra.Command {
+	var profileName, clientName, levelName string
+	printer := inspect.Printer{Colour: !color.NoColor}
+	cmd := &cobra.Command{
+		Use:   "inspect FILE...",
+		Short: "Say which rule a logged exchange broke, and whose fault it is",
+		Long: `Reads logs from files, folders or standard input (-) and judges each turn offline:
+the rule, the JSON path, the declared tool, and whether the client, the
+translator or the provider is at fault. What a log cannot tell is said so.
+
+The format is told from the content, which may be gzip or zstd:
+` + logs.Formats() + `
+
+Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
+		Example: "  toolcert inspect logs/error-v1-responses-*.log\n  toolcert inspect ~/.codex/sessions --profile deepseek --json",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			profile, badProfile := provider.Named(profileName)
+			model, badClient := client.Named(clientName)
+			level, badLevel := judge.LevelNamed(levelName)
+			if err := errors.Join(badProfile, badClient, badLevel); err != nil {
+				return err
+			}
+			printer.Out = cmd.OutOrStdout()
+			return inspectLogs(cmd, paths, judge.Setting{Profile: profile, Client: model, Level: level}, &printer)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&profileName, "profile", "strict", "judge by the rules of the provider with this `NAME`")
+	flags.StringVar(&clientName, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
+	flags.StringVar(&levelName, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
+	flags.BoolVar(&printer.JSON, "json", false, "print one JSON document")
+	return cmd
+}
+
+func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, printer *inspect.Printer) error {
+	for _, path := range paths {
+		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
+			if cmd.Context().Err() != nil {
+				return couldNotRun(errors.New("interrupted"))
+			}
+			if err != nil {
+				printer.Unreadable++
+				fmt.Fprintln(cmd.ErrOrStderr(), "toolcert:", plain.Text(err.Error()))
+			} else if err := printer.Print(turn, inspect.Turn(setting, turn.Turn)); err != nil {
+				return couldNotRun(err)
+			}
+		}
+	}
+	switch err := printer.Close(); {
+	case err != nil:
+		return couldNotRun(err)
+	case printer.Unreadable > 0:
+		return &exitError{code: exitBadInput}
+	case printer.Broken > 0:
+		return errFails
+	}
+	return nil
+}

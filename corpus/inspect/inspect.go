@@ -1,0 +1,169 @@
+// Package inspect says what went wrong in a logged turn, with no proxy at hand.
+//
+// Goals: the judge's own ruling wherever the log has both sides; where it has
+// less, what the provider's error and the client's request still show; and a
+// plain note on what cannot be told.
+//
+// Non-goals: guessing. A request alone is never at fault for what a translator
+// might do with it.
+package inspect
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/corpus/redact"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Diagnosis is what can be said of one turn. It quotes no credential.
+type Diagnosis struct {
+	// Findings are the broken rules, the translator's first.
+	Findings []judge.Finding `json:"findings"`
+	// Demands are what a translator has to handle in a request whose translation is not logged.
+	Demands []string `json:"demands,omitempty"`
+	// Notes say what the log lacks, and what could not be told.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Like the judge, this many places are enough to show one fault.
+const maxPerKind = 20
+
+// inspection is one turn under way.
+type inspection struct {
+	Diagnosis
+	setting  judge.Setting
+	exchange wire.Exchange
+	request  *wire.Request // the client's; nil if there is none to read
+	declared *client.Registry
+}
+
+// Turn diagnoses one turn.
+func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
+	in := &inspection{setting: setting, exchange: turn.Exchange}
+	in.Notes = slices.Clone(turn.Notes)
+	if turn.Unpaired() {
+		in.checkUnpaired()
+	} else {
+		ruling := judge.Judge(setting, []judge.Turn{{Exchange: in.witnessed()}})
+		in.Findings, in.Notes = append(ruling.Findings, ruling.Excused...), append(in.Notes, ruling.Notes...)
+		in.readRequest(turn.Source.Format == logs.Rollout)
+	}
+	in.explainError()
+	in.noteLeniency()
+	in.mask()
+	slices.SortStableFunc(in.Findings, func(a, b judge.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	return in.Diagnosis
+}
+
+// rank puts the rule that stopped the request before what would have gone wrong after it.
+func rank(f judge.Finding) int {
+	switch {
+	case f.Fault != judge.ByTranslator:
+		return 2
+	case provider.Check(f.Rule).Summary() == "":
+		return 1
+	}
+	return 0
+}
+
+// witnessed is the exchange without the replies that say nothing about the
+// translator: those that the client or the recorder cut, and errors known by their text alone.
+func (in *inspection) witnessed() wire.Exchange {
+	exchange := in.exchange
+	reply := exchange.Client.Response
+	cut := func(m *wire.Message) bool {
+		return m != nil && (m.Broken == cassette.HungUp || m.Broken == cassette.NotKept)
+	}
+	switch {
+	case reply == nil:
+	case cut(reply) || reply.Broken == cassette.Unreachable:
+		in.Notes = append(in.Notes, "the client's reply is not judged: "+reply.Broken)
+		exchange.Client.Response = nil
+	case reply.Status == 0 && reply.Broken == "":
+		exchange.Client.Response = nil
+	}
+	exchange.Upstream = slices.Clone(exchange.Upstream)
+	for i, hop := range exchange.Upstream {
+		if cut(hop.Response) {
+			exchange.Upstream[i].Response = nil
+		}
+	}
+	return exchange
+}
+
+// lastAttempt returns the last upstream hop, whose messages may be nil.
+func (in *inspection) lastAttempt() wire.Hop {
+	if hops := in.exchange.Upstream; len(hops) > 0 {
+		return hops[len(hops)-1]
+	}
+	return wire.Hop{}
+}
+
+// readRequest says what the client's request shows, if its translation is not there to judge.
+func (in *inspection) readRequest(rollout bool) {
+	if in.lastAttempt().Request != nil {
+		return
+	}
+	request, err := wire.ParseRequest(wire.Responses, in.exchange.Client.Request.Body)
+	if err != nil {
+		return // the judge has said so
+	}
+	in.request, in.declared = request, client.NewRegistry(request)
+	if len(in.Notes) == 0 {
+		in.Notes = append(in.Notes, "the log lacks the upstream request, so how the tools were translated cannot be told")
+	}
+	in.listDemands()
+	if rollout {
+		in.checkDispatches()
+	}
+}
+
+func (in *inspection) checkUnpaired() {
+	for _, hop := range in.exchange.Upstream {
+		if hop.Request == nil {
+			continue
+		}
+		if seen, err := wire.ParseRequest(hop.Request.API(), hop.Request.Body); err == nil {
+			violations := in.setting.Profile.Check(seen)
+			for _, v := range violations[:min(len(violations), maxPerKind)] {
+				in.report(string(v.Check), judge.Finding{Path: v.Path, Message: v.Error.Message, Expected: v.Expected, Actual: v.Actual})
+			}
+		}
+	}
+}
+
+// report adds a finding, by default the translator's and about the upstream request.
+func (in *inspection) report(ruleID string, f judge.Finding) {
+	rule, _ := judge.RuleNamed(ruleID)
+	f.Rule, f.Harm = ruleID, rule.Harm
+	f.Fault, f.Side = cmp.Or(f.Fault, judge.ByTranslator), cmp.Or(f.Side, judge.UpstreamSide)
+	in.Findings = append(in.Findings, f)
+}
+
+func (in *inspection) noteLeniency() {
+	reply := in.lastAttempt().Response
+	if reply != nil && reply.Status/100 == 2 && in.failure() == nil &&
+		slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" }) {
+		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
+	}
+}
+
+func (in *inspection) mask() {
+	if len(in.Findings)+len(in.Notes) == 0 {
+		return
+	}
+	mask := redact.Masker(in.exchange)
+	for i := range in.Findings {
+		f := &in.Findings[i]
+		f.Message, f.Expected, f.Actual = mask(f.Message), mask(f.Expected), mask(f.Actual)
+	}
+	for i, note := range in.Notes {
+		in.Notes[i] = mask(note)
+	}
+}
