@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
@@ -19,7 +18,7 @@ func init() { commands = append(commands, inspectCommand) }
 
 func inspectCommand() *cobra.Command {
 	var profileName, clientName, levelName string
-	printer := inspect.Printer{Colour: !color.NoColor}
+	var printer inspect.Printer
 	cmd := &cobra.Command{
 		Use:   "inspect FILE...",
 		Short: "Say which rule a logged exchange broke, and whose fault it is",
@@ -40,7 +39,7 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 			if err := errors.Join(badProfile, badClient, badLevel); err != nil {
 				return err
 			}
-			printer.Out = cmd.OutOrStdout()
+			printer.Out, printer.Colour = cmd.OutOrStdout(), wantsColour(cmd.OutOrStdout())
 			return inspectLogs(cmd, paths, judge.Setting{Profile: profile, Client: model, Level: level}, &printer)
 		},
 	}

@@ -7,12 +7,15 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
 // A file with this many bad records before its first good one is not a log.
 const maxFalseStarts = 100
+
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 var (
 	errCut       = errors.New("the record is cut short")
@@ -28,8 +31,8 @@ type records struct {
 	in      *window
 	decoder jsontext.Decoder
 
-	inList bool
-	indent string // before the record at hand, on its line
+	opening string // of the document whose list is being read, up to its [
+	indent  string // before the record at hand, on its line
 
 	format   *format // of the last record; nil until one is recognised
 	importer importer
@@ -39,15 +42,14 @@ type records struct {
 func (r *records) read() {
 	for !r.stopped && len(r.held) < maxFalseStarts && r.skipSpace() {
 		switch first := r.in.data[0]; {
-		case r.inList && first == ']':
-			r.inList = false
-			r.in.skipTo("\n{") // past the rest of the document
-		case !r.inList && r.enterList():
+		case r.inList() && first == ']':
+			r.leaveList()
+		case !r.inList() && r.enterList():
 		default:
 			r.readRecord()
 		}
 	}
-	if r.inList {
+	if r.inList() {
 		r.damaged(r.in.line, errCutList)
 	}
 	r.use(nil)
@@ -61,7 +63,7 @@ func (r *records) skipSpace() bool {
 	for len(r.in.head()) > 0 {
 		rest := bytes.TrimLeft(r.in.data, " \t\r\n,"+byteOrderMark)
 		space := r.in.take(len(r.in.data) - len(rest))
-		if i := strings.LastIndexByte(space, '\n'); i >= 0 && r.inList {
+		if i := strings.LastIndexByte(space, '\n'); i >= 0 && r.inList() {
 			r.indent = space[i+1:]
 		}
 		if len(rest) > 0 {
@@ -71,16 +73,28 @@ func (r *records) skipSpace() bool {
 	return false
 }
 
+func (r *records) inList() bool { return r.opening != "" }
+
+// leaveList moves past the rest of the document, which it reads as if its list were empty.
+func (r *records) leaveList() {
+	r.decoder.Reset(io.MultiReader(strings.NewReader(r.opening), bytes.NewReader(r.in.head())), lenient)
+	if document, err := r.decoder.ReadValue(); err == nil && len(document) > len(r.opening) {
+		r.in.skip(len(document) - len(r.opening))
+	} else {
+		r.in.skipTo("\n{")
+	}
+	r.opening = ""
+}
+
 func (r *records) enterList() bool {
 	head := r.in.head()
 	r.indent = ""
 	if rest, ok := bytes.CutPrefix(head, []byte("[")); ok {
 		rest = bytes.TrimSpace(rest)
-		r.inList = len(rest) > 0 && (rest[0] == '{' || rest[0] == ']')
-		if r.inList {
-			r.in.skip(1)
+		if len(rest) > 0 && (rest[0] == '{' || rest[0] == ']') {
+			r.opening = r.in.take(1)
 		}
-		return r.inList
+		return r.inList()
 	}
 	for _, f := range formats {
 		if f.opening == nil {
@@ -93,8 +107,7 @@ func (r *records) enterList() bool {
 			return true
 		} else if n > 0 {
 			r.use(f)
-			r.in.skip(n)
-			r.inList = true
+			r.opening = r.in.take(n)
 			return true
 		}
 	}
@@ -126,7 +139,7 @@ func (r *records) measure() (int, error) {
 		return 0, errNotObject
 	}
 	for {
-		r.decoder.Reset(bytes.NewBuffer(r.in.data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		r.decoder.Reset(bytes.NewBuffer(r.in.data), lenient)
 		value, err := r.decoder.ReadValue()
 		syntax, invalid := errors.AsType[*jsontext.SyntacticError](err)
 		switch {
@@ -151,7 +164,9 @@ func (r *records) recover(line int, cause error) {
 		r.damaged(line, cause)
 	}
 	r.in.skipTo("\n" + r.indent + "{")
-	r.inList = r.inList && len(r.in.data) > 0
+	if len(r.in.data) == 0 {
+		r.opening = ""
+	}
 }
 
 // use ends the format at hand and goes on with f.

@@ -8,6 +8,7 @@ package pairing
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/wire"
@@ -72,31 +73,24 @@ func (c *Content) contradicts(client *Content) bool {
 
 // Match returns the index of the client request that upstream was made for, or
 // wire.None. clients are the requests that were in flight when it was sent. One
-// matches if it is the only one that upstream does not contradict, or the only
-// one of those that has a line in upstream that the others lack.
+// matches if upstream does not contradict it, and has no line that it lacks and
+// another has. It must be the only such request.
 func Match(upstream *Content, clients []*Content) int {
-	var possible []int
-	for i, client := range clients {
-		if !upstream.contradicts(client) {
-			possible = append(possible, i)
+	var carried []uint64 // the lines that came from some client
+	for line := range upstream.lines {
+		if slices.ContainsFunc(clients, func(client *Content) bool { return client.lines[line] }) {
+			carried = append(carried, line)
 		}
-	}
-	if len(possible) == 1 {
-		return possible[0]
 	}
 	match := wire.None
-	for line := range upstream.lines {
-		owner, owners := wire.None, 0
-		for _, i := range possible {
-			if clients[i].lines[line] {
-				owner, owners = i, owners+1
-			}
+	for i, client := range clients {
+		if upstream.contradicts(client) || slices.ContainsFunc(carried, func(line uint64) bool { return !client.lines[line] }) {
+			continue
 		}
-		if owners == 1 && match != wire.None && match != owner {
+		if match != wire.None {
 			return wire.None
-		} else if owners == 1 {
-			match = owner
 		}
+		match = i
 	}
 	return match
 }

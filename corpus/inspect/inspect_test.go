@@ -1,0 +1,113 @@
+package inspect_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/inspect"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/corpus/redact"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+var (
+	setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
+	long    = strings.Repeat("x", 60)
+)
+
+func function(name string) string {
+	return fmt.Sprintf(`{"type":"function","name":%q,"description":"It does %s.","parameters":{"type":"object"}}`, name, name)
+}
+
+func namespace(children ...string) string {
+	return `{"type":"namespace","name":"mcp__a","description":"A.","tools":[` + strings.Join(children, ",") + `]}`
+}
+
+func asks(input string, tools ...string) *wire.Message {
+	return &wire.Message{Method: "POST", Path: "/v1/responses", Body: `{"input":[` + input + `],"tools":[` + strings.Join(tools, ",") + `]}`}
+}
+
+// offers is a Chat request with one tool, which has the description of the one named.
+func offers(alias, name string) *wire.Message {
+	tool := fmt.Sprintf(`{"name":%q,"description":"[a] It does %s.","parameters":{"type":"object"}}`, alias, name)
+	return &wire.Message{Method: "POST", Path: "/v1/chat/completions", Body: `{"messages":[],"tools":[{"type":"function","function":` + tool + `}]}`}
+}
+
+func refuses(status int, message string) *wire.Message {
+	return &wire.Message{Status: status, Body: wire.Error{Message: message}.Body()}
+}
+
+func turn(request, sent, provided, got *wire.Message) cassette.Turn {
+	return cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Request: request, Response: got}, Upstream: []wire.Hop{{Request: sent, Response: provided}}}}
+}
+
+func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
+	const tooLong = "Invalid 'tools[1].function.name': string too long."
+	read, sent := asks("", namespace(function("read"))), offers("t1", "read")
+	calls := &wire.Message{Status: 200, Body: `{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"id":"c1","function":{"name":"t1","arguments":"{\"a\": 1}"}}]}}]}`}
+	returns := func(members string) *wire.Message {
+		return &wire.Message{Status: 200, Body: `{"id":"r","output":[{"type":"function_call","call_id":"c1",` + members + `}]}`}
+	}
+	const restored = `"namespace":"mcp__a","name":"read",`
+	unsupported := func(name string) cassette.Turn {
+		history := `{"type":"function_call","call_id":"c1","name":"` + name + `","arguments":"{}"},{"type":"function_call_output","call_id":"c1","output":"unsupported call: ` + name + `"}`
+		rollout := turn(asks(history, namespace(function("read"))), nil, nil, nil)
+		rollout.Source.Format = logs.Rollout
+		return rollout
+	}
+	for name, c := range map[string]struct {
+		turn       cassette.Turn
+		want, says string
+	}{
+		"healthy":           {turn(read, sent, calls, returns(restored+`"arguments":"{\"a\": 1}"`)), "", ""},
+		"not restored":      {turn(read, sent, calls, returns(`"name":"t1","arguments":"{\"a\": 1}"`)), "name-not-restored translator output[0] read", ""},
+		"arguments respelt": {turn(read, sent, calls, returns(restored+`"arguments":"{\"a\":1}"`)), "arguments-changed translator output[0] read", ""},
+		"client hung up":    {turn(read, sent, calls, &wire.Message{Status: 200, Broken: cassette.HungUp}), "", "not judged"},
+		"provider down":     {turn(read, sent, refuses(503, "Busy."), refuses(503, "Busy.")), "provider-failed provider", ""},
+		"provider only":     {turn(read, sent, refuses(0, "Busy."), nil), "provider-failed provider", ""},
+		"accepted anyway":   {turn(read, offers(long+long, "read"), &wire.Message{Status: 200}, nil), "name-length translator tools[0].function.name read", "accepted"},
+		"another's rule":    {turn(read, offers("1st", "read"), refuses(400, "function name is invalid, must start with a letter"), nil), "name-start translator tools[0].function.name read", "profile"},
+		"unpaired":          {turn(nil, offers("a.b", "read"), nil, nil), "name-pattern translator tools[0].function.name", ""},
+
+		"one long name":  {turn(asks("", namespace(function("read"), function(long))), nil, refuses(400, tooLong), nil), "name-length translator tools[1].function.name " + long, "68 bytes"},
+		"two long names": {turn(asks("", namespace(function(long), function(long+"y"))), nil, nil, refuses(400, tooLong)), "name-length translator tools[1].function.name", "cannot be told; 2 could"},
+		"repeat":         {turn(asks("", namespace(function("x")), namespace(function("y"))), nil, refuses(400, "Duplicate namespace name 'mcp__a'"), nil), "duplicate-namespace translator tools[1]", ""},
+		"conflict": {
+			turn(asks("", namespace(function("x")), namespace(`{"type":"custom","name":"x"}`)), nil, refuses(400, "Duplicate namespace name 'mcp__a'"), nil),
+			"duplicate-namespace client tools[1]", "",
+		},
+		"another error":  {turn(read, nil, nil, refuses(429, "Slow down.")), "", "cannot be told"},
+		"a bare request": {turn(asks("", namespace(function(long), function("x")), function("mcp__a__x")), nil, nil, nil), "", "both join to mcp__a__x"},
+
+		"rollout, flat call":      {unsupported("mcp__a__read"), "name-not-restored translator input[0] read", ""},
+		"rollout, made-up call":   {unsupported("fly"), "", "made up that name cannot be told"},
+		"rollout, unlisted calls": {unsupported("mcp__b__read"), "name-not-restored translator input[0]", ""},
+	} {
+		for _, turn := range []cassette.Turn{c.turn, redact.Turn(c.turn, false)} {
+			diagnosis := inspect.Turn(setting, turn)
+			var got []string
+			for _, f := range diagnosis.Findings {
+				got = append(got, strings.TrimSpace(fmt.Sprint(f.Rule, " ", f.Fault, " ", f.Path, " ", f.Tool.Name)))
+			}
+			if said := strings.Join(slices.Concat(diagnosis.Demands, diagnosis.Notes), "\n"); strings.Join(got, "; ") != c.want || !strings.Contains(said, c.says) {
+				t.Errorf("%s, redacted %t: got %q and\n%s", name, turn.Redacted, got, said)
+			}
+		}
+	}
+}
+
+func TestAnEchoedKeyIsNotShown(t *testing.T) {
+	sent := offers("t1", "read")
+	sent.Header = http.Header{"Authorization": {"Bearer upstream-key"}}
+	diagnosis := inspect.Turn(setting, turn(asks("", function("read")), sent, refuses(401, "Bad key: upstream-key"), nil))
+	if text := wire.Encode(diagnosis); !strings.Contains(text, "Bad key: [credential]") || strings.Contains(text, "upstream-key") {
+		t.Error(text)
+	}
+}

@@ -1,0 +1,48 @@
+package logs_test
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/corpus/redact"
+)
+
+// enlarged gives each request of a fixture the size of a real one: 42 tools and about 30 KB.
+func enlarged(text string, escape func(string) string) string {
+	var tools strings.Builder
+	for i := range 41 {
+		fmt.Fprintf(&tools, `{"type":"function","name":"tool_%d","description":"%d %s","parameters":{"type":"object","properties":{"path":{"type":"string","description":"Where."}}}},`,
+			i, i, strings.Repeat("Does one thing well. ", 28))
+	}
+	return strings.ReplaceAll(text, escape(`"tools":[{"type":"namespace"`), escape(`"tools":[`+tools.String()+`{"type":"namespace"`))
+}
+
+// BenchmarkRead reads a 200 MB log, and reports the most memory that the process took from the system.
+func BenchmarkRead(b *testing.B) {
+	for _, name := range []string{"requests.jsonl", "litellm.jsonl", "cliproxyapi.log", "both-sides.har"} {
+		text := enlarged(enlarged(fixture(b, name), strings.Clone), strings.NewReplacer(`"`, `\"`).Replace)
+		for _, redacted := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/redacted=%t", name, redacted), func(b *testing.B) {
+				copies := make([]io.Reader, 200_000_000/len(text))
+				b.SetBytes(int64(len(copies) * len(text)))
+				for b.Loop() {
+					for i := range copies {
+						copies[i] = strings.NewReader(text)
+					}
+					for turn, err := range logs.Read(logs.Stdin, io.MultiReader(copies...)) {
+						if check(b, err); redacted {
+							redact.Turn(turn.Turn, false)
+						}
+					}
+				}
+				var memory runtime.MemStats
+				runtime.ReadMemStats(&memory)
+				b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
+			})
+		}
+	}
+}

@@ -1,0 +1,257 @@
+package logs_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func fixture(t testing.TB, name string) string {
+	t.Helper()
+	if name == "cassette" {
+		var out bytes.Buffer
+		for turn := range logs.Read(logs.Stdin, strings.NewReader(fixture(t, "cliproxyapi.log"))) {
+			check(t, cassette.Write(&out, turn.Turn, turn.Turn, turn.Turn))
+		}
+		return out.String()
+	}
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	check(t, err)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// outline is a turn in one line: for each hop, the last prompt and what the reply holds.
+func outline(turn logs.Turn) string {
+	var hops []string
+	for _, hop := range append([]wire.Hop{turn.Client}, turn.Upstream...) {
+		sent, got, api := "-", "-", wire.Responses
+		if hop.Request != nil {
+			api = hop.Request.API()
+			request, err := wire.ParseRequest(api, hop.Request.Body)
+			if err != nil {
+				return err.Error()
+			}
+			for _, item := range request.Items {
+				if item.Role == "user" {
+					sent = fmt.Sprintf("%s %s tools=%d", api, item.Content.Text(), len(request.Tools))
+				}
+			}
+		}
+		if reply := hop.Response; reply != nil {
+			got = strings.TrimSpace(fmt.Sprint(reply.Status, " ", wire.ErrorMessage(reply.Body)))
+			if read := wire.ReadReply(api, reply.Body); len(read.Calls) > 0 {
+				got += fmt.Sprint(" ", read.Calls[0].Tool.Name, " ", read.Ending)
+			}
+		}
+		hops = append(hops, sent+" > "+got)
+	}
+	return strings.Join(hops, " | ")
+}
+
+func readPath(path string, stdin io.Reader) (turns, failures []string) {
+	for turn, err := range logs.ReadAll(path, stdin) {
+		if err != nil {
+			failures = append(failures, err.Error())
+		} else {
+			turns = append(turns, outline(turn))
+		}
+	}
+	return turns, failures
+}
+
+func readText(text string) (turns, failures []string) {
+	return readPath(logs.Stdin, strings.NewReader(text))
+}
+
+const (
+	rain     = "responses Rain? tools=1 > 200 forecast completed"
+	rainUp   = "chat Rain? tools=1 > 200 mcp__sky__forecast completed"
+	retried  = rain + " | chat Rain? tools=1 > 502 | " + rainUp
+	bareRain = "responses Rain? tools=1 > -"
+	bareWind = "responses Wind? tools=1 > -"
+)
+
+var outlines = map[string][]string{
+	"cliproxyapi.log": {retried},
+	"cassette":        {retried, retried, retried},
+	"requests.jsonl":  {bareRain, bareWind},
+	"litellm.jsonl":   {bareRain + " | - > 200", bareRain + " | - > 400 Tool names must be unique."},
+	"rollout.jsonl":   {bareRain, "responses And later? tools=0 > 0 No."},
+	"both-sides.har": {
+		rain + " | " + rainUp, strings.ReplaceAll(rain+" | "+rainUp, "Rain", "Wind"),
+		"- > - | " + strings.ReplaceAll(rainUp, "Rain", "Snow"),
+	},
+}
+
+func asWindowsSavesIt(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+
+func TestEveryFormatAsItIsSaved(t *testing.T) {
+	packed := func(wrap func(io.Writer) io.WriteCloser) func(string) string {
+		return func(text string) string {
+			var out bytes.Buffer
+			w := wrap(&out)
+			_, err := io.WriteString(w, text)
+			check(t, errors.Join(err, w.Close()))
+			return out.String()
+		}
+	}
+	for way, save := range map[string]func(string) string{
+		"as it is":    strings.Clone,
+		"windows":     asWindowsSavesIt,
+		"trimmed":     strings.TrimSpace,
+		"blank lines": func(text string) string { return "\n\n" + text + "\n\n" },
+		"gzip":        packed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
+		"zstd":        packed(func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
+	} {
+		for name, want := range outlines {
+			if got, failures := readText(save(fixture(t, name))); !slices.Equal(got, want) || failures != nil {
+				t.Errorf("%s, %s: got %q, %q", name, way, got, failures)
+			}
+		}
+	}
+}
+
+func TestJoinedFilesAcrossManyReads(t *testing.T) {
+	for _, name := range []string{"cliproxyapi.log", "cassette", "requests.jsonl", "rollout.jsonl"} {
+		text := asWindowsSavesIt(strings.TrimSpace(fixture(t, name)))
+		copies := 2<<20/len(text) + 1
+		if got, failures := readText(strings.Repeat(text, copies)); !slices.Equal(got, slices.Repeat(outlines[name], copies)) || failures != nil {
+			t.Errorf("%s: %d turns from %d copies, %.1q", name, len(got), copies, failures)
+		}
+	}
+}
+
+func TestRecordsInAnyLayout(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(fixture(t, "requests.jsonl")), "\n")
+	indented := func(text string) string {
+		value := wire.Raw(text)
+		check(t, value.Indent())
+		return string(value)
+	}
+	list := "[" + strings.Join(lines, ",") + "]"
+	large := strings.Replace(lines[0], `{`, `{"instructions":"`+strings.Repeat("x", 3<<20)+`",`, 1)
+	for _, text := range []string{list, "[" + lines[0] + "]\n[" + lines[2] + "]", indented(list), strings.Join(lines, ""), indented(lines[0]) + "\n" + indented(lines[2]), large + lines[2]} {
+		if got, failures := readText(text); !slices.Equal(got, outlines["requests.jsonl"]) || failures != nil {
+			t.Errorf("%.60q: got %q, %q", text, got, failures)
+		}
+	}
+}
+
+func TestDamageCostsOnlyItsRecord(t *testing.T) {
+	requests, log, tape := fixture(t, "requests.jsonl"), fixture(t, "cliproxyapi.log"), fixture(t, "cassette")
+	cutAt := func(text, mark string) string { return text[:strings.LastIndex(text, mark)] }
+	for name, c := range map[string]struct {
+		text, failure string
+		turns         int
+	}{
+		"first line cut":       {`{"model":"m","input":[` + "\n" + requests, "input:1: the record is cut or damaged", 2},
+		"last line cut":        {requests + `{"model":"m","inp`, "input:4: the record is cut short", 2},
+		"the only record cut":  {`{"model":"m","input":[{"ro`, "input:1: the record is cut short", 0},
+		"a title":              {"My requests\n" + requests, "input:1: this is not a JSON record", 2},
+		"a foreign record":     {requests + `{"a":1}` + "\n" + requests, "input:4: the record is in no known format", 4},
+		"too deep":             {requests + `{"input":` + strings.Repeat("[", 20_000) + "\n" + requests, "input:4: the record is cut or damaged", 4},
+		"cassette turn":        {strings.Replace(tape, `"status": 200,`, `"status": 200`, 1), "input:4: the record is cut or damaged", 2},
+		"cassette cut":         {cutAt(tape, `"client"`), "the record is cut short", 2},
+		"cassette without end": {cutAt(tape, "]"), "its list of records does not end", 3},
+		"newer cassette":       {strings.Replace(tape, ": 1,", ": 2,", 1), "input:1: the cassette has format 2", 0},
+		"archive entry":        {strings.Replace(fixture(t, "both-sides.har"), `"text":"H4`, `"text":"!`, 1), "input:2: the reply's body: illegal base64", 3},
+		"log cut in request":   {cutAt(log, ` "instructions"`) + log, "input:12: the log is cut short in its REQUEST BODY section", 1},
+		"log cut in reply":     {log + cutAt(log, `"id":"resp_1"`), "cut short in its RESPONSE section", 2},
+		"log with bad request": {strings.Replace(log, `"stream":true,`, `"stream":`, 1) + log, "input:12: the REQUEST BODY section is cut or damaged", 1},
+	} {
+		turns, failures := readText(c.text)
+		if len(turns) != c.turns || len(failures) != 1 || !strings.Contains(failures[0], c.failure) {
+			t.Errorf("%s: got %d turns, %q", name, len(turns), failures)
+		}
+	}
+}
+
+func TestInputWithoutATurn(t *testing.T) {
+	for text, want := range map[string]error{
+		"": logs.ErrUnknownFormat, "hello\n": logs.ErrUnknownFormat, `{"name":"x"}`: logs.ErrUnknownFormat,
+		"[INFO] started\n": logs.ErrUnknownFormat, "\xff\xfe{\x00": logs.ErrUnknownFormat,
+		`{"model":"m","messages":[]}`: logs.ErrNoTurns, `{"log":{"entries":[]}}`: logs.ErrNoTurns,
+		strings.Replace(fixture(t, "cliproxyapi.log"), "/v1/responses", "/v1/messages", 1): logs.ErrNoTurns,
+	} {
+		if turns, failures := readText(text); turns != nil || len(failures) != 1 || !strings.Contains(failures[0], want.Error()) {
+			t.Errorf("%.30q: got %q, %q", text, turns, failures)
+		}
+	}
+}
+
+func writeFiles(t testing.TB, files map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		check(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)))
+	}
+	return folder
+}
+
+func TestAFolder(t *testing.T) {
+	files := map[string]string{"a/notes.md": "# Notes", "a/settings.json": `{/* mine */}`, "c.txt": fixture(t, "requests.jsonl")}
+	for _, name := range []string{"1_req_client.json", "4_req_target.json", "5_res_provider.txt", "7_res_client.txt"} {
+		files["b/"+name] = asWindowsSavesIt(fixture(t, "9router/"+name))
+	}
+	folder := writeFiles(t, files)
+	want := []string{rain + " | " + rainUp, bareRain, bareWind}
+	if got, failures := readPath(folder, nil); !slices.Equal(got, want) || failures != nil {
+		t.Errorf("got %q, %q", got, failures)
+	}
+	if got, _ := readPath(filepath.Join(folder, "b", "4_req_target.json"), nil); !slices.Equal(got, want[:1]) {
+		t.Errorf("one file of a request's folder gave %q", got)
+	}
+	files["b/4_req_target.json"] = `{"body":`
+	if got, failures := readPath(writeFiles(t, files), nil); len(got) != 3 || len(failures) != 1 || !strings.Contains(failures[0], "4_req_target.json: invalid JSON") {
+		t.Errorf("with a cut file, got %q, %q", got, failures)
+	}
+	for range logs.Read(folder, nil) {
+		break // which panics if the reader goes on
+	}
+}
+
+func TestWhatATurnCarries(t *testing.T) {
+	var turns []logs.Turn
+	for _, name := range []string{"rollout.jsonl", "both-sides.har"} {
+		for turn, err := range logs.Read(filepath.Join("testdata", name), nil) {
+			check(t, err)
+			turns = append(turns, turn)
+		}
+	}
+	if len(turns) != 4 {
+		t.Fatalf("Read gave %d turns, and must leave out the unpaired one", len(turns))
+	}
+	first := turns[0]
+	if want := (cassette.Source{Format: "rollout", File: "rollout.jsonl", Line: 7}); first.Source != want {
+		t.Errorf("source %+v", first.Source)
+	}
+	request, err := wire.ParseRequest(wire.Responses, first.Client.Request.Body)
+	check(t, err)
+	if request.Tools[0].ID != (wire.ToolID{Namespace: "mcp__sky", Name: "forecast"}) || len(request.Items) != 5 || strings.Contains(request.Raw, "passthrough") {
+		t.Errorf("rebuilt %s", request.Raw)
+	}
+	if !strings.Contains(strings.Join(first.Notes, ""), "rebuilt from the calls") {
+		t.Errorf("notes %q", first.Notes)
+	}
+}
