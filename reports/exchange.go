@@ -85,13 +85,7 @@ func playTitle(play result.Play, turn int) string {
 }
 
 func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []message {
-	var upstream wire.Hop
-	attempt := ""
-	if n := len(turn.Upstream); n > 0 {
-		if upstream = turn.Upstream[n-1]; n > 1 {
-			attempt = fmt.Sprintf(" (the last of %d)", n)
-		}
-	}
+	upstream, attempt := mainAttempt(turn.Upstream)
 	var messages []message
 	for _, part := range []struct {
 		route string
@@ -116,6 +110,23 @@ func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []messag
 		messages = append(messages, m)
 	}
 	return messages
+}
+
+// mainAttempt is the last of the hops that offer the most tools, which passes over
+// retries and side requests. Its label says which it is, if there are several.
+func mainAttempt(hops []wire.Hop) (main wire.Hop, label string) {
+	most := int64(0)
+	for i, hop := range hops {
+		if hop.Request == nil {
+			continue
+		}
+		if tools := gjson.Get(hop.Request.Body, "tools.#").Int(); tools >= most {
+			if main, most = hop, tools; len(hops) > 1 {
+				label = fmt.Sprintf(" (%d of %d)", i+1, len(hops))
+			}
+		}
+	}
+	return main, label
 }
 
 var gjsonPath = strings.NewReplacer("[", ".", "]", "")

@@ -18,16 +18,7 @@ import (
 
 // JSON is the result itself, less the exchanges of the scenarios that passed.
 func JSON(r *result.Result) string {
-	slim := *r
-	slim.Scenarios = make([]*result.Scenario, len(r.Scenarios))
-	for i, scenario := range r.Scenarios {
-		kept := *scenario
-		if kept.Verdict == result.Passed || kept.Verdict == result.NotApplicable {
-			kept.Plays = nil
-		}
-		slim.Scenarios[i] = &kept
-	}
-	return Indented(slim)
+	return Indented(r.WithPlaysOf(func(s *result.Scenario) bool { return len(s.Faults()) > 0 }))
 }
 
 // Indented is v as a JSON file that any reader takes: invalid UTF-8 becomes U+FFFD.

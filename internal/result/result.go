@@ -168,3 +168,15 @@ func (s *Scenario) Turn(play, turn int) *judge.Turn {
 	}
 	return &s.Plays[play].Turns[turn]
 }
+
+// WithPlaysOf returns a copy of r in which only the chosen scenarios have their plays.
+func (r *Result) WithPlaysOf(chosen func(*Scenario) bool) *Result {
+	slim := *r
+	slim.Scenarios = make([]*Scenario, len(r.Scenarios))
+	for i, s := range r.Scenarios {
+		if slim.Scenarios[i] = new(*s); !chosen(s) {
+			slim.Scenarios[i].Plays = nil
+		}
+	}
+	return &slim
+}

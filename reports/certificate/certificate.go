@@ -1,0 +1,185 @@
+// Package certificate writes down the level that a translator reached, with the
+// evidence for it, and checks that the two still agree.
+//
+// A certificate is a directory:
+//
+//	certificate.json   the claims, and the SHA-256 of every other file
+//	result.json        the json report, without exchanges
+//	evidence/ID.json   the exchanges of each scenario that was played
+//	report.html
+//	badge.svg
+//
+// Goal: anyone can judge the exchanges again, offline, and get the same level.
+// Non-goal: proving where the exchanges came from. Nothing is signed.
+package certificate
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/reports"
+)
+
+// format is the version of certificate.json and of the evidence.
+const format = 1
+
+// ResultFile is the name of the result in a certificate's directory.
+const ResultFile = "result.json"
+
+const (
+	certificateFile = "certificate.json"
+	reportFile      = "report.html"
+	badgeFile       = "badge.svg"
+	evidenceDir     = "evidence"
+)
+
+// Certificate is what certificate.json holds.
+type Certificate struct {
+	Format int `json:"format"`
+	Claims
+	// Files maps each other file, by its slash-separated path, to its SHA-256.
+	Files map[string]string `json:"files"`
+}
+
+// Claims are the part of a certificate that follows from its result.
+type Claims struct {
+	// Level is the highest that was passed in full, or reports.NoLevel.
+	Level      judge.Level       `json:"level"`
+	Translator result.Translator `json:"translator"`
+	Profile    string            `json:"profile"`
+	Client     client.Model      `json:"client"`
+	Codex      string            `json:"codex,omitempty"`
+	Toolcert   string            `json:"toolcert"`
+	Suite      string            `json:"suite"`
+	Started    time.Time         `json:"started"`
+	Summary    result.Summary    `json:"summary"`
+}
+
+func claimsOf(r *result.Result) Claims {
+	return Claims{reports.LevelReached(r), r.Translator, r.Profile, r.Client, r.Codex, r.Toolcert, r.Suite, r.Started, r.Summary}
+}
+
+// evidence is the file of one scenario.
+type evidence struct {
+	Format   int           `json:"format"`
+	Scenario string        `json:"scenario"`
+	Plays    []result.Play `json:"plays"`
+}
+
+func evidenceFile(id string) string {
+	return evidenceDir + "/" + strings.ReplaceAll(url.QueryEscape(id), "%2F", "/") + ".json"
+}
+
+// digest ignores CRLF, which Git may put in these text files and which JSON does not count.
+func digest(text string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n"))))
+}
+
+// checkWhole refuses a run that a filter or a baseline has eased.
+func checkWhole(r *result.Result) error {
+	if r.Level != judge.Hardened || len(r.Unselected) > 0 || r.Summary.Known > 0 || len(r.Stale) > 0 {
+		return errors.New("a certificate takes the whole suite, with no filter or baseline")
+	}
+	return nil
+}
+
+// CheckDir reports whether Write could use dir. It may hold an earlier
+// certificate, and other files, as long as none of those would be overwritten.
+func CheckDir(dir string) error {
+	_, err := earlierFiles(dir)
+	return err
+}
+
+func earlierFiles(dir string) (map[string]string, error) {
+	if err := reports.CheckWritable(filepath.Join(dir, certificateFile)); err != nil {
+		return nil, err
+	}
+	earlier, err := read(dir)
+	if err == nil {
+		return earlier.Files, nil
+	}
+	for _, name := range []string{certificateFile, ResultFile, reportFile, badgeFile, evidenceDir} {
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s is in the way, and is no part of a certificate that this toolcert can replace; use another directory", path)
+		}
+	}
+	return nil, nil
+}
+
+func read(dir string) (*Certificate, error) {
+	path := filepath.Join(dir, certificateFile)
+	text, err := reports.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c := new(Certificate)
+	if err := reports.Decode(text, format, c); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+// Write makes the certificate of r in dir, in place of any earlier one, and returns its level.
+func Write(dir string, r *result.Result) (judge.Level, error) {
+	if err := checkWhole(r); err != nil {
+		return "", err
+	}
+	earlier, err := earlierFiles(dir)
+	if err != nil {
+		return "", err
+	}
+	c := Certificate{Format: format, Claims: claimsOf(r), Files: map[string]string{}}
+	files := map[string]string{
+		ResultFile: reports.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
+		reportFile: reports.HTML(r),
+		badgeFile:  badge(c.Level),
+	}
+	for _, s := range r.Scenarios {
+		if len(s.Plays) > 0 {
+			files[evidenceFile(s.ID)] = reports.Indented(evidence{format, s.ID, s.Plays})
+		}
+	}
+	for name, text := range files {
+		c.Files[name] = digest(text)
+	}
+	// The certificate goes first, so that a write that is cut short leaves one
+	// that does not verify and that the next run can replace.
+	names := append([]string{certificateFile}, slices.Sorted(maps.Keys(files))...)
+	files[certificateFile] = reports.Indented(c)
+	for _, name := range names {
+		if err := reports.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
+			return "", err
+		}
+	}
+	return c.Level, removeEvidence(dir, earlier, c.Files)
+}
+
+// removeEvidence deletes the earlier certificate's evidence that the new one did not replace.
+func removeEvidence(dir string, earlier, current map[string]string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for name := range earlier {
+		if current[name] == "" && fs.ValidPath(name) && strings.HasPrefix(name, evidenceDir+"/") {
+			if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
+}
