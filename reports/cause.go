@@ -39,7 +39,9 @@ func causesOf(r *result.Result, known bool) []*cause {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b failure) int { return a.Harm.Rank() - b.Harm.Rank() })
+	// A scenario that failed makes a better example than one that was blocked on the way.
+	rank := func(f failure) int { return slices.Index(verdicts, f.Scenario.Verdict) }
+	slices.SortStableFunc(all, func(a, b failure) int { return cmp.Or(a.Harm.Rank()-b.Harm.Rank(), rank(a)-rank(b)) })
 
 	type pair struct{ scenario, rule string }
 	seen, byRule := map[pair]bool{}, map[string]*cause{}

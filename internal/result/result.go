@@ -144,18 +144,19 @@ func (s Summary) Conforms() bool { return s.Failed == 0 && s.Blocked == 0 }
 // Passes reports whether the run exits with 0: it conforms, and its baseline is not stale.
 func (r *Result) Passes() bool { return r.Summary.Conforms() && len(r.Stale) == 0 }
 
-// Faults lists the rules that the scenario breaks, once each, or else the word
-// blocked if it did not pass. They are what a baseline lists.
+// Faults lists the rules that the scenario breaks, once each, and the word blocked
+// if it was. They are what a baseline lists.
 func (s *Scenario) Faults() []string {
 	if s.Verdict == Passed || s.Verdict == NotApplicable {
 		return nil
 	}
-	if len(s.Findings) == 0 {
-		return []string{string(Blocked)}
+	var rules []string
+	for _, f := range s.Findings {
+		rules = append(rules, f.Rule)
 	}
-	rules := make([]string, len(s.Findings))
-	for i, f := range s.Findings {
-		rules[i] = f.Rule
+	// Of the known scenarios, only those that were blocked have a reason.
+	if s.Verdict == Blocked || s.Verdict == Known && s.Reason != "" || len(rules) == 0 {
+		rules = append(rules, string(Blocked))
 	}
 	slices.Sort(rules)
 	return slices.Compact(rules)

@@ -20,17 +20,19 @@ func run(outcomes ...string) *result.Result {
 	r := &result.Result{}
 	for _, outcome := range outcomes {
 		words := strings.Fields(outcome)
-		s := &result.Scenario{ID: words[0], Verdict: result.Verdict(words[1])}
+		s, rules := &result.Scenario{ID: words[0], Verdict: result.Verdict(words[1])}, words[2:]
 		switch s.Verdict {
 		case "unselected":
 			r.Unselected = append(r.Unselected, s.ID)
 			continue
-		case result.Passed, result.Blocked, result.NotApplicable:
+		case result.Passed:
+		case result.Blocked, result.NotApplicable:
+			s.Reason = "some reason"
 		default:
-			s.Verdict = result.Failed
-			for _, rule := range words[1:] {
-				s.Findings = append(s.Findings, result.Finding{Finding: judge.Finding{Rule: rule}})
-			}
+			s.Verdict, rules = result.Failed, words[1:]
+		}
+		for _, rule := range rules {
+			s.Findings = append(s.Findings, result.Finding{Finding: judge.Finding{Rule: rule}})
 		}
 		r.Scenarios = append(r.Scenarios, s)
 	}
@@ -58,6 +60,7 @@ func TestApply(t *testing.T) {
 		{"another rule instead", "a x", "a y", result.Failed, ""},
 		{"listed as blocked", "a blocked", "a blocked", result.Known, ""},
 		{"newly blocked", "a x", "a blocked", result.Blocked, ""},
+		{"newly blocked by a known fault", "a x", "a blocked x", result.Blocked, ""},
 		{"blocked, now failing", "a blocked", "a x", result.Failed, ""},
 		{"passes now", "a x", "a passed", result.Passed, "2: the scenario passes now"},
 		{"one of two rules fixed", "a x\na y", "a x", result.Known, "3: the scenario no longer breaks that rule"},
@@ -139,7 +142,7 @@ func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		_ = seed.Value.Set("1")
 	}
-	outcomes := []string{"passed", "blocked", "x", "y", "x y"}
+	outcomes := []string{"passed", "blocked", "blocked x", "x", "y", "x y"}
 	rapid.Check(t, func(t *rapid.T) {
 		var runs [2][]string
 		for i := range runs {
