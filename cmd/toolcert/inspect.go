@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -52,11 +53,9 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 }
 
 func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, printer *inspect.Printer) error {
+	signal.Reset() // there is nothing to clean up, and Ctrl-C must end a wait for input
 	for _, path := range paths {
 		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
-			if cmd.Context().Err() != nil {
-				return couldNotRun(errors.New("interrupted"))
-			}
 			if err != nil {
 				printer.Unreadable++
 				fmt.Fprintln(cmd.ErrOrStderr(), "toolcert:", plain.Text(err.Error()))

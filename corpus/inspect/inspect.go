@@ -51,7 +51,7 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 		in.checkUnpaired()
 	} else {
 		ruling := judge.Judge(setting, []judge.Turn{{Exchange: in.witnessed()}})
-		in.Findings, in.Notes = append(ruling.Findings, ruling.Excused...), append(in.Notes, ruling.Notes...)
+		in.Findings, in.Notes = slices.Concat(ruling.Findings, ruling.Excused), append(in.Notes, ruling.Notes...)
 		in.readRequest(turn.Source.Format == logs.Rollout)
 	}
 	in.explainError()

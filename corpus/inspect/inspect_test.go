@@ -34,9 +34,9 @@ func asks(input string, tools ...string) *wire.Message {
 	return &wire.Message{Method: "POST", Path: "/v1/responses", Body: `{"input":[` + input + `],"tools":[` + strings.Join(tools, ",") + `]}`}
 }
 
-// offers is a Chat request with one tool, which has the description of the one named.
-func offers(alias, name string) *wire.Message {
-	tool := fmt.Sprintf(`{"name":%q,"description":"[a] It does %s.","parameters":{"type":"object"}}`, alias, name)
+// offers is a Chat request with the tool read under an alias.
+func offers(alias string) *wire.Message {
+	tool := fmt.Sprintf(`{"name":%q,"description":"[a] It does read.","parameters":{"type":"object"}}`, alias)
 	return &wire.Message{Method: "POST", Path: "/v1/chat/completions", Body: `{"messages":[],"tools":[{"type":"function","function":` + tool + `}]}`}
 }
 
@@ -50,7 +50,7 @@ func turn(request, sent, provided, got *wire.Message) cassette.Turn {
 
 func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 	const tooLong = "Invalid 'tools[1].function.name': string too long."
-	read, sent := asks("", namespace(function("read"))), offers("t1", "read")
+	read, sent := asks("", namespace(function("read"))), offers("t1")
 	calls := &wire.Message{Status: 200, Body: `{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"id":"c1","function":{"name":"t1","arguments":"{\"a\": 1}"}}]}}]}`}
 	returns := func(members string) *wire.Message {
 		return &wire.Message{Status: 200, Body: `{"id":"r","output":[{"type":"function_call","call_id":"c1",` + members + `}]}`}
@@ -72,9 +72,9 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		"client hung up":    {turn(read, sent, calls, &wire.Message{Status: 200, Broken: cassette.HungUp}), "", "not judged"},
 		"provider down":     {turn(read, sent, refuses(503, "Busy."), refuses(503, "Busy.")), "provider-failed provider", ""},
 		"provider only":     {turn(read, sent, refuses(0, "Busy."), nil), "provider-failed provider", ""},
-		"accepted anyway":   {turn(read, offers(long+long, "read"), &wire.Message{Status: 200}, nil), "name-length translator tools[0].function.name read", "accepted"},
-		"another's rule":    {turn(read, offers("1st", "read"), refuses(400, "function name is invalid, must start with a letter"), nil), "name-start translator tools[0].function.name read", "profile"},
-		"unpaired":          {turn(nil, offers("a.b", "read"), nil, nil), "name-pattern translator tools[0].function.name", ""},
+		"accepted anyway":   {turn(read, offers(long+long), &wire.Message{Status: 200}, nil), "name-length translator tools[0].function.name read", "accepted"},
+		"another's rule":    {turn(read, offers("1st"), refuses(400, "function name is invalid, must start with a letter"), nil), "name-start translator tools[0].function.name read", "profile"},
+		"unpaired":          {turn(nil, offers("a.b"), nil, nil), "name-pattern translator tools[0].function.name", ""},
 
 		"one long name":  {turn(asks("", namespace(function("read"), function(long))), nil, refuses(400, tooLong), nil), "name-length translator tools[1].function.name " + long, "68 bytes"},
 		"two long names": {turn(asks("", namespace(function(long), function(long+"y"))), nil, nil, refuses(400, tooLong)), "name-length translator tools[1].function.name", "cannot be told; 2 could"},
@@ -104,7 +104,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 }
 
 func TestAnEchoedKeyIsNotShown(t *testing.T) {
-	sent := offers("t1", "read")
+	sent := offers("t1")
 	sent.Header = http.Header{"Authorization": {"Bearer upstream-key"}}
 	diagnosis := inspect.Turn(setting, turn(asks("", function("read")), sent, refuses(401, "Bad key: upstream-key"), nil))
 	if text := wire.Encode(diagnosis); !strings.Contains(text, "Bad key: [credential]") || strings.Contains(text, "upstream-key") {

@@ -23,7 +23,8 @@ func fixture(t testing.TB, name string) string {
 	t.Helper()
 	if name == "cassette" {
 		var out bytes.Buffer
-		for turn := range logs.Read(logs.Stdin, strings.NewReader(fixture(t, "cliproxyapi.log"))) {
+		for turn, err := range logs.Read(logs.Stdin, strings.NewReader(fixture(t, "cliproxyapi.log"))) {
+			check(t, err)
 			check(t, cassette.Write(&out, turn.Turn, turn.Turn, turn.Turn))
 		}
 		return out.String()
@@ -170,6 +171,7 @@ func TestDamageCostsOnlyItsRecord(t *testing.T) {
 		"a title":              {"My requests\n" + requests, "input:1: this is not a JSON record", 2},
 		"a foreign record":     {requests + `{"a":1}` + "\n" + requests, "input:4: the record is in no known format", 4},
 		"too deep":             {requests + `{"input":` + strings.Repeat("[", 20_000) + "\n" + requests, "input:4: the record is cut or damaged", 4},
+		"nested line by line":  {requests + strings.Repeat(`{"input":[`+"\n", 3000), "input:4: the record is cut short", 2},
 		"cassette turn":        {strings.Replace(tape, `"status": 200,`, `"status": 200`, 1), "input:4: the record is cut or damaged", 2},
 		"cassette cut":         {cutAt(tape, `"client"`), "the record is cut short", 2},
 		"cassette without end": {cutAt(tape, "]"), "its list of records does not end", 3},
@@ -226,7 +228,8 @@ func TestAFolder(t *testing.T) {
 	if got, failures := readPath(writeFiles(t, files), nil); len(got) != 3 || len(failures) != 1 || !strings.Contains(failures[0], "4_req_target.json: invalid JSON") {
 		t.Errorf("with a cut file, got %q, %q", got, failures)
 	}
-	for range logs.Read(folder, nil) {
+	for _, err := range logs.Read(folder, nil) {
+		check(t, err)
 		break // which panics if the reader goes on
 	}
 }

@@ -12,8 +12,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A file with this many bad records before its first good one is not a log.
-const maxFalseStarts = 100
+const (
+	// A file with this many bad records before its first good one is not a log.
+	maxFalseStarts = 100
+	// A cut record can seem to go on into the next one or two. If it takes in more
+	// than this, they are its own parts, and trying each would take quadratic time.
+	maxSwallowed = 8
+)
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
@@ -118,7 +123,7 @@ func (r *records) readRecord() {
 	line := r.in.line
 	size, err := r.measure()
 	if err != nil {
-		r.recover(line, err)
+		r.recover(size, err)
 		return
 	}
 	record := gjson.Parse(r.in.take(size))
@@ -133,7 +138,7 @@ func (r *records) readRecord() {
 	r.importer.add(record, line)
 }
 
-// measure returns the size of the record at hand.
+// measure returns the size of the record at hand, or how much of it was sound.
 func (r *records) measure() (int, error) {
 	if r.in.data[0] != '{' {
 		return 0, errNotObject
@@ -145,10 +150,10 @@ func (r *records) measure() (int, error) {
 		switch {
 		case errors.Is(err, io.ErrUnexpectedEOF) && r.in.fill():
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			return 0, errCut
+			return len(r.in.data), errCut
 		case invalid:
 			before := r.in.data[:min(int(syntax.ByteOffset), len(r.in.data))]
-			return 0, fmt.Errorf("the record is cut or damaged: at line %d, %w", r.in.line+bytes.Count(before, []byte("\n")), syntax.Err)
+			return len(before), fmt.Errorf("the record is cut or damaged: at line %d, %w", r.in.line+bytes.Count(before, []byte("\n")), syntax.Err)
 		default:
 			return len(value), err
 		}
@@ -156,14 +161,18 @@ func (r *records) measure() (int, error) {
 }
 
 // recover reports a damaged record and moves to the next line that starts as it did.
-func (r *records) recover(line int, cause error) {
+func (r *records) recover(sound int, cause error) {
 	if r.format == nil && r.in.data[0] == '{' {
 		r.use(recordFormat(gjson.Parse(string(r.in.head()))))
 	}
 	if !errors.Is(r.in.err, errRecordTooLarge) { // which is reported for the file
-		r.damaged(line, cause)
+		r.damaged(r.in.line, cause)
 	}
-	r.in.skipTo("\n" + r.indent + "{")
+	start := "\n" + r.indent + "{"
+	if bytes.Count(r.in.data[:sound], []byte(start)) > maxSwallowed {
+		r.in.skip(sound)
+	}
+	r.in.skipTo(start)
 	if len(r.in.data) == 0 {
 		r.opening = ""
 	}

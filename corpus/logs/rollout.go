@@ -156,9 +156,10 @@ func impliedTools(request *wire.Request) []*impliedTool {
 		}
 		known[id] = true
 		tool := &impliedTool{Type: call.Kind, Name: id.Name, Description: description, Parameters: wire.Raw(`{"type":"object","properties":{}}`)}
-		if call.Kind == wire.KindCustom {
+		switch call.Kind {
+		case wire.KindCustom:
 			tool.Parameters = nil
-		} else if call.Kind == wire.KindSearch {
+		case wire.KindSearch:
 			tool.Name, tool.Execution = "", "client"
 		}
 		if id.Namespace == "" {
