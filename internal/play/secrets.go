@@ -12,8 +12,8 @@ import (
 
 const (
 	hidden = "[hidden]"
-	// A shorter secret is masked in its header only: in a body it could be any word.
-	minSecretLength = 8
+	// MinSecretLength is the shortest secret that is masked outside its header: in a body a shorter one could be any word.
+	MinSecretLength = 8
 )
 
 // secrets keeps the user's key and headers, and the translator's key, out of the evidence.
@@ -35,7 +35,7 @@ func (s secrets) isSecretHeader(name string) bool {
 func (s secrets) replacer(ordinary string, messages []*wire.Message) *strings.Replacer {
 	var pairs []string
 	add := func(secret, mask string) {
-		if len(secret) >= minSecretLength && !slices.Contains(pairs, secret) && !strings.Contains(ordinary, secret) {
+		if len(secret) >= MinSecretLength && !slices.Contains(pairs, secret) && !strings.Contains(ordinary, secret) {
 			pairs = append(pairs, secret, mask)
 		}
 	}

@@ -118,7 +118,7 @@ func (s *Stage) hold(ctx context.Context, done <-chan struct{}) bool {
 // printed returns the lines of output that quote this turn's texts or the key.
 func (t *take) printed(output string) []string {
 	private := []string{t.out.token}
-	if len(t.stage.APIKey) >= minSecretLength {
+	if len(t.stage.APIKey) >= MinSecretLength {
 		private = append(private, t.stage.APIKey)
 	}
 	private = slices.AppendSeq(private, marker.Text.All(t.out.Raw+t.turn.Client.Response.Body))

@@ -32,7 +32,7 @@ const (
 // Tree is a started program and its descendants.
 type Tree struct {
 	family *family
-	output tail
+	output Tail
 	done   chan struct{}
 	err    error // set before done is closed
 	stop   sync.Once

@@ -6,13 +6,13 @@ import "sync"
 // however much a program logs.
 const OutputLimit = 64 << 10
 
-// tail is a writer that remembers the last OutputLimit bytes.
-type tail struct {
+// Tail is a writer that remembers the last OutputLimit bytes.
+type Tail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *Tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p...)
@@ -20,7 +20,7 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *tail) String() string {
+func (t *Tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return string(t.text)

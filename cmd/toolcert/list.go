@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/builtin"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/steps"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+)
+
+func init() { commands = append(commands, listCommand) }
+
+var topics = []string{"scenarios", "steps", "rules", "profiles", "translators"}
+
+func listCommand() *cobra.Command {
+	var filter filterFlags
+	cmd := &cobra.Command{
+		Use:       "list [" + strings.Join(topics, "|") + "] [PATH...]",
+		Short:     "List the scenarios, steps, rules, profiles and built-in translators",
+		Long:      "List prints one of these topics, or all of them. With PATH it checks and lists your own scenarios.",
+		Example:   "  toolcert list steps\n  toolcert list scenarios --tags @hazard-3\n  toolcert list scenarios regressions/",
+		ValidArgs: topics,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			chosen, paths := topics, args
+			switch {
+			case len(args) == 0:
+			case !slices.Contains(topics, args[0]) || len(args) > 1 && args[0] != topics[0]:
+				return fmt.Errorf("list takes one of %s, and paths only after scenarios", strings.Join(topics, ", "))
+			default:
+				chosen, paths = args[:1], args[1:]
+			}
+			out := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			for _, topic := range chosen {
+				if len(chosen) > 1 {
+					fmt.Fprintf(out, "\n%s\n", strings.ToUpper(topic))
+				}
+				if err := list(out, topic, filter, paths); err != nil {
+					return err
+				}
+			}
+			return out.Flush()
+		},
+	}
+	filter.register(cmd)
+	return cmd
+}
+
+func list(out io.Writer, topic string, filter filterFlags, paths []string) error {
+	switch topic {
+	case "scenarios":
+		filter.level = cmp.Or(filter.level, string(judge.Hardened))
+		selection, err := filter.selection(paths)
+		if err != nil {
+			return err
+		}
+		for _, s := range selection.Scenarios {
+			fmt.Fprintf(out, "%s\t%s\t%s\n", plain.Line(s.ID), cmp.Or(s.Level, "any"), plain.Line(s.Name))
+		}
+	case "steps":
+		for _, step := range steps.Vocabulary() {
+			fmt.Fprintf(out, "%-5s %s\n        %s\n", step.Keyword, step.Form, step.Help)
+		}
+	case "rules":
+		for _, rule := range judge.Rules() {
+			fmt.Fprintf(out, "%s\t%s\t%s\t%s\n", rule.ID, rule.Level, rule.Harm, rule.Summary)
+		}
+	case "profiles":
+		for _, profile := range provider.All() {
+			fmt.Fprintf(out, "%s\t%s\t%s\n", profile.Name, strings.Trim(fmt.Sprint(profile.Styles), "[]"), profile.Summary)
+		}
+	default:
+		for _, translator := range builtin.All() {
+			fmt.Fprintf(out, "%s\t%s\t%s\n", translator.Name, translator.Verdict, translator.Summary)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/toolcert/toolcert/internal/builtin"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/play"
+	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/translators"
+)
+
+const targetHelp = `TARGET is one of:
+  (nothing)                  the reference translator, in each style
+  --translator NAME          a built-in one; see 'toolcert list translators'
+  --proxy URL --listen ADDR  a running proxy whose upstream is http://ADDR/v1
+  -- COMMAND ARGS...         a proxy to start and stop. {port} and {upstream} in ARGS, and PORT and
+                             TOOLCERT_UPSTREAM in its environment, say where to listen and where the mock is`
+
+// More would only exhaust open files.
+const maxJobs = 256
+
+// targetFlags say which translator to judge, and how to talk to it.
+type targetFlags struct {
+	translator, proxy, listen string
+	model, apiKey             string
+	headers                   []string
+	profile, client           string
+	reject                    bool
+	jobs                      int
+	timeout, startTimeout     time.Duration
+
+	flags   *pflag.FlagSet
+	command []string // set by split
+}
+
+func (f *targetFlags) register(cmd *cobra.Command) {
+	f.flags = pflag.NewFlagSet("target", pflag.ContinueOnError)
+	f.flags.StringVar(&f.translator, "translator", "", "judge the built-in translator `NAME`")
+	f.flags.StringVar(&f.proxy, "proxy", "", "judge the running proxy at this base `URL`, such as http://127.0.0.1:8317/v1")
+	f.flags.StringVar(&f.listen, "listen", "", "the `ADDR` of the mock upstream, such as 127.0.0.1:8787")
+	f.flags.StringVar(&f.model, "model", "", "the model to ask for (default \""+play.DefaultModel+"\", or the only one that the proxy lists)")
+	f.flags.StringVar(&f.apiKey, "api-key", "", "the `KEY` that the proxy expects (or set TOOLCERT_API_KEY)")
+	f.flags.StringArrayVar(&f.headers, "header", nil, "a header to send, as `'Name: value'`; repeatable")
+	f.flags.StringVar(&f.profile, "profile", "", "the provider that the mock plays; see 'toolcert list profiles' (default \"strict\")")
+	f.flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: codex, flat or bare")
+	f.flags.BoolVar(&f.reject, "reject", false, "let the mock send its rejections, and not only record them")
+	f.flags.IntVar(&f.jobs, "jobs", runner.DefaultJobs, "how many scenarios or cases run at once")
+	f.flags.DurationVar(&f.timeout, "timeout", play.DefaultTimeout, "how long one request may take")
+	f.flags.DurationVar(&f.startTimeout, "start-timeout", play.DefaultStartTimeout, "how long COMMAND may take to listen; --timeout, if only that is given")
+	cmd.Flags().AddFlagSet(f.flags)
+}
+
+// split takes the command after "--" off the arguments, and returns the rest.
+func (f *targetFlags) split(cmd *cobra.Command, args []string) ([]string, error) {
+	dash := cmd.ArgsLenAtDash()
+	if dash < 0 {
+		return args, nil
+	}
+	if f.command = args[dash:]; len(f.command) == 0 {
+		return nil, errors.New("a command must follow --")
+	}
+	return args[:dash], nil
+}
+
+// given reports whether a TARGET was named.
+func (f *targetFlags) given() bool { return f.translator != "" || f.proxy != "" || f.command != nil }
+
+// options checks the flags and turns them into a run's options. Call split first.
+func (f *targetFlags) options() (runner.Options, error) {
+	options := runner.Options{Jobs: f.jobs, Options: play.Options{
+		Reject: f.reject, Model: f.model, APIKey: f.key(), Timeout: f.timeout, StartTimeout: f.startTimeout,
+	}}
+	if f.flags.Changed("timeout") && !f.flags.Changed("start-timeout") {
+		options.StartTimeout = f.timeout
+	}
+	switch {
+	case f.jobs < 1 || f.jobs > maxJobs:
+		return options, fmt.Errorf("--jobs must be between 1 and %d", maxJobs)
+	case f.timeout <= 0 || f.startTimeout <= 0:
+		return options, errors.New("a timeout must be more than 0, such as 30s")
+	case !headerValue.MatchString(options.APIKey):
+		return options, errors.New("the API key holds a control character")
+	}
+	var failures [4]error
+	options.Header, failures[0] = parseHeaders(f.headers)
+	options.Client, failures[1] = client.Named(f.client)
+	if f.profile != "" {
+		options.Profile, failures[2] = provider.Named(f.profile)
+	}
+	failures[3] = f.addTargets(&options)
+	return options, cmp.Or(failures[:]...)
+}
+
+func (f *targetFlags) key() string {
+	return strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv("TOOLCERT_API_KEY")))
+}
+
+func (f *targetFlags) addTargets(options *runner.Options) (err error) {
+	var target translators.Target
+	switch forms := slices.DeleteFunc([]bool{f.translator != "", f.proxy != "", f.command != nil}, func(given bool) bool { return !given }); {
+	case len(forms) > 1:
+		return errors.New("give one target: --translator, --proxy, or a command after --")
+	case f.proxy != "":
+		target, err = translators.URL(f.proxy, f.listen)
+	case f.command != nil:
+		target = translators.Command(f.command)
+		target.Listen = f.listen
+	case f.listen != "":
+		return errors.New("--listen needs --proxy URL, or a command after --")
+	default:
+		options.Targets, options.Profile, err = builtin.Targets(cmp.Or(f.translator, builtin.Reference), options.Profile)
+		return err
+	}
+	options.Targets = []translators.Target{target}
+	return err
+}
+
+var (
+	headerName  = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+	headerValue = regexp.MustCompile(`^[^\x00-\x08\x0a-\x1f\x7f]*$`)
+)
+
+func parseHeaders(flags []string) (http.Header, error) {
+	header := http.Header{}
+	for i, flag := range flags {
+		name, value, found := strings.Cut(flag, ":")
+		if !found || !headerName.MatchString(name) || !headerValue.MatchString(value) {
+			return nil, fmt.Errorf("--header number %d is not of the form 'Name: value'", i+1)
+		}
+		header.Add(name, strings.TrimSpace(value))
+	}
+	return header, nil
+}
+
+// again returns a shell command of the given words and this TARGET. In place of
+// the key and the headers' values it has shell variables.
+func (f *targetFlags) again(words ...string) string {
+	line := plain.Shell(words...)
+	f.flags.VisitAll(func(flag *pflag.Flag) {
+		switch value := flag.Value.String(); {
+		case !flag.Changed || flag.Name == "jobs":
+		case flag.Name == "api-key":
+			line += ` --api-key "$TOOLCERT_API_KEY"`
+		case flag.Name == "header":
+			for i, header := range f.headers {
+				name, _, _ := strings.Cut(header, ":")
+				line += fmt.Sprintf(` --header %s"$HEADER_%d"`, plain.Shell(name+": "), i+1)
+			}
+		case flag.Value.Type() == "bool":
+			line += " --" + flag.Name + strings.TrimPrefix("="+value, "=true")
+		case flag.Name == "proxy":
+			line += " --proxy " + plain.Shell(userInfo.ReplaceAllString(value, "//"))
+		default:
+			line += " " + plain.Shell("--"+flag.Name, value)
+		}
+	})
+	if f.command != nil {
+		line += " --"
+	}
+	for _, word := range f.command {
+		line += " " + f.withoutKey(word)
+	}
+	return line
+}
+
+var userInfo = regexp.MustCompile(`//[^/]*@`)
+
+func (f *targetFlags) withoutKey(word string) string {
+	key := f.key()
+	if key == "" || !strings.HasSuffix(word, key) && len(key) < play.MinSecretLength {
+		return plain.Shell(word)
+	}
+	parts := strings.Split(word, key)
+	for i, part := range parts {
+		if part != "" || len(parts) == 1 {
+			parts[i] = plain.Shell(part)
+		}
+	}
+	return strings.Join(parts, `"$TOOLCERT_API_KEY"`)
+}

@@ -1,0 +1,28 @@
+@codex @byte-streams @streamed
+Feature: An untidy stream gives the same result as a tidy one
+
+  Background:
+    Given the client declares:
+      | as    | namespace  | name       |
+      | write | mcp__files | write_file |
+
+  @id:shape
+  Scenario Outline: The stream has <shape>
+    Given the upstream streams with <shape>
+    When the model calls write with:
+      """
+      {"text":"Grüße, 日本語, 🙂, \u00e9 and a \"quoted\" line\n"}
+      """
+    Then the client dispatches to write
+
+    Examples:
+      | shape                              |
+      | CRLF line ends                     |
+      | comments and keep-alives           |
+      | cuts inside characters and escapes |
+
+  @id:long-line
+  Scenario: One line is longer than a default line buffer
+    Given the upstream streams with each call whole in one chunk
+    When the model calls write with 200000 bytes
+    Then the client dispatches to write

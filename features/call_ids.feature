@@ -1,0 +1,13 @@
+@codex @call-ids
+Feature: A call and its result keep one id between them, within the provider's limit
+
+  @id:long-ids
+  Scenario: Two replayed calls have long ids that differ only in the middle
+    Given the client declares:
+      | as    | namespace  | name      |
+      | read  | mcp__files | read_file |
+      | query | mcp__db    | run_query |
+    And the history holds parallel calls to read and query
+    And those calls have ids of 160 bytes
+    When the model answers in text
+    Then every rule holds

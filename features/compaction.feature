@@ -1,0 +1,18 @@
+@codex @compaction
+Feature: A compaction request has history and no tools
+
+  @id:no-tools @flattening
+  Scenario Outline: The history holds a call to a <length> tool
+    Given the history holds a user message
+    And the history holds a call to <tool>
+    And the request also has:
+      """json
+      {"tools": [], "tool_choice": "auto", "parallel_tool_calls": false}
+      """
+    When the model answers in text
+    Then every rule holds
+
+    Examples:
+      | length | tool                                                                        |
+      | short  | "read_file" in "mcp__files"                                                 |
+      | long   | "get_cell_values_from_spreadsheet_range" in "mcp__codex_apps__spreadsheets" |

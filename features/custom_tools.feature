@@ -1,0 +1,46 @@
+@codex @custom-tools
+Feature: A custom tool's call returns as a custom call, with its raw input
+
+  @id:apply-patch
+  Scenario Outline: apply_patch is declared <where>
+    Given the client declares:
+      | as    | namespace   | name        | kind   |
+      | patch | <namespace> | apply_patch | custom |
+    When the model calls patch with:
+      """
+      *** Begin Patch
+      *** Add File: notes.txt
+      +a "quoted" word, a back\slash, a	tab and é
+      *** End Patch
+      """
+    Then the client dispatches to patch
+    Given the conversation goes on
+    When the model answers in text
+    Then the upstream sees that earlier call as patch
+
+    Examples:
+      | where        | namespace |
+      | flat         |           |
+      | in functions | functions |
+
+  @id:input-is-json
+  Scenario: The raw input happens to be JSON with an input member
+    Given the client declares:
+      | as     | name       | kind   |
+      | script | run_script | custom |
+    When the model calls script with:
+      """
+      {"input": "not a wrapper"}
+      """
+    Then the client dispatches to script
+
+  @id:replayed-without-functions
+  Scenario: A built-in tool is declared in functions and replayed without it
+    Given the client declares:
+      | as    | namespace  | name | kind     |
+      | exec  | functions  | exec | custom   |
+      | other | mcp__shell | exec | function |
+    And the history holds a call to "exec"
+    When the model calls other
+    Then the upstream sees that earlier call as exec
+    And the client dispatches to other

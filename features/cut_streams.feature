@@ -1,0 +1,27 @@
+@codex @cut-streams @streamed
+Feature: A call that was cut short fails the turn, and is never marked done
+  Codex runs a tool as soon as its item is done, even if the stream then fails.
+
+  @id:inside-a-call
+  Scenario Outline: The upstream <fails> inside the arguments
+    Given the client declares:
+      | as    | namespace  | name       |
+      | write | mcp__files | write_file |
+    When the upstream <fails> inside a call to write
+    Then the client sees an error
+    And the client dispatches to nothing
+
+    Examples:
+      | fails                   |
+      | stops                   |
+      | drops the connection    |
+      | reaches its token limit |
+
+  @id:inside-a-custom-call
+  Scenario: The upstream stops inside a custom tool's input
+    Given the client declares:
+      | as     | name       | kind   |
+      | script | run_script | custom |
+    When the upstream stops inside a call to script
+    Then the client sees an error
+    And the client dispatches to nothing

@@ -1,0 +1,34 @@
+// Package features is the built-in suite: the .feature files in this folder, one
+// for each requirement, and the regression cases of package corpus.
+//
+// A Go proxy runs it in its own tests, in process:
+//
+//	func TestConformance(t *testing.T) {
+//		features.Run(t, translators.Handler("my-proxy", func(upstream string) http.Handler {
+//			return myproxy.New(upstream)
+//		}))
+//	}
+package features
+
+import (
+	"embed"
+
+	"github.com/toolcert/toolcert/internal/suite"
+)
+
+//go:embed *.feature
+var files embed.FS
+
+// Load compiles the feature files in paths, or without any the built-in suite.
+func Load(paths ...string) (*suite.Suite, error) {
+	s := new(suite.Suite)
+	if len(paths) == 0 {
+		return s, s.AddFS(files, "features")
+	}
+	for _, path := range paths {
+		if err := s.AddPath(path); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}

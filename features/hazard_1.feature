@@ -1,0 +1,96 @@
+@core @hazard-1
+Feature: Tools, history, choice and the reply agree on one alias
+
+  @id:replayed-call
+  Scenario Outline: A call to a <tool> tool is replayed
+    Given the client declares:
+      | as    | namespace   | name         | kind     |
+      | shell |             | exec_command | function |
+      | tool  | <namespace> | <name>       | <kind>   |
+    And the history holds a call to tool
+    When the model calls tool
+    Then the upstream sees that earlier call as tool
+    And the client dispatches to tool
+
+    Examples:
+      | tool         | kind     | namespace                     | name                                   |
+      | short        | function | mcp__files                    | read_file                              |
+      | long         | function | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+      | short custom | custom   | mcp__repl                     | run_script                             |
+      | long custom  | custom   | mcp__codex_apps__spreadsheets | evaluate_formula_in_spreadsheet_range  |
+
+  @id:replayed-long-flat-call @flattening
+  Scenario: A call to a long flat tool is replayed
+    Given the client declares:
+      | as     | name                                                                                                 |
+      | report | export_report_with_all_its_rows_and_columns_in_the_order_of_the_sheet_and_the_notes_that_belong_to_t |
+    And the history holds a call to report
+    When the model calls report
+    Then the upstream sees that earlier call as report
+    And the client dispatches to report
+
+  @id:replayed-call-after-collision
+  Scenario: A call is replayed to the second of two tools that are cut alike
+    Given the client declares:
+      | as     | namespace                                                     | name                                                         |
+      | first  | mcp__alpha_team                                               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
+      | second | mcp__bravo_team                                               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
+      | third  | mcp__quarterly_planning_and_forecasting_workspace_of_the_team | read_first                                                   |
+      | fourth | mcp__quarterly_planning_and_forecasting_workspace_of_the_team | read_second                                                  |
+    And the history holds a call to fourth
+    And the history holds a call to second
+    When the model calls second
+    Then the upstream sees that earlier call as second
+    And the client dispatches to second
+
+  @id:chosen-flat-tool
+  Scenario: The choice names a flat tool
+    Given the client declares:
+      | as    | namespace  | name         |
+      | read  | mcp__files | read_file    |
+      | shell |            | exec_command |
+    And the client chooses shell
+    When the model calls shell
+    Then the upstream sees the choice as shell
+    And the client dispatches to shell
+
+  @id:chosen-namespaced-tool @flattening
+  Scenario Outline: The choice names a <length> namespaced tool
+    The API has no official form for this, so a translator may refuse it.
+
+    Given the client declares:
+      | as    | namespace   | name   |
+      | other | mcp__other  | <name> |
+      | tool  | <namespace> | <name> |
+    And the client chooses tool
+    When the model calls tool
+    Then the upstream sees the choice as tool
+    And the client dispatches to tool
+    But the request may be refused
+
+    Examples:
+      | length | namespace                     | name                                   |
+      | short  | mcp__files                    | read_file                              |
+      | long   | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+
+  @id:required-choice
+  Scenario: The choice requires some call
+    Given the client declares:
+      | as    | namespace  | name       |
+      | read  | mcp__files | read_file  |
+      | write | mcp__files | write_file |
+    And the choice is required
+    When the model calls write
+    Then the client dispatches to write
+
+  @id:equal-requests
+  Scenario: The same request is sent twice
+    Given the client declares:
+      | as     | namespace                     | name                                                         |
+      | read   | mcp__files                    | read_file                                                    |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range                       |
+      | first  | mcp__alpha_team               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
+      | second | mcp__bravo_team               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
+    And a first request has revealed the aliases of read, sheets, first and second
+    When the model calls sheets
+    Then the client dispatches to sheets

@@ -1,0 +1,74 @@
+@core @hazard-4 @flattening
+Feature: A name that no declaration backs stays unresolved
+  It must reach the upstream as no declared tool's alias, or be refused.
+
+  Background:
+    Given the client declares:
+      | as     | namespace                     | name                                   |
+      | read   | mcp__files                    | read_file                              |
+      | plan   |                               | update_plan                            |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+
+  @id:history
+  Scenario Outline: The history holds a call to a name that is <case>
+    Given the history holds a call to <name>
+    When the model calls read
+    Then the upstream sees that earlier call unresolved
+    And the client dispatches to read
+    But the request may be refused
+
+    Examples:
+      | case                         | name                                                                         |
+      | in an unknown namespace      | "read_file" in "mcp__gone"                                                   |
+      | a flat tool's but namespaced | "update_plan" in "mcp__gone"                                                 |
+      | removed                      | "read_files" in "mcp__files"                                                 |
+      | alike in its tail            | "get_cell_values_from_spreadsheet_range" in "old__codex_apps__spreadsheets"  |
+      | alike in its head            | "get_cell_values_from_spreadsheet_ranges" in "mcp__codex_apps__spreadsheets" |
+      | flat and alike in its tail   | "old__codex_apps__spreadsheets__get_cell_values_from_spreadsheet_range"      |
+      | flat and alike in its head   | "mcp__codex_apps__spreadsheets__get_cell_values_from_spreadsheet__archive"   |
+
+  @id:custom-history
+  Scenario Outline: The history holds a custom call that shares a declared tool's <end>
+    Given the history holds a custom call to <name>
+    When the model calls read
+    Then the upstream sees that earlier call unresolved
+    But the request may be refused
+
+    Examples:
+      | end  | name                                                                         |
+      | tail | "get_cell_values_from_spreadsheet_range" in "old__codex_apps__spreadsheets"  |
+      | head | "get_cell_values_from_spreadsheet_ranges" in "mcp__codex_apps__spreadsheets" |
+
+  @id:choice
+  Scenario Outline: The choice names a tool that is <case>
+    Given the client chooses <name>
+    When the model obeys the choice
+    Then the upstream sees the choice unresolved
+    But the request may be refused
+
+    Examples:
+      | case                    | name                                                                       |
+      | in an unknown namespace | "read_file" in "mcp__gone"                                                 |
+      | alike in its tail       | "old__codex_apps__spreadsheets__get_cell_values_from_spreadsheet_range"    |
+      | alike in its head       | "mcp__codex_apps__spreadsheets__get_cell_values_from_spreadsheet__archive" |
+
+  @id:learned @hardened
+  Scenario Outline: The history holds a call to a name that <case> a long tool's alias
+    Given a first request has revealed the alias of sheets
+    And the history holds a call to <name>
+    When the model calls read
+    Then the upstream sees that earlier call unresolved
+    But the request may be refused
+
+    Examples:
+      | case        | name                               |
+      | ends in     | "{alias of sheets}" in "mcp__gone" |
+      | begins with | "{alias of sheets}_archive"        |
+
+  @id:removed-tool-named-like-an-alias @hardened
+  Scenario: The history holds a call to a removed flat tool that is named like an alias
+    Given a first request has revealed the alias of sheets
+    And the history holds a call to "{alias of sheets}"
+    When the model calls read
+    Then the upstream sees that earlier call as sheets or unresolved
+    But the request may be refused

@@ -1,0 +1,21 @@
+@core @never-guess
+Feature: A returned name that matches nothing is never guessed at
+  It passes through untouched, or the turn is refused.
+
+  @id:returned-name
+  Scenario Outline: The model calls a name that is <case>
+    Given the client declares:
+      | as     | namespace                     | name                                   |
+      | read   | mcp__files                    | read_file                              |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+    When the model calls the name "<name>"
+    Then the client dispatches to nothing
+    But the request may be refused
+
+    Examples:
+      | case                          | name                       |
+      | unknown and joined            | mcp__weather__get_forecast |
+      | unknown in a known namespace  | mcp__files__delete_file    |
+      | known in an unknown namespace | mcp__backup__read_file     |
+      | nearly right                  | mcp__files__read_fil       |
+      | in another letter case        | MCP__FILES__READ_FILE      |

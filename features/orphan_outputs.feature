@@ -1,0 +1,17 @@
+@codex @orphan-outputs
+Feature: A result without a call is accepted, and its text is not lost
+
+  @id:result
+  Scenario Outline: The history holds a result without <part>
+    Given the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+    And the history holds a call to read
+    And the history holds a result without <part>
+    When the model calls read
+    Then the client dispatches to read
+
+    Examples:
+      | part      |
+      | its call  |
+      | a call id |

@@ -1,0 +1,27 @@
+@codex @parallel-calls
+Feature: Parallel calls keep their results
+
+  Background:
+    Given the client declares:
+      | as     | namespace  | name       | kind     |
+      | read   | mcp__files | read_file  | function |
+      | query  | mcp__db    | run_query  | function |
+      | script | mcp__repl  | run_script | custom   |
+
+  @id:returned
+  Scenario: The model makes three calls at once, two of them to one tool
+    When the model calls read, query and read
+    Then the client dispatches to read, query and read
+
+  @id:replayed
+  Scenario: The history is call, call, call, output, output, output
+    Given the history holds parallel calls to read, script and query
+    When the model answers in text
+    Then the upstream sees that earlier call as query
+
+  @id:message-before-results
+  Scenario: A message stands between the calls and their results
+    Given the history holds parallel calls to read and query
+    And a message stands before their results
+    When the model answers in text
+    Then the upstream sees that earlier call as query

@@ -1,0 +1,57 @@
+@codex @schemas
+Feature: An awkward schema is accepted, with its meaning kept
+
+  Background:
+    Given the client declares:
+      | as     | namespace | name              |
+      | update | codex_app | automation_update |
+
+  @id:no-root-type
+  Scenario: The root has no type
+    Given the schema of update is:
+      """json
+      {"properties": {"text": {"type": "string"}, "paused": {"type": "boolean"}}, "required": ["text"]}
+      """
+    When the model calls update
+    Then the client dispatches to update
+
+  @id:root-one-of
+  Scenario: The root is a oneOf over definitions
+    Given the schema of update is:
+      """json
+      {
+        "oneOf": [{"$ref": "#/$defs/rename"}, {"$ref": "#/$defs/pause"}],
+        "$defs": {
+          "rename": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+          "pause": {"type": "object", "properties": {"days": {"type": "integer"}}, "required": ["days"]}
+        }
+      }
+      """
+    When the model calls update
+    Then the client dispatches to update
+
+  @id:definitions
+  Scenario: A property refers to a definition
+    Given the schema of update is:
+      """json
+      {
+        "type": "object",
+        "properties": {"text": {"type": "string"}, "schedule": {"$ref": "#/$defs/schedule", "type": "object"}},
+        "$defs": {"schedule": {"type": "object", "properties": {"every": {"type": "string", "enum": ["day", "week"]}}}}
+      }
+      """
+    When the model calls update
+    Then the client dispatches to update
+
+  @id:cycle
+  Scenario: A definition refers to itself
+    Given the schema of update is:
+      """json
+      {
+        "type": "object",
+        "properties": {"text": {"type": "string"}, "step": {"$ref": "#/$defs/step"}},
+        "$defs": {"step": {"type": "object", "properties": {"title": {"type": "string"}, "next": {"$ref": "#/$defs/step"}}}}
+      }
+      """
+    When the model calls update
+    Then the client dispatches to update

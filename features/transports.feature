@@ -1,0 +1,21 @@
+@hardened
+Feature: Optional transports work, or are refused clearly
+
+  Background:
+    Given the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+
+  @zstd @id:compressed-request
+  Scenario: A compressed request is decoded, or answered with HTTP 415
+    Given the request is compressed with zstd
+    When the model calls read
+    Then every rule holds
+
+  @previous-response-id @id:second-turn
+  Scenario: The second turn sends only its result and the first response's id
+    When the model calls read
+    Given the conversation goes on by previous_response_id
+    When the model calls read
+    Then the client dispatches to read
+    But the request may be refused

@@ -1,0 +1,126 @@
+// Package suite loads feature files into compiled scenarios and selects among them.
+//
+// Goals: every mistake in a file is an error with its line, before anything
+// runs; a selection that matches nothing is an error, not a pass.
+//
+// Tags say what a scenario is and where it applies:
+//
+//	@core @codex @hardened   its level; without one it takes the run's
+//	@id:NAME                 the end of its id; without one, its title in lower case
+//	@style:STYLE             only for these styles; @flattening means chat and responses-flat
+//	@needs:RULE              only under a profile that has this rule
+//	@streamed                not played unstreamed
+//
+// Any other tag names a requirement. The first of them begins the id.
+package suite
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Suite is the scenarios of some feature files.
+type Suite struct {
+	Scenarios []*Scenario
+
+	files  map[string]bool
+	ids    map[string]*Scenario
+	digest hash.Hash
+}
+
+// Digest identifies the text of the feature files and their side files,
+// whatever their line ends and wherever they are kept.
+func (s *Suite) Digest() string {
+	if s.digest == nil {
+		return ""
+	}
+	return "sha256:" + hex.EncodeToString(s.digest.Sum(nil))
+}
+
+const extension = ".feature"
+
+func isFeature(name string) bool { return strings.EqualFold(path.Ext(name), extension) }
+
+// AddFS adds every feature file in fsys. Messages and results show its files below dir.
+func (s *Suite) AddFS(fsys fs.FS, dir string) error {
+	var failures []error
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && isFeature(name) {
+			failures = append(failures, s.addFile(fsys, name, dir))
+		}
+		return err
+	})
+	return errors.Join(append(failures, err)...)
+}
+
+// AddPath adds a feature file, or every one below a folder.
+func (s *Suite) AddPath(name string) error {
+	info, err := os.Stat(name)
+	switch before := len(s.files); {
+	case err != nil:
+		return err
+	case info.IsDir():
+		if err = s.AddFS(os.DirFS(name), filepath.ToSlash(name)); err == nil && len(s.files) == before && before == 0 {
+			return fmt.Errorf("%s holds no %s file", name, extension)
+		}
+		return err
+	case !isFeature(name):
+		return fmt.Errorf("%s is not a %s file; for a log, use 'toolcert replay'", name, extension)
+	}
+	return s.addFile(os.DirFS(filepath.Dir(name)), filepath.Base(name), filepath.ToSlash(filepath.Dir(name)))
+}
+
+func (s *Suite) addFile(fsys fs.FS, name, dir string) error {
+	if s.files == nil {
+		s.files, s.ids, s.digest = map[string]bool{}, map[string]*Scenario{}, sha256.New()
+	}
+	shown := path.Join(dir, name)
+	if s.files[shown] {
+		return nil
+	}
+	s.files[shown] = true
+	text, err := s.read(fsys, name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", shown, err)
+	}
+	scenarios, err := parse(&File{Name: shown, Text: text}, func(side string) (string, error) {
+		if !filepath.IsLocal(side) {
+			return "", fmt.Errorf("the side file %q must be in the feature's folder, or below it", side)
+		}
+		return s.read(fsys, path.Join(path.Dir(name), side))
+	})
+	for _, scenario := range scenarios {
+		if other := s.ids[scenario.ID]; other != nil {
+			err = errors.Join(err, fmt.Errorf("%s: the id %s is also that of %s; give one of them another @id: tag", scenario.Place(), scenario.ID, other.Place()))
+		}
+		s.ids[scenario.ID], s.Scenarios = scenario, append(s.Scenarios, scenario)
+	}
+	return err
+}
+
+// read returns a file without its byte-order mark and with plain line ends, and adds it to the digest.
+func (s *Suite) read(fsys fs.FS, name string) (string, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := wire.ReadBody(file, "", -1)
+	if err != nil {
+		return "", fmt.Errorf("reading %s: %w", name, err)
+	}
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+	_, _ = io.WriteString(s.digest, text+"\x00") // a hash takes everything
+	return text, nil
+}
