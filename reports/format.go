@@ -25,10 +25,10 @@ type Format struct {
 	Compare func([]*result.Result) string
 }
 
-// Formats lists the formats. The first is the default.
+// Formats lists the formats.
 func Formats() []Format {
 	return []Format{
-		{Name: "terminal", Render: terminal},
+		{Name: "terminal", Render: Terminal},
 		{Name: "json", Render: colourless(JSON)},
 		{Name: "junit", Render: colourless(junit)},
 		{Name: "cucumber", Render: colourless(cucumber)},

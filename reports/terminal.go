@@ -15,9 +15,9 @@ type screen struct {
 	ink
 }
 
-// terminal shows each cause once, and ends with what a reader looks for first,
+// Terminal shows each cause once, and ends with what a reader looks for first,
 // since the end is what stays on the screen.
-func terminal(r *result.Result, colour bool) string {
+func Terminal(r *result.Result, colour bool) string {
 	s := &screen{ink: ink(colour)}
 	fmt.Fprintf(s, "%s (%s)\n", s.paint(subject(r), color.Bold), setting(r))
 	causes := causesOf(r, false)

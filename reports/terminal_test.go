@@ -56,5 +56,5 @@ func TestTerminalVerdicts(t *testing.T) {
 }
 
 func TestTerminalColourIsOptional(t *testing.T) {
-	inOrder(t, reports.Formats()[0].Render(sample(t), true), "\x1b[32m- twin", "\x1b[31m+ sheets")
+	inOrder(t, reports.Terminal(sample(t), true), "\x1b[32m- twin", "\x1b[31m+ sheets")
 }

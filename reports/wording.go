@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,7 +14,7 @@ var verdicts = []result.Verdict{result.Failed, result.Blocked, result.Known, res
 
 // subject names the translator.
 func subject(r *result.Result) string {
-	return line(strings.TrimSpace(cmp.Or(r.Translator.Name, "the translator") + " " + r.Translator.Version))
+	return line(r.Translator.String())
 }
 
 func styles(r *result.Result) string {

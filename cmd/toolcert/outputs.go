@@ -37,6 +37,8 @@ type output struct {
 	file   string
 }
 
+func (out output) takesStdout() bool { return out.file == "" && out.format.Name != "terminal" }
+
 func (out output) write(cmd *cobra.Command, report string) error {
 	if out.file != "" {
 		return reports.WriteFile(out.file, report)
@@ -149,31 +151,40 @@ func (o *outputFlags) progress(cmd *cobra.Command) func(done, total int) {
 
 // finish applies the baseline, writes every report, and returns errFails if the run does not pass.
 func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
-	var failures []error
-	r.Tally()
+	var unwritten error
 	if o.writeBaseline != "" {
-		failures = append(failures, o.updateBaseline(cmd, r))
+		unwritten = o.updateBaseline(cmd, r)
 	} else if o.known != nil {
 		o.known.Apply(r)
 	}
-	terminal, terminalOut := reports.Formats()[0], cmd.OutOrStdout()
-	for _, out := range o.outputs {
-		if out.file == "" {
-			if out.format.Name == terminal.Name {
-				continue
-			}
-			terminalOut = cmd.ErrOrStderr()
-		}
-		failures = append(failures, out.write(cmd, out.format.Render(r, false)))
-	}
-	_, err := io.WriteString(terminalOut, terminal.Render(r, wantsColour(terminalOut)))
-	if err := errors.Join(append(failures, err)...); err != nil {
+	if err := errors.Join(unwritten, o.write(cmd, r)); err != nil {
 		return couldNotRun(err)
 	}
 	if !r.Passes() {
 		return errFails
 	}
 	return nil
+}
+
+// write writes each report even if another fails, and the terminal report last.
+func (o *outputFlags) write(cmd *cobra.Command, r *result.Result) error {
+	var failures []error
+	for _, out := range o.outputs {
+		if out.file != "" || out.takesStdout() {
+			failures = append(failures, out.write(cmd, out.format.Render(r, false)))
+		}
+	}
+	screen := o.terminal(cmd)
+	_, err := io.WriteString(screen, reports.Terminal(r, wantsColour(screen)))
+	return errors.Join(append(failures, err)...)
+}
+
+// terminal is where the terminal report goes.
+func (o *outputFlags) terminal(cmd *cobra.Command) io.Writer {
+	if slices.ContainsFunc(o.outputs, output.takesStdout) {
+		return cmd.ErrOrStderr()
+	}
+	return cmd.OutOrStdout()
 }
 
 func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/reports"
+	"github.com/toolcert/toolcert/reports/certificate"
 )
 
 func init() { commands = append(commands, reportCommand) }
@@ -51,7 +52,7 @@ It exits with 0 once the reports are written, whatever their verdicts.`,
 func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
 	for i, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			paths[i] = filepath.Join(path, "result.json")
+			paths[i] = filepath.Join(path, certificate.ResultFile)
 		}
 	}
 	for _, out := range outputs {

@@ -99,7 +99,7 @@ func (s *Stage) Close() {
 func (s *Stage) URL() string { return s.running.URL }
 
 // CanWatch reports whether the translator's output is captured.
-func (s *Stage) CanWatch() bool { return s.running.Output != nil }
+func (s *Stage) CanWatch() bool { return s.running != nil && s.running.Output != nil }
 
 // Direct has reply answer the upstream requests whose text holds the token,
 // until release is called.

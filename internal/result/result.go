@@ -5,6 +5,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
@@ -51,6 +52,17 @@ type Translator struct {
 	Name    string       `json:"name"`
 	Version string       `json:"version,omitempty"`
 	Styles  []wire.Style `json:"styles"`
+	// BuiltIn is set on a certificate that gives its own Name to one of toolcert's translators.
+	BuiltIn string `json:"built_in,omitempty"`
+}
+
+// String is the name and version.
+func (t Translator) String() string {
+	text := strings.TrimSpace(t.Name + " " + t.Version)
+	if t.BuiltIn != "" && t.BuiltIn != t.Name {
+		text += " (toolcert's built-in " + t.BuiltIn + ")"
+	}
+	return text
 }
 
 // Verdict is the outcome of a scenario.

@@ -35,15 +35,17 @@ import (
 // format is the version of certificate.json and of the evidence.
 const format = 1
 
-// ResultFile is the name of the result in a certificate's directory.
-const ResultFile = "result.json"
-
+// The names in a certificate's directory.
 const (
-	certificateFile = "certificate.json"
-	reportFile      = "report.html"
-	badgeFile       = "badge.svg"
-	evidenceDir     = "evidence"
+	File        = "certificate.json"
+	ResultFile  = "result.json"
+	reportFile  = "report.html"
+	badgeFile   = "badge.svg"
+	evidenceDir = "evidence"
 )
+
+// Parts lists what Write puts in a directory.
+func Parts() []string { return []string{File, ResultFile, reportFile, badgeFile, evidenceDir} }
 
 // Certificate is what certificate.json holds.
 type Certificate struct {
@@ -103,14 +105,14 @@ func CheckDir(dir string) error {
 }
 
 func earlierFiles(dir string) (map[string]string, error) {
-	if err := reports.CheckWritable(filepath.Join(dir, certificateFile)); err != nil {
+	if err := reports.CheckWritable(filepath.Join(dir, File)); err != nil {
 		return nil, err
 	}
 	earlier, err := read(dir)
 	if err == nil {
 		return earlier.Files, nil
 	}
-	for _, name := range []string{certificateFile, ResultFile, reportFile, badgeFile, evidenceDir} {
+	for _, name := range Parts() {
 		path := filepath.Join(dir, name)
 		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s is in the way, and is no part of a certificate that this toolcert can replace; use another directory", path)
@@ -120,7 +122,7 @@ func earlierFiles(dir string) (map[string]string, error) {
 }
 
 func read(dir string) (*Certificate, error) {
-	path := filepath.Join(dir, certificateFile)
+	path := filepath.Join(dir, File)
 	text, err := reports.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -157,8 +159,8 @@ func Write(dir string, r *result.Result) (judge.Level, error) {
 	}
 	// The certificate goes first, so that a write that is cut short leaves one
 	// that does not verify and that the next run can replace.
-	names := append([]string{certificateFile}, slices.Sorted(maps.Keys(files))...)
-	files[certificateFile] = reports.Indented(c)
+	names := append([]string{File}, slices.Sorted(maps.Keys(files))...)
+	files[File] = reports.Indented(c)
 	for _, name := range names {
 		if err := reports.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
 			return "", err

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/reports"
+	"github.com/toolcert/toolcert/reports/certificate"
+)
+
+func init() { commands = append(commands, certifyCommand) }
+
+type certifyFlags struct {
+	target                      targetFlags
+	outputs                     outputFlags
+	name, version, out, require string
+}
+
+func certifyCommand() *cobra.Command {
+	var f certifyFlags
+	cmd := &cobra.Command{
+		Use:   "certify --name NAME --version V --out DIR [TARGET]",
+		Short: "Run the whole suite, and write a certificate with its evidence",
+		Long: `Certify plays every built-in scenario, with no filter or baseline, and writes to DIR
+the highest level that was passed in full, the evidence, an HTML report and a badge.
+It exits with 0 if that level is at least --require, and otherwise with 1.
+
+` + targetHelp,
+		Example: "  toolcert certify --name my-proxy --version 1.2.0 --out certificate -- ./my-proxy --port {port} --upstream {upstream}",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.check(cmd, args); err != nil {
+				return err
+			}
+			return f.certify(cmd)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.name, "name", "", "the translator's `NAME`")
+	flags.StringVar(&f.version, "version", "", "the translator's version `V`")
+	flags.StringVar(&f.out, "out", "", "the `DIR` to write; an earlier certificate there is replaced")
+	flags.StringVar(&f.require, "require", string(judge.Core), "the lowest `LEVEL` that exits with 0: none, core, codex or hardened")
+	f.target.register(cmd)
+	f.outputs.registerReports(cmd)
+	return cmd
+}
+
+func (f *certifyFlags) check(cmd *cobra.Command, args []string) error {
+	paths, err := f.target.split(cmd, args)
+	_, badLevel := judge.LevelNamed(f.require)
+	switch {
+	case err != nil:
+		return err
+	case len(paths) > 0:
+		return fmt.Errorf("certify runs the built-in suite, and takes no path such as %q; a command goes after --", paths[0])
+	case strings.TrimSpace(f.name) == "" || strings.TrimSpace(f.version) == "" || f.out == "":
+		return errors.New("certify needs --name, --version and --out")
+	case badLevel != nil && judge.Level(f.require) != reports.NoLevel:
+		return fmt.Errorf("--require: %w, or none", badLevel)
+	}
+	if err := f.outputs.check(); err != nil {
+		return err
+	}
+	for _, out := range f.outputs.outputs {
+		if slices.ContainsFunc(certificate.Parts(), func(part string) bool { return samePlace(out.file, filepath.Join(f.out, part)) }) {
+			return fmt.Errorf("--report: %s is a part of the certificate", out.file)
+		}
+	}
+	return certificate.CheckDir(f.out)
+}
+
+func (f *certifyFlags) certify(cmd *cobra.Command) error {
+	options, err := f.target.options()
+	if err != nil {
+		return err
+	}
+	selection, err := (&filterFlags{level: string(judge.Hardened)}).selection(nil)
+	if err != nil {
+		return err
+	}
+	options.Progress = f.outputs.progress(cmd)
+	options.Again = func(scenario *suite.Scenario) string { return f.target.again("toolcert", "run", "--id", scenario.ID) }
+	outcome, err := runner.Run(cmd.Context(), selection, options)
+	if err != nil {
+		return couldNotRun(err)
+	}
+	if f.target.proxy == "" && f.target.command == nil {
+		outcome.Translator.BuiltIn = outcome.Translator.Name
+	}
+	outcome.Translator.Name, outcome.Translator.Version = f.name, f.version
+	level, err := certificate.Write(f.out, outcome)
+	if err != nil {
+		return couldNotRun(err)
+	}
+	if err := f.outputs.write(cmd, outcome); err != nil {
+		return couldNotRun(err)
+	}
+	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", level, plain.Line(f.out))
+	if !level.Includes(judge.Level(f.require)) {
+		return errFails
+	}
+	return nil
+}

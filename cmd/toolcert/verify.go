@@ -1,0 +1,47 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/reports/certificate"
+)
+
+func init() { commands = append(commands, verifyCommand) }
+
+func verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify DIR",
+		Short: "Judge a certificate's evidence again",
+		Long: `Verify checks, offline, that the evidence in DIR is unchanged and complete, judges its
+exchanges again, and compares the level that they give with the certificate's.
+
+It exits with 0 if the evidence supports the certificate, whatever the level, and with 1
+if it does not. It cannot tell which program the exchanges came from.`,
+		Example: "  toolcert verify certificate",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			builtIn, err := features.Load()
+			if err != nil {
+				return couldNotRun(err)
+			}
+			dir := filepath.Clean(args[0])
+			if filepath.Base(dir) == certificate.File {
+				dir = filepath.Dir(dir)
+			}
+			review, err := certificate.Verify(dir, builtIn)
+			if err != nil {
+				return err
+			}
+			if _, err := cmd.OutOrStdout().Write([]byte(review.String())); err != nil {
+				return couldNotRun(err)
+			}
+			if len(review.Problems) > 0 {
+				return errFails
+			}
+			return nil
+		},
+	}
+}
