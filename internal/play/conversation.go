@@ -24,7 +24,11 @@ type Conversation struct {
 	stage   *Stage
 	aliases map[string]string // by handle
 	last    *previous
+	over    bool
 }
+
+// errOver ends a conversation whose last turn was refused. Whether that was allowed is for the judge.
+var errOver = errors.New("refused")
 
 // Converse begins a conversation.
 func (s *Stage) Converse(streamed bool) *Conversation {
@@ -40,7 +44,7 @@ func (s *Stage) Play(ctx context.Context, script Script, streamed bool) *Convers
 
 // Advance plays those cases of the script that it has not played yet.
 func (c *Conversation) Advance(ctx context.Context, script Script) {
-	for c.Blocked == "" && len(c.Turns) < len(script) {
+	for c.Blocked == "" && !c.over && len(c.Turns) < len(script) {
 		rest, size := script[len(c.Turns):], 1
 		for size < len(rest) && rest[size].Together {
 			size++
@@ -49,7 +53,7 @@ func (c *Conversation) Advance(ctx context.Context, script Script) {
 		if err == nil {
 			err = c.playTogether(ctx, rest[:size])
 		}
-		if err != nil {
+		if c.over = errors.Is(err, errOver); err != nil && !c.over {
 			c.Blocked = c.stage.secrets.mask(err.Error())
 		}
 	}
@@ -89,6 +93,9 @@ func (c *Conversation) prepare(unresolved *Case) (*Case, *outgoing, error) {
 	}
 	if resolved.Follows != "" {
 		outcome := client.Read(c.Turns[len(c.Turns)-1].Client.Response, c.Streamed)
+		if outcome.Refused() {
+			return nil, nil, errOver
+		}
 		if len(outcome.Reply.Calls) == 0 {
 			return nil, nil, errors.New("the conversation cannot go on, since its last turn brought no call")
 		}
