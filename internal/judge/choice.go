@@ -16,6 +16,10 @@ const choicePath = "tool_choice"
 // checkChoice sees that the model is held to what the client asked.
 func (t *trial) checkChoice() {
 	asked, passed := t.request.Choice, t.seen.Choice
+	// A translator may hold the model to the choice itself, by failing the turn.
+	if t.got != nil && t.got.Refused() && len(t.got.Reply.Calls) == 0 && !t.upstreamFailed() {
+		return
+	}
 	switch asked.Mode {
 	case wire.ChoiceNamed:
 		t.checkNamedChoice(asked.Tools[0].ID)

@@ -25,7 +25,7 @@ func (t *trial) handle(id wire.ToolID) string {
 }
 
 // name is a tool within a sentence.
-func (t *trial) name(id wire.ToolID) string { return cmp.Or(t.handle(id), id.String()) }
+func (t *trial) name(id wire.ToolID) string { return cmp.Or(t.handle(id), spell(id)) }
 
 // line is a tool as a line of Expected or Actual.
 func (t *trial) line(id wire.ToolID) string {

@@ -42,6 +42,10 @@ func (t *trial) checkEnding() {
 	case broken != "" && got.Reply.Ending == wire.Cut:
 		t.client(noAnswer, f)
 	case got.Status/100 != 2:
+		if t.groundsForRefusal() != "" {
+			f.Expected += ", an HTTP 4xx or response.failed"
+			f.Message = "a refusal is allowed here, but not as an error that clients retry: " + got.Failure
+		}
 		t.client(serverError, f)
 	case got.BadFinish:
 		t.client(badFinish, f)

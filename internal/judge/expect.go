@@ -64,8 +64,12 @@ func (t *trial) checkClaim(e Expectation) {
 		name, _ := t.forcedName()
 		f.Path, f.Message, f.Actual = choicePath, "the upstream does not see the choice as the scenario says", t.ownerLine(name)
 	}
-	if f.Actual != f.Expected && (!e.OrNone || f.Actual != noTool && f.Actual != nothing) {
+	switch {
+	case f.Actual == f.Expected || e.OrNone && (f.Actual == noTool || f.Actual == nothing):
+	case !t.got.Refused():
 		t.report(r, f)
+	case t.counts[refused.ID] == 0: // the rules would allow it, and the scenario does not
+		t.client(refused, Finding{Expected: completedTurn, Actual: quote(t.got.Failure), Message: t.got.Failure})
 	}
 }
 
