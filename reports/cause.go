@@ -39,9 +39,14 @@ func causesOf(r *result.Result, known bool) []*cause {
 			}
 		}
 	}
-	// A scenario that failed makes a better example than one that was blocked on the way.
-	rank := func(f failure) int { return slices.Index(verdicts, f.Scenario.Verdict) }
-	slices.SortStableFunc(all, func(a, b failure) int { return cmp.Or(a.Harm.Rank()-b.Harm.Rank(), rank(a)-rank(b)) })
+	// The best example failed rather than was blocked on the way, and is of the lowest level.
+	slices.SortStableFunc(all, func(a, b failure) int {
+		return cmp.Or(
+			a.Harm.Rank()-b.Harm.Rank(),
+			slices.Index(verdicts, a.Scenario.Verdict)-slices.Index(verdicts, b.Scenario.Verdict),
+			slices.Index(judge.Levels(), a.Scenario.Level)-slices.Index(judge.Levels(), b.Scenario.Level),
+		)
+	})
 
 	type pair struct{ scenario, rule string }
 	seen, byRule := map[pair]bool{}, map[string]*cause{}
