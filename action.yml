@@ -73,6 +73,7 @@ runs:
         fi
         scratch=$(mktemp -d "$RUNNER_TEMP/toolcert-XXXXXX")
         args=(
+          --name "$GITHUB_REPOSITORY"
           --report "json:$IN_REPORTS/result.json" --report "junit:$IN_REPORTS/junit.xml"
           --report "html:$IN_REPORTS/report.html"
           --report "markdown:$scratch/summary" --report "github:$scratch/annotations"

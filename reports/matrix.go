@@ -33,7 +33,7 @@ func (r row) holds(s *result.Scenario) bool {
 }
 
 const matrixLegend = "A cell counts the scenarios that passed, of those that apply. " +
-	"Blocked and known ones count as failed; n/a means that none applies to the translator's style."
+	"Blocked and known ones count as failed; n/a means that none applies."
 
 func matrixOf(runs []*result.Result) matrix {
 	m := matrix{Rows: rowsOf(runs), Caveats: caveatsOf(runs)}

@@ -10,6 +10,9 @@ import (
 	"github.com/toolcert/toolcert/internal/result"
 )
 
+// With its indent, a row of scenario ids fits a window of 120 columns.
+const listWidth = 110
+
 type screen struct {
 	strings.Builder
 	ink
@@ -78,8 +81,12 @@ func (s *screen) again(first *result.Scenario, others []string) {
 	if len(others) > 0 {
 		fmt.Fprintf(s, "  also:  %s%s\n", plural(len(others), "more scenario"), hint)
 	}
-	for _, other := range others {
-		fmt.Fprintf(s, "         %s\n", s.paint(other, color.Faint))
+	row := ""
+	for i, other := range others {
+		if row += "  " + other; i == len(others)-1 || len(row)+len(others[i+1]) > listWidth {
+			fmt.Fprintf(s, "       %s\n", s.paint(row, color.Faint))
+			row = ""
+		}
 	}
 }
 

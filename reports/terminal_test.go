@@ -55,6 +55,15 @@ func TestTerminalVerdicts(t *testing.T) {
 	}
 }
 
+func TestOnlyAWholeRunNamesALowerLevel(t *testing.T) {
+	r := sample(t)
+	r.Scenarios = []*result.Scenario{r.Scenarios[0], r.Scenarios[3]}
+	r.Tally()
+	inOrder(t, draw(t, "terminal", r), "FAIL conforms only up to level core")
+	r.Unselected = []string{"another/core-scenario"}
+	inOrder(t, draw(t, "terminal", r), "FAIL does not conform")
+}
+
 func TestTerminalColourIsOptional(t *testing.T) {
 	inOrder(t, reports.Terminal(sample(t), true), "\x1b[32m- twin", "\x1b[31m+ sheets")
 }

@@ -33,7 +33,9 @@ func setting(r *result.Result) string {
 
 // headline is the verdict.
 func headline(r *result.Result) string {
-	switch {
+	switch level := LevelReached(r); {
+	case !r.Summary.Conforms() && level != NoLevel && len(r.Unselected) == 0:
+		return "conforms only up to level " + string(level)
 	case !r.Summary.Conforms():
 		return "does not conform"
 	case len(r.Stale) > 0:

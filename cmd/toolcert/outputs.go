@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ import (
 // outputFlags are the flags that say what becomes of a result.
 type outputFlags struct {
 	reports       []string
+	name          string
 	baseline      string
 	writeBaseline string
 
@@ -50,6 +52,7 @@ func (out output) write(cmd *cobra.Command, report string) error {
 func (o *outputFlags) register(cmd *cobra.Command) {
 	o.registerReports(cmd)
 	flags := cmd.Flags()
+	flags.StringVar(&o.name, "name", "", "the `NAME` that reports give the translator (default: its command or URL)")
 	flags.StringVar(&o.baseline, "baseline", "", "pass with the known failures that `FILE` lists; fail on a new one, or a listed one that is gone")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "list this run's failures in `FILE` as known, and pass")
 }
@@ -151,6 +154,7 @@ func (o *outputFlags) progress(cmd *cobra.Command) func(done, total int) {
 
 // finish applies the baseline, writes every report, and returns errFails if the run does not pass.
 func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
+	r.Translator.Name = cmp.Or(o.name, r.Translator.Name)
 	var unwritten error
 	if o.writeBaseline != "" {
 		unwritten = o.updateBaseline(cmd, r)

@@ -34,8 +34,9 @@ type Review struct {
 	// Turns counts the exchanges that were judged again.
 	Turns int
 
-	dir   string
-	files map[string]string // the text of each file that has its digest
+	otherSuite bool
+	dir        string
+	files      map[string]string // the text of each file that has its digest
 }
 
 func (v *Review) problem(format string, args ...any) {
@@ -60,8 +61,12 @@ func (v *Review) String() string {
 	if len(v.Problems) > 0 {
 		lines = append(lines, fmt.Sprintf("FAIL the evidence does not support the certificate of %s", v.Translator))
 	} else {
-		lines = append(lines, fmt.Sprintf("PASS the evidence supports level %s for %s (profile %s; client %s; %d exchanges judged again)",
-			v.Level, v.Translator, v.Profile, v.Client, v.Turns))
+		caveat := ""
+		if v.otherSuite {
+			caveat = ", on another suite than today's"
+		}
+		lines = append(lines, fmt.Sprintf("PASS the evidence supports level %s for %s%s (profile %s; client %s; %d exchanges judged again)",
+			v.Level, v.Translator, caveat, v.Profile, v.Client, v.Turns))
 	}
 	for i, line := range lines {
 		lines[i] = plain.Line(line) + "\n"
@@ -80,7 +85,7 @@ func Verify(dir string, builtIn *suite.Suite) (*Review, error) {
 	if c.Toolcert != version.String() {
 		v.Notes = append(v.Notes, fmt.Sprintf("it was made by toolcert %s, and is judged here by the rules of %s", c.Toolcert, version.String()))
 	}
-	if c.Suite != builtIn.Digest() {
+	if v.otherSuite = c.Suite != builtIn.Digest(); v.otherSuite {
 		v.Notes = append(v.Notes, "the suite has changed since, so only the toolcert that made the certificate can check that it covers every scenario")
 	}
 	v.readFiles(c.Files)
@@ -144,13 +149,16 @@ func (v *Review) review(r *result.Result, builtIn *suite.Suite) {
 		v.problem("%v", err)
 		return
 	}
+	if len(r.Translator.Styles) == 0 {
+		v.problem("%s names no style", ResultFile)
+	}
 	for _, s := range r.Scenarios {
 		v.judgeAgain(s, profile, model)
 	}
-	if r.Suite == builtIn.Digest() {
-		v.holdToSuite(r, builtIn, profile)
-	} else {
+	if v.otherSuite {
 		v.noteUncovered(r, builtIn)
+	} else {
+		v.holdToSuite(r, builtIn, profile)
 	}
 	r.Tally()
 	derived := claimsOf(r)

@@ -1,0 +1,90 @@
+package certificate
+
+import (
+	"encoding/xml"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/reports"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/translators/reference"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func smallSuite() *suite.Suite {
+	s := new(suite.Suite)
+	check(s.AddFS(os.DirFS("testdata/suite"), "suite"))
+	return s
+}
+
+// honestRun reaches level codex.
+func honestRun(t *testing.T) *result.Result {
+	target := translators.Handler("my-proxy", func(upstream string) http.Handler {
+		return reference.New(reference.Options{Upstream: upstream, Style: wire.StyleChat, Log: slog.New(slog.NewTextHandler(io.Discard, nil))})
+	})
+	selection := must(smallSuite().Select(suite.Filter{Level: judge.Hardened}))
+	return must(runner.Run(t.Context(), selection, runner.Options{Targets: []translators.Target{target}}))
+}
+
+func TestWriteReplacesACertificateAndNothingElse(t *testing.T) {
+	dir, r := t.TempDir(), honestRun(t)
+	notes := filepath.Join(dir, "notes.txt")
+	check(reports.WriteFile(notes, "mine"))
+	if level := must(Write(dir, r)); level != judge.Codex {
+		t.Errorf("level %s", level)
+	}
+	r.Scenarios = r.Scenarios[:2]
+	must(Write(dir, r))
+	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(reports.ReadFile(notes)) != "mine" {
+		t.Errorf("left %v", left)
+	}
+	if strings.Contains(must(reports.ReadFile(filepath.Join(dir, ResultFile))), `"plays"`) {
+		t.Error("the result holds exchanges")
+	}
+
+	check(os.Remove(filepath.Join(dir, File)))
+	if _, err := Write(dir, r); err == nil || !strings.Contains(err.Error(), "result.json is in the way") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWriteRefusesAnEasedRun(t *testing.T) {
+	for _, r := range []*result.Result{
+		{Level: judge.Codex},
+		{Level: judge.Hardened, Unselected: []string{"a"}},
+		{Level: judge.Hardened, Summary: result.Summary{Known: 1}},
+	} {
+		if _, err := Write(t.TempDir(), r); err == nil {
+			t.Errorf("%+v was certified", r)
+		}
+	}
+}
+
+func TestBadgeIsSVG(t *testing.T) {
+	var svg struct {
+		Title string `xml:"title"`
+	}
+	if check(xml.Unmarshal([]byte(badge(judge.Codex)), &svg)); svg.Title != "toolcert: codex" {
+		t.Errorf("got %q", svg.Title)
+	}
+}
