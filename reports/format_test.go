@@ -40,8 +40,8 @@ func hostile(t testing.TB) *result.Result {
 		case reflect.Pointer:
 			poison(v.Elem())
 		case reflect.Struct:
-			for i := range v.NumField() {
-				poison(v.Field(i))
+			for _, field := range v.Fields() {
+				poison(field)
 			}
 		case reflect.Slice:
 			for i := range v.Len() {

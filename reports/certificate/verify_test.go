@@ -22,9 +22,9 @@ func wantReview(t *testing.T, dir string, builtIn *suite.Suite, supported bool, 
 	}
 }
 
-func edit(dir, name, old, new string) {
+func edit(dir, name, from, to string) {
 	path := filepath.Join(dir, name)
-	check(reports.WriteFile(path, strings.ReplaceAll(must(reports.ReadFile(path)), old, new)))
+	check(reports.WriteFile(path, strings.ReplaceAll(must(reports.ReadFile(path)), from, to)))
 }
 
 func TestAnHonestCertificateVerifies(t *testing.T) {
