@@ -81,6 +81,9 @@ func playTitle(play result.Play, turn int) string {
 	if play.Streamed {
 		how = "streamed"
 	}
+	if play.Dialect != "" {
+		how = play.Dialect + " dialect"
+	}
 	return fmt.Sprintf("%s, %s, turn %d of %d", play.Style, how, turn+1, len(play.Turns))
 }
 

@@ -49,6 +49,7 @@ It exits with 0 if that level is at least --require, and otherwise with 1.
 	flags.StringVar(&f.out, "out", "", "the `DIR` to write; an earlier certificate there is replaced")
 	flags.StringVar(&f.require, "require", string(judge.Core), "the lowest `LEVEL` that exits with 0: none, core, codex or hardened")
 	f.target.register(cmd)
+	refuseCodex(cmd)
 	f.outputs.registerReports(cmd)
 	return cmd
 }

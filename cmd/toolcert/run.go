@@ -40,6 +40,7 @@ func runCommand() *cobra.Command {
 		target  targetFlags
 		filter  filterFlags
 		outputs outputFlags
+		codex   codexFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "run [PATH...] [TARGET]",
@@ -51,6 +52,7 @@ provider behind it, and reports each failure with its cause.
 		Example: `  toolcert run
   toolcert run -- ./my-proxy --port {port} --upstream {upstream}
   toolcert run --proxy http://127.0.0.1:8317/v1 --listen 127.0.0.1:8787 --model my-model
+  toolcert run --codex codex -- ./my-proxy --port {port} --upstream {upstream}
   toolcert run regressions/ --level core --report junit:toolcert.xml -- ./my-proxy`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths, err := target.split(cmd, args)
@@ -66,6 +68,9 @@ provider behind it, and reports each failure with its cause.
 				return err
 			}
 			if err := outputs.check(); err != nil {
+				return err
+			}
+			if err := codex.open(cmd.Context(), &target, &options); err != nil {
 				return err
 			}
 			options.Progress = outputs.progress(cmd)
@@ -84,6 +89,7 @@ provider behind it, and reports each failure with its cause.
 		},
 	}
 	target.register(cmd)
+	codex.register(cmd, &target)
 	filter.register(cmd)
 	outputs.register(cmd)
 	return cmd

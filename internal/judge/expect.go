@@ -104,7 +104,9 @@ func (t *trial) offeredLines(ids []wire.ToolID) (expected, actual string) {
 			}
 		}
 	}
-	offered := slices.DeleteFunc(slices.Clone(ids), func(id wire.ToolID) bool { return t.aliases.Of(id) == nil })
+	offered := slices.DeleteFunc(slices.Clone(ids), func(id wire.ToolID) bool {
+		return t.aliases.Of(id) == nil && !t.aliases.mayBeOffered(t.declared.Exact(id))
+	})
 	return t.lines(ids, nothing), t.lines(offered, nothing)
 }
 

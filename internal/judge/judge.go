@@ -58,6 +58,7 @@ type trial struct {
 	got      *client.Outcome
 	repeats  map[string]repeat // by namespace, made on first use
 	returns  []returned
+	unasked  []wire.ToolID // what a real client ran though no returned call accounts for it
 
 	hop     *wire.Hop     // the attempt that counts
 	seen    *wire.Request // its request
@@ -87,6 +88,7 @@ func newTrial(setting Setting, turn *Turn, index int, ruling *Ruling) *trial {
 	if response := turn.Client.Response; response != nil {
 		t.got = new(client.Read(response, request.Stream))
 		t.readReturns()
+		t.overrule()
 	}
 	return t
 }
@@ -135,6 +137,7 @@ func (t *trial) run(all []*trial) {
 	if t.got != nil {
 		t.checkEnding()
 		t.checkReturns(all)
+		t.checkUnasked()
 		t.checkEvents()
 	}
 	t.checkPrinted()

@@ -55,6 +55,8 @@ func (t *trial) checkReturns(all []*trial) {
 				Path: t.returnPath(r), Expected: nothing, Actual: t.outcomeLine(r),
 				Message: fmt.Sprintf("the client got a call to %s that the model did not make, or made only once", spell(r.call.Tool)),
 			})
+		case r.Fate == notRun:
+			t.reportNotRun(r)
 		case r.Fate == client.Dropped:
 			t.client(callDropped, Finding{
 				Path: t.returnPath(r), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),

@@ -30,6 +30,8 @@ type Turn struct {
 	Printed []string `json:"printed,omitempty"`
 	// Ran, if set, lists the tools that a real client ran. It overrules the modelled client.
 	Ran *[]wire.ToolID `json:"ran,omitzero"`
+	// Failure goes with Ran: it is why the real client failed the turn, if it did.
+	Failure string `json:"failure,omitempty"`
 }
 
 // KeyMask stands for the client's API key wherever it appeared in a turn.

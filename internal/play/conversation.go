@@ -53,9 +53,14 @@ func (c *Conversation) Advance(ctx context.Context, script Script) {
 		if err == nil {
 			err = c.playTogether(ctx, rest[:size])
 		}
-		if c.over = errors.Is(err, errOver); err != nil && !c.over {
-			c.Blocked = c.stage.secrets.mask(err.Error())
-		}
+		c.Stop(err)
+	}
+}
+
+// Stop ends the conversation for that reason, unless it is nil.
+func (c *Conversation) Stop(err error) {
+	if c.over = errors.Is(err, errOver); err != nil && !c.over {
+		c.Blocked = c.stage.secrets.mask(err.Error())
 	}
 }
 
@@ -76,36 +81,53 @@ func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
 	turns[0], failures[0] = takes[0].play(ctx)
 	group.Wait()
 	for i, t := range takes {
-		if err := c.stage.review(ctx, t.c, &turns[i], failures[i]); err != nil {
+		if err := c.keep(ctx, t, turns[i], failures[i]); err != nil {
 			return err
 		}
-		c.Turns = append(c.Turns, turns[i])
-		maps.Copy(c.aliases, t.aliases)
-		c.last = &previous{outgoing: t.out}
 	}
 	return nil
 }
 
-func (c *Conversation) prepare(unresolved *Case) (*Case, *outgoing, error) {
+// keep adds a turn, unless it says nothing about its request.
+func (c *Conversation) keep(ctx context.Context, t *take, turn judge.Turn, unreachable error) error {
+	if err := c.stage.review(ctx, t.c, &turn, unreachable); err != nil {
+		return err
+	}
+	c.Turns = append(c.Turns, turn)
+	maps.Copy(c.aliases, t.aliases)
+	c.last = &previous{outgoing: t.out}
+	return nil
+}
+
+// takeUp fills in a case's aliases, and sees that the last turn lets it follow.
+func (c *Conversation) takeUp(unresolved *Case) (*Case, error) {
 	resolved, unknown := unresolved.resolve(c.aliases)
 	if unknown != "" {
-		return nil, nil, fmt.Errorf("the alias of %s is not known, since no earlier request offered it", unknown)
+		return nil, fmt.Errorf("the alias of %s is not known, since no earlier request offered it", unknown)
 	}
 	if resolved.Follows != "" {
 		outcome := client.Read(c.Turns[len(c.Turns)-1].Client.Response, c.Streamed)
 		if outcome.Refused() {
-			return nil, nil, errOver
+			return nil, errOver
 		}
 		if len(outcome.Reply.Calls) == 0 {
-			return nil, nil, errors.New("the conversation cannot go on, since its last turn brought no call")
+			return nil, errors.New("the conversation cannot go on, since its last turn brought no call")
 		}
 		c.last.reply = outcome.Reply
+	}
+	return &resolved, nil
+}
+
+func (c *Conversation) prepare(unresolved *Case) (*Case, *outgoing, error) {
+	resolved, err := c.takeUp(unresolved)
+	if err != nil {
+		return nil, nil, err
 	}
 	out, err := resolved.render(c.stage.Model, c.Streamed, c.last)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the request cannot be built: %w", err)
 	}
-	return &resolved, out, nil
+	return resolved, out, nil
 }
 
 // turnedAway reports a reply that is about the caller and not about the request.

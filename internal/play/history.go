@@ -8,8 +8,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// A 2 by 2 PNG.
-const image = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAADElEQVR4nGNg+A+EAAYAAf+T0eSJAAAAAElFTkSuQmCC"
+// Image is a 2 by 2 PNG.
+const Image = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAADElEQVR4nGNg+A+EAAYAAf+T0eSJAAAAAElFTkSuQmCC"
 
 func (item Item) render() []string {
 	switch item.Kind {
@@ -101,7 +101,7 @@ func (c Call) result(kind wire.Kind, callID string) object {
 	case InParts:
 		output = list([]string{part("Took a second."), part("Done.")})
 	case WithImage:
-		output = list([]string{part("Taken."), texts("type", "input_image", "image_url", image).String(), part("Done.")})
+		output = list([]string{part("Taken."), texts("type", "input_image", "image_url", Image).String(), part("Done.")})
 	}
 	return texts("type", kind.OutputType(), "call_id", callID).set("output", output)
 }

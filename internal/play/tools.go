@@ -45,7 +45,7 @@ func (t Tool) SharesNamespace(next Tool) bool {
 }
 
 func (t Tool) render(deferred bool) string {
-	kind, description := cmp.Or(t.Kind, wire.KindFunction), marked(cmp.Or(t.Description, "Does one job."), t.ID)
+	kind, description := cmp.Or(t.Kind, wire.KindFunction), t.MarkedDescription()
 	entry := texts("type", string(kind), "name", t.ID.Name, "description", description)
 	switch kind {
 	case wire.KindSearch:
@@ -60,6 +60,9 @@ func (t Tool) render(deferred bool) string {
 	}
 	return entry.merge(t.Members).String()
 }
+
+// MarkedDescription is the description as it is declared.
+func (t Tool) MarkedDescription() string { return marked(cmp.Or(t.Description, "Does one job."), t.ID) }
 
 func marked(description string, id wire.ToolID) string {
 	return strings.TrimLeft(description+" "+marker.For(id), " ")

@@ -118,9 +118,11 @@ type Step struct {
 
 // Play is a scenario played once, against one style, streamed or not.
 type Play struct {
-	Style    wire.Style   `json:"style"`
-	Streamed bool         `json:"streamed"`
-	Turns    []judge.Turn `json:"turns"`
+	Style    wire.Style `json:"style"`
+	Streamed bool       `json:"streamed"`
+	// Dialect is the one that the real client spoke, if it played.
+	Dialect string       `json:"dialect,omitempty"`
+	Turns   []judge.Turn `json:"turns"`
 	// Blocked says why the play stopped short of its last turn.
 	Blocked string `json:"blocked,omitempty"`
 }

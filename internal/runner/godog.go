@@ -80,6 +80,9 @@ func (r *run) step(ctx context.Context) error {
 	if !p.advance(ctx) {
 		return nil
 	}
+	if r.Codex != nil {
+		r.playReal(ctx, p)
+	}
 	switch outcome := r.finish(p); {
 	case r.T == nil || outcome.Verdict == result.Passed:
 		return nil

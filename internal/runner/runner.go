@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/codex"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/suite"
@@ -31,7 +32,9 @@ type Options struct {
 	// Targets are one translator, in one or more styles. A scenario must pass on all.
 	Targets []translators.Target
 	Client  client.Model
-	Jobs    int
+	// Codex, if set, is the real client, which plays in place of the modelled one.
+	Codex *codex.Client
+	Jobs  int
 	// Progress is called as scenarios finish, from any goroutine.
 	Progress func(done, total int)
 	// Again returns the command that repeats a scenario.
@@ -80,6 +83,12 @@ func Run(ctx context.Context, selection *suite.Selection, options Options) (*res
 			return nil, err
 		}
 	}
+	if r.Codex != nil {
+		if err := r.Codex.Hung(); err != nil {
+			return nil, err
+		}
+		out.Codex = r.Codex.Version
+	}
 	out.Started, out.Seconds = started.UTC().Truncate(time.Second), seconds(time.Since(started))
 	out.Tally()
 	return out, nil
@@ -117,6 +126,7 @@ type performance struct {
 	*suite.Scenario
 	conversations []*play.Conversation
 	plays         []result.Play
+	stages        []*play.Stage // those that it applies to
 	inapplicable  []string
 	step          int
 	started       time.Time
@@ -128,6 +138,9 @@ func (r *run) begin(scenario *suite.Scenario) *performance {
 		if why := scenario.Inapplicable(stage); why != "" {
 			p.inapplicable = append(p.inapplicable, why)
 			continue
+		}
+		if p.stages = append(p.stages, stage); r.Codex != nil {
+			continue // it plays in one piece, with the last step
 		}
 		for _, streamed := range scenario.Modes() {
 			p.conversations = append(p.conversations, stage.Converse(streamed))
