@@ -49,7 +49,8 @@ func Read(response *wire.Message, streamed bool) Outcome {
 		}
 		o.Failure = cmp.Or(response.Broken, o.Failure)
 	case wire.Completed:
-		if field := missingField(o.Reply.Response); field != "" {
+		// This is the demand of Codex's parser, and Codex reads only streams.
+		if field := missingField(o.Reply.Response); field != "" && streamed {
 			o.Failure, o.BadFinish = "the completed response lacks "+field, true
 		}
 	}

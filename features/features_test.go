@@ -1,0 +1,52 @@
+package features_test
+
+import (
+	"flag"
+	"io"
+	"net/http"
+	"os"
+	"testing"
+
+	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/translators/reference"
+)
+
+var (
+	proxy   = flag.String("proxy", "", "judge the running proxy at this base `URL`, and not the reference translator")
+	listen  = flag.String("listen", "127.0.0.1:8787", "the `address` of the mock, which the proxy has as its upstream")
+	model   = flag.String("model", "", "the model to ask for")
+	apiKey  = flag.String("api-key", "", "the key that the proxy expects (or set TOOLCERT_API_KEY)")
+	level   = flag.String("level", "", "core, codex or hardened")
+	tags    = flag.String("tags", "", "a tag expression; write it as -args -tags=..., since go test has a -tags of its own")
+	profile = flag.String("profile", "", "the provider that the mock plays")
+)
+
+// With -proxy, the other tests of this package would only bury the report.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if run := flag.Lookup("test.run"); *proxy != "" && run.Value.String() == "" {
+		_ = run.Value.Set("^TestFeatures$") // a string flag takes anything
+	}
+	os.Exit(m.Run())
+}
+
+func TestFeatures(t *testing.T) {
+	options := features.Options{Level: *level, Tags: *tags, Profile: *profile, Model: *model, APIKey: *apiKey}
+	target := translators.Handler("reference", func(upstream string) http.Handler {
+		return reference.New(reference.Options{Upstream: upstream})
+	})
+	switch {
+	case *proxy != "":
+		var err error
+		if target, err = translators.URL(*proxy, *listen); err != nil {
+			t.Fatal(err)
+		}
+		if options.APIKey == "" {
+			options.APIKey = os.Getenv("TOOLCERT_API_KEY")
+		}
+	case !testing.Verbose():
+		options.Output = io.Discard
+	}
+	options.Run(t, target)
+}
