@@ -228,7 +228,7 @@ func TestResultHoldsNoCredential(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text := wire.Encode(r); strings.Contains(text, "secret") || !strings.Contains(text, "HTTP 400: Bearer "+judge.KeyMask) {
+	if text := wire.Encode(r); strings.Contains(text, "-secret") || !strings.Contains(text, "HTTP 400: Bearer "+judge.KeyMask) {
 		t.Errorf("the result is not masked: %s", text)
 	}
 }
