@@ -2,6 +2,7 @@ package play
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
@@ -34,7 +35,7 @@ func NewModel(answer Answer, handles []judge.Handle) *Model {
 func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
 	reply := m.reply
 	for _, call := range m.answer.Calls {
-		if made, ok := m.call(call, declared, aliases); ok {
+		if made, ok := m.call(call, declared, aliases, offered); ok {
 			reply.Calls = append(reply.Calls, made)
 		}
 	}
@@ -47,9 +48,12 @@ func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request
 	return reply
 }
 
-func (m *Model) call(call Call, declared *client.Registry, aliases *judge.Aliases) (wire.Call, bool) {
+func (m *Model) call(call Call, declared *client.Registry, aliases *judge.Aliases, all []wire.Tool) (wire.Call, bool) {
 	made := wire.Call{Tool: call.To, Kind: wire.KindFunction, CallID: call.newID()}
 	if call.Verbatim {
+		if i := slices.IndexFunc(all, func(tool wire.Tool) bool { return tool.Kind.Callable() && tool.ID == call.To }); i >= 0 && call.Payload == nil {
+			return callAsOffered(all[i]), true
+		}
 		made.Payload = call.payload(made.Kind)
 		return made, true
 	}
@@ -82,8 +86,17 @@ func obey(choice wire.Choice, offered []wire.Tool) []wire.Call {
 	}
 	for _, tool := range offered {
 		if tool.Kind.Callable() && (len(choice.Tools) == 0 || choice.Tools[0].ID.Canonical() == tool.ID.Canonical()) {
-			return []wire.Call{{Tool: tool.ID, Kind: tool.Kind, CallID: Call{}.newID(), Payload: Call{}.payload(tool.Kind)}}
+			return []wire.Call{callAsOffered(tool)}
 		}
 	}
 	return nil
+}
+
+// callAsOffered goes by the tool's kind and schema, since a function may stand for a custom tool.
+func callAsOffered(tool wire.Tool) wire.Call {
+	made := wire.Call{Tool: tool.ID, Kind: tool.Kind, CallID: Call{}.newID(), Payload: Call{}.payload(tool.Kind)}
+	if tool.Kind == wire.KindFunction {
+		made.Payload = mockupstream.Arguments(tool, marker.Text.New())
+	}
+	return made
 }
