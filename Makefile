@@ -1,0 +1,42 @@
+# Only test, build and dist need no more than Go. The rest install what they need into TOOLCERT_CACHE.
+export TOOLCERT_CACHE ?= $(CURDIR)/.cache
+
+GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
+ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build test lint dist bench opencodex published
+
+build:
+	go build -o toolcert ./cmd/toolcert
+
+test:
+	go test -race ./...
+	go test -C examples/goproxy -race ./...
+
+lint: $(GOLANGCI_LINT) $(ACTIONLINT)
+	$(GOLANGCI_LINT) run ./...
+	cd examples/goproxy && $(GOLANGCI_LINT) run ./...
+	go vet ./...
+	$(ACTIONLINT) examples/ci/github.yml
+
+$(GOLANGCI_LINT):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(ACTIONLINT):
+	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+
+dist:
+	scripts/dist.sh $(PLATFORMS)
+
+bench:
+	go run ./bench
+
+# opencodex fails some scenarios, so exit code 1 is a result here and not an error.
+opencodex: build
+	recipes/opencodex.sh install
+	./toolcert run --model chat/mock-chat -- recipes/opencodex.sh start || [ $$? -eq 1 ]
+	./toolcert run --model resp/mock-resp -- recipes/opencodex.sh start || [ $$? -eq 1 ]
+
+published: build
+	scripts/publish.sh

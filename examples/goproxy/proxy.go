@@ -1,0 +1,21 @@
+// Package goproxy stands for a proxy in a module of its own. It shows how such a
+// module runs toolcert's scenarios and its strict mock in its tests.
+package goproxy
+
+import (
+	"net/http"
+
+	"github.com/toolcert/toolcert/translators/reference"
+)
+
+// New returns a proxy that asks its clients for a key, and translates to Chat Completions.
+func New(upstream, clientKey string) http.Handler {
+	translate := reference.New(reference.Options{Upstream: upstream})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+clientKey {
+			http.Error(w, "wrong key", http.StatusUnauthorized)
+			return
+		}
+		translate.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,37 @@
+package goproxy_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/translators"
+
+	"example.com/goproxy"
+)
+
+const key = "sk-example-key"
+
+func TestConformance(t *testing.T) {
+	features.Options{APIKey: key}.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
+		return goproxy.New(upstream, key)
+	}))
+}
+
+func TestProvidersRejectionReachesTheClient(t *testing.T) {
+	provider := httptest.NewServer(mockupstream.New(mockupstream.Options{}))
+	defer provider.Close()
+
+	body := `{"model":"mock","messages":[{"role":"user","content":"hi"}],"tools":[{"type":"function","function":{"name":"no spaces"}}]}`
+	request := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(body))
+	request.Header.Set("Authorization", "Bearer "+key)
+	reply := httptest.NewRecorder()
+	goproxy.New(provider.URL+"/v1", key).ServeHTTP(reply, request)
+
+	if reply.Code != http.StatusBadRequest || !strings.Contains(reply.Body.String(), "tools[0].function.name") {
+		t.Errorf("got %d %s", reply.Code, reply.Body)
+	}
+}

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Makes reports/published again: certifies each translator, verifies the certificate, and draws the matrix.
+# The evidence and the HTML reports stay in $TOOLCERT_CACHE/certificates. Run it as: make published
+set -eu
+cd "$(dirname -- "$0")/.."
+
+work=${TOOLCERT_CACHE:-.cache}/certificates
+published=reports/published
+rm -rf "$work"
+
+# certify FOLDER NAME VERSION [TARGET...]
+certify() {
+	folder=$1 name=$2 version=$3
+	shift 3
+	echo "== $folder"
+	./toolcert certify --name "$name" --version "$version" --require none --out "$work/$folder" "$@" | tail -n 3
+	./toolcert verify "$work/$folder"
+	folders="${folders:-} $folder"
+}
+
+# both_routes RECIPE NAME VERSION
+both_routes() {
+	"recipes/$1.sh" install "$3"
+	certify "$1-$3-chat" "$2" "$3" --model chat/mock-chat -- "recipes/$1.sh" start "$3"
+	certify "$1-$3-responses" "$2" "$3" --model resp/mock-resp -- "recipes/$1.sh" start "$3"
+}
+
+certify reference reference "$(./toolcert --version | cut -d' ' -f3)"
+both_routes opencodex opencodex 2.63.0
+both_routes opencodex opencodex 2.100.40
+both_routes litellm LiteLLM 1.108.22
+both_routes 9router 9router 0.5.69
+
+# Nothing published is touched until every run has worked.
+rm -rf "${published:?}"/*/
+set --
+for folder in $folders; do
+	mkdir -p "$published/$folder"
+	cp "$work/$folder/certificate.json" "$work/$folder/result.json" "$work/$folder/badge.svg" "$published/$folder/"
+	set -- "$@" "$published/$folder/result.json"
+done
+./toolcert report "$@" --report "markdown:$published/matrix.md" --report "html:$published/matrix.html"
