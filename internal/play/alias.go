@@ -62,13 +62,17 @@ func mapped[T any](list []T, change func(*T)) []T {
 
 // resolve fills in the placeholders in names. It returns the handle of an alias that is not known.
 func (c Case) resolve(aliases map[string]string) (resolved Case, unknown string) {
-	alias := func(handle string) string {
+	resolved = c.resolveWith(func(handle string) string {
 		if aliases[handle] == "" {
 			unknown = cmp.Or(unknown, handle)
 		}
 		return aliases[handle]
-	}
-	resolved = c.MapNames(func(id wire.ToolID) wire.ToolID {
+	})
+	return resolved, unknown
+}
+
+func (c Case) resolveWith(alias func(handle string) string) Case {
+	resolved := c.MapNames(func(id wire.ToolID) wire.ToolID {
 		return wire.ToolID{Namespace: ReplaceAliases(id.Namespace, alias), Name: ReplaceAliases(id.Name, alias)}
 	})
 	for _, item := range resolved.History {
@@ -78,15 +82,17 @@ func (c Case) resolve(aliases map[string]string) (resolved Case, unknown string)
 			}
 		}
 	}
-	return resolved, unknown
+	return resolved
 }
+
+func judgeHandle(tool Tool) judge.Handle { return judge.Handle{Name: tool.Handle, Tool: tool.ID} }
 
 func (c *Case) handles() []judge.Handle {
 	handles := slices.Clone(c.Handles)
 	seen := map[string]bool{"": true}
 	for _, tool := range c.Declared() {
 		if !seen[tool.Handle] {
-			seen[tool.Handle], handles = true, append(handles, judge.Handle{Name: tool.Handle, Tool: tool.ID})
+			seen[tool.Handle], handles = true, append(handles, judgeHandle(tool))
 		}
 	}
 	return handles

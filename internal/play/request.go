@@ -73,10 +73,14 @@ func (c *Case) opening(entries []string, own gjson.Result) []string {
 	if c.Dialect != "" {
 		items = append(items, message("developer", "You are a coding agent. "+marker.Text.New()))
 	}
-	if own.Type == gjson.String {
-		items = append(items, message("user", own.Str))
+	return append(items, ownItems(own)...)
+}
+
+func ownItems(input gjson.Result) []string {
+	if input.Type == gjson.String {
+		return []string{message("user", input.Str)}
 	}
-	return append(items, raws(own)...)
+	return raws(input)
 }
 
 // results answers the calls of the last reply, then adds the new history. The
@@ -105,6 +109,9 @@ func renderItems(history []Item) []string {
 	}
 	return items
 }
+
+// Member returns the choice as a JSON object with that one member.
+func (c Choice) Member() string { return c.render(nil).String() }
 
 func (c Choice) render(body object) object {
 	chosen := make([]string, len(c.Tools))

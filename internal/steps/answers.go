@@ -40,12 +40,16 @@ func answerSteps() []Definition {
 			Help: "The same, with a long payload."},
 		{Keyword: When, Form: "the model calls the name TOOL", apply: callsName,
 			Help: "The model calls this very name, whatever it was offered."},
+		{Keyword: When, Form: "the model makes these calls:", Attachment: Table, apply: makesCalls,
+			Help: "For parallel calls that differ. Columns: " + strings.Join(answerColumns, ", ") + "."},
 		{Keyword: When, Form: "the model {answers in text|obeys the choice}", apply: answersFreely,
 			Help: "The model makes the call that the upstream's tool_choice forces, or else none."},
 		{Keyword: When, Form: "the upstream rejects the request", apply: rejects,
 			Help: "The upstream answers HTTP 400."},
-		{Keyword: When, Form: "the upstream {sends an error|stops|drops the connection|reaches its token limit} inside a call to TOOL", apply: failsInside,
-			Help: "The reply breaks off halfway through the call."},
+		{Keyword: When, Form: "the upstream {sends an error|stops|drops the connection|reaches its token limit} inside a call to TOOLS", apply: failsInside,
+			Help: "The reply breaks off halfway through the last call."},
+		{Keyword: When, Form: "the upstream {sends an error|stops|drops the connection|reaches its token limit} inside its text", apply: failsInside,
+			Help: "The same, in an answer without calls."},
 		{Keyword: When, Form: "N requests are in flight, each declaring one of TOOLS, and the model calls {its own|another's} tool", apply: crowds,
 			Help: "The mock answers when all have arrived. Another's tool is called by its revealed alias."},
 	}
@@ -102,8 +106,8 @@ func (b *Builder) call(tools string, template play.Call, fails mockupstream.Fail
 func calls(b *Builder, a arguments) error { return b.call(a.words[0], play.Call{}, "") }
 
 func callsWith(b *Builder, a arguments) error {
-	payload, err := b.interpolate(*a.DocString)
-	return errors.Join(err, b.call(a.words[0], play.Call{Payload: &payload}, ""))
+	payload, err := b.payload(*a.DocString)
+	return errors.Join(err, b.call(a.words[0], play.Call{Payload: payload}, ""))
 }
 
 func callsWithSize(b *Builder, a arguments) error {
@@ -120,7 +124,7 @@ func answersFreely(b *Builder, _ arguments) error { return b.call("", play.Call{
 func rejects(b *Builder, _ arguments) error { return b.call("", play.Call{}, mockupstream.FailBefore) }
 
 func failsInside(b *Builder, a arguments) error {
-	return b.call(a.words[1], play.Call{}, Failures[strings.ToLower(strings.Join(strings.Fields(a.words[0]), " "))])
+	return b.call(strings.Join(a.words[1:], ""), play.Call{}, Failures[strings.ToLower(strings.Join(strings.Fields(a.words[0]), " "))])
 }
 
 func crowds(b *Builder, a arguments) error {

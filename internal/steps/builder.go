@@ -49,8 +49,31 @@ func (b *Builder) Apply(step Step) error {
 	case definition.Keyword == Then && (b.pending || b.answered == 0):
 		return errors.New("a When step, such as \"the model answers in text\", must come before this step")
 	}
+	if err := b.inline(&step); err != nil {
+		return err
+	}
 	b.pending = definition.Keyword == Given
 	return definition.apply(b, arguments{step, words})
+}
+
+// inline replaces each cell or doc string that is {contents of FILE} with that side file.
+func (b *Builder) inline(step *Step) (err error) {
+	read := func(text string) string {
+		if match := fileReference.FindStringSubmatch(text); match != nil && err == nil {
+			text, err = b.ReadFile(match[1])
+			return strings.TrimSuffix(text, "\n")
+		}
+		return text
+	}
+	if step.DocString != nil {
+		step.DocString = new(read(*step.DocString))
+	}
+	for _, row := range step.Table {
+		for i, cell := range row {
+			row[i] = read(cell)
+		}
+	}
+	return err
 }
 
 // Turns is the number of turns so far.
@@ -135,6 +158,7 @@ func (b *Builder) handle(name string) (wire.ToolID, error) {
 
 var (
 	aliasReference = regexp.MustCompile(`\{alias of (` + handlePattern + `)\}`)
+	fileReference  = regexp.MustCompile(`^\{contents of ([^{}]+)\}$`)
 	toolReference  = regexp.MustCompile(`(?i)^(?:(` + stringPattern + `)(?:\s+in\s+(` + stringPattern + `))?|(` + handlePattern + `))(?:,?\s+and\s+|,\s+|$)`)
 	wholeHandle    = regexp.MustCompile(`^` + handlePattern + `$`)
 )
@@ -162,6 +186,15 @@ func (b *Builder) name(text string) (string, error) {
 		return "", errors.New("an alias is known only after \"a first request has revealed\" it")
 	}
 	return unquote(interpolated)
+}
+
+// payload reads arguments or an input, which are written like a name.
+func (b *Builder) payload(text string) (*string, error) {
+	text, err := b.interpolate(text)
+	if err == nil {
+		text, err = unquote(text)
+	}
+	return &text, err
 }
 
 func unquote(text string) (string, error) {

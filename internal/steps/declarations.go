@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,39 +35,18 @@ func declarationSteps() []Definition {
 	}
 }
 
-var columns = []string{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members"}
+var columns = []string{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}
 
 // table reads and declares the tools of a table.
 func (b *Builder) table(rows [][]string) ([]play.Tool, error) {
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	header := make([]string, len(rows[0]))
-	for i, title := range rows[0] {
-		if header[i] = strings.ToLower(title); !slices.Contains(columns, header[i]) || slices.Contains(header[:i], header[i]) {
-			return nil, fmt.Errorf("unknown or repeated column %q; the columns are %s", title, strings.Join(columns, ", "))
-		}
-	}
-	tools := make([]play.Tool, len(rows)-1)
-	for i, row := range rows[1:] {
-		if err := b.row(&tools[i], header, row); err != nil {
-			return nil, fmt.Errorf("row %d of the table: %w", i+2, err)
-		}
-	}
-	return tools, nil
+	return readTable(rows, columns, b.cell, b.declareRow)
 }
 
-func (b *Builder) row(tool *play.Tool, header, cells []string) error {
-	tool.Kind = wire.KindFunction
-	for i, cell := range cells {
-		if cell == "" {
-			continue
-		}
-		if err := b.cell(tool, header[i], cell); err != nil {
-			return fmt.Errorf("%s: %w", header[i], err)
-		}
+func (b *Builder) declareRow(tool *play.Tool) error {
+	if tool.Raw != "" {
+		return b.declareRaw(`{"tools":[` + tool.Raw + `]}`)
 	}
-	if tool.Kind == wire.KindSearch {
+	if tool.Kind = cmp.Or(tool.Kind, wire.KindFunction); tool.Kind == wire.KindSearch {
 		tool.ID = wire.SearchID
 	}
 	if tool.ID.Name == "" {
@@ -95,6 +75,8 @@ func (b *Builder) cell(tool *play.Tool, column, cell string) (err error) {
 		tool.Schema, err = jsonObject(cell)
 	case "members":
 		tool.Members, err = jsonObject(cell)
+	case "entry":
+		tool.Raw, err = jsonObject(cell)
 	default:
 		tool.NamespaceMembers, err = jsonObject(cell)
 	}

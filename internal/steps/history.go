@@ -15,8 +15,10 @@ func historySteps() []Definition {
 	return []Definition{
 		{Keyword: Given, Form: "the history holds {a call|a custom call|parallel calls} to TOOLS", apply: holdsCalls,
 			Help: "Adds the calls, then their results. The tools need not be declared."},
+		{Keyword: Given, Form: "the history holds these calls:", Attachment: Table, apply: holdsTableOfCalls,
+			Help: "The same, for parallel calls that differ. Columns: " + strings.Join(historyColumns, ", ") + "."},
 		{Keyword: Given, Form: "that call has the {arguments|input}:", Attachment: DocString, apply: setsPayload,
-			Help: "Sets the payload of the latest calls."},
+			Help: "Sets the payload of the latest calls, or search."},
 		{Keyword: Given, Form: "{that call has an id|those calls have ids} of N bytes", apply: setsIDLength,
 			Help: "Pads their call ids, so that they differ only in the middle."},
 		{Keyword: Given, Form: "its result {is in parts|holds an image}", apply: setsResultForm,
@@ -25,8 +27,10 @@ func historySteps() []Definition {
 			Help: "Puts a developer message between the latest calls and their results."},
 		{Keyword: Given, Form: "the history holds a result without {its call|a call id}", apply: holdsOrphan,
 			Help: "Adds a function_call_output that answers nothing."},
-		{Keyword: Given, Form: "the history holds {a user|an assistant|a developer} message", apply: holdsMessage,
+		{Keyword: Given, Form: "the history holds {a user|an assistant|a developer|a system} message", apply: holdsMessage,
 			Help: "Adds a message, whose text must reach the upstream."},
+		{Keyword: Given, Form: "that message says:", Attachment: DocString, apply: setsText,
+			Help: "Sets its text."},
 		{Keyword: Given, Form: "the history holds this item:", Attachment: DocString, apply: holdsItem,
 			Help: "Adds raw JSON to the input."},
 	}
@@ -55,13 +59,20 @@ func holdsCalls(b *Builder, a arguments) error {
 	return b.add(play.Item{Kind: play.Calls, Calls: calls})
 }
 
+// latest returns the last item of the history if it is of that kind, or nil.
+func (b *Builder) latest(kind play.ItemKind) *play.Item {
+	if history := b.next.History; len(history) > 0 && history[len(history)-1].Kind == kind {
+		return &history[len(history)-1]
+	}
+	return nil
+}
+
 // changeCalls applies change to the calls that the last history step added.
 func (b *Builder) changeCalls(change func(*play.Item, *play.Call)) error {
-	history := b.next.History
-	if len(history) == 0 || history[len(history)-1].Kind != play.Calls {
+	item := b.latest(play.Calls)
+	if item == nil {
 		return errors.New("this step must follow \"the history holds a call to\"")
 	}
-	item := &history[len(history)-1]
 	for i := range item.Calls {
 		change(item, &item.Calls[i])
 	}
@@ -69,8 +80,22 @@ func (b *Builder) changeCalls(change func(*play.Item, *play.Call)) error {
 }
 
 func setsPayload(b *Builder, a arguments) error {
-	payload, err := b.interpolate(*a.DocString)
-	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Payload = &payload }))
+	if search := b.latest(play.Search); search != nil {
+		var err error
+		search.Text, err = jsonObject(*a.DocString)
+		return err
+	}
+	payload, err := b.payload(*a.DocString)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Payload = payload }))
+}
+
+func setsText(b *Builder, a arguments) (err error) {
+	message := b.latest(play.Message)
+	if message == nil {
+		return errors.New("this step must follow \"the history holds a user message\"")
+	}
+	message.Text, err = unquote(*a.DocString)
+	return err
 }
 
 func setsIDLength(b *Builder, a arguments) error {

@@ -9,6 +9,9 @@
 //	[words]  may be left out      {a|b}  one of these
 //	TOOL     a handle, "name", or "name" in "namespace"
 //	TOOLS    TOOL, TOOL and TOOL  HANDLE, STRING, JSON, N, SHAPE  one such value
+//
+// A name, payload or text in a cell or doc string stands as it is, or as a JSON
+// string if it begins with a quote. {contents of FILE} there stands for a side file.
 package steps
 
 import (

@@ -26,6 +26,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"testing/fstest"
 
 	"github.com/toolcert/toolcert/wire"
 )
@@ -62,6 +63,15 @@ func (s *Suite) AddFS(fsys fs.FS, dir string) error {
 		return err
 	})
 	return errors.Join(append(failures, err)...)
+}
+
+// AddFiles adds the named feature among some files in memory, as if they were in dir.
+func (s *Suite) AddFiles(files map[string]string, name, dir string) error {
+	fsys := fstest.MapFS{}
+	for name, text := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return s.addFile(fsys, name, dir)
 }
 
 // AddPath adds a feature file, or every one below a folder.

@@ -1,0 +1,91 @@
+package play
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Learned lists the handles whose aliases the request needs, once each.
+func (c Case) Learned() []string {
+	var handles []string
+	c.resolveWith(func(handle string) string {
+		if !slices.Contains(handles, handle) {
+			handles = append(handles, handle)
+		}
+		return handle
+	})
+	return handles
+}
+
+// Script plays a case that stands alone. If its request holds placeholders, a
+// first request reveals the aliases: it declares the tools that hold none, each once.
+func (c Case) Script() Script {
+	if c.Learned() == nil {
+		return Script{c}
+	}
+	var namespaces []string
+	members := map[string][]Tool{}
+	first, seen := Case{Dialect: c.Dialect}, map[wire.ToolID]bool{}
+	for _, tool := range c.Declared() {
+		id := tool.ID.Canonical()
+		if tool.Raw != "" || strings.Contains(id.Joined(), aliasOpen) {
+			continue
+		}
+		if tool.Handle != "" {
+			first.Handles = append(first.Handles, judgeHandle(tool))
+		}
+		if seen[id] {
+			continue
+		}
+		if seen[id] = true; members[tool.ID.Namespace] == nil {
+			namespaces = append(namespaces, tool.ID.Namespace)
+		}
+		members[tool.ID.Namespace] = append(members[tool.ID.Namespace], Tool{ID: tool.ID, Kind: tool.Kind})
+	}
+	for _, namespace := range namespaces {
+		first.Tools = append(first.Tools, members[namespace]...)
+	}
+	return Script{first, c}
+}
+
+// Preview returns the request that a case that stands alone would send. Alias fills its placeholders.
+func (c Case) Preview(alias func(handle string) string) (*wire.Request, error) {
+	c = c.resolveWith(alias)
+	c.Follows = ""
+	out, err := c.render(DefaultModel, true, nil)
+	if err != nil {
+		return nil, err
+	}
+	return out.Request, nil
+}
+
+var randomWord = regexp.MustCompile(`(?:TCTEXT|msg_|ts[co]_|call_h*)[0-9a-f]{16}`)
+
+// Frozen returns the case with its history moved into its raw request, an item
+// to a line. The same history gives the same text. It must hold no placeholder.
+func (c Case) Frozen() Case {
+	const separator, digits = ",\n", 16
+	text, again := strings.Join(renderItems(c.History), separator), strings.Join(renderItems(c.History), separator)
+	seed, numbers, frozen := sha256.Sum256([]byte(wire.Encode(c.History))), map[string]int{}, []byte(text)
+	for _, match := range randomWord.FindAllStringIndex(text, -1) {
+		// What two renderings share is the case's own text.
+		if word := text[match[0]:match[1]]; word != again[match[0]:match[1]] {
+			if numbers[word] == 0 {
+				numbers[word] = len(numbers) + 1
+			}
+			copy(frozen[match[1]-digits:], fmt.Sprintf("%x%06x", seed[:5], numbers[word]))
+		}
+	}
+	body := parseObject(c.Request)
+	if c.Request == "" {
+		body = body.set("store", "false")
+	}
+	items := append(ownItems(body.get("input")), string(frozen))
+	c.Request, c.History = body.set("input", "[\n"+strings.Join(items, separator)+"\n]").String(), nil
+	return c
+}
