@@ -35,7 +35,7 @@ func (w *writer) expectations() {
 }
 
 func (w *writer) reachable(id wire.ToolID) bool {
-	return w.terms.Reachable(wire.ToolID{Namespace: play.ReplaceAliases(id.Namespace, w.likelyAlias), Name: play.ReplaceAliases(id.Name, w.likelyAlias)})
+	return w.kinds[id.Canonical()] != "" && w.terms.Reachable(wire.ToolID{Namespace: play.ReplaceAliases(id.Namespace, w.likelyAlias), Name: play.ReplaceAliases(id.Name, w.likelyAlias)})
 }
 
 // lastCall is the last call in the history, unless raw JSON may hold a later one.
