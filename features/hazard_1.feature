@@ -54,6 +54,17 @@ Feature: Tools, history, choice and the reply agree on one alias
     Then the upstream sees the choice as shell
     And the client dispatches to shell
 
+  @id:chosen-custom-tool
+  Scenario: The choice names a custom tool
+    Given the client declares:
+      | as    | name         | kind     |
+      | shell | exec_command | function |
+      | patch | apply_patch  | custom   |
+    And the client chooses patch
+    When the model calls patch
+    Then the upstream sees the choice as patch
+    And the client dispatches to patch
+
   @id:chosen-namespaced-tool @flattening
   Scenario Outline: The choice names a <length> namespaced tool
     The API has no official form for this, so a translator may refuse it.
@@ -80,6 +91,25 @@ Feature: Tools, history, choice and the reply agree on one alias
       | read  | mcp__files | read_file  |
       | write | mcp__files | write_file |
     And the choice is required
+    When the model calls write
+    Then the client dispatches to write
+
+  @id:no-call-allowed
+  Scenario: The choice forbids any call
+    Given the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+    And the choice is none
+    When the model answers in text
+    Then the client dispatches to nothing
+
+  @id:free-choice
+  Scenario: The choice is left to the model
+    Given the client declares:
+      | as    | namespace  | name       |
+      | read  | mcp__files | read_file  |
+      | write | mcp__files | write_file |
+    And the choice is auto
     When the model calls write
     Then the client dispatches to write
 

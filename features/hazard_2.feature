@@ -31,6 +31,18 @@ Feature: Tools that shortening or joining makes alike stay distinct
     Then the upstream is offered every tool
     And the client dispatches to north
 
+  @id:cut-alike-across-lists
+  Scenario: Tools that share their head and their tail are declared in different places
+    Given the client declares:
+      | as   | namespace                                                          | name                                                             |
+      | east | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+    And an additional_tools item declares:
+      | as   | namespace                                                          | name                                                             |
+      | west | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+    When the model calls west
+    Then the upstream is offered every tool
+    And the client dispatches to west
+
   @id:cut-lands-on
   Scenario Outline: The last 64 bytes begin with <start>
     Given the client declares:

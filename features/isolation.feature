@@ -9,6 +9,10 @@ Feature: A request's names are its own
 
   @id:own-calls
   Scenario: Each of 24 requests in flight gets its own call back
+    Given the request also has:
+      """json
+      {"user": "one-user-with-many-agents"}
+      """
     When 24 requests are in flight, each declaring one of files and query, and the model calls its own tool
     Then every rule holds
 

@@ -67,6 +67,22 @@ Feature: Every name sent upstream is legal
     When the model calls sheets
     Then the client dispatches to sheets
 
+  @id:in-search-output
+  Scenario: A long tool is found by a search
+    Given a tool search finds:
+      | as     | namespace                     | name                                   |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+    When the model calls sheets
+    Then the client dispatches to sheets
+
+  @id:custom-tool
+  Scenario: A long tool is a custom one
+    Given the client declares:
+      | as      | namespace                     | name                                  | kind   |
+      | formula | mcp__codex_apps__spreadsheets | evaluate_formula_in_spreadsheet_range | custom |
+    When the model calls formula
+    Then the client dispatches to formula
+
   @id:in-history @flattening
   Scenario: The history holds a long name that is no longer declared
     Given the client declares:

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/builtin"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
@@ -62,6 +63,9 @@ provider behind it, and reports each failure with its cause.
 			options, err := target.options()
 			if err != nil {
 				return err
+			}
+			if filter.level == "" && builtin.Level(target.translator) == judge.Hardened {
+				filter.level = string(judge.Hardened) // or its fault would not show
 			}
 			selection, err := filter.selection(paths)
 			if err != nil {

@@ -9,9 +9,11 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/process"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -25,8 +27,9 @@ type Translator struct {
 	// Verdict is "passes", or "fails" and a tag.
 	Verdict string
 
-	// targets also returns the profile to run under, if the user named none.
-	targets func(*provider.Profile) ([]translators.Target, *provider.Profile)
+	level   judge.Level // the lowest at which its fault shows
+	profile string      // to run under, if the user named none
+	targets func(*provider.Profile) []translators.Target
 }
 
 // All lists the built-in translators.
@@ -35,39 +38,82 @@ func All() []Translator {
 	for _, style := range wire.Styles() {
 		all = append(all, referenceIn(Reference+"-"+string(style), "the reference translator, in the "+string(style)+" style", []wire.Style{style}))
 	}
+	for _, t := range faulty.Controls() {
+		all = append(all, variant(t))
+	}
+	for _, t := range faulty.All() {
+		v := variant(t)
+		v.level = judge.Level(t.Level)
+		all = append(all, v)
+	}
 	return all
+}
+
+// Level is the lowest level at which the translator with that name shows its
+// seeded fault. It is empty if there is none.
+func Level(name string) judge.Level {
+	t, _ := named(name)
+	return t.level
+}
+
+func named(name string) (Translator, error) {
+	all := All()
+	i := slices.IndexFunc(all, func(t Translator) bool { return t.Name == name })
+	if i < 0 {
+		return Translator{}, fmt.Errorf("unknown translator %q; see 'toolcert list translators'", name)
+	}
+	return all[i], nil
 }
 
 // Targets returns the translator with that name, and the profile to run it
 // under. Profile is nil if the user named none.
 func Targets(name string, profile *provider.Profile) ([]translators.Target, *provider.Profile, error) {
-	all := All()
-	i := slices.IndexFunc(all, func(t Translator) bool { return t.Name == name })
-	if i < 0 {
-		return nil, nil, fmt.Errorf("unknown translator %q; see 'toolcert list translators'", name)
+	t, err := named(name)
+	if err != nil {
+		return nil, nil, err
 	}
-	targets, profile := all[i].targets(profile)
-	return targets, profile, nil
+	if profile == nil && t.profile != "" {
+		if profile, err = provider.Named(t.profile); err != nil {
+			return nil, nil, err
+		}
+	}
+	return t.targets(profile), profile, nil
+}
+
+func variant(t faulty.Translator) Translator {
+	verdict := "passes"
+	if t.Tag != "" {
+		verdict = "fails @" + t.Tag
+	}
+	if t.Level == string(judge.Hardened) {
+		verdict += " (hardened)"
+	}
+	if t.Profile != "" {
+		verdict += " (" + t.Profile + ")"
+	}
+	return Translator{Name: t.Name, Summary: t.Summary, Verdict: verdict, profile: t.Profile, targets: func(profile *provider.Profile) []translators.Target {
+		return []translators.Target{Logged(t.Name, func(upstream string, log *slog.Logger) http.Handler { return t.Handler(upstream, profile, log) })}
+	}}
 }
 
 func referenceIn(name, summary string, styles []wire.Style) Translator {
-	return Translator{Name: name, Summary: summary, Verdict: "passes", targets: func(profile *provider.Profile) ([]translators.Target, *provider.Profile) {
+	return Translator{Name: name, Summary: summary, Verdict: "passes", targets: func(profile *provider.Profile) []translators.Target {
 		chosen := styles
 		if chosen == nil {
 			chosen = cmp.Or(profile, provider.Strict()).Styles
 		}
 		var targets []translators.Target
 		for _, style := range chosen {
-			targets = append(targets, logged(name, func(upstream string, log *slog.Logger) http.Handler {
+			targets = append(targets, Logged(name, func(upstream string, log *slog.Logger) http.Handler {
 				return reference.New(reference.Options{Upstream: upstream, Style: style, Profile: profile, Log: log})
 			}))
 		}
-		return targets, profile
+		return targets
 	}}
 }
 
-// logged is a translator in this process whose log counts as its output.
-func logged(name string, build func(upstream string, log *slog.Logger) http.Handler) translators.Target {
+// Logged is a translator in this process whose log counts as its output.
+func Logged(name string, build func(upstream string, log *slog.Logger) http.Handler) translators.Target {
 	return translators.Target{Name: name, Start: func(ctx context.Context, upstream string) (*translators.Running, error) {
 		output := new(process.Tail)
 		log := slog.New(slog.NewTextHandler(output, nil))

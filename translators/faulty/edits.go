@@ -1,0 +1,140 @@
+package faulty
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// edit returns the raw JSON that replaces a value. In a list it may return
+// nothing, or several values joined by commas.
+type edit = func(gjson.Result) string
+
+func remove(gjson.Result) string      { return "" }
+func twice(value gjson.Result) string { return value.Raw + "," + value.Raw }
+
+// putRaw sets a path to raw JSON, or deletes it if that is empty.
+func putRaw(path, raw string) edit {
+	return func(value gjson.Result) string {
+		// sjson fails only on a malformed path, and these are constants.
+		if raw == "" {
+			out, _ := sjson.Delete(value.Raw, path)
+			return out
+		}
+		out, _ := sjson.SetRaw(value.Raw, path, raw)
+		return out
+	}
+}
+
+func put(path string, value any) edit { return putRaw(path, wire.Encode(value)) }
+func drop(path string) edit           { return putRaw(path, "") }
+
+// steps applies edits one after another.
+func steps(edits ...edit) edit {
+	return func(value gjson.Result) string {
+		for _, e := range edits {
+			value = gjson.Parse(e(value))
+		}
+		return value.Raw
+	}
+}
+
+// at edits what stands at a path, if anything does.
+func at(path string, e edit) edit {
+	return func(value gjson.Result) string {
+		if inner := value.Get(path); inner.Exists() {
+			return putRaw(path, e(inner))(value)
+		}
+		return value.Raw
+	}
+}
+
+// text edits the string at a path.
+func text(path string, e func(string) string) edit {
+	return at(path, func(value gjson.Result) string { return wire.Encode(e(value.Str)) })
+}
+
+// elements edits each element of a list.
+func elements(e edit) edit {
+	return func(list gjson.Result) string {
+		if !list.IsArray() {
+			return list.Raw
+		}
+		var kept []string
+		for _, element := range list.Array() {
+			if raw := e(element); raw != "" {
+				kept = append(kept, raw)
+			}
+		}
+		return "[" + strings.Join(kept, ",") + "]"
+	}
+}
+
+func each(path string, e edit) edit { return at(path, elements(e)) }
+
+// only edits the values that match a gjson query, such as type=="custom".
+func only(query string, e edit) edit {
+	return func(value gjson.Result) string {
+		if gjson.Get("["+value.Raw+"]", "#("+query+")").Exists() {
+			return e(value)
+		}
+		return value.Raw
+	}
+}
+
+func ofType(kind string, e edit) edit { return only(`type=="`+kind+`"`, e) }
+
+// eachEntry edits the entries of every list of tools in a request.
+func eachEntry(e edit) edit { return steps(each("tools", e), each("input", each("tools", e))) }
+
+func eachNamespace(e edit) edit { return eachEntry(ofType("namespace", e)) }
+
+// eachTool edits every declaration. A namespace that is left empty goes too.
+func eachTool(e func(id wire.ToolID, tool gjson.Result) string) edit {
+	return eachEntry(func(entry gjson.Result) string {
+		if entry.Get("type").Str != "namespace" {
+			return e(identity(entry), entry)
+		}
+		return steps(each("tools", func(child gjson.Result) string {
+			return e(wire.ToolID{Namespace: entry.Get("name").Str, Name: child.Get("name").Str}, child)
+		}), only("tools.#==0", remove))(entry)
+	})
+}
+
+// everyTool is eachTool for an edit that needs no identity.
+func everyTool(e edit) edit {
+	return eachTool(func(_ wire.ToolID, tool gjson.Result) string { return e(tool) })
+}
+
+// eachChatCall edits the calls in a Chat request's history.
+func eachChatCall(e edit) edit { return each("messages", each("tool_calls", e)) }
+
+// identity reads the name and namespace of a call, a choice or a flat tool.
+func identity(value gjson.Result) wire.ToolID {
+	return wire.ToolID{Namespace: value.Get("namespace").Str, Name: value.Get("name").Str}
+}
+
+// identify writes them.
+func identify(id wire.ToolID) edit {
+	if id.Namespace == "" {
+		return steps(put("name", id.Name), drop("namespace"))
+	}
+	return steps(put("name", id.Name), put("namespace", id.Namespace))
+}
+
+// everywhere edits a value and every object inside it.
+func everywhere(e edit) edit {
+	return func(value gjson.Result) string {
+		if !value.IsObject() {
+			return elements(everywhere(e))(value)
+		}
+		var members []string
+		for key, member := range value.ForEach {
+			members = append(members, key.Raw+":"+everywhere(e)(member))
+		}
+		return e(gjson.Parse("{" + strings.Join(members, ",") + "}"))
+	}
+}
