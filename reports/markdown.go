@@ -129,8 +129,9 @@ func listed[T any](items []T, draw func(T) string) string {
 	return out.String()
 }
 
+// folded ends with a blank line, or what is appended to a job summary would be taken for HTML.
 func folded(summary, body string) string {
-	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n</details>\n"
+	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n</details>\n\n"
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
 )
 
@@ -34,6 +35,9 @@ func Terminal(r *result.Result, colour bool) string {
 		fmt.Fprintf(s, "\n%s the baseline lists failures that did not happen\n", s.paint("STALE", color.Bold, color.FgYellow))
 		for _, stale := range r.Stale {
 			fmt.Fprintf(s, "  %s\n", staleAdvice(stale))
+		}
+		if r.Summary.Conforms() { // otherwise it would accept the new failures too
+			fmt.Fprintf(s, "  or run again with --write-baseline %s\n", line(plain.Shell(r.Stale[0].File)))
 		}
 	}
 	s.recap(causes)
