@@ -50,7 +50,10 @@ func entryOf(scenario, rule string) entry {
 	return entry{strings.ToLower(scenario), strings.ToLower(rule)}
 }
 
-var comment = regexp.MustCompile(`(^|\s)#.*`)
+var (
+	comment  = regexp.MustCompile(`(^|\s)#.*`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
 
 // Parse reads the text of the baseline at path. No text is an empty baseline.
 func Parse(path, text string) (*Baseline, error) {
@@ -59,8 +62,8 @@ func Parse(path, text string) (*Baseline, error) {
 		text = header
 	}
 	started := false
-	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		line := fileLine{text: strings.TrimRight(raw, "\r\n")}
+	for raw := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))) {
+		line := fileLine{text: strings.TrimSuffix(raw, "\n")}
 		words := strings.Fields(comment.ReplaceAllString(line.text, ""))
 		var problem string
 		switch {

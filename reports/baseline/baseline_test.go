@@ -106,7 +106,7 @@ func TestFormat1AsUsersSaveIt(t *testing.T) {
 		t.Errorf("wrote:\n%s", fresh)
 	}
 	for _, text := range []string{
-		frozen, "\ufeff" + frozen, strings.TrimSpace(frozen), strings.ToUpper(frozen),
+		frozen, "\ufeff" + frozen, strings.TrimSpace(frozen), strings.ToUpper(frozen), strings.ReplaceAll(frozen, "\n", "\r"),
 		strings.ReplaceAll(frozen, "\n", "\r\n"), strings.ReplaceAll(frozen, "\n", " # why\n\n\t"), strings.ReplaceAll(frozen, " ", "\t"),
 	} {
 		r := run(failures...)
