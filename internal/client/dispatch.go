@@ -46,12 +46,14 @@ func (m Model) Dispatch(tools *Registry, call *wire.Call) Dispatch {
 	switch {
 	case tool.Kind != call.Kind:
 		return Dispatch{Fate: Aborted, Tool: tool}
-	case call.Kind == wire.KindSearch && !item.Get("arguments").IsObject(),
-		call.Kind == wire.KindFunction && strings.TrimSpace(call.Payload) != "" && wire.Validate(call.Payload) != nil:
+	case call.Kind == wire.KindSearch && item.Get("arguments.query").Type != gjson.String,
+		call.Kind == wire.KindFunction && strings.TrimSpace(call.Payload) != "" && !isObject(call.Payload):
 		return Dispatch{Fate: BadArguments, Tool: tool}
 	}
 	return Dispatch{Fate: Runs, Tool: tool}
 }
+
+func isObject(text string) bool { return wire.Validate(text) == nil && gjson.Parse(text).IsObject() }
 
 func (m Model) find(tools *Registry, id wire.ToolID) *Entry {
 	if entry := tools.Exact(id); entry != nil {
@@ -82,8 +84,16 @@ func defect(kind wire.Kind, item gjson.Result) string {
 			return "a string " + key
 		}
 	}
-	if kind == wire.KindSearch && item.Get("execution").Str != "client" {
+	for _, key := range []string{"id", "namespace"} {
+		if value := item.Get(key); value.Type != gjson.String && value.Type != gjson.Null {
+			return "a string or null as its " + key
+		}
+	}
+	switch {
+	case kind == wire.KindSearch && item.Get("execution").Str != "client":
 		return `execution "client"`
+	case kind == wire.KindSearch && !item.Get("arguments").Exists():
+		return "arguments"
 	}
 	return ""
 }

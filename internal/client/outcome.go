@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -34,8 +36,15 @@ func Read(response *wire.Message, streamed bool) Outcome {
 		}
 		return o
 	}
+	if streamed && strings.HasPrefix(response.Body, "\uFEFF") {
+		o.Failure = "the stream begins with a byte-order mark, which the client cannot read"
+		return o
+	}
 	if reply := wire.ReadReply(wire.Responses, response.Body); reply.Streamed == streamed {
 		o.Reply = reply
+	}
+	if streamed {
+		o.Reply.Text = shownText(o.Reply.Items)
 	}
 	switch o.Reply.Ending {
 	case wire.Failed:
@@ -79,9 +88,31 @@ func missingField(response gjson.Result) string {
 		return "id"
 	}
 	for _, need := range neededCounts {
-		if object := response.Get(need.object); object.Type != gjson.Null && object.Get(need.count).Type != gjson.Number {
+		if object := response.Get(need.object); object.Type != gjson.Null && !isInteger(object.Get(need.count)) {
+			if object.Get(need.count).Type == gjson.Number {
+				return "an integer at " + need.object + "." + need.count
+			}
 			return need.object + "." + need.count
 		}
 	}
 	return ""
+}
+
+func isInteger(value gjson.Result) bool {
+	return value.Type == gjson.Number && !strings.ContainsAny(value.Raw, ".eE")
+}
+
+// shownText is the text of the messages that the client can parse. It drops the others in silence.
+func shownText(items []gjson.Result) string {
+	unknown := func(part gjson.Result) bool {
+		return !slices.Contains([]string{"output_text", "input_text", "input_image"}, part.Get("type").Str)
+	}
+	var text strings.Builder
+	for _, item := range items {
+		content := item.Get("content")
+		if item.Get("type").Str == wire.ItemMessage && item.Get("role").Type == gjson.String && !slices.ContainsFunc(content.Array(), unknown) {
+			text.WriteString(wire.Content(content.Raw).Text())
+		}
+	}
+	return text.String()
 }

@@ -192,7 +192,7 @@ func (t *trial) checkPayload(r *returned) {
 	want, got := r.called.Payload, r.call.Payload
 	switch {
 	case r.Tool.Kind == wire.KindSearch:
-		if r.Fate == client.Runs && wire.SameJSON(cmp.Or(want, "{}"), got) {
+		if gjson.Get(r.call.Raw, "arguments").IsObject() && wire.SameJSON(cmp.Or(want, "{}"), got) {
 			return
 		}
 		got = gjson.Get(r.call.Raw, "arguments").Raw

@@ -102,6 +102,7 @@ var members = []Row{
 	{"arguments twice over", function(`"call_id":"c","arguments":"{}{}"`), badArgs},
 	{"arguments that are a list", function(`"call_id":"c","arguments":"[1]"`), badArgs},
 	{"arguments that are a string", function(`"call_id":"c","arguments":"\"{}\""`), badArgs},
+	{"arguments that are null", function(`"call_id":"c","arguments":"null"`), badArgs},
 	{"arguments as an object", function(`"call_id":"c","arguments":{}`), nothing},
 	{"no arguments", function(`"call_id":"c"`), nothing},
 	{"no call_id", function(`"arguments":"{}"`), nothing},
@@ -117,6 +118,8 @@ var members = []Row{
 	{"text", message(`[{"type":"output_text","text":"hi"}]`), "says hi"},
 	{"text as a string", message(`"hi"`), nothing},
 	{"text in a Chat part", message(`[{"type":"text","text":"hi"}]`), nothing},
+	{"text beside a refusal", message(`[{"type":"output_text","text":"hi"},{"type":"refusal","refusal":"no"}]`), nothing},
+	{"text in an input part", message(`[{"type":"input_text","text":"hi"}]`), "says hi"},
 	{"text without a role", item("message", `"content":[{"type":"output_text","text":"hi"}]`), nothing},
 }
 
@@ -129,6 +132,8 @@ var streams = []Row{
 	{"done twice", done(call) + done(call) + completed, runs + ", " + runs},
 	{"two calls with one id", done(call) + done(other) + completed, runs + ", runs mcp__beta/read"},
 	{"done after completed", completed + done(call), nothing},
+	{"index that is a string", event("response.output_item.done", `"output_index":"0","sequence_number":"1","item":`+call) + completed, runs},
+	{"byte-order mark", "\uFEFF" + done(call) + completed, fails},
 	{"event lines", "event: response.output_item.done\n" + done(call) + "event: response.completed\n" + completed, runs},
 	{"type only in the event line", "event: response.output_item.done\ndata: {\"item\":" + call + "}\n\n" + completed, nothing},
 	{"junk and unknown events", ": hello\n\ndata: {oops\n\n" + event("response.new", `"a":1`) + done(call) + completed, runs},
