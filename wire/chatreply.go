@@ -81,7 +81,7 @@ func (a *ChatAssembler) addMessage(message gjson.Result, whole bool, delta *Chat
 }
 
 func (a *ChatAssembler) addPiece(object gjson.Result, whole bool) *ChatCall {
-	piece, index := readChatCall(object), object.Get("index")
+	piece, index := readChatCall(newCursor(object.Raw, 0)), object.Get("index")
 	call := a.last
 	if index.Type == gjson.Number {
 		call = a.byIndex[index.Int()]

@@ -78,7 +78,7 @@ func (c *Choice) readAllowed(value gjson.Result) {
 }
 
 func readChosen(object gjson.Result) Chosen {
-	e := readEntry(object, Place{})
+	e := readEntry(newCursor(object.Raw, 0), Place{}, nil)
 	e.ID.Namespace = object.Get("namespace").Str
 	return Chosen{ID: e.ID, Kind: e.Kind, Wrapped: e.Wrapped, Raw: object.Raw}
 }

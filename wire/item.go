@@ -119,45 +119,55 @@ func (r *Request) CallNamePath(c *Call) string {
 // itemFields is every member that an item of any type may have, read in one pass.
 type itemFields struct {
 	Item
-	tool               ToolID
-	callID, output     string
-	payload            gjson.Result
-	tools, nestedCalls gjson.Result
+	tool                    ToolID
+	callID, output, payload string // the last two are raw
+	tools                   toolList
 }
 
-func (f *itemFields) read(object gjson.Result) {
-	for key, value := range object.ForEach {
-		switch key.Str {
+// toolList is the tools member of an item.
+type toolList struct {
+	raw          string
+	offset, item int
+}
+
+// read hands a Chat message's tool_calls to readCalls, unless that is nil.
+func (f *itemFields) read(in *cursor, readCalls func()) {
+	for key := range in.members {
+		switch key {
 		case "type":
-			f.Type = value.Str
+			f.Type = in.string()
 		case "role":
-			f.Role = value.Str
+			f.Role = in.string()
 		case "id":
-			f.ID = value.Str
+			f.ID = in.string()
 		case "content":
-			f.Content = Content(rawUnlessNull(value))
+			f.Content = Content(in.rawUnlessNull())
 		case "name":
-			f.tool.Name = value.Str
+			f.tool.Name = in.string()
 		case "namespace":
-			f.tool.Namespace = value.Str
+			f.tool.Namespace = in.string()
 		case "call_id", "tool_call_id":
-			f.callID = value.Str
+			f.callID = in.string()
 		case "arguments", "input":
-			f.payload = value
+			f.payload = in.raw()
 		case "output":
-			f.output = rawUnlessNull(value)
+			f.output = in.rawUnlessNull()
 		case "tools":
-			f.tools = value
+			f.tools.raw = in.raw()
+			f.tools.offset = in.consumed() - len(f.tools.raw)
 		case "tool_calls":
-			f.nestedCalls = value
+			if readCalls != nil {
+				readCalls()
+			}
 		}
 	}
 }
 
-func readItem(object gjson.Result) itemFields {
-	f := itemFields{Item: Item{Raw: object.Raw, Offset: object.Index}}
-	f.read(object)
-	if f.Type == "" && f.Role != "" {
+func readItem(in *cursor, readCalls func()) itemFields {
+	var f itemFields
+	mark := in.consumed()
+	f.read(in, readCalls)
+	if f.Raw, f.Offset = in.since(mark); f.Type == "" && f.Role != "" {
 		f.Type = ItemMessage
 	}
 	return f
@@ -165,7 +175,7 @@ func readItem(object gjson.Result) itemFields {
 
 func (f *itemFields) call(item int) (Call, bool) {
 	kind, ok := callKinds[f.Type]
-	call := Call{Tool: f.tool, Kind: kind, CallID: f.callID, Payload: f.payload.String(), Item: item, Index: None, Raw: f.Raw}
+	call := Call{Tool: f.tool, Kind: kind, CallID: f.callID, Payload: gjson.Parse(f.payload).String(), Item: item, Index: None, Raw: f.Raw}
 	if kind == KindSearch {
 		call.Tool = SearchID
 	}
@@ -174,75 +184,76 @@ func (f *itemFields) call(item int) (Call, bool) {
 
 // ReadCall reads a Responses item as a call, if it is one.
 func ReadCall(item gjson.Result, index int) (Call, bool) {
-	f := readItem(item)
+	f := readItem(newCursor(item.Raw, 0), nil)
 	return f.call(index)
 }
 
 // readChatCall reads an entry of tool_calls, or a streamed piece of one.
-func readChatCall(object gjson.Result) Call {
-	call := Call{Kind: KindFunction, Raw: object.Raw}
-	for key, value := range object.ForEach {
-		switch key.Str {
+func readChatCall(in *cursor) Call {
+	call, mark := Call{Kind: KindFunction}, in.consumed()
+	for key := range in.members {
+		switch key {
 		case "id":
-			call.CallID = value.Str
+			call.CallID = in.string()
 		case "function", "custom":
-			if value.IsObject() {
+			if in.peek() == '{' {
 				var f itemFields
-				f.read(value)
-				call.Kind, call.Tool.Name, call.Payload = Kind(key.Str), f.tool.Name, f.payload.String()
+				f.read(in, nil)
+				call.Kind, call.Tool.Name, call.Payload = Kind(key), f.tool.Name, gjson.Parse(f.payload).String()
 			}
 		}
 	}
+	call.Raw, _ = in.since(mark)
 	return call
 }
 
-func (r *Request) readItems(list gjson.Result) {
-	if list.Type == gjson.String {
-		r.Items = []Item{{Type: ItemMessage, Role: "user", Content: Content(list.Raw), Raw: list.Raw, Offset: list.Index}}
+// readItems reads the conversation, and returns the lists of tools in it.
+func (r *Request) readItems(in *cursor) (lists []toolList) {
+	r.Items, r.Calls, r.Results = nil, nil, nil // the last of a repeated key counts
+	if in.peek() == '"' {
+		raw := in.raw()
+		r.Items = []Item{{Type: ItemMessage, Role: "user", Content: Content(raw), Raw: raw, Offset: in.consumed() - len(raw)}}
+		return nil
 	}
-	if !list.IsArray() {
-		return
-	}
-	for _, object := range list.ForEach {
-		if r.pastLimit() != nil {
-			return
-		}
-		f := readItem(object)
+	for item := range in.elements {
 		if r.API == Chat {
-			r.addMessage(&f)
-		} else {
-			r.addItem(&f)
+			r.readMessage(in, item)
+		} else if list := r.readInputItem(in, item); list.raw != "" {
+			lists = append(lists, list)
 		}
-		r.Items = append(r.Items, f.Item)
+		in.stop(r.pastLimit())
 	}
+	return lists
 }
 
-func (r *Request) addMessage(f *itemFields) {
-	item := len(r.Items)
-	if f.Role == "tool" {
+func (r *Request) readMessage(in *cursor, item int) {
+	first := len(r.Calls)
+	f := readItem(in, func() {
+		r.Calls = r.Calls[:first]
+		for index := range in.elements {
+			call := readChatCall(in)
+			call.Item, call.Index = item, index
+			r.Calls = append(r.Calls, call)
+			in.stop(r.pastLimit())
+		}
+	})
+	if r.Items = append(r.Items, f.Item); f.Role == "tool" {
 		r.Results = append(r.Results, Result{Kind: KindFunction, CallID: f.callID, Output: f.Content, Item: item})
 	}
-	if f.nestedCalls.IsArray() {
-		for index, object := range f.nestedCalls.ForEach {
-			if r.pastLimit() != nil {
-				return
-			}
-			call := readChatCall(object)
-			call.Item, call.Index = item, int(index.Num)
-			r.Calls = append(r.Calls, call)
-		}
-	}
 }
 
-func (r *Request) addItem(f *itemFields) {
-	item := len(r.Items)
+func (r *Request) readInputItem(in *cursor, item int) toolList {
+	f := readItem(in, nil)
+	r.Items = append(r.Items, f.Item)
 	if call, ok := f.call(item); ok {
 		r.Calls = append(r.Calls, call)
 	}
 	if kind, ok := resultKinds[f.Type]; ok {
 		r.Results = append(r.Results, Result{Kind: kind, CallID: f.callID, Output: Content(f.output), Item: item})
 	}
-	if f.Type == ItemAdditionalTools || f.Type == ItemSearchOutput {
-		r.readTools(f.tools, item)
+	if f.Type != ItemAdditionalTools && f.Type != ItemSearchOutput {
+		return toolList{}
 	}
+	f.tools.item = item
+	return f.tools
 }

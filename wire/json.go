@@ -26,14 +26,16 @@ func Encode(v any) string {
 	return unsafe.String(unsafe.SliceData(out), len(out))
 }
 
+// view is text without a copy, for readers only.
+func view(text string) jsontext.Value { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
 // Validate reports where text stops being one JSON value. Nesting deeper than
 // 10,000 levels is an error, so it is safe on input that would overflow gjson.Valid.
 func Validate(text string) error {
-	view := jsontext.Value(unsafe.Slice(unsafe.StringData(text), len(text)))
-	if view.IsValid(lenient) {
+	if view(text).IsValid(lenient) {
 		return nil
 	}
-	err := json.Unmarshal(view, new(jsontext.Value), lenient)
+	err := json.Unmarshal(view(text), new(jsontext.Value), lenient)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + strings.Count(text[:min(int(syntax.ByteOffset), len(text))], "\n")
 		return fmt.Errorf("invalid JSON at line %d, byte %d: %w", line, syntax.ByteOffset, syntax.Err)

@@ -141,7 +141,7 @@ func (r *Reply) readResponse(response gjson.Result) {
 }
 
 func (r *Reply) addItem(item gjson.Result, index int) {
-	f := readItem(item)
+	f := readItem(newCursor(item.Raw, 0), nil)
 	if call, ok := f.call(index); ok {
 		r.Calls = append(r.Calls, call)
 	}

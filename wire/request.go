@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,24 +42,39 @@ type Field struct {
 // ParseRequest reads a request body. It fails only if the body is not a JSON
 // object or is past a limit.
 func ParseRequest(api API, body string) (*Request, error) {
-	if err := Validate(body); err != nil {
-		return nil, err
-	}
-	root := gjson.Parse(body)
-	if !root.IsObject() {
-		return nil, errors.New("the request is not a JSON object")
-	}
-	r := &Request{API: api, Raw: body, Fields: make([]Field, 0, 12)}
-	for key, value := range root.ForEach {
-		if r.Fields = append(r.Fields, Field{key.Str, value}); r.pastLimit() != nil {
-			break
+	r, in := &Request{API: api, Raw: body, Fields: make([]Field, 0, 12)}, newCursor(body, 0)
+	isObject := in.peek() == '{'
+	var inItems []toolList
+	for key := range in.members {
+		mark := in.consumed()
+		switch key {
+		case "tools":
+			r.Tools, r.Namespaces = nil, nil // the last of a repeated key counts
+			r.readTools(in, None)
+		case r.ItemsKey():
+			inItems = r.readItems(in)
+		default:
+			in.raw()
 		}
+		r.Fields = append(r.Fields, Field{key, valueAt(in.since(mark))})
+		in.stop(r.pastLimit())
+	}
+	if !in.finished() {
+		return nil, cmp.Or(Validate(body), in.err)
+	}
+	if !isObject {
+		return nil, errors.New("the request is not a JSON object")
 	}
 	r.Model = r.Field("model").Str
 	r.Stream = r.Field("stream").Bool()
 	r.Choice = readChoice(r.Field("tool_choice"))
-	r.readTools(r.Field("tools"), None)
-	r.readItems(r.Field(r.ItemsKey()))
+	// These come after the top-level tools, wherever those stand.
+	for _, list := range inItems {
+		in = newCursor(list.raw, list.offset)
+		if r.readTools(in, list.item); in.err != nil {
+			return nil, in.err
+		}
+	}
 	if err := r.pastLimit(); err != nil {
 		return nil, err
 	}

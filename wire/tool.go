@@ -120,88 +120,95 @@ type Namespace struct {
 // entry is a tool's fields plus those that only a namespace has.
 type entry struct {
 	Tool
-	description, children gjson.Result
+	description string // raw
+	listed      bool   // its tools are a list
 }
 
-func (e *entry) read(object gjson.Result) {
-	for key, value := range object.ForEach {
-		switch key.Str {
+// read hands a list of tools to readChildren, unless that is nil.
+func (e *entry) read(in *cursor, readChildren func()) {
+	for key := range in.members {
+		switch key {
 		case "type":
-			e.Kind = Kind(value.Str)
+			e.Kind = Kind(in.string())
 		case "name":
-			e.ID.Name = value.Str
+			e.ID.Name = in.string()
 		case "description":
-			e.description, e.Description = value, value.Str
+			e.description = in.raw()
+			e.Description = unquote(e.description)
 		case "parameters":
-			e.Schema = rawUnlessNull(value)
+			e.Schema = in.rawUnlessNull()
 		case "format":
-			e.Format = rawUnlessNull(value)
+			e.Format = in.rawUnlessNull()
 		case "strict":
-			e.Strict = rawUnlessNull(value)
+			e.Strict = in.rawUnlessNull()
 		case "defer_loading":
-			e.Deferred = value.Bool()
+			e.Deferred = in.value().Bool()
 		case "tools":
-			e.children = value
+			if e.listed = in.peek() == '['; readChildren != nil {
+				readChildren()
+			}
 		case "function", "custom":
-			if value.IsObject() && !e.Wrapped {
+			if in.peek() == '{' && !e.Wrapped {
 				e.Wrapped = true
 				kind := e.Kind
-				e.read(value)
+				e.read(in, readChildren)
 				e.Kind = kind
 			}
 		}
 	}
 }
 
-func readEntry(object gjson.Result, at Place) entry {
-	e := entry{Tool: Tool{At: at, Raw: object.Raw, Offset: object.Index}}
-	e.read(object)
-	if e.Kind == KindSearch {
+func readEntry(in *cursor, at Place, readChildren func()) entry {
+	e, mark := entry{Tool: Tool{At: at}}, in.consumed()
+	e.read(in, readChildren)
+	if e.Raw, e.Offset = in.since(mark); e.Kind == KindSearch {
 		e.ID = SearchID
 	}
 	return e
 }
 
-func (r *Request) readTools(list gjson.Result, item int) {
-	if !list.IsArray() {
-		return
-	}
-	for index, object := range list.ForEach {
-		if r.pastLimit() != nil {
-			return
+// Real declarations are seldom shorter than this, and a request seldom has more of them.
+const usualToolBytes, usualTools = 512, 64
+
+func (r *Request) readTools(in *cursor, item int) {
+	for index := range in.elements {
+		if r.Tools == nil {
+			r.Tools = make([]Tool, 0, min(len(r.Raw)/usualToolBytes, usualTools))
 		}
-		e := readEntry(object, Place{Item: item, Index: int(index.Num), Child: None})
+		// An entry's type and name may follow its children, which are taken back if it is no namespace.
+		first := len(r.Tools)
+		e := readEntry(in, Place{Item: item, Index: index, Child: None}, func() {
+			r.Tools = r.Tools[:first]
+			for child := range in.elements {
+				r.Tools = append(r.Tools, readEntry(in, Place{Item: item, Index: index, Child: child}, nil).Tool)
+				in.stop(r.pastLimit())
+			}
+		})
 		if e.Kind == KindNamespace {
-			r.readNamespace(&e)
+			r.addNamespace(&e, first)
 		} else {
-			r.Tools = append(r.Tools, e.Tool)
+			r.Tools = append(r.Tools[:first], e.Tool)
 		}
+		in.stop(r.pastLimit())
 	}
 }
 
-func (r *Request) readNamespace(e *entry) {
-	ns := Namespace{Name: e.ID.Name, Description: e.description, First: len(r.Tools), At: e.At, Raw: e.Raw, Offset: e.Offset}
-	if e.children.IsArray() {
-		for index, object := range e.children.ForEach {
-			if r.pastLimit() != nil {
-				break
-			}
-			child := readEntry(object, Place{Item: e.At.Item, Index: e.At.Index, Child: int(index.Num)})
-			child.ID.Namespace = ns.Name
-			if child.Kind == "" && child.ID.Name != "" {
-				child.Kind = KindFunction // some clients leave a child's type out
-			}
-			if problem := childProblem(&child.Tool); problem != "" && ns.Malformed == "" {
-				ns.Malformed = "tools[" + strconv.Itoa(child.At.Child) + "] " + problem
-			}
-			r.Tools = append(r.Tools, child.Tool)
+func (r *Request) addNamespace(e *entry, first int) {
+	ns := Namespace{Name: e.ID.Name, Description: gjson.Parse(e.description), First: first, End: len(r.Tools), At: e.At, Raw: e.Raw, Offset: e.Offset}
+	for i := ns.First; i < ns.End; i++ {
+		child := &r.Tools[i]
+		child.ID.Namespace = ns.Name
+		if child.Kind == "" && child.ID.Name != "" {
+			child.Kind = KindFunction // some clients leave a child's type out
+		}
+		if problem := childProblem(child); problem != "" && ns.Malformed == "" {
+			ns.Malformed = "tools[" + strconv.Itoa(child.At.Child) + "] " + problem
 		}
 	}
-	ns.End = len(r.Tools)
 	switch {
 	case ns.Name == "":
 		ns.Malformed = "it has no name"
-	case !e.children.IsArray():
+	case !e.listed:
 		ns.Malformed = "its tools are not a list"
 	case ns.First == ns.End:
 		ns.Malformed = "it has no tools"
@@ -217,11 +224,4 @@ func childProblem(child *Tool) string {
 		return "has no name"
 	}
 	return ""
-}
-
-func rawUnlessNull(value gjson.Result) string {
-	if value.Type == gjson.Null {
-		return ""
-	}
-	return value.Raw
 }
