@@ -90,6 +90,9 @@ func judgeHandle(tool Tool) judge.Handle { return judge.Handle{Name: tool.Handle
 func (c *Case) handles() []judge.Handle {
 	handles := slices.Clone(c.Handles)
 	seen := map[string]bool{"": true}
+	for _, handle := range handles {
+		seen[handle.Name] = true
+	}
 	for _, tool := range c.Declared() {
 		if !seen[tool.Handle] {
 			seen[tool.Handle], handles = true, append(handles, judgeHandle(tool))

@@ -3,6 +3,7 @@ package play
 import (
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
@@ -15,7 +16,15 @@ import (
 type Model struct {
 	answer  Answer
 	handles []judge.Handle
-	reply   mockupstream.Reply // all but the names in the calls
+	reply   mockupstream.Reply // all but the calls
+
+	made sync.Map // each wire.Call, by callKey
+}
+
+type callKey struct {
+	index int
+	tool  wire.ToolID
+	kind  wire.Kind
 }
 
 // NewModel prepares an answer. The handles resolve AliasOf in its payloads.
@@ -41,6 +50,11 @@ func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request
 	}
 	if len(m.answer.Calls) == 0 {
 		reply.Calls = obey(request.Choice, offered)
+	}
+	// A translator that asks twice may pass on either reply.
+	for i, call := range reply.Calls {
+		first, _ := m.made.LoadOrStore(callKey{i, call.Tool, call.Kind}, call)
+		reply.Calls[i] = first.(wire.Call)
 	}
 	if len(reply.Calls) > 0 && !m.answer.Speaks {
 		reply.Text = ""

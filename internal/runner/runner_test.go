@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -190,6 +191,35 @@ func TestStreamThatStaysOpenAfterItsEndPasses(t *testing.T) {
 	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Passed != len(r.Scenarios) {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestTranslatorThatAsksTwiceAndKeepsTheFirstReplyPasses(t *testing.T) {
+	t.Parallel()
+	transport := &http.Transport{DisableKeepAlives: true}
+	hedge := roundTripper(func(r *http.Request) (*http.Response, error) {
+		body, _ := io.ReadAll(r.Body)
+		send := func() (*http.Response, error) {
+			again := r.Clone(r.Context())
+			again.Body = io.NopCloser(bytes.NewReader(body))
+			return transport.RoundTrip(again)
+		}
+		first, err := send()
+		if second, err := send(); err == nil {
+			second.Body.Close()
+		}
+		return first, err
+	})
+	target := translators.Handler("hedging", func(upstream string) http.Handler {
+		return reference.New(reference.Options{Upstream: upstream, Transport: hedge})
+	})
+	r, err := run(t, ids("round-trip", "hazard-6"), runner.Options{Targets: []translators.Target{target}})
+	if err != nil || r.Summary.Passed != len(r.Scenarios) {
+		t.Errorf("got %+v, %v", r.Summary, err)
 	}
 }
 
