@@ -16,6 +16,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/builtin"
 	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/loopback"
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/runner"
@@ -95,13 +96,14 @@ func (f *targetFlags) options() (runner.Options, error) {
 	case !headerValue.MatchString(options.APIKey):
 		return options, errors.New("the API key holds a control character")
 	}
-	var failures [4]error
+	var failures [5]error
 	options.Header, failures[0] = parseHeaders(f.headers)
 	options.Client, failures[1] = client.Named(f.client)
 	if f.profile != "" {
 		options.Profile, failures[2] = provider.Named(f.profile)
 	}
-	failures[3] = f.addTargets(&options)
+	_, failures[3] = loopback.Address(f.listen)
+	failures[4] = f.addTargets(&options)
 	return options, cmp.Or(failures[:]...)
 }
 
@@ -149,44 +151,44 @@ func parseHeaders(flags []string) (http.Header, error) {
 // again returns a shell command of the given words and this TARGET. In place of
 // the key and the headers' values it has shell variables.
 func (f *targetFlags) again(words ...string) string {
-	line := plain.Shell(words...)
+	line := []string{plain.Shell(words...)}
 	f.flags.VisitAll(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
 		case !flag.Changed || flag.Name == "jobs":
 		case flag.Name == "api-key":
-			line += ` --api-key "$TOOLCERT_API_KEY"`
+			line = append(line, `--api-key "$TOOLCERT_API_KEY"`)
 		case flag.Name == "header":
 			for i, header := range f.headers {
 				name, _, _ := strings.Cut(header, ":")
-				line += fmt.Sprintf(` --header %s"$HEADER_%d"`, plain.Shell(name+": "), i+1)
+				line = append(line, fmt.Sprintf(`--header %s"$HEADER_%d"`, plain.Shell(name+": "), i+1))
 			}
 		case flag.Value.Type() == "bool":
-			line += " --" + flag.Name + strings.TrimPrefix("="+value, "=true")
+			line = append(line, "--"+flag.Name+strings.TrimPrefix("="+value, "=true"))
 		case flag.Name == "proxy":
-			line += " --proxy " + plain.Shell(userInfo.ReplaceAllString(value, "//"))
+			line = append(line, plain.Shell("--proxy", userInfo.ReplaceAllString(value, "//")))
 		default:
-			line += " " + plain.Shell("--"+flag.Name, value)
+			line = append(line, plain.Shell("--"+flag.Name, value))
 		}
 	})
 	if f.command != nil {
-		line += " --"
+		line = append(line, "--")
 	}
 	for _, word := range f.command {
-		line += " " + f.withoutKey(word)
+		line = append(line, f.withoutKey(word))
 	}
-	return line
+	return strings.Join(line, " ")
 }
 
 var userInfo = regexp.MustCompile(`//[^/]*@`)
 
 func (f *targetFlags) withoutKey(word string) string {
 	key := f.key()
-	if key == "" || !strings.HasSuffix(word, key) && len(key) < play.MinSecretLength {
+	if key == "" || len(key) < play.MinSecretLength && word != key && !strings.HasSuffix(word, "="+key) {
 		return plain.Shell(word)
 	}
 	parts := strings.Split(word, key)
 	for i, part := range parts {
-		if part != "" || len(parts) == 1 {
+		if part != "" || word == "" {
 			parts[i] = plain.Shell(part)
 		}
 	}

@@ -158,13 +158,13 @@ func (t *trial) searchRecords(request *wire.Request) string {
 		if item.Type != wire.ItemSearchCall && item.Type != wire.ItemSearchOutput {
 			continue
 		}
-		line := item.Type
+		words := []string{item.Type}
 		for _, key := range []string{"id", "call_id", "status", "execution", "arguments"} {
 			if value := gjson.Get(item.Raw, key); value.Exists() && (withIDs || key != "id") {
-				line += " " + key + "=" + wire.Canonical(value.Raw)
+				words = append(words, key+"="+wire.Canonical(value.Raw))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -19,17 +19,26 @@ import (
 // ErrAddress marks an address that is not HOST:PORT, :PORT or PORT.
 var ErrAddress = errors.New("an address is HOST:PORT, :PORT or PORT")
 
-// Listen opens address. Without a host it is 127.0.0.1; an empty address takes any free port.
-func Listen(address string) (net.Listener, error) {
+// Address returns address as HOST:PORT. Without a host it is 127.0.0.1; an empty one has port 0, any free port.
+func Address(address string) (string, error) {
 	full := address
 	if !strings.Contains(address, ":") {
 		full = ":" + cmp.Or(address, "0")
 	}
 	host, port, err := net.SplitHostPort(full)
 	if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
-		return nil, fmt.Errorf("cannot listen on %q: %w", address, ErrAddress)
+		return "", fmt.Errorf("cannot listen on %q: %w", address, ErrAddress)
 	}
-	return new(net.ListenConfig).Listen(context.Background(), "tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
+}
+
+// Listen opens an address, as Address reads it.
+func Listen(address string) (net.Listener, error) {
+	full, err := Address(address)
+	if err != nil {
+		return nil, err
+	}
+	return new(net.ListenConfig).Listen(context.Background(), "tcp", full)
 }
 
 // NewServer returns a server with no limit on the length of a stream.

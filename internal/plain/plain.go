@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Text spells out control and direction characters and invalid UTF-8, and keeps
+// Text spells out control and direction characters, replaces invalid UTF-8, and keeps
 // line breaks and tabs.
 func Text(s string) string { return escape(s, "\n\t") }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -87,9 +88,9 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *S
 
 // Close stops the translator and the mock.
 func (s *Stage) Close() {
-	for i := len(s.stops) - 1; i >= 0; i-- {
-		if s.stops[i] != nil {
-			s.stops[i]()
+	for _, stop := range slices.Backward(s.stops) {
+		if stop != nil {
+			stop()
 		}
 	}
 	s.stops = nil

@@ -145,7 +145,7 @@ func (o *outline) checkDescription(location *messages.Location, description stri
 		for line < len(o.lines) && strings.TrimSpace(o.lines[line]) != strings.TrimSpace(text) {
 			line++
 		}
-		return []error{o.at(line+1, errors.New("this line would be read as prose: write Scenario:, Given, When, Then and And in just this letter case, and steps below a Scenario:"))}
+		return []error{o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital, and steps belong below a scenario"))}
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (s *Suite) tagMatcher(expression string) (func(tags []string) bool, error) 
 	}
 	known := s.tags()
 	var names []string
-	line := "//go:build"
+	line := []string{"//go:build"}
 	for _, token := range tagToken.FindAllString(strings.ToLower(expression), -1) {
 		word, tag := operators[token], strings.TrimPrefix(token, "@")
 		if word == "" {
@@ -35,9 +35,9 @@ func (s *Suite) tagMatcher(expression string) (func(tags []string) bool, error) 
 			}
 			word, names = strconv.Itoa(len(names)), append(names, tag)
 		}
-		line += " " + word
+		line = append(line, word)
 	}
-	parsed, err := constraint.Parse(line)
+	parsed, err := constraint.Parse(strings.Join(line, " "))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the tags %q; join tags with and, or, not and brackets", expression)
 	}

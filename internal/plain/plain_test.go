@@ -1,0 +1,37 @@
+package plain_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/toolcert/toolcert/internal/plain"
+)
+
+func TestTextCannotActOnATerminal(t *testing.T) {
+	const hostile = "é\x1b[2J\r\u202e\u009b\n\t"
+	if got, want := plain.Text(hostile), `é\x1b[2J\r\u202e\u009b`+"\n\t"; got != want {
+		t.Errorf("Text gives %q, want %q", got, want)
+	}
+	if got, want := plain.Line(hostile), `é\x1b[2J\r\u202e\u009b\n\t`; got != want {
+		t.Errorf("Line gives %q, want %q", got, want)
+	}
+}
+
+func TestClipCutsBetweenCharacters(t *testing.T) {
+	if got := plain.Clip("aéb", 2); got != "a…" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestShellPassesEachWordAsItIs(t *testing.T) {
+	shell, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("no bash")
+	}
+	words := []string{"", "{port}", "{a,b}", "it's", "$HOME `id`", "a\nb", "*", "~", "#x"}
+	out, err := exec.CommandContext(t.Context(), shell, "-c", `printf '%s|' `+plain.Shell(words...)).Output()
+	if want := strings.Join(words, "|") + "|"; err != nil || string(out) != want {
+		t.Errorf("got %q, %v; want %q", out, err, want)
+	}
+}
