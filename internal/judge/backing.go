@@ -13,12 +13,14 @@ type backing struct {
 	exact *client.Entry
 	// likely is a tool that the name may go to. It may also stay unresolved.
 	likely *client.Entry
+	// rival is a second such tool, where the requirements rank neither higher.
+	rival *client.Entry
 	// claimed says that some declaration has the name as its joined or local name.
 	claimed bool
 }
 
 func (b backing) allows(entry *client.Entry) bool {
-	return entry != nil && (entry == b.exact || entry == b.likely)
+	return entry != nil && (entry == b.exact || entry == b.likely || entry == b.rival)
 }
 
 // unbacked reports that the name has no owner, or several.
@@ -43,7 +45,12 @@ func (t *trial) backing(id wire.ToolID) backing {
 		owners = t.declared.Local(id.Name)
 	}
 	if len(owners) == 1 {
-		return backing{likely: owners[0], claimed: true}
+		backed := backing{likely: owners[0], claimed: true}
+		// Not every translator knows functions__x as x's joined name, so that spelling outranks nothing.
+		if local := t.declared.Local(id.Name); len(local) == 1 && owners[0].ID.Canonical().Joined() != id.Name {
+			backed.rival = local[0]
+		}
+		return backed
 	}
 	return backing{claimed: len(owners) > 0}
 }
