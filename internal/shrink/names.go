@@ -19,6 +19,31 @@ func wholeNames(c *play.Case, take func() bool) {
 
 var word = regexp.MustCompile(play.AliasOf(".*?") + `|[A-Za-z0-9]+`)
 
+var laterWord = regexp.MustCompile(play.AliasOf(".*?") + `|[_-]+[A-Za-z0-9]+`)
+
+// laterWords takes a word and the sign before it out of every name at once. The
+// word after a double underscore stays, and so does a case in which two tools would become one.
+func laterWords(c *play.Case, take func() bool) {
+	before, taken := *c, map[string]bool{}
+	each := func(name string) string {
+		return laterWord.ReplaceAllStringFunc(name, func(found string) string {
+			if _, asked := taken[found]; !asked {
+				taken[found] = len(found)-len(strings.TrimLeft(found, "_-")) == 1 && !strings.HasPrefix(name, found) && take()
+			}
+			if taken[found] && found != name {
+				return ""
+			}
+			return found
+		})
+	}
+	newRenamer(c, take).apply(func(id wire.ToolID) wire.ToolID {
+		return wire.ToolID{Namespace: each(id.Namespace), Name: each(id.Name)}
+	})
+	if len(declared(c)) < len(declared(&before)) {
+		*c = before
+	}
+}
+
 // words shortens a word in every name at once, which keeps one name the head,
 // the tail or the join of others.
 func words(c *play.Case, take func() bool) {

@@ -33,7 +33,7 @@ func Case(ctx context.Context, c play.Case, stillFails func(play.Case) bool, opt
 		passes = append(passes, sweeping(p))
 	}
 	if options.Names {
-		passes = append(passes, wholeNames, words)
+		passes = append(passes, wholeNames, laterWords, words)
 	}
 	for progress := true; progress; {
 		progress = false

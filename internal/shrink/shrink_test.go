@@ -64,14 +64,14 @@ func TestNamesKeepTheirRelation(t *testing.T) {
 		n := len(c.Tools)
 		return n > 1 && c.Tools[n-2].ID.Joined() == c.Tools[n-1].ID.Joined()
 	}, shrink.Options{Names: true})
-	same(t, got, play.Case{Tools: []play.Tool{{ID: wire.ToolID{Namespace: "mcp__a_b", Name: "c_d"}}, {ID: wire.ToolID{Name: "mcp__a_b__c_d"}}}})
+	same(t, got, play.Case{Tools: []play.Tool{{ID: wire.ToolID{Namespace: "mcp__a", Name: "b"}}, {ID: wire.ToolID{Name: "mcp__a__b"}}}})
 }
 
 func TestAPlaceholderKeepsItsTool(t *testing.T) {
 	twin := play.Tool{ID: wire.ToolID{Name: play.AliasOf("long")}}
 	c := play.Case{Tools: []play.Tool{{ID: tool(1)}, {Handle: "long", ID: tool(2)}, twin}}
 	got := shrink.Case(t.Context(), c, func(c play.Case) bool { return len(c.Script()) == 2 }, shrink.Options{Names: true})
-	same(t, got, play.Case{Tools: []play.Tool{{Handle: "long", ID: wire.ToolID{Namespace: "mcp__a", Name: "b_2"}}, twin}})
+	same(t, got, play.Case{Tools: []play.Tool{{Handle: "long", ID: wire.ToolID{Namespace: "mcp__a", Name: "b"}}, twin}})
 }
 
 func TestAnInterruptedPlayDoesNotCount(t *testing.T) {
