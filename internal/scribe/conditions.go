@@ -19,6 +19,9 @@ var legalName = regexp.MustCompile(`^([A-Za-z0-9][\w-]*)?$`)
 // conditions returns the level, and then the tags that say where the case applies.
 func (w *writer) conditions(s Scenario) []string {
 	level := w.contentLevel()
+	if next := nextLevel(s.Next); !level.Includes(next) {
+		level = next
+	}
 	if !cmp.Or(s.Ceiling, level).Includes(level) {
 		level = s.Ceiling
 	}

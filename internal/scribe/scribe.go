@@ -4,7 +4,7 @@
 // every right translator; no name or text can break out of its place or steer a
 // path; the same case gives the same bytes.
 //
-// Non-goals: redaction, and cases that go on from an earlier turn.
+// Non-goals: redaction, and conversations of more than two turns.
 package scribe
 
 import (
@@ -34,6 +34,9 @@ type Scenario struct {
 	// Case stands alone. Its Expect is ignored: the Then steps follow from its request.
 	Case               play.Case
 	Title, Description string
+	// Next, if set, is a second turn: Case again, perhaps with other top-level
+	// tools and aliases that must be unchanged, or its sequel by history.
+	Next *play.Case
 	// Tags are without their @. The first begins the id.
 	Tags []string
 	// Rule is the id of the rule that the case is about, if any. The level is at least the rule's.
@@ -66,6 +69,9 @@ func Write(s Scenario) (*Feature, error) {
 	w.request()
 	w.answer()
 	w.expectations()
+	if s.Next != nil {
+		w.nextTurn(*s.Next)
+	}
 	if w.err != nil {
 		return nil, w.err
 	}

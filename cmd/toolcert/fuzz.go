@@ -1,0 +1,188 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolcert/toolcert/internal/builtin"
+	"github.com/toolcert/toolcert/internal/fuzz"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/reports"
+)
+
+func init() { commands = append(commands, fuzzCommand) }
+
+const (
+	// Twice what it takes to find each built-in naming fault, and seconds on a real proxy.
+	defaultCases = 1000
+	// A seed that is picked is short enough to type.
+	seedRange = 1_000_000
+)
+
+type fuzzFlags struct {
+	target     targetFlags
+	seed       uint64
+	cases      int
+	duration   time.Duration
+	level, out string
+}
+
+func fuzzCommand() *cobra.Command {
+	var f fuzzFlags
+	cmd := &cobra.Command{
+		Use:   "fuzz [TARGET]",
+		Short: "Attack a translator with generated tool sets, and write a scenario for each cause of failure",
+		Long: `Fuzz generates hostile tool sets, histories and choices, and judges each as run does.
+It shrinks the first failure of each cause and writes it as a .feature file. The same
+seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
+
+` + targetHelp,
+		Example: `  toolcert fuzz -- ./my-proxy --port {port} --upstream {upstream}
+  toolcert fuzz --translator tail-local-first --seed 1
+  toolcert fuzz --duration 10m --level hardened --out regressions --proxy http://127.0.0.1:8317/v1 --listen 127.0.0.1:8787`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := f.options(cmd, args)
+			if err != nil {
+				return err
+			}
+			folder, err := scribe.OpenFolder(f.out)
+			if err = cmp.Or(err, reports.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
+				return err
+			}
+			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder}).run(options)
+		},
+	}
+	f.target.register(cmd)
+	flags := cmd.Flags()
+	flags.Uint64Var(&f.seed, "seed", 0, "the `NUMBER` that decides the cases (default: a random one, which is printed)")
+	flags.IntVar(&f.cases, "cases", defaultCases, "how many cases to play; with --duration alone, there is no limit")
+	flags.DurationVar(&f.duration, "duration", 0, "start no case after this long, such as 10m")
+	flags.StringVar(&f.level, "level", "", "ask only what this level promises: core, codex or hardened (default \"codex\")")
+	flags.StringVar(&f.out, "out", "toolcert-found", "the `DIR` for the scenarios, made when the first is found")
+	return cmd
+}
+
+func (f *fuzzFlags) options(cmd *cobra.Command, args []string) (fuzz.Options, error) {
+	given := cmd.Flags().Changed
+	rest, err := f.target.split(cmd, args)
+	switch {
+	case err != nil:
+		return fuzz.Options{}, err
+	case len(rest) > 0:
+		return fuzz.Options{}, fmt.Errorf("fuzz takes no argument such as %q; a command to start goes after --", rest[0])
+	case f.cases < 1:
+		return fuzz.Options{}, errors.New("--cases must be at least 1")
+	case given("duration") && f.duration <= 0:
+		return fuzz.Options{}, errors.New("--duration must be more than 0, such as 10m")
+	case f.out == "":
+		return fuzz.Options{}, errors.New("--out needs a folder")
+	case given("duration") && !given("cases"):
+		f.cases = 0
+	}
+	if !given("seed") {
+		f.seed = rand.Uint64N(seedRange)
+	}
+	if f.level == "" && builtin.Level(f.target.translator) == judge.Hardened {
+		f.level = string(judge.Hardened)
+	}
+	level, err := judge.LevelNamed(cmp.Or(f.level, string(judge.Codex)))
+	if err != nil {
+		return fuzz.Options{}, err
+	}
+	f.level = string(level)
+	target, err := f.target.options()
+	return fuzz.Options{
+		Options: target.Options, Targets: target.Targets, Client: target.Client, Jobs: target.Jobs,
+		Level: level, Seed: f.seed, Cases: f.cases, Duration: f.duration,
+	}, err
+}
+
+// fuzzReport prints a run as it goes, and saves its scenarios.
+type fuzzReport struct {
+	*fuzzFlags
+	cmd    *cobra.Command
+	folder *scribe.Folder
+	status string // the line of progress that is on the terminal
+}
+
+func (r *fuzzReport) run(options fuzz.Options) error {
+	out, started := r.cmd.OutOrStdout(), time.Now()
+	fmt.Fprintf(out, "seed %d, level %s\n", r.seed, r.level)
+	options.Found = r.found
+	if isTerminal(r.cmd.ErrOrStderr()) {
+		options.Progress = func(tally fuzz.Tally) {
+			r.show(fmt.Sprintf("  %s (%.0f a second)", tallyText(tally), float64(tally.Cases)/time.Since(started).Seconds()))
+		}
+	}
+	tally, err := fuzz.Run(r.cmd.Context(), options)
+	r.show("")
+	if tally.Cases > 0 {
+		fmt.Fprintf(out, "\n%s in %s\n", tallyText(tally), time.Since(started).Round(10*time.Millisecond))
+	}
+	switch {
+	case err != nil:
+		return couldNotRun(err)
+	case tally.Causes > 0:
+		return errFails
+	case r.cmd.Context().Err() != nil:
+		return couldNotRun(errors.New("interrupted"))
+	case tally.Cases == 0:
+		return couldNotRun(errors.New("--duration ended before the first case"))
+	}
+	return nil
+}
+
+func tallyText(t fuzz.Tally) string {
+	return fmt.Sprintf("cases: %d, refused as allowed: %d, failed: %d, causes: %d", t.Cases, t.Refused, t.Failed, t.Causes)
+}
+
+// show replaces the line of progress, and leaves the cursor at its start.
+func (r *fuzzReport) show(status string) {
+	if status != "" || r.status != "" {
+		fmt.Fprintf(r.cmd.ErrOrStderr(), "%-*s\r", len(r.status), status)
+	}
+	r.status = status
+}
+
+func (r *fuzzReport) found(cause fuzz.Cause) error {
+	r.show("")
+	out := r.cmd.OutOrStdout()
+	fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
+	if cause.Feature == nil {
+		printSuspects(out, cause)
+		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
+		fmt.Fprintf(out, "  again: %s\n", plain.Line(again))
+		return nil
+	}
+	path, created, err := r.folder.Save(cause.Feature)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	label := map[bool]string{true: "wrote:", false: "kept: "}[created]
+	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, plain.Line(path), plain.Line(r.target.again("toolcert", "run", path)))
+	return nil
+}
+
+func printSuspects(out io.Writer, cause fuzz.Cause) {
+	fmt.Fprintf(out, "  no scenario: %s\n", plain.Line(cause.Unconfirmed))
+	for _, suspect := range cause.Suspects {
+		fmt.Fprintf(out, "  case %d declares:\n", suspect.Number)
+		for _, tool := range suspect.Tools {
+			fmt.Fprintf(out, "    %s\n", plain.Line(tool))
+		}
+	}
+}

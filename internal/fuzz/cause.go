@@ -1,0 +1,227 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/play"
+	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/internal/shrink"
+	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// Each death or hang costs a restart, so shrinking stops after this many.
+	maxRestarts = 16
+	// While a hang is shrunk, a request gets this fraction of its time. The scenario is then checked with all of it.
+	hangShare = 8
+)
+
+// Cause is the first failure of its kind.
+type Cause struct {
+	Number  int // of the case, from 1
+	Style   wire.Style
+	Title   string
+	Finding judge.Finding
+	// Feature is a scenario that has been loaded again and seen to fail in this way.
+	// If it is nil, Unconfirmed says why, and Suspects lists the cases concerned.
+	Feature     *scribe.Feature
+	Unconfirmed string
+	Suspects    []Suspect
+}
+
+// Suspect is a case as it was generated.
+type Suspect struct {
+	Number int
+	Tools  []string
+}
+
+func (e *entry) suspect() Suspect {
+	s := Suspect{Number: e.number}
+	for _, tool := range e.Declared() {
+		s.Tools = append(s.Tools, play.ReplaceAliases(tool.ID.String(), func(string) string { return "{another's alias}" }))
+	}
+	return s
+}
+
+// symptoms lists, for a rule, the rules that a case breaks just because it breaks that one.
+var symptoms = map[string][]string{
+	"alias-shared": {
+		"duplicate-tool", "history-wrong-tool", "history-guessed", "choice-wrong-tool", "allowed-tools-changed",
+		"wrong-dispatch", "kind-changed", "arguments-changed",
+	},
+	"tool-lost":         {"choice-undeclared", "choice-without-tools", "choice-weakened", "history-wrong-tool", "allowed-tools-changed"},
+	"choice-wrong-tool": {"allowed-tools-changed"},
+	"alias-unstable":    {"alias-moved"},
+}
+
+// roots returns the first finding of each rule that is not a symptom of another.
+func roots(findings []judge.Finding) []judge.Finding {
+	var kept []judge.Finding
+	for _, f := range findings {
+		if !slices.ContainsFunc(kept, hasRule(f.Rule)) &&
+			!slices.ContainsFunc(findings, func(other judge.Finding) bool { return slices.Contains(symptoms[other.Rule], f.Rule) }) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func hasRule(rule string) func(judge.Finding) bool {
+	return func(f judge.Finding) bool { return f.Rule == rule }
+}
+
+func (r *rig) explains(rule string, t traits) bool {
+	return slices.ContainsFunc(r.known[rule], func(known traits) bool { return known.within(t) })
+}
+
+// inquiry is one failure being looked into.
+type inquiry struct {
+	*entry
+	// finding is the latest sight of the failure.
+	finding  judge.Finding
+	restarts int
+}
+
+// investigate reduces a failure to a scenario, and makes its cause known.
+func (r *run) investigate(ctx context.Context, e *entry, finding judge.Finding) Cause {
+	q := &inquiry{entry: e, finding: finding}
+	cause := Cause{Number: e.number, Style: e.rig.style}
+	smallest, needs := e.trial, traits(0)
+	if e.fatal != nil || q.recurs(ctx, e.script(), e.streamed) {
+		smallest = q.shrink(ctx, r.interrupted)
+		needs = smallest.traits()
+		if e.fatal == nil && !q.recurs(ctx, smallest.script(), !e.streamed) {
+			needs |= modeOf(e.streamed)
+		}
+	}
+	// A failure that comes and goes can lead the shrinker astray.
+	for _, t := range []trial{smallest, e.trial} {
+		if cause.Title = title(finding.Rule, needs); cause.Feature == nil {
+			cause.Feature, cause.Unconfirmed = q.write(ctx, t, cause.Title)
+		}
+	}
+	// Without a scenario there is nothing to tell its causes apart by, and after an interrupt no time to.
+	if cause.Feature == nil || r.interrupted.Err() != nil {
+		needs = 0
+	}
+	if cause.Finding = q.finding; cause.Feature == nil {
+		cause.Title, cause.Finding, cause.Suspects = finding.Rule, finding, []Suspect{e.suspect()}
+	}
+	e.rig.known[finding.Rule] = append(e.rig.known[finding.Rule], needs)
+	return cause
+}
+
+func title(rule string, needs traits) string {
+	if names := needs.names(); names != nil {
+		return rule + ": " + strings.Join(names, ", ")
+	}
+	return rule
+}
+
+// recurs plays a script and reports whether it shows the failure.
+func (q *inquiry) recurs(ctx context.Context, script play.Script, streamed bool) bool {
+	o := q.rig.alone(ctx, script, streamed)
+	if o.fatal != nil {
+		q.restarts++
+		o.findings = []judge.Finding{fatalFinding(o.fatal)}
+	}
+	findings := roots(o.findings)
+	i := slices.IndexFunc(findings, hasRule(q.finding.Rule))
+	if i < 0 || (o.fatal == nil) != (q.fatal == nil) {
+		return false
+	}
+	q.finding = findings[i]
+	return true
+}
+
+// shrink takes no step that adds a trait. That keeps the case within its level,
+// and keeps it from turning into another hazard that breaks the same rule.
+func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
+	best := q.trial
+	if q.fatal != nil {
+		defer q.rig.setTimeout(q.rig.options.Timeout)
+		q.rig.setTimeout(q.rig.options.Timeout / hangShare)
+	}
+	try := func(t trial) bool {
+		ok := q.restarts < maxRestarts && interrupted.Err() == nil && t.traits().within(best.traits()) && q.recurs(ctx, t.script(), t.streamed)
+		if ok {
+			best = t
+		}
+		return ok
+	}
+	// In a smaller case, the second turn or a tool's kind may no longer matter.
+	for range 2 {
+		if best.sequel != "" {
+			try(trial{Case: best.Case, streamed: best.streamed})
+		}
+		if best.traits()&customKind != 0 {
+			try(trial{functionsOnly(best.Case), best.streamed, best.sequel})
+		}
+		shrink.Case(interrupted, best.Case, func(c play.Case) bool { return try(trial{c, best.streamed, best.sequel}) }, shrink.Options{Names: true})
+	}
+	return best
+}
+
+func functionsOnly(c play.Case) play.Case {
+	c = c.MapNames(func(id wire.ToolID) wire.ToolID { return id }) // a copy
+	plain := func(kind *wire.Kind) {
+		if *kind == wire.KindCustom {
+			*kind = wire.KindFunction
+		}
+	}
+	for _, item := range append(c.History, play.Item{Tools: c.Tools}) {
+		for i := range item.Tools {
+			plain(&item.Tools[i].Kind)
+		}
+		for i := range item.Calls {
+			plain(&item.Calls[i].Kind)
+		}
+	}
+	for i := range c.Choice.Tools {
+		plain(&c.Choice.Tools[i].Kind)
+	}
+	return c
+}
+
+// write returns the trial as a scenario if that, loaded as toolcert run would
+// load it, shows the failure. Otherwise it says why not.
+func (q *inquiry) write(ctx context.Context, t trial, title string) (*scribe.Feature, string) {
+	rule, _ := judge.RuleNamed(q.finding.Rule)
+	scenario := scribe.Scenario{
+		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: q.rig.level, Tags: []string{"fuzz"},
+		Description: fmt.Sprintf("The rule is that %s.\nShrunk from case %d of toolcert fuzz --seed %d --level %s --profile %s, in the %s style.",
+			rule.Summary, q.number, q.rig.seed, q.rig.level, q.rig.profile.Name, q.rig.style),
+	}
+	if t.sequel != "" {
+		scenario.Next = &t.script()[1]
+	}
+	if !q.rig.flattens() {
+		scenario.Tags = append(scenario.Tags, "style:"+string(q.rig.style))
+	} else if t.Learned() == nil { // which the scribe tags itself
+		scenario.Tags = append(scenario.Tags, "flattening")
+	}
+	var loaded suite.Suite
+	feature, err := scribe.Write(scenario)
+	if err == nil {
+		err = feature.Load(&loaded, "")
+	}
+	if err != nil {
+		return nil, "it cannot be written as a scenario: " + err.Error()
+	}
+	defer func(level judge.Level) { q.rig.level = level }(q.rig.level)
+	q.rig.level = loaded.Scenarios[0].Level
+	switch {
+	case q.recurs(ctx, loaded.Scenarios[0].Script, t.streamed):
+		return feature, ""
+	case ctx.Err() != nil:
+		return nil, "the run was interrupted before its scenario was checked"
+	case q.rig.stage == nil:
+		return nil, "the translator could not be brought back to check the scenario"
+	}
+	return nil, "it did not fail in this way when it was played alone, so the translator may keep state between requests"
+}
