@@ -178,6 +178,8 @@ func historyObstacle(conversation play.Script, turn int) string {
 	cs, searches := &conversation[turn], 0
 	for i, item := range cs.History {
 		switch {
+		case turn > 0 && slices.ContainsFunc(item.Tools, namedByAlias):
+			return "the real Codex lists its MCP tools as it starts, before the alias that names one is known"
 		case item.Kind == play.Search:
 			searches++
 		case turn > 0:
@@ -196,6 +198,11 @@ func historyObstacle(conversation play.Script, turn int) string {
 		return "the tools of a real Codex change between its turns only by a search that the model makes"
 	}
 	return ""
+}
+
+func namedByAlias(tool play.Tool) bool {
+	name := tool.ID.Joined()
+	return play.ReplaceAliases(name, func(string) string { return "" }) != name
 }
 
 // searchCalls returns the places of the searches among the model's calls.

@@ -77,7 +77,13 @@ func (p *performance) converse(ctx context.Context, cases play.Script) error {
 // open starts Codex and leads it up to the first case's request.
 func (p *performance) open(ctx context.Context, first *play.Case, rest play.Script) (*session, error) {
 	config := setup{model: p.stage.Model, dialect: p.dialect}
-	for _, tool := range append(first.Declared(), declared(rest)...) {
+	tools := first.Declared()
+	for _, cs := range rest {
+		for _, search := range cs.History {
+			tools = append(tools, search.Tools...)
+		}
+	}
+	for _, tool := range tools {
 		config.patches = config.patches || tool.ID.Canonical() == applyPatch
 		if p.serves(tool) {
 			config.tools = append(config.tools, tool)

@@ -132,3 +132,17 @@ func TestTheUsersSetUpIsLeftAlone(t *testing.T) {
 		t.Errorf("the user had %v, and now has %v", before, after)
 	}
 }
+
+func TestNothingRunsThroughATranslatorThatDoesNotRestoreNames(t *testing.T) {
+	for _, id := range []string{"name-length/spreadsheet", "duplicate-namespace/two-searches"} {
+		scenario := run(t, "no-restore", id)
+		if scenario.Verdict != result.Failed || !slices.Equal(scenario.Faults(), []string{"name-not-restored"}) {
+			t.Errorf("%s: %s with %v", id, scenario.Verdict, scenario.Faults())
+		}
+		for _, play := range scenario.Plays {
+			if got := ran(play); got != nil {
+				t.Errorf("%s, %s: ran %v", id, play.Dialect, got)
+			}
+		}
+	}
+}

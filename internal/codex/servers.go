@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -27,8 +28,14 @@ type servers struct {
 	withImages bool
 }
 
-func newServers(tools []play.Tool) *servers {
-	s := &servers{byNamespace: map[string]*mcp.Server{}, served: map[wire.ToolID]bool{}}
+func newServers(tools []play.Tool) (s *servers, err error) {
+	// The SDK panics at a schema that MCP does not allow.
+	defer func() {
+		if objection := recover(); objection != nil {
+			err = inexpressible(fmt.Sprint("an MCP server cannot declare the scenario's tools: ", objection))
+		}
+	}()
+	s = &servers{byNamespace: map[string]*mcp.Server{}, served: map[wire.ToolID]bool{}}
 	for _, tool := range tools {
 		id := tool.ID
 		if s.byNamespace[id.Namespace] == nil {
@@ -39,7 +46,7 @@ func newServers(tools []play.Tool) *servers {
 			&mcp.Tool{Name: id.Name, Description: tool.MarkedDescription(), InputSchema: json.RawMessage(cmp.Or(tool.Schema, play.DefaultSchema))},
 			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) { return s.run(id), nil })
 	}
-	return s
+	return s, nil
 }
 
 // handler serves a route with the wildcard {namespace}.

@@ -67,7 +67,9 @@ func (c *Client) launch(config *setup, args ...string) (_ *session, err error) {
 	s.stops = append(s.stops, stop)
 	tap := strings.TrimSuffix(url, "/v1")
 	if config != nil {
-		s.servers = newServers(config.tools)
+		if s.servers, err = newServers(config.tools); err != nil {
+			return nil, err
+		}
 		routes.Handle("/mcp/{namespace}", s.servers.handler())
 		routes.HandleFunc("POST /v1/responses", s.serve)
 		if err := h.configure(config, tap); err != nil {
