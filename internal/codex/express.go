@@ -42,7 +42,7 @@ func (c *Client) Dialects(script play.Script) (dialects []play.Dialect, why stri
 // demands lists the dialects that parts of the case need.
 func (c *Client) demands(cs *play.Case) []play.Dialect {
 	var dialects []play.Dialect
-	if cs.Dialect != "" {
+	if cs.Dialect != "" && cs.Dialect != play.Common {
 		dialects = append(dialects, cs.Dialect)
 	}
 	for _, item := range cs.History {

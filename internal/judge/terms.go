@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/client"
@@ -31,4 +32,10 @@ func (terms Terms) Reachable(id wire.ToolID) bool {
 	entry := terms.Declared.Exact(id)
 	return entry != nil && !terms.trial.mayBeDropped(entry) &&
 		!slices.ContainsFunc(entry.Declarations, func(tool *wire.Tool) bool { return tool.Kind != entry.Latest().Kind })
+}
+
+// Meant returns the one declared tool that a name is, or is another spelling of, or nil.
+func (terms Terms) Meant(name wire.ToolID) *client.Entry {
+	backed := terms.trial.backing(name)
+	return cmp.Or(backed.exact, backed.likely)
 }

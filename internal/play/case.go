@@ -106,6 +106,8 @@ type Call struct {
 	// IDLength pads the call id to this many bytes.
 	IDLength int
 	Result   ResultForm
+	// Output is the text of its result. The marker is added.
+	Output string
 }
 
 // ResultForm is the shape of a replayed result.

@@ -20,9 +20,11 @@ const (
 	// with the flat ones in the default namespace.
 	Lite     Dialect = "lite"
 	CodeMode Dialect = "code-mode"
+	// Common is what the others share, and adds no tool. It is for a request from a log.
+	Common Dialect = "common"
 )
 
-// Dialects lists the dialects.
+// Dialects lists the dialects that the real client speaks.
 func Dialects() []Dialect { return []Dialect{Direct, Searching, Lite, CodeMode} }
 
 func (d Dialect) lite() bool { return d == Lite || d == CodeMode }
@@ -37,7 +39,7 @@ var dialectMembers = map[Dialect]string{
 // entries returns the top-level tools as the dialect declares them.
 func (d Dialect) entries(tools []Tool) []string {
 	switch {
-	case d == "":
+	case d == "" || d == Common:
 		return renderTools(tools, false)
 	case !d.lite():
 		return append(renderTools(tools, false), `{"type":"web_search","external_web_access":false}`)

@@ -96,12 +96,13 @@ func (c Call) payload(kind wire.Kind) string {
 func (c Call) result(kind wire.Kind, callID string) object {
 	text := func(word string) string { return word + " " + marker.Text.New() }
 	part := func(word string) string { return texts("type", "input_text", "text", text(word)).String() }
-	output := quoted(text("Done."))
+	said := cmp.Or(c.Output, "Done.")
+	output := quoted(text(said))
 	switch c.Result {
 	case InParts:
-		output = list([]string{part("Took a second."), part("Done.")})
+		output = list([]string{part("Took a second."), part(said)})
 	case WithImage:
-		output = list([]string{part("Taken."), texts("type", "input_image", "image_url", Image).String(), part("Done.")})
+		output = list([]string{part("Taken."), texts("type", "input_image", "image_url", Image).String(), part(said)})
 	}
 	return texts("type", kind.OutputType(), "call_id", callID).set("output", output)
 }

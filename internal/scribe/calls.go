@@ -95,6 +95,10 @@ func (w *writer) earlierCalls(item play.Item) {
 	if first.Result != "" {
 		w.given("its result %s", map[play.ResultForm]string{play.InParts: "is in parts", play.WithImage: "holds an image"}[first.Result])
 	}
+	if first.Output != "" {
+		w.given("its result says:")
+		w.text(first.Output)
+	}
 	if item.Between {
 		w.given("a message stands before %s", plural(many, "its result", "their results"))
 	}
@@ -102,9 +106,9 @@ func (w *writer) earlierCalls(item play.Item) {
 
 func (w *writer) callTable(calls []play.Call, history bool) {
 	number := func(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
-	rows := [][]string{{"tool", "the name", "kind", "payload", "bytes", "id bytes", "result"}}
+	rows := [][]string{{"tool", "the name", "kind", "payload", "bytes", "id bytes", "result", "output"}}
 	for _, call := range calls {
-		var tool, name, kind, payload, result string
+		var tool, name, kind, payload, result, output string
 		if tool = w.tool(call.To); call.Verbatim && !history {
 			tool, name = "", w.spelled(call.To)
 		}
@@ -115,9 +119,9 @@ func (w *writer) callTable(calls []play.Call, history bool) {
 			payload = cmp.Or(w.literal(*call.Payload, false), `""`)
 		}
 		if history {
-			result = string(call.Result)
+			result, output = string(call.Result), w.literal(call.Output, false)
 		}
-		rows = append(rows, []string{tool, name, kind, payload, number(call.Size), number(call.IDLength), result})
+		rows = append(rows, []string{tool, name, kind, payload, number(call.Size), number(call.IDLength), result, output})
 	}
 	w.table(rows)
 }

@@ -25,8 +25,11 @@ func (w *writer) conditions(s Scenario) []string {
 	if !cmp.Or(s.Ceiling, level).Includes(level) {
 		level = s.Ceiling
 	}
-	if rule, ok := judge.RuleNamed(s.Rule); ok && !level.Includes(rule.Level) {
-		level = rule.Level
+	rule, _ := judge.RuleNamed(s.Rule)
+	for _, floor := range []judge.Level{rule.Level, s.Floor} {
+		if !level.Includes(floor) {
+			level = floor
+		}
 	}
 	tags, answer := []string{string(level)}, w.c.Answer
 	if w.c.Learned() != nil {

@@ -43,6 +43,8 @@ type Scenario struct {
 	Rule string
 	// Ceiling, if set, is the highest level to which the case's content may raise it.
 	Ceiling judge.Level
+	// Floor, if set, is the lowest level, for a case whose rule is not known.
+	Floor judge.Level
 }
 
 // Feature is a written scenario.

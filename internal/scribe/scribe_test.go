@@ -59,7 +59,7 @@ func anyCase(t *rapid.T) play.Case {
 	call := rapid.Custom(func(t *rapid.T) play.Call {
 		return play.Call{
 			To: id.Draw(t, "to"), Kind: kinds.Draw(t, "kind"), Payload: maybe(t, rapid.Ptr(rapid.OneOf(texts, objects, rapid.Just("")), false)),
-			Size: maybe(t, rapid.Just(90)), IDLength: maybe(t, rapid.Just(70)), Result: maybe(t, rapid.SampledFrom([]play.ResultForm{play.InParts, play.WithImage})),
+			Output: maybe(t, texts), Size: maybe(t, rapid.Just(90)), IDLength: maybe(t, rapid.Just(70)), Result: maybe(t, rapid.SampledFrom([]play.ResultForm{play.InParts, play.WithImage})),
 		}
 	})
 	c.Tools = append(c.Tools, tools.Draw(t, "tools")...)
@@ -79,7 +79,7 @@ func anyCase(t *rapid.T) play.Case {
 	}).Draw(t, "choice")
 	c.Members, c.Dialect = maybe(t, objects), maybe(t, rapid.SampledFrom(play.Dialects()))
 	for _, made := range rapid.SliceOfN(call, 0, 2).Draw(t, "answer") {
-		made.Kind, made.Result, made.Verbatim = "", "", made.To != ids[0]
+		made.Kind, made.Result, made.Output, made.Verbatim = "", "", "", made.To != ids[0]
 		if made.Payload != nil {
 			made.Size = 0
 		}

@@ -105,6 +105,7 @@ func callTraits(calls []play.Call, take func() bool) {
 		reset(&calls[i].Size, take)
 		reset(&calls[i].IDLength, take)
 		reset(&calls[i].Result, take)
+		reset(&calls[i].Output, take)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	historyColumns = []string{"tool", "kind", "payload", "bytes", "id bytes", "result"}
+	historyColumns = []string{"tool", "kind", "payload", "bytes", "id bytes", "result", "output"}
 	answerColumns  = []string{"tool", "the name", "payload", "bytes", "id bytes"}
 )
 
@@ -29,6 +29,8 @@ func (b *Builder) callCell(call *play.Call, column, cell string) (err error) {
 		}
 	case "payload":
 		call.Payload, err = b.payload(cell)
+	case "output":
+		call.Output, err = unquote(cell)
 	case "bytes":
 		call.Size, err = count(cell, maxPayload)
 	case "id bytes":

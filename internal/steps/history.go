@@ -23,6 +23,8 @@ func historySteps() []Definition {
 			Help: "Pads their call ids, so that they differ only in the middle."},
 		{Keyword: Given, Form: "its result {is in parts|holds an image}", apply: setsResultForm,
 			Help: "Makes their results lists of parts."},
+		{Keyword: Given, Form: "its result says:", Attachment: DocString, apply: setsOutput,
+			Help: "Sets the text of their results."},
 		{Keyword: Given, Form: "a message stands before {its result|their results}", apply: interrupts,
 			Help: "Puts a developer message between the latest calls and their results."},
 		{Keyword: Given, Form: "the history holds a result without {its call|a call id}", apply: holdsOrphan,
@@ -109,6 +111,11 @@ func setsResultForm(b *Builder, a arguments) error {
 		form = play.InParts
 	}
 	return b.changeCalls(func(_ *play.Item, call *play.Call) { call.Result = form })
+}
+
+func setsOutput(b *Builder, a arguments) error {
+	output, err := unquote(*a.DocString)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Output = output }))
 }
 
 func interrupts(b *Builder, _ arguments) error {

@@ -1,0 +1,144 @@
+package importer
+
+import (
+	"container/list"
+	"fmt"
+	"hash/maphash"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// The conversations that a log interleaves are followed up to these limits. Past
+// them the one that has been silent longest counts as ended.
+const (
+	maxOpen      = 1024
+	maxHeldBytes = 24 << 20
+)
+
+// conversations decides which turns are worth a case. A turn goes on from another
+// if it has the same top-level tools and begins with all of its items. Of such a
+// run, a turn is kept if it shows a new fault or a new sort of answer, and so is
+// the last, whose history holds all the others.
+type conversations struct {
+	seed  maphash.Seed
+	keep  func(*turn)
+	open  *list.List               // of *conversation, the most recent last
+	byTip map[uint64]*list.Element // by the hash of its latest request
+	held  int                      // bytes
+}
+
+type conversation struct {
+	tip  uint64
+	seen map[string]bool
+	last *turn // unless it was kept, or repeats a fault
+}
+
+func newConversations(seed maphash.Seed, keep func(*turn)) conversations {
+	return conversations{seed: seed, keep: keep, open: list.New(), byTip: map[uint64]*list.Element{}}
+}
+
+func (all *conversations) add(t *turn) {
+	before, tip := all.find(t.Request)
+	c := &conversation{seen: map[string]bool{}}
+	if before != nil {
+		c, _ = all.remove(before)
+	}
+	if twin := all.byTip[tip]; twin != nil {
+		all.close(twin)
+	}
+	switch c.tip = tip; {
+	case c.learns(t):
+		all.keep(t)
+	case len(t.Findings) == 0:
+		c.last, all.held = t, all.held+t.size()
+	}
+	all.byTip[tip] = all.open.PushBack(c)
+	for all.open.Len() > 1 && (all.open.Len() > maxOpen || all.held > maxHeldBytes) {
+		all.close(all.open.Front())
+	}
+}
+
+// find returns the conversation that a request goes on from, or nil, and the request's own hash.
+func (all *conversations) find(request *wire.Request) (before *list.Element, tip uint64) {
+	var hash maphash.Hash
+	hash.SetSeed(all.seed)
+	for _, tool := range request.Tools {
+		if tool.At.Item == wire.None {
+			maphash.WriteComparable(&hash, tool.ID)
+		}
+	}
+	if request.Choice.Mode != wire.ChoiceAuto {
+		hash.WriteString(request.Choice.Raw)
+	}
+	for i, item := range request.Items {
+		if open := all.byTip[hash.Sum64()]; open != nil && i > 0 {
+			before = open
+		}
+		hash.WriteString(item.Raw)
+	}
+	return before, hash.Sum64()
+}
+
+func (all *conversations) remove(element *list.Element) (c *conversation, last *turn) {
+	c = all.open.Remove(element).(*conversation)
+	delete(all.byTip, c.tip)
+	if last, c.last = c.last, nil; last != nil {
+		all.held -= last.size()
+	}
+	return c, last
+}
+
+func (all *conversations) close(element *list.Element) {
+	if _, last := all.remove(element); last != nil {
+		all.keep(last)
+	}
+}
+
+func (all *conversations) end() {
+	for all.open.Len() > 0 {
+		all.close(all.open.Front())
+	}
+}
+
+// learns notes a turn's faults, or else the sorts of call in its answer, and reports whether any is new.
+func (c *conversation) learns(t *turn) (news bool) {
+	traits := rulesOf(t.Findings)
+	if traits == nil {
+		for i, call := range t.calls() {
+			traits = append(traits, fmt.Sprint(call.Kind, call.Tool.Canonical().Namespace != "", len(call.Tool.Joined()) > usualName, i > 0))
+		}
+	}
+	for _, trait := range traits {
+		news, c.seen[trait] = news || !c.seen[trait], true
+	}
+	return news
+}
+
+// A longer name has to be shortened.
+const usualName = 64
+
+// calls are those that the client got, or else those that the model made.
+func (t *turn) calls() []wire.Call {
+	reply, _ := t.Client.Reply()
+	if n := len(t.Upstream); reply == nil && n > 0 {
+		reply, _ = t.Upstream[n-1].Reply()
+	}
+	if reply == nil {
+		return nil
+	}
+	return reply.Calls
+}
+
+// size is about the memory that a turn holds on to.
+func (t *turn) size() int {
+	const perEntry = 250 // a parsed tool or item
+	size := perEntry * (len(t.Request.Tools) + len(t.Request.Items))
+	for _, hop := range append([]wire.Hop{t.Client}, t.Upstream...) {
+		for _, m := range []*wire.Message{hop.Request, hop.Response} {
+			if m != nil {
+				size += len(m.Body)
+			}
+		}
+	}
+	return size
+}

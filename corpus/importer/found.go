@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/corpus/neutral"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Found is a distinct case of a log.
+type Found struct {
+	neutral.Case
+	At logs.Place
+	// Rules are those that the logged translator broke, the first cause first.
+	Rules   []string
+	Feature *scribe.Feature
+
+	keepText bool
+	level    judge.Level
+	culprit  wire.ToolID // the tool of the first finding; not redacted
+}
+
+// about names the tool that the case is about, if there is one.
+func (f *Found) about() string {
+	for _, tool := range f.Declared() {
+		if tool.ID == f.culprit && tool.Raw == "" {
+			return " with " + tool.ID.Name
+		}
+	}
+	if calls := f.Answer.Calls; len(calls) > 0 {
+		return " with " + calls[0].To.Name
+	}
+	return ""
+}
+
+// write words the case as it stands.
+func (f *Found) write() (err error) {
+	s := scribe.Scenario{Case: f.Case.Case, Tags: []string{"imported"}, Ceiling: f.level}
+	said := []string{"Imported from a log that shows no broken rule."}
+	if len(f.Rules) == 0 {
+		// The log may lack the side that shows its fault, so every rule of the level applies.
+		s.Title, s.Floor = "A logged turn"+f.about(), f.level
+	} else {
+		rule, _ := judge.RuleNamed(f.Rules[0])
+		s.Rule, s.Title, s.Tags = rule.ID, "No "+rule.ID+" fault"+f.about(), append(s.Tags, rule.ID)
+		said[0] = fmt.Sprintf("Imported from a log, whose request made a translator break the rule %q.", rule.Summary)
+		if profile := f.NeededProfile(provider.Strict()); profile != "" {
+			s.Tags = append(s.Tags, "needs:"+rule.ID)
+			said = append(said, "Only some providers have that rule, so run it with --profile "+profile+".")
+		}
+	}
+	if !f.keepText {
+		said = append(said, "Its texts are replaced.")
+	}
+	s.Description = strings.Join(slices.Concat(said, f.Notes), " ")
+	f.Feature, err = scribe.Write(s)
+	return err
+}
+
+// NeededProfile names a profile that has the broken rule, if the given one lacks it.
+func (f *Found) NeededProfile(given *provider.Profile) string {
+	if len(f.Rules) == 0 {
+		return ""
+	}
+	has := func(profile *provider.Profile) bool {
+		_, chat := profile.Rule(provider.Check(f.Rules[0]), wire.Chat)
+		_, responses := profile.Rule(provider.Check(f.Rules[0]), wire.Responses)
+		return chat || responses
+	}
+	if provider.Check(f.Rules[0]).Summary() == "" || has(given) {
+		return ""
+	}
+	if i := slices.IndexFunc(provider.All(), has); i >= 0 {
+		return provider.All()[i].Name
+	}
+	return ""
+}
+
+// Size says how large the case is.
+func (f *Found) Size() string {
+	tools := map[wire.ToolID]bool{}
+	for _, tool := range f.Declared() {
+		tools[tool.ID.Canonical()] = true
+	}
+	delete(tools, wire.ToolID{})
+	return Count(len(tools), "tool") + " and " + Count(len(f.History), "history step")
+}
+
+// Count is a number and its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Summary says what the log shows, and how large the case is.
+func (f *Found) Summary() string {
+	if f.Rules == nil {
+		return "shows no broken rule; " + f.Size()
+	}
+	return "broke " + strings.Join(f.Rules, ", ") + "; " + f.Size()
+}

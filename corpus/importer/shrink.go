@@ -1,0 +1,97 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/play"
+	"github.com/toolcert/toolcert/internal/shrink"
+)
+
+// trial is one way to play a case.
+type trial struct {
+	stage    *play.Stage
+	setting  judge.Setting
+	streamed bool
+}
+
+// broken returns the rules that the case breaks, worst first.
+func (t trial) broken(ctx context.Context, c play.Case) ([]string, error) {
+	conversation := t.stage.Play(ctx, c.Script(), t.streamed)
+	if conversation.Blocked != "" {
+		return nil, errors.New(conversation.Blocked)
+	}
+	t.setting.Profile, t.setting.Style = t.stage.Profile, t.stage.Style
+	return rulesOf(judge.Judge(t.setting, conversation.Turns).Findings), ctx.Err()
+}
+
+// Shrink cuts the case down to what makes a stage break the logged rule, or any
+// rule if the log shows none. It says what it did. After an error the case is still whole.
+func (f *Found) Shrink(ctx context.Context, stages []*play.Stage, setting judge.Setting) (string, error) {
+	var others []string
+	for _, stage := range stages {
+		for _, streamed := range []bool{true, false} {
+			if !streamed && f.Answer.Fails != "" && f.Script().StreamsOnly() {
+				continue
+			}
+			t := trial{stage, setting, streamed}
+			broken, err := t.broken(ctx, f.Case.Case)
+			if err != nil {
+				return "", err
+			}
+			wanted := f.Rules
+			if wanted == nil {
+				wanted = broken
+			}
+			if i := slices.IndexFunc(wanted, func(rule string) bool { return slices.Contains(broken, rule) }); i >= 0 {
+				return f.shrinkOn(ctx, t, wanted[i])
+			}
+			others = append(others, broken...)
+		}
+	}
+	return f.whyWhole(others, stages[0]), nil
+}
+
+func (f *Found) whyWhole(others []string, stage *play.Stage) string {
+	why := "it does not fail on this target"
+	if slices.Sort(others); others != nil {
+		why = fmt.Sprintf("this target breaks %s, and not %s as in the log", strings.Join(slices.Compact(others), ", "), f.Rules[0])
+	}
+	switch profile := f.NeededProfile(stage.Profile); {
+	case profile != "":
+		return "not shrunk: " + why + "; its rule needs --profile " + profile
+	case f.Rules != nil && !f.keepText:
+		return "not shrunk: " + why + "; if this is the logged proxy, the fault may need --keep-text"
+	}
+	return "not shrunk: " + why
+}
+
+func (f *Found) shrinkOn(ctx context.Context, t trial, rule string) (string, error) {
+	stillFails := func(c play.Case) bool {
+		broken, _ := t.broken(ctx, c) // a play that is blocked shows nothing
+		return slices.Contains(broken, rule)
+	}
+	small := shrink.Case(ctx, f.Case.Case, stillFails, shrink.Options{})
+	// A fault of the request needs no call, but a fix must bring the call back too.
+	if tools := small.Declared(); len(small.Answer.Calls) == 0 && small.Answer.Fails == "" && len(tools) > 0 && tools[len(tools)-1].Raw == "" {
+		called := small
+		if called.Answer.Calls = []play.Call{{To: tools[len(tools)-1].ID}}; stillFails(called) {
+			small = called
+		}
+	}
+	if err := errors.Join(ctx.Err(), t.stage.Down()); err != nil {
+		return "", err
+	}
+	shrunk := *f
+	shrunk.Case.Case, shrunk.Rules, shrunk.Notes = small, []string{rule}, []string{"It is shrunk to what the fault needs."}
+	if err := shrunk.write(); err != nil {
+		return "", err
+	}
+	before := f.Size()
+	*f = shrunk
+	return fmt.Sprintf("breaks %s on this target; shrunk from %s to %s", rule, before, f.Size()), nil
+}

@@ -1,0 +1,220 @@
+package neutral
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/marker"
+	"github.com/toolcert/toolcert/internal/play"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// One fault can strike every tool. Calling a few of them shows it.
+	maxInvolved = 3
+	// The limit on names that Chat Completions providers share.
+	maxName = 64
+)
+
+func (l Logged) broke(rules ...string) bool {
+	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return slices.Contains(rules, f.Rule) })
+}
+
+func (v *conversion) answer(shapes shapes) {
+	answer := &v.out.Answer
+	for _, called := range v.out.Recorded.Called {
+		if call, ok := v.recordedCall(called); ok {
+			answer.Calls = append(answer.Calls, call)
+		}
+	}
+	var (
+		last  wire.Hop
+		reply *wire.Reply
+	)
+	if n := len(v.Upstream); n > 0 {
+		last = v.Upstream[n-1]
+		reply, _ = last.Reply()
+	}
+	inText := reply != nil && len(reply.Calls) == 0 && reply.Text != ""
+	if answer.Calls == nil && (!inText || len(v.Findings) > 0 && !v.onTheWayBack()) {
+		for _, id := range v.involved() {
+			answer.Calls = append(answer.Calls, play.Call{To: id})
+		}
+		if answer.Calls != nil {
+			v.note("The log has no call of the model to a declared tool, so the call is made up.")
+		}
+	}
+	// How the upstream answered has no part in a fault of the request.
+	if len(v.Findings) > 0 && !v.onTheWayBack() {
+		return
+	}
+	answer.Shapes = shapes
+	if reply != nil {
+		answer.Speaks, answer.Reasons = reply.Text != "" && answer.Calls != nil, reply.Reasoning != ""
+	}
+	if len(v.Findings) > 0 {
+		answer.Fails = failureOf(last, reply)
+	}
+}
+
+// onTheWayBack reports whether a fault is in the reply, and none made the provider reject the request.
+func (l Logged) onTheWayBack() bool {
+	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return f.Side == judge.ClientSide }) &&
+		!slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" && l.rejected() })
+}
+
+func (l Logged) rejected() bool {
+	return slices.ContainsFunc(l.Upstream, func(hop wire.Hop) bool { return hop.Response != nil && hop.Response.Status/100 == 4 })
+}
+
+func failureOf(last wire.Hop, reply *wire.Reply) mockupstream.FailureMode {
+	switch {
+	case last.Response == nil, last.Response.Broken == cassette.HungUp, last.Response.Broken == cassette.NotKept:
+		return ""
+	case reply == nil:
+		return mockupstream.FailBefore
+	case reply.Ending == wire.Cut && last.Response.Broken != "":
+		return mockupstream.FailDrop
+	}
+	return map[wire.Ending]mockupstream.FailureMode{
+		wire.Cut: mockupstream.FailCut, wire.Failed: mockupstream.FailInside, wire.Incomplete: mockupstream.FailLength,
+	}[reply.Ending]
+}
+
+// recordedCall passes over a call to a tool of the translator's own.
+func (v *conversion) recordedCall(called judge.Called) (play.Call, bool) {
+	call, kind, payload := play.Call{To: called.Tool, Verbatim: true}, called.Kind, called.Payload
+	if called.Meant != nil {
+		call, kind = play.Call{To: called.Meant.ID}, called.Meant.Latest().Kind
+	}
+	if wrapped := gjson.Get(payload, "@values").Array(); kind == wire.KindCustom && called.Kind != kind && len(wrapped) == 1 {
+		payload = wrapped[0].String()
+	}
+	if kind != wire.KindSearch && v.telling(kind, payload) && (wire.Validate(payload) == nil || !v.cutShort()) {
+		call.Payload = &payload
+	}
+	return call, called.Meant != nil || called.MadeUp && called.Tool.Name != ""
+}
+
+// cutShort reports whether the upstream's reply did not end.
+func (v *conversion) cutShort() bool {
+	if len(v.Upstream) == 0 {
+		return false
+	}
+	reply, _ := v.Upstream[len(v.Upstream)-1].Reply()
+	return reply != nil && reply.Ending != wire.Completed
+}
+
+// involved returns the tools of the fault, or else the one tool that asks most of a translator.
+func (v *conversion) involved() []wire.ToolID {
+	var ids []wire.ToolID
+	for _, f := range v.Findings {
+		if entry := v.terms.Declared.Exact(f.Tool); entry != nil && v.terms.Reachable(entry.ID) && !slices.Contains(ids, entry.ID) && len(ids) < maxInvolved {
+			ids = append(ids, entry.ID)
+		}
+	}
+	if ids != nil {
+		return ids
+	}
+	weights := v.weights()
+	best := 0
+	for _, entry := range v.terms.Declared.Entries {
+		if weight := weights[entry] + ownWeight(entry); weight > best && v.terms.Reachable(entry.ID) {
+			best, ids = weight, []wire.ToolID{entry.ID}
+		}
+	}
+	return ids
+}
+
+// How much a trait asks of a translator. Each outweighs all those before it.
+const (
+	callable = 1 << iota
+	notSearch
+	calledBefore
+	namespaced
+	inARepeat
+	long
+	leaked
+)
+
+func ownWeight(entry *client.Entry) int {
+	weight, id := callable, entry.ID.Canonical()
+	if id != wire.SearchID {
+		weight |= notSearch
+	}
+	if id.Namespace != "" {
+		weight |= namespaced
+	}
+	if len(id.Joined()) > maxName {
+		weight |= long
+	}
+	return weight
+}
+
+// weights are the traits that the rest of the request gives a tool.
+func (v *conversion) weights() map[*client.Entry]int {
+	weights, declared, seen := map[*client.Entry]int{}, v.terms.Declared, map[string]bool{}
+	for _, call := range v.Request.Calls {
+		if weights[v.terms.Meant(call.Tool)] |= calledBefore; declared.Exact(call.Tool) == nil {
+			weights[v.terms.Meant(call.Tool)] |= leaked
+		}
+	}
+	for i, ns := range v.Request.Namespaces {
+		if seen[ns.Name] {
+			for _, child := range v.Request.Children(&v.Request.Namespaces[i]) {
+				weights[declared.Exact(child.ID)] |= inARepeat
+			}
+		}
+		seen[ns.Name] = true
+	}
+	return weights
+}
+
+// sharpen makes up for a redacted payload that the translator changed: this one has
+// whatever translators trip over, which is spacing, escapes, key order, numbers and the tool's own alias.
+func (l Logged) sharpen(c *play.Case) {
+	const awkward = `{ "z": "é \u00e9 \/ <a&b>", "n": [1.0, 12345678901234567890], "text": "`
+	if l.KeepText {
+		return
+	}
+	for i := range c.History {
+		if calls := c.History[i].Calls; len(calls) > 0 && calls[0].Payload == nil && l.brokeFor("history-changed", calls[0].To) {
+			calls[0].Payload = new(awkward + `" }`)
+			break
+		}
+	}
+	if !l.broke("arguments-changed", "deltas-differ") {
+		return
+	}
+	for i, call := range c.Answer.Calls {
+		if call.Payload == nil && !call.Verbatim {
+			c.Answer.Calls[i].Payload = new(awkward + aliasIn(c, call.To) + `" }`)
+		}
+	}
+}
+
+func (l Logged) brokeFor(rule string, id wire.ToolID) bool {
+	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return f.Rule == rule && f.Tool.Canonical() == id.Canonical() })
+}
+
+// aliasIn gives the tool a handle, and returns the placeholder of its alias.
+func aliasIn(c *play.Case, id wire.ToolID) (placeholder string) {
+	name := func(tools []play.Tool) {
+		for i := range tools {
+			if tools[i].ID == id {
+				tools[i].Handle, placeholder = marker.For(id), play.AliasOf(marker.For(id))
+			}
+		}
+	}
+	name(c.Tools)
+	for _, item := range c.History {
+		name(item.Tools)
+	}
+	return placeholder
+}
