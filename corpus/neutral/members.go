@@ -32,10 +32,24 @@ var unknownMember = regexp.MustCompile(`^key_\d+$`)
 func rest(object string, but ...string) (kept members) {
 	for key, value := range gjson.Parse(object).ForEach {
 		if !slices.Contains(but, key.Str) && !unknownMember.MatchString(key.Str) {
-			kept = append(kept, key.Raw+":"+value.Raw)
+			kept = append(kept, key.Raw+":"+known(key.Str, value))
 		}
 	}
 	return kept
+}
+
+// known is a member's value without the unknown members of an object one level down.
+func known(key string, value gjson.Result) string {
+	if !value.IsObject() || key == "arguments" || key == "parameters" || !strings.Contains(value.Raw, `"key_`) {
+		return value.Raw
+	}
+	var kept members
+	for key, inner := range value.ForEach {
+		if !unknownMember.MatchString(key.Str) {
+			kept.set(key.Str, inner.Raw)
+		}
+	}
+	return "{" + strings.Join(kept, ",") + "}"
 }
 
 // whole is an entry or an item that no table or step can hold.
@@ -66,7 +80,7 @@ func (v *conversion) options() {
 		case key == "store" && !value.Bool(), key == "tool_choice" && v.choice():
 		case key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
 		default:
-			kept.set(key, value.Raw)
+			kept.set(key, known(key, value))
 		}
 	}
 	c.Members = kept.String()

@@ -48,7 +48,7 @@ var protocolMembers = roles(map[role]string{
 		usage input_tokens output_tokens total_tokens prompt_tokens completion_tokens cached_tokens reasoning_tokens
 		input_tokens_details output_tokens_details prompt_tokens_details completion_tokens_details`,
 	word: `type role status object finish_reason execution effort reasoning_effort verbosity mode syntax reason include
-		tool_choice summary service_tier truncation phase detail code search_content_types allowed_callers output_format`,
+		tool_choice summary service_tier truncation phase detail code search_content_types allowed_callers output_format context`,
 	failure: `error message raw`,
 	name:    `name namespace`,
 	id:      `id call_id tool_call_id item_id response_id previous_response_id`,
