@@ -46,8 +46,8 @@ func (t *trial) backing(id wire.ToolID) backing {
 	}
 	if len(owners) == 1 {
 		backed := backing{likely: owners[0], claimed: true}
-		// Not every translator knows functions__x as x's joined name, so that spelling outranks nothing.
-		if local := t.declared.Local(id.Name); len(local) == 1 && owners[0].ID.Canonical().Joined() != id.Name {
+		// Where a tool can be joined in two ways, a translator may know only the other one.
+		if local := t.declared.Local(id.Name); len(local) == 1 && len(client.JoinedNames(owners[0].ID)) > 1 {
 			backed.rival = local[0]
 		}
 		return backed

@@ -12,12 +12,12 @@ import (
 )
 
 // The history holds NAMESPACE__export, which is one tool's joined name and another's own.
-func TestOnlyTheUsualJoinedNameOutranksALocalName(t *testing.T) {
+func TestOnlyASoleJoinedNameOutranksALocalName(t *testing.T) {
 	for _, c := range []struct {
 		namespace, replayedAs string
 		guessed               bool
-	}{{"functions", "joined", false}, {"functions", "local", false}, {"alpha", "joined", false}, {"alpha", "local", true}} {
-		name := c.namespace + "__export"
+	}{{"functions", "joined", false}, {"functions", "local", false}, {"alpha__", "local", false}, {"alpha", "joined", false}, {"alpha", "local", true}} {
+		name := wire.ToolID{Namespace: c.namespace, Name: "export"}.Joined()
 		joined, local := marker.For(wire.ToolID{Namespace: c.namespace, Name: "export"}), marker.For(wire.ToolID{Namespace: "beta", Name: name})
 		asked := fmt.Sprintf(`{"tools":[
 			{"type":"namespace","name":%q,"tools":[{"type":"function","name":"export","description":%q}]},
