@@ -124,3 +124,48 @@ Feature: Tools, history, choice and the reply agree on one alias
     And a first request has revealed the aliases of read, sheets, first and second
     When the model calls sheets
     Then the client dispatches to sheets
+
+  @id:replayed-beside-its-joined-name @flattening
+  Scenario: The history holds a tool under its joined name, and under its own
+    Given the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+    And the history holds a call to "mcp__files__read_file"
+    And the history holds a call to read
+    When the model calls read
+    Then the upstream sees that earlier call as read
+    And the client dispatches to read
+    Given the client chooses read
+    When the model obeys the choice
+    Then the upstream sees the choice as read
+    But the request may be refused
+
+  @id:replayed-custom-namesake
+  Scenario: A call is replayed to the second of two custom tools of one name
+    Given the client declares:
+      | as   | namespace      | name | kind   |
+      | node | mcp__node_repl | js   | custom |
+      | cua  | mcp__cua_repl  | js   | custom |
+    And the history holds a call to cua
+    When the model answers in text
+    Then the upstream sees that earlier call as cua
+
+  @id:replayed-custom-from-additional-tools
+  Scenario: A call is replayed to a custom tool of an additional_tools item
+    Given an additional_tools item declares:
+      | as     | namespace | name       | kind   |
+      | script | mcp__repl | run_script | custom |
+    And the history holds a call to script
+    When the model answers in text
+    Then the upstream sees that earlier call as script
+
+  @id:chosen-flat-namesake
+  Scenario: The choice names a flat tool, and a child has the same name
+    Given the client declares:
+      | as    | namespace  | name |
+      | child | mcp__files | read |
+      | flat  |            | read |
+    And the client chooses flat
+    When the model obeys the choice
+    Then the upstream sees the choice as flat
+    And the client dispatches to flat

@@ -72,3 +72,10 @@ Feature: A name that no declaration backs stays unresolved
     When the model calls read
     Then the upstream sees that earlier call as sheets or unresolved
     But the request may be refused
+
+  @id:custom-call-in-unknown-namespace
+  Scenario: The history holds a custom call to a flat tool's name, in an unknown namespace
+    Given the history holds a custom call to "update_plan" in "mcp__gone"
+    When the model calls read
+    Then the upstream sees that earlier call unresolved
+    But the request may be refused

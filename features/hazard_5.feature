@@ -87,3 +87,14 @@ Feature: A bare local name goes to its only owner, or nowhere
     When the model calls owner
     Then the client dispatches to owner
     But the request may be refused
+
+  @id:several-custom-owners
+  Scenario: Two namespaces have a custom child of one name
+    Given the client declares:
+      | as   | namespace      | name | kind   |
+      | node | mcp__node_repl | js   | custom |
+      | cua  | mcp__cua_repl  | js   | custom |
+    And the history holds a custom call to "js"
+    When the model answers in text
+    Then the upstream sees that earlier call unresolved
+    But the request may be refused

@@ -65,3 +65,13 @@ Feature: A joined name outranks a local name
     When the model calls a
     Then the upstream sees that earlier call as a or unresolved
     And the client dispatches to a
+
+  @id:custom-history
+  Scenario: The history holds a custom call to such a name
+    Given the client declares:
+      | as | namespace | name                 | kind   |
+      | a  | alpha_ns  | run_script           | custom |
+      | b  | beta_ns   | alpha_ns__run_script | custom |
+    And the history holds a custom call to "alpha_ns__run_script"
+    When the model answers in text
+    Then the upstream sees that earlier call as a or unresolved

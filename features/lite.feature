@@ -26,3 +26,12 @@ Feature: Lite requests declare their tools in input items
     When the model calls write
     Then the upstream is offered every tool
     And the client dispatches to write
+
+  @id:replayed-in-functions
+  Scenario: A built-in function is replayed with its namespace, functions
+    Given an additional_tools item declares:
+      | as    | namespace | name         |
+      | shell | functions | exec_command |
+    And the history holds a call to shell
+    When the model answers in text
+    Then the upstream sees that earlier call as shell

@@ -116,3 +116,14 @@ Feature: A declared tool is offered, and its call comes back as declared
       {"text":"{alias of read} and mcp__files__read_file, as in {\"name\":\"{alias of read}\"}"}
       """
     Then the client dispatches to read
+
+  @id:namesakes-of-two-kinds
+  Scenario: A function and a custom tool have the same name
+    Given the client declares:
+      | as     | namespace | name | kind     |
+      | flat   |           | run  | function |
+      | script | mcp__repl | run  | custom   |
+    When the model calls flat
+    Then the client dispatches to flat
+    When the model calls script
+    Then the client dispatches to script

@@ -115,7 +115,7 @@ func (d *draft) subject(mustBeLong, mustBeChild bool) play.Tool {
 
 // inventTools applies one relation, or a few. Most cases stay small, so that one fault does not hide another.
 func (d *draft) inventTools() {
-	relations := []func(){d.sibling, d.lookAlike, d.lookAlike, d.namesake, d.cutDown, d.cutDown, d.spelledOut, d.respelled}
+	relations := []func(){d.sibling, d.lookAlike, d.lookAlike, d.namesake, d.namesake, d.cutDown, d.cutDown, d.spelledOut, d.respelled}
 	if d.daring {
 		relations = append(relations, d.splitElsewhere, d.splitElsewhere)
 	}
@@ -206,7 +206,13 @@ func (d *draft) vary(id wire.ToolID, part spot) wire.ToolID {
 }
 
 // namesake gives a child's own name to a tool elsewhere.
-func (d *draft) namesake() { d.claim(d.subject(false, true).ID.Name, 20) }
+func (d *draft) namesake() {
+	before := len(d.tools)
+	d.claim(d.subject(false, true).ID.Name, 50)
+	for i := before; i < len(d.tools); i++ {
+		d.tools[i].Kind = oneOf(d.dice, wire.KindFunction, wire.KindCustom)
+	}
+}
 
 // claim adds a tool of that name, a flat one with the given chance, and makes the name a bait.
 func (d *draft) claim(name string, flat int) {

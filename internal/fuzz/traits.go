@@ -25,6 +25,7 @@ const (
 	flatLikeJoined
 	joinedAlike
 	foldedAlike
+	namesakes
 	openNamespace
 	defaultNamespace
 	customKind
@@ -39,6 +40,7 @@ const (
 	joinedName
 	joinedAndLocal
 	parallelCalls
+	namedChoice
 	allowedTools
 	prefaced
 	inDialect
@@ -58,14 +60,15 @@ const (
 var traitNames = []string{
 	"a long name", "an odd character", "a shared head", "a shared tail", "a flat tool named like an alias",
 	"a child named like an alias", "a flat tool named like a joined name", "children that join alike",
-	"names spelled nearly alike", "a namespace that ends in __", "the default namespace", "a custom tool",
+	"names spelled nearly alike", "tools of one name", "a namespace that ends in __", "the default namespace", "a custom tool",
 	"additional_tools", "a tool search", "a repeated declaration", "a changed description", "a conflict",
 	"an undeclared name", "a bare name", "a shared bare name", "a joined name", "a joined name that is also a bare name",
-	"parallel calls", "allowed_tools", "text or reasoning first", "a Codex dialect", "a second turn", "streamed", "not streamed",
+	"parallel calls", "a choice", "allowed_tools", "text or reasoning first", "a Codex dialect", "a second turn", "streamed", "not streamed",
 }
 
 func (t traits) names() []string {
 	var names []string
+	t &^= when(t&sharedName != 0, namesakes) | when(t&allowedTools != 0, namedChoice) // these go without saying
 	for i, name := range traitNames {
 		if t&(1<<i) != 0 {
 			names = append(names, name)
@@ -99,7 +102,8 @@ func when(holds bool, t traits) traits {
 
 func (t *trial) traits() traits {
 	tools := slices.DeleteFunc(t.Declared(), func(tool play.Tool) bool { return tool.Kind == wire.KindSearch })
-	all := when(t.Choice.Mode == wire.ChoiceAllowed, allowedTools) | when(len(t.Answer.Calls) > 1, parallelCalls) |
+	all := when(t.Choice.Mode == wire.ChoiceAllowed, allowedTools) | when(len(t.Choice.Tools) > 0, namedChoice) |
+		when(len(t.Answer.Calls) > 1, parallelCalls) |
 		when(t.Answer.Speaks || t.Answer.Reasons, prefaced) | when(t.Dialect != "", inDialect) | when(t.sequel != "", secondTurn)
 	for i, tool := range tools {
 		all |= spelling(tool.ID) | when(tool.Kind == wire.KindCustom, customKind)
@@ -165,7 +169,7 @@ func between(a, b play.Tool) traits {
 	case x.Joined() == y.Joined():
 		return flatLikeJoined
 	}
-	return when(x.Namespace == y.Namespace && a.NamespaceMembers != b.NamespaceMembers, conflict) |
+	return when(x.Namespace == y.Namespace && a.NamespaceMembers != b.NamespaceMembers, conflict) | when(x.Name == y.Name, namesakes) |
 		when(isCutOf(x, y), likeAlias(x)) | when(isCutOf(y, x), likeAlias(y)) | overlap(x.Joined(), y.Joined())
 }
 

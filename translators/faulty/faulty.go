@@ -52,7 +52,7 @@ const (
 
 // All lists the faulty translators, by requirement.
 func All() []Translator {
-	return slices.Concat(roundTrip(), nameLength(), hazards(), repeats(), guessing())
+	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing())
 }
 
 // madeFor fills in what the translators of one requirement share.
