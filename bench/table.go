@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"time"
+)
+
+const tableHead = "| Measure | toolcert | Beside | Ratio | Target |\n|---|--:|--:|--:|---|\n"
+
+// row prints a line of the table as soon as it is known.
+func row(measure, ours, beside, ratio, target string) {
+	fmt.Printf("| %s | %s | %s | %s | %s |\n", measure, ours, beside, ratio, target)
+}
+
+func verdict(target string, met bool) string {
+	if met {
+		return target + ": met"
+	}
+	return target + ": **missed**"
+}
+
+func times(ratio float64) string { return fmt.Sprintf("%.1fx", ratio) }
+
+func milliseconds(d time.Duration) string {
+	if d < 10*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
+
+func perSecond(rate float64) string {
+	if rate < 100 {
+		return fmt.Sprintf("%.1f/s", rate)
+	}
+	return fmt.Sprintf("%.0f/s", rate)
+}
+
+func megabytes(bytes int) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }
+
+// rateRow compares requests a second with a peer's.
+func rateRow(measure string, ours, theirs tally, peer string, target float64) {
+	ratio := ours.rate() / theirs.rate()
+	row(measure, perSecond(ours.rate()), peer+" "+perSecond(theirs.rate()), times(ratio), verdict(fmt.Sprintf("%gx", target), ratio >= target))
+}
+
+// Ten times the work may take this many times as long and still count as
+// linear: caches and sorting add a little, where a square would make it 100.
+const linearGrowth = 15
+
+// growthRow compares the time for some work with that for ten times as much.
+func growthRow(measure string, usual, tenfold time.Duration) {
+	ratio := float64(tenfold) / float64(usual)
+	row(measure, milliseconds(usual), "ten times that: "+milliseconds(tenfold), times(ratio), verdict("linear", ratio <= linearGrowth))
+}
