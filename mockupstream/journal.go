@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// A few long agent sessions fit.
-	defaultJournalSize = 200
+	// A long agent session fits, and a busy mock stays under 40 MB on usual requests.
+	defaultJournalSize = 100
 	// The default number of real Codex requests, some 50 KB each, fits several times over.
 	maxJournalBytes = 32 << 20
 	// An entry past this is kept without its bodies, so that one request cannot push out all others.
