@@ -66,9 +66,11 @@ func requestedCalls(prompt string, tools []wire.Tool) []wire.Call {
 		return nil
 	}
 	// A flat tool's own name wins over a child's joined one, and the first declaration over later ones.
-	byName := map[string]*wire.Tool{}
+	byName := make(map[string]*wire.Tool, len(tools))
 	for i := range slices.Backward(tools) {
-		byName[tools[i].ID.Joined()] = &tools[i]
+		if tools[i].ID.Namespace != "" {
+			byName[tools[i].ID.Joined()] = &tools[i]
+		}
 	}
 	for i := range slices.Backward(tools) {
 		byName[spelling(tools[i].ID)] = &tools[i]

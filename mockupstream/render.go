@@ -18,6 +18,8 @@ const (
 	deltasPerPayload = 3
 	// The usual rule of thumb, which is all that a usage count needs here.
 	bytesPerToken = 4
+	// A Chat stream of one call fits.
+	shortStreamBytes = 2 << 10
 
 	defaultReasoning = "A tool is needed for this."
 	defaultFailure   = "The server had an error while processing your request."
@@ -64,6 +66,9 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		return r.httpError(profile, http.StatusInternalServerError)
 	}
 	r.plan(reply, profile)
+	if r.streamed {
+		r.body.Grow(shortStreamBytes)
+	}
 	switch {
 	case req.API == wire.Responses:
 		r.responses()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unsafe"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -41,7 +40,7 @@ func ReadBody(r io.Reader, encoding string, length int64) (string, error) {
 	if n > MaxBodySize {
 		err = ErrBodyTooLarge
 	}
-	return unsafe.String(unsafe.SliceData(body.Bytes()), body.Len()), err
+	return frozen(body.Bytes()), err
 }
 
 func decoder(r io.Reader, encoding string) (io.ReadCloser, error) {

@@ -79,10 +79,16 @@ func valueAt(raw string, offset int) gjson.Result {
 func (c *cursor) string() string { return unquote(c.raw()) }
 
 func unquote(raw string) string {
-	if strings.HasPrefix(raw, `"`) && !strings.Contains(raw, `\`) {
+	if !strings.HasPrefix(raw, `"`) {
+		return ""
+	}
+	if !strings.Contains(raw, `\`) {
 		return raw[1 : len(raw)-1]
 	}
-	return gjson.Parse(raw).Str
+	if text, err := jsontext.AppendUnquote(nil, view(raw)); err == nil {
+		return frozen(text)
+	}
+	return gjson.Parse(raw).Str // slower, but it keeps invalid UTF-8 as it is
 }
 
 // members yields each key of an object, with the cursor before its value. A

@@ -13,18 +13,23 @@ import (
 // Real peers send repeated keys and lone surrogates, and real providers take them.
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
+var encoding = json.JoinOptions(lenient, json.Deterministic(true), jsontext.PreserveRawStrings(true))
+
 // Raw is JSON that Encode writes as it is.
 type Raw = jsontext.Value
 
 // Encode returns v as compact JSON. It panics if v cannot be encoded, which for
 // fixed shapes around validated Raw values is a programming error.
 func Encode(v any) string {
-	out, err := json.Marshal(v, lenient, json.Deterministic(true), jsontext.PreserveRawStrings(true))
+	out, err := json.Marshal(v, encoding)
 	if err != nil {
 		panic(fmt.Sprintf("wire: encoding %T: %v", v, err))
 	}
-	return unsafe.String(unsafe.SliceData(out), len(out))
+	return frozen(out)
 }
+
+// frozen is bytes as a string without a copy. Nothing may write to them again.
+func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // view is text without a copy, for readers only.
 func view(text string) jsontext.Value { return unsafe.Slice(unsafe.StringData(text), len(text)) }

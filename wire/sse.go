@@ -29,11 +29,11 @@ type Event struct {
 
 // String is the event as it goes on the wire.
 func (e Event) String() string {
-	data := "data: " + strings.ReplaceAll(e.Data, "\n", "\ndata: ") + "\n\n"
+	data := strings.ReplaceAll(e.Data, "\n", "\ndata: ")
 	if e.Name == "" {
-		return data
+		return "data: " + data + "\n\n"
 	}
-	return "event: " + e.Name + "\n" + data
+	return "event: " + e.Name + "\ndata: " + data + "\n\n"
 }
 
 // ReadEvents yields each event as it arrives, then the read error if there is

@@ -62,7 +62,18 @@ func object(all ...string) string {
 	return out.String()
 }
 
-func array(elements ...string) string { return "[" + strings.Join(elements, ",") + "]" }
+// array copies its elements once, where joining them and adding brackets would do it twice.
+func array(elements ...string) string {
+	if len(elements) == 0 {
+		return "[]"
+	}
+	pieces := make([]string, 0, 2*len(elements)+1)
+	for _, element := range elements {
+		pieces = append(pieces, ",", element)
+	}
+	pieces[0] = "["
+	return strings.Join(append(pieces, "]"), "")
+}
 
 // optionalArray is no member at all for no elements, since providers refuse some empty lists.
 func optionalArray(elements []string) string {

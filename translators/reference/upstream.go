@@ -19,6 +19,9 @@ import (
 // The standard two would make parallel agents open a connection for most requests.
 const idleConnections = 128
 
+// A usual request fits, and so leaves in one write.
+const writeBufferSize = 64 << 10
+
 var defaultTransport = sync.OnceValue(func() http.RoundTripper {
 	standard, ok := http.DefaultTransport.(*http.Transport)
 	if !ok {
@@ -26,6 +29,7 @@ var defaultTransport = sync.OnceValue(func() http.RoundTripper {
 	}
 	transport := standard.Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = idleConnections, idleConnections
+	transport.WriteBufferSize = writeBufferSize
 	return transport
 })
 
