@@ -144,8 +144,8 @@ func (q *inquiry) recurs(ctx context.Context, script play.Script, streamed bool)
 func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
 	best := q.trial
 	if q.fatal != nil {
-		defer q.rig.setTimeout(q.rig.options.Timeout)
-		q.rig.setTimeout(q.rig.options.Timeout / hangShare)
+		q.rig.hurry = q.rig.options.Timeout / hangShare
+		defer func() { q.rig.hurry = 0 }()
 	}
 	try := func(t trial) bool {
 		ok := q.restarts < maxRestarts && interrupted.Err() == nil && t.traits().within(best.traits()) && q.recurs(ctx, t.script(), t.streamed)

@@ -15,7 +15,7 @@ func (r *run) findKiller(ctx context.Context, victim *rig, entries []*entry) err
 	for _, e := range entries {
 		again := *e
 		if again.outcome = e.rig.alone(ctx, e.script(), e.streamed); !again.played {
-			if e.fatal != nil || !e.played || e.broken {
+			if !e.answered() {
 				r.Tally.Cases, r.Failed = r.Tally.Cases+1, r.Failed+1
 				break
 			}
@@ -25,7 +25,7 @@ func (r *run) findKiller(ctx context.Context, victim *rig, entries []*entry) err
 			return err
 		}
 	}
-	suspects := suspects(slices.DeleteFunc(entries, func(e *entry) bool { return e.rig != victim }), r.Jobs)
+	suspects := inFlight(slices.DeleteFunc(entries, func(e *entry) bool { return e.rig != victim }), r.Jobs)
 	cause := Cause{Style: victim.style, Title: noAnswer, Finding: fatalFinding(why), Unconfirmed: "no case did that again when it was played alone"}
 	if victim.stage == nil {
 		cause.Unconfirmed = "it could not be brought back to try them one at a time"
@@ -36,17 +36,15 @@ func (r *run) findKiller(ctx context.Context, victim *rig, entries []*entry) err
 	return cmp.Or(r.report(cause), errFatal)
 }
 
-// suspects returns the cases that were in flight at the end: those that were cut off, or else the last to be answered.
-func suspects(entries []*entry, jobs int) []*entry {
-	if cut := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.broken }); len(cut) > 0 {
+// inFlight returns the first cases that got no whole answer, or else the last to be played.
+func inFlight(entries []*entry, jobs int) []*entry {
+	if cut := slices.DeleteFunc(slices.Clone(entries), (*entry).answered); len(cut) > 0 {
 		return cut[:min(len(cut), jobs)]
 	}
-	answered := slices.IndexFunc(entries, func(e *entry) bool { return e.fatal != nil })
-	if answered < 0 {
-		answered = len(entries)
-	}
-	return entries[max(answered-jobs, 0):answered]
+	return entries[max(len(entries)-jobs, 0):]
 }
+
+func (e *entry) answered() bool { return e.played && e.fatal == nil && !e.broken }
 
 // The judge's rule for a request that gets no answer.
 const noAnswer = "no-answer"

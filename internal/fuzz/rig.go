@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -23,6 +24,8 @@ type rig struct {
 	down error
 	// fragile says that it has been down, so that each further case is followed by a pulse.
 	fragile bool
+	// hurry, if set, is a shorter timeout for what is played alone.
+	hurry time.Duration
 	// known holds the traits of the causes so far, by rule.
 	known map[string][]traits
 }
@@ -88,6 +91,8 @@ func (r *rig) alone(ctx context.Context, script play.Script, streamed bool) outc
 	if !r.revive(ctx) {
 		return outcome{}
 	}
+	r.stage.Timeout = cmp.Or(r.hurry, r.options.Timeout)
+	defer func() { r.stage.Timeout = r.options.Timeout }()
 	o := r.play(ctx, script, streamed)
 	if o.fatal == nil && (r.fragile || o.broken) {
 		o.fatal = r.pulse(ctx)
@@ -108,13 +113,6 @@ func (r *rig) revive(ctx context.Context) bool {
 		r.stage, r.down = stage, nil
 	}
 	return err == nil
-}
-
-// setTimeout must be called with nothing in flight.
-func (r *rig) setTimeout(timeout time.Duration) {
-	if r.options.Timeout = timeout; r.stage != nil {
-		r.stage.Timeout = timeout
-	}
 }
 
 func (r *rig) close() {
