@@ -53,17 +53,15 @@ func (b *bench) growth() error {
 		{Name: "500 tools", Tools: 500, Items: 1},
 		{Name: "1,000 items", Tools: 1, Items: 1000, Output: load.Usual.Output},
 	} {
-		var cost [2]time.Duration
-		for i, scale := range []int{1, 10} {
+		err := measureGrowth("proxy: CPU per request, "+l.Name, func(scale int) (time.Duration, error) {
 			scaled := l
 			scaled.Tools, scaled.Items = l.Tools*scale, l.Items*scale
 			result, err := b.pressEnough(ours, traffic{scaled, wire.Responses, true})
-			if err != nil {
-				return err
-			}
-			cost[i] = result.cpu / time.Duration(result.requests)
+			return result.cpu / time.Duration(max(result.requests, 1)), err
+		})
+		if err != nil {
+			return err
 		}
-		growthRow("proxy: CPU per request, "+l.Name, cost[0], cost[1])
 	}
 	return nil
 }

@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,12 +14,18 @@ import (
 // The median of this many runs is not moved by one cold start.
 const repeats = 3
 
-// timed returns the median time of a toolcert command, which must end with one of the statuses.
-func (b *bench) timed(args func() []string, statuses ...int) (time.Duration, error) {
+// scratchFolder is gone before each timed command, so that none finds its work done.
+const scratchFolder = "scratch"
+
+// timed returns the median time of a toolcert command, which must succeed.
+func (b *bench) timed(args ...string) (time.Duration, error) {
 	var took [repeats]time.Duration
 	for i := range took {
+		if err := os.RemoveAll(filepath.Join(b.dir, scratchFolder)); err != nil {
+			return 0, err
+		}
 		started := time.Now()
-		if _, err := b.toolcert(args(), statuses...); err != nil {
+		if _, err := b.toolcert(args, 0); err != nil {
 			return 0, err
 		}
 		took[i] = time.Since(started)
@@ -38,7 +46,7 @@ func (b *bench) toolcert(args []string, statuses ...int) (time.Duration, error) 
 
 // run times the default run, and sets the harness's CPU time beside a real proxy's.
 func (b *bench) run() error {
-	took, err := b.timed(func() []string { return []string{"run"} }, 0)
+	took, err := b.timed("run")
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func (b *bench) start(name string, command func(address string) *exec.Cmd) (*ser
 	return nil, errors.New(name + " did not answer")
 }
 
-// greeting lacks a model and messages, so that no proxy passes it on.
+// greeting names no model, so a proxy that has no upstream yet holds nothing against it later.
 const greeting = `{}`
 
 func (b *bench) stopServers() {

@@ -47,8 +47,17 @@ func rateRow(measure string, ours, theirs tally, peer string, target float64) {
 // linear: caches and sorting add a little, where a square would make it 100.
 const linearGrowth = 15
 
-// growthRow compares the time for some work with that for ten times as much.
-func growthRow(measure string, usual, tenfold time.Duration) {
+// measureGrowth compares the time for some work with that for ten times as much.
+func measureGrowth(name string, measure func(scale int) (time.Duration, error)) error {
+	usual, err := measure(1)
+	if err != nil {
+		return err
+	}
+	tenfold, err := measure(10)
+	if err != nil {
+		return err
+	}
 	ratio := float64(tenfold) / float64(usual)
-	row(measure, milliseconds(usual), "ten times that: "+milliseconds(tenfold), times(ratio), verdict("linear", ratio <= linearGrowth))
+	row(name, milliseconds(usual), "ten times the size: "+milliseconds(tenfold), times(ratio), verdict("linear", ratio <= linearGrowth))
+	return nil
 }

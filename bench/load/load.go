@@ -146,14 +146,17 @@ func (w writer) object(size int, nest bool) *schema {
 	return object
 }
 
-// history is rounds of a message, reasoning, a call and its output, and then the prompt.
+// RoundItems is what one turn adds to a history: a message, reasoning, a call and its output.
+const RoundItems = 4
+
+// history is such rounds, and then the prompt.
 func (w writer) history(l Load) []item {
 	message := func(n int, role, kind, text string) item {
 		return item{Type: wire.ItemMessage, ID: "msg_" + uuid(n), Role: role, Content: []part{{kind, text}}}
 	}
-	const roundSize, roundsPerPrompt = 4, 5
+	const roundsPerPrompt = 5
 	var items []item
-	for round := range (l.Items - 1) / roundSize {
+	for round := range (l.Items - 1) / RoundItems {
 		n, id := len(items), toolID(w.IntN(l.Tools))
 		opening, callID := message(n, "assistant", "output_text", w.prose(150)), fmt.Sprintf("call_%024x", w.Uint64())
 		if round%roundsPerPrompt == 0 {
