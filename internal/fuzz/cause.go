@@ -87,33 +87,35 @@ type inquiry struct {
 	restarts int
 }
 
-// investigate reduces a failure to a scenario, and makes its cause known.
-func (r *run) investigate(ctx context.Context, e *entry, finding judge.Finding) Cause {
-	q := &inquiry{entry: e, finding: finding}
-	cause := Cause{Number: e.number, Style: e.rig.style}
-	smallest, needs := e.trial, traits(0)
-	if e.fatal != nil || q.recurs(ctx, e.script(), e.streamed) {
-		smallest = q.shrink(ctx, r.interrupted)
-		needs = smallest.traits()
-		if e.fatal == nil && !q.recurs(ctx, smallest.script(), !e.streamed) {
-			needs |= modeOf(e.streamed)
+// investigate reduces a failure to a scenario, and reports it as a cause.
+func (r *run) investigate(ctx context.Context, e *entry, finding judge.Finding) error {
+	q, rule := &inquiry{entry: e, finding: finding}, finding.Rule
+	cause := Cause{Number: e.number, Style: e.rig.style, Title: rule, Finding: finding, Suspects: []Suspect{e.suspect()}}
+	if e.fatal == nil && !q.recurs(ctx, e.script(), e.streamed) {
+		// It explains nothing, so a later failure of the rule can still get its scenario.
+		if e.rig.elusive[rule] {
+			return nil
 		}
+		e.rig.elusive[rule], cause.Unconfirmed = true, e.rig.whyNot(ctx)
+		return r.report(cause)
+	}
+	smallest := q.shrink(ctx, r.interrupted)
+	needs := smallest.traits()
+	if e.fatal == nil && !q.recurs(ctx, smallest.script(), !e.streamed) {
+		needs |= modeOf(e.streamed)
 	}
 	// A failure that comes and goes can lead the shrinker astray.
 	for _, t := range []trial{smallest, e.trial} {
-		if cause.Title = title(finding.Rule, needs); cause.Feature == nil {
-			cause.Feature, cause.Unconfirmed = q.write(ctx, t, cause.Title)
+		if cause.Feature, cause.Unconfirmed = q.write(ctx, t, title(rule, needs)); cause.Feature != nil {
+			cause.Title, cause.Finding, cause.Suspects = title(rule, needs), q.finding, nil
+			break
 		}
 	}
-	// Without a scenario there is nothing to tell its causes apart by, and after an interrupt no time to.
-	if cause.Feature == nil || r.interrupted.Err() != nil {
-		needs = 0
+	if r.interrupted.Err() != nil {
+		needs = 0 // there is no time to tell this rule's causes apart
 	}
-	if cause.Finding = q.finding; cause.Feature == nil {
-		cause.Title, cause.Finding, cause.Suspects = finding.Rule, finding, []Suspect{e.suspect()}
-	}
-	e.rig.known[finding.Rule] = append(e.rig.known[finding.Rule], needs)
-	return cause
+	e.rig.known[rule] = append(e.rig.known[rule], needs)
+	return r.report(cause)
 }
 
 func title(rule string, needs traits) string {
@@ -215,13 +217,19 @@ func (q *inquiry) write(ctx context.Context, t trial, title string) (*scribe.Fea
 	}
 	defer func(level judge.Level) { q.rig.level = level }(q.rig.level)
 	q.rig.level = loaded.Scenarios[0].Level
-	switch {
-	case q.recurs(ctx, loaded.Scenarios[0].Script, t.streamed):
-		return feature, ""
-	case ctx.Err() != nil:
-		return nil, "the run was interrupted before its scenario was checked"
-	case q.rig.stage == nil:
-		return nil, "the translator could not be brought back to check the scenario"
+	if !q.recurs(ctx, loaded.Scenarios[0].Script, t.streamed) {
+		return nil, q.rig.whyNot(ctx)
 	}
-	return nil, "it did not fail in this way when it was played alone, so the translator may keep state between requests"
+	return feature, ""
+}
+
+// whyNot says why a failure was not seen again.
+func (r *rig) whyNot(ctx context.Context) string {
+	switch {
+	case ctx.Err() != nil:
+		return "the run was interrupted before the failure was seen again"
+	case r.stage == nil:
+		return "the translator could not be brought back for another try"
+	}
+	return "played alone, it did not fail in this way; the translator may depend on other requests, or on timing"
 }

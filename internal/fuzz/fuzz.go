@@ -183,11 +183,11 @@ func (r *run) review(ctx context.Context, e *entry) error {
 		r.Failed++
 	}
 	if e.fatal != nil {
-		return cmp.Or(r.report(r.investigate(ctx, e, fatalFinding(e.fatal))), errFatal)
+		return cmp.Or(r.investigate(ctx, e, fatalFinding(e.fatal)), errFatal)
 	}
 	for _, finding := range roots(e.findings) {
 		if !e.rig.explains(finding.Rule, e.traits()|modeOf(e.streamed)) {
-			if err := r.report(r.investigate(ctx, e, finding)); err != nil {
+			if err := r.investigate(ctx, e, finding); err != nil {
 				return err
 			}
 		}

@@ -26,10 +26,7 @@ func (r *run) findKiller(ctx context.Context, victim *rig, entries []*entry) err
 		}
 	}
 	suspects := inFlight(slices.DeleteFunc(entries, func(e *entry) bool { return e.rig != victim }), r.Jobs)
-	cause := Cause{Style: victim.style, Title: noAnswer, Finding: fatalFinding(why), Unconfirmed: "no case did that again when it was played alone"}
-	if victim.stage == nil {
-		cause.Unconfirmed = "it could not be brought back to try them one at a time"
-	}
+	cause := Cause{Style: victim.style, Title: noAnswer, Finding: fatalFinding(why), Unconfirmed: victim.whyNot(ctx)}
 	for _, e := range suspects {
 		cause.Number, cause.Suspects = e.number, append(cause.Suspects, e.suspect())
 	}

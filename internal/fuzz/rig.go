@@ -28,6 +28,8 @@ type rig struct {
 	hurry time.Duration
 	// known holds the traits of the causes so far, by rule.
 	known map[string][]traits
+	// elusive holds the rules that a case broke once and not again.
+	elusive map[string]bool
 }
 
 // outcome is how a script went.
@@ -49,7 +51,8 @@ func openRig(ctx context.Context, target translators.Target, options *Options) (
 	}
 	return &rig{
 		generator: generator{options.Seed, options.Level, stage.Profile, stage.Style},
-		target:    target, options: stage.Options, client: options.Client, stage: stage, known: map[string][]traits{},
+		target:    target, options: stage.Options, client: options.Client, stage: stage,
+		known: map[string][]traits{}, elusive: map[string]bool{},
 	}, nil
 }
 
