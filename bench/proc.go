@@ -33,7 +33,7 @@ func machine() string {
 // family is a process and its descendants: a recipe starts its program as a child.
 func family(pid string) []string {
 	pids := []string{pid}
-	for _, child := range strings.Fields(procValue(filepath.Join(pid, "task", pid, "children"), `(.*)`)) {
+	for child := range strings.FieldsSeq(procValue(filepath.Join(pid, "task", pid, "children"), `(.*)`)) {
 		pids = append(pids, family(child)...)
 	}
 	return pids
