@@ -54,6 +54,7 @@ type Stage struct {
 
 	directors sync.Map     // by token
 	strays    atomic.Int64 // upstream requests that no turn claimed
+	narrow    atomic.Bool  // the translator has kept part of a crowd waiting
 	health    health
 }
 

@@ -18,6 +18,8 @@ const (
 	// The mock waits this long for the rest of a crowd, or for the client to get a
 	// paused stream: far more than a busy proxy needs, so only one that buffers runs it out.
 	maxHold = 3 * time.Second
+	// Once a crowd has failed to gather, later ones wait this long: the requests queued behind them are on the clock.
+	briefHold = 100 * time.Millisecond
 	// A process writes its log line after it has answered.
 	logDelay = 150 * time.Millisecond
 	// A translator that loops on the upstream leaves this many attempts as evidence.
@@ -52,11 +54,11 @@ func (t *take) play(ctx context.Context) (judge.Turn, error) {
 		reply.Observe = func(ctx context.Context, hop wire.Hop) {
 			t.observe(hop, aliases)
 			arrive()
-			s.hold(ctx, t.crowd.complete)
+			s.gather(ctx, t.crowd)
 		}
 		if t.c.Answer.Pauses {
 			reply.Pause = func(ctx context.Context) {
-				heldBack := !s.hold(ctx, firstDelta)
+				heldBack := !s.hold(ctx, firstDelta, maxHold)
 				t.record(func(turn *judge.Turn) { turn.HeldBack = heldBack })
 			}
 		}
@@ -98,14 +100,27 @@ func (t *take) observe(hop wire.Hop, aliases *judge.Aliases) {
 	})
 }
 
+// gather waits for the rest of a crowd. A translator may work on only a few
+// requests at a time, so the first wait that runs out lets the whole crowd go.
+func (s *Stage) gather(ctx context.Context, c *crowd) {
+	limit := maxHold
+	if s.narrow.Load() {
+		limit = briefHold
+	}
+	if !s.hold(ctx, c.complete, limit) && ctx.Err() == nil {
+		s.narrow.Store(true)
+		c.release()
+	}
+}
+
 // hold waits for done, and reports whether it came in time.
-func (s *Stage) hold(ctx context.Context, done <-chan struct{}) bool {
+func (s *Stage) hold(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
 	select {
 	case <-done:
 		return true
 	default:
 	}
-	ctx, cancel := context.WithTimeout(ctx, min(maxHold, s.Timeout/2))
+	ctx, cancel := context.WithTimeout(ctx, min(limit, s.Timeout/2))
 	defer cancel()
 	select {
 	case <-done:
@@ -136,14 +151,18 @@ type crowd struct {
 	mu       sync.Mutex
 	missing  int
 	complete chan struct{}
+	release  func()
 }
 
-func newCrowd(size int) *crowd { return &crowd{missing: size, complete: make(chan struct{})} }
+func newCrowd(size int) *crowd {
+	complete := make(chan struct{})
+	return &crowd{missing: size, complete: complete, release: sync.OnceFunc(func() { close(complete) })}
+}
 
 func (c *crowd) arrive() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.missing--; c.missing == 0 {
-		close(c.complete)
+		c.release()
 	}
 }
