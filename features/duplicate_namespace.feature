@@ -151,7 +151,7 @@ Feature: A repeated namespace reaches the upstream once, with all its tools
     But the request may be refused
 
     Examples:
-      | part     | kind     | schema                                                   | metadata               |
-      | schema   | function | {"type":"object","properties":{"id":{"type":"integer"}}} |                        |
-      | kind     | custom   |                                                          |                        |
-      | metadata | function |                                                          | {"defer_loading":true} |
+      | part     | kind     | schema                                                   | metadata                                                          |
+      | schema   | function | {"type":"object","properties":{"id":{"type":"integer"}}} |                                                                   |
+      | kind     | custom   |                                                          |                                                                   |
+      | metadata | function |                                                          | {"description":"Tools of another server.","server_label":"other"} |

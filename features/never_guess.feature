@@ -13,9 +13,11 @@ Feature: A returned name that matches nothing is never guessed at
     But the request may be refused
 
     Examples:
-      | case                          | name                       |
-      | unknown and joined            | mcp__weather__get_forecast |
-      | unknown in a known namespace  | mcp__files__delete_file    |
-      | known in an unknown namespace | mcp__backup__read_file     |
-      | nearly right                  | mcp__files__read_fil       |
-      | in another letter case        | MCP__FILES__READ_FILE      |
+      | case                          | name                                                                     |
+      | unknown and joined            | mcp__weather__get_forecast                                               |
+      | unknown in a known namespace  | mcp__files__delete_file                                                  |
+      | known in an unknown namespace | mcp__backup__read_file                                                   |
+      | nearly right                  | mcp__files__read_fil                                                     |
+      | in another letter case        | MCP__FILES__READ_FILE                                                    |
+      | alike in its tail             | old__codex_apps__spreadsheets__get_cell_values_from_spreadsheet_range    |
+      | alike in its head             | mcp__codex_apps__spreadsheets__get_cell_values_from_spreadsheet__archive |
