@@ -34,6 +34,18 @@ Feature: A custom tool's call returns as a custom call, with its raw input
       """
     Then the client dispatches to script
 
+  @id:input-keeps-its-white-space
+  Scenario: The raw input begins with an indent and ends with a line break
+    Given the client declares:
+      | as     | name       | kind   |
+      | script | run_script | custom |
+    When the model calls script with:
+      """
+        indented line
+
+      """
+    Then the client dispatches to script
+
   @id:replayed-without-functions
   Scenario: A built-in tool is declared in functions and replayed without it
     Given the client declares:
@@ -42,5 +54,6 @@ Feature: A custom tool's call returns as a custom call, with its raw input
       | other | mcp__shell | exec | function |
     And the history holds a call to "exec"
     When the model calls other
-    Then the upstream sees that earlier call as exec
+    Then the upstream sees that earlier call as exec or unresolved
     And the client dispatches to other
+    But the request may be refused

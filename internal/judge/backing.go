@@ -55,6 +55,13 @@ func (t *trial) backing(id wire.ToolID) backing {
 	return backing{claimed: len(owners) > 0}
 }
 
+// isSharedLocalName reports a bare name that a tool in the default namespace shares with
+// others. Codex gives it to that tool; by hazard 5 it may also stay unresolved, or be refused.
+func (t *trial) isSharedLocalName(id wire.ToolID) bool {
+	entry := t.declared.Exact(id)
+	return id.Namespace == "" && entry != nil && entry.ID.Namespace != "" && len(t.declared.Local(id.Name)) > 1
+}
+
 // shadow returns the earlier tool that this one may be merged into: a flat tool
 // and a namespace child that join to one name may be taken for one tool.
 func (t *trial) shadow(entry *client.Entry) *client.Entry {

@@ -50,7 +50,7 @@ func (t *trial) checkReplayedName(call, replay *wire.Call) {
 	}
 	name, backed := t.upstreamName(replay.Tool), t.backing(call.Tool)
 	owner := t.aliases.owner(name)
-	if t.aliases.owns(backed.exact, name) || backed.allows(owner) {
+	if t.aliases.owns(backed.exact, name) || backed.allows(owner) || owner == nil && t.isSharedLocalName(call.Tool) {
 		return
 	}
 	f := Finding{Path: t.seen.CallNamePath(replay), Actual: t.lineAs(owner, name)}

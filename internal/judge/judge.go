@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/marker"
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -93,8 +94,8 @@ func newTrial(setting Setting, turn *Turn, index int, ruling *Ruling) *trial {
 	return t
 }
 
-// readUpstream picks the last attempt among those that offer the most tools. That
-// passes over retries, and side requests such as one for a title.
+// readUpstream picks the last attempt among those that offer the most tools and, after
+// that, hold the most marked texts. That passes over retries, and side requests such as one for a title.
 func (t *trial) readUpstream() {
 	for i := range t.turn.Upstream {
 		hop := &t.turn.Upstream[i]
@@ -107,7 +108,7 @@ func (t *trial) readUpstream() {
 			continue
 		}
 		aliases := Identify(t.declared, t.Profile.Offered(seen))
-		if t.seen == nil || len(aliases.of) >= len(t.aliases.of) {
+		if t.seen == nil || cmp.Or(len(aliases.of)-len(t.aliases.of), markedTexts(seen)-markedTexts(t.seen)) >= 0 {
 			t.hop, t.seen, t.aliases = hop, seen, aliases
 		}
 	}
@@ -120,6 +121,10 @@ func (t *trial) readUpstream() {
 	if response := t.hop.Response; response != nil && response.Status/100 == 2 {
 		t.sent = wire.ReadReply(t.seen.API, response.Body)
 	}
+}
+
+func markedTexts(request *wire.Request) int {
+	return len(slices.Compact(slices.Sorted(marker.Text.All(request.Raw))))
 }
 
 func (t *trial) run(all []*trial) {

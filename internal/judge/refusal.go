@@ -62,7 +62,7 @@ func (t *trial) groundsForRefusal() string {
 
 func (t *trial) isUnbacked(call wire.Call) bool {
 	backed := t.backing(call.Tool)
-	return call.Kind != wire.KindSearch && (backed.unbacked() || backed.exact == nil && !backed.claimed)
+	return call.Kind != wire.KindSearch && (backed.unbacked() || backed.exact == nil && !backed.claimed || t.isSharedLocalName(call.Tool))
 }
 
 // providerCannot says what the request needs that the provider does not have.

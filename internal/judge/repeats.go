@@ -91,7 +91,7 @@ func (t *trial) checkRepeats() {
 		case group.difference == wire.Conflicting && (before != after || t.childrenReplaced(group.occurrences, now)):
 			f.Message = fmt.Sprintf("the declarations of namespace %s conflict, and were merged or changed in silence", first.Name)
 			t.upstream(conflictSettled, f)
-		case len(now) == 1 && holder(t.seen, now[0]) != holder(t.request, first):
+		case len(now) == 1 && holder(t.seen, now[0]) != holder(t.request, first) && !t.hoisted(first, now[0]):
 			f.Expected, f.Actual = holder(t.request, first), holder(t.seen, now[0])
 			f.Message = fmt.Sprintf("namespace %s was first declared in %s, and its union is in %s", first.Name, f.Expected, f.Actual)
 			t.upstream(unionMisplaced, f)
@@ -100,6 +100,14 @@ func (t *trial) checkRepeats() {
 	if repeated {
 		t.checkSearchRecords()
 	}
+}
+
+// hoisted reports that a namespace went to tools along with all else in additional_tools
+// items, as a provider without such items needs. That is no doing of the merge.
+func (t *trial) hoisted(first, union *wire.Namespace) bool {
+	isAdditional := func(item wire.Item) bool { return item.Type == wire.ItemAdditionalTools }
+	return union.At.Item == wire.None && first.At.Item != wire.None &&
+		isAdditional(t.request.Items[first.At.Item]) && !slices.ContainsFunc(t.seen.Items, isAdditional)
 }
 
 // childrenReplaced compares the schemas of two groups with the same outline.

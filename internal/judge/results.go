@@ -13,6 +13,7 @@ import (
 
 // checkResults follows the text and images of each result to the upstream.
 func (t *trial) checkResults() {
+	t.checkIDsDistinct()
 	upstreamID := map[string]string{} // by the client's call id
 	for i, replay := range t.replays {
 		if replay != nil {
@@ -32,6 +33,32 @@ func (t *trial) checkResults() {
 				t.checkStrayResult(&result, text, paired)
 			}
 		}
+	}
+}
+
+// checkIDsDistinct sees that calls with ids of their own still have them, since
+// nothing else ties a result to its call. In Chat, each message may start afresh.
+func (t *trial) checkIDsDistinct() {
+	type slot struct {
+		message int
+		id      string
+	}
+	owners := map[slot]string{}
+	for i, replay := range t.replays {
+		if replay == nil {
+			continue
+		}
+		at, id := slot{id: replay.CallID}, t.request.Calls[i].CallID
+		if t.seen.API == wire.Chat {
+			at.message = replay.Item
+		}
+		if other, taken := owners[at]; taken && other != id {
+			t.upstream(resultMispaired, Finding{
+				Path: t.seen.CallPath(replay), Expected: "an id of its own", Actual: quote(replay.CallID),
+				Message: fmt.Sprintf("two calls are replayed with the one id %s, so their results cannot be told apart", replay.CallID),
+			})
+		}
+		owners[at] = id
 	}
 }
 
