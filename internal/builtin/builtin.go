@@ -85,6 +85,9 @@ func variant(t faulty.Translator) Translator {
 	if t.Tag != "" {
 		verdict = "fails @" + t.Tag
 	}
+	if t.Client != "" {
+		verdict += " with --client " + t.Client
+	}
 	if t.Level == string(judge.Hardened) {
 		verdict += " (hardened)"
 	}

@@ -2,12 +2,20 @@ package faulty
 
 import (
 	"cmp"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Controls lists right translators that name tools otherwise than the reference
-// does. Each passes every level, but for the one tag that it may have.
+// Controls lists right translators that name tools or go about their work
+// otherwise than the reference does. Each passes every level, but for the one
+// tag that it may have.
 func Controls() []Translator {
 	controls := []Translator{{
 		Name: "hashed", Summary: "names every tool by a hash, short ones too",
@@ -16,14 +24,123 @@ func Controls() []Translator {
 		Name: "head-keeping", Style: flat, Summary: "keeps a name's head, with a suffix where names clash",
 		change: named(scheme{spell: head}),
 	}, {
-		Name: "tail-keeping", Summary: "keeps a name's tail, with a suffix where names clash",
-		change: named(scheme{spell: tail}),
+		Name: "tail-keeping", Summary: "keeps a name's tail, and lets the first of a flat tool and a child stand for both",
+		change: together(named(scheme{spell: tail}), dropping(func(id, other wire.ToolID, earlier bool) bool {
+			return earlier && id.Joined() == other.Joined() && (id.Namespace == "" || other.Namespace == "")
+		})),
 	}, {
 		Name: "numbered", Tag: "stable-aliases", Rule: "alias-moved", Level: hardened, Summary: "numbers the tools of each request",
 		change: named(scheme{spell: func(wire.ToolID) string { return "tool" }, suffix: countSuffix}),
+	}, {
+		Name: "talkative", Summary: "adds a tool, a prompt that lists the tools, and text around descriptions",
+		change: together(injecting, listingTools, onFunctions(text("description", func(s string) string { return "Tool: " + s + "\nUse it with care." }))),
+	}, {
+		Name: "persistent", Style: keeping, Summary: "asks for the models first, and makes every call twice",
+		change: retrying,
+	}, {
+		Name: "reshaping", Summary: "always streams upstream, replays calls under new ids, returns them whole, and offers only a chosen tool",
+		change: together(
+			onUpstream(always(steps(put("stream", true), put("stream_options.include_usage", true)))),
+			mappingIDs(shortID, shortID), withoutDeltas, choiceBecomes(wire.ChoiceNamed, chosenToolOnly),
+		),
+	}, {
+		Name: "wary", Summary: "refuses wherever a requirement allows it",
+		change: together(when(mayBeRefused, refusing("This request is ambiguous or optional.")), refusingUnknownCalls, refusingCompressed),
+	}, {
+		Name: "wary-of-conflicts", Style: keeping, Summary: "keeps namespaces, and refuses repeats that conflict",
+		change: when(conflicting, refusing("Two declarations conflict.")),
+	}, {
+		Name: "for-flat-client", Client: "flat", Summary: "returns calls under their joined names, where those are unique",
+		change: returning(wire.ToolID.Joined),
+	}, {
+		Name: "for-bare-client", Client: "bare", Summary: "returns calls under their local names, where those are unique",
+		change: returning(bare),
 	}}
 	for i := range controls {
 		controls[i].Style = cmp.Or(controls[i].Style, wire.StyleChat)
 	}
 	return controls
+}
+
+var injecting = onUpstream(always(only("tools", putRaw("tools.-1",
+	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`))))
+
+var listingTools = onUpstream(func(t *turn, body gjson.Result) string {
+	prompt := "You have these tools: " + strings.Join(slices.Sorted(maps.Keys(t.nameTable())), ", ")
+	return putRaw("messages", `[{"role":"system","content":`+wire.Encode(prompt)+`},`+body.Get("messages").Raw[1:])(body)
+})
+
+var retrying = onCall(func(t *turn, r *http.Request, body string, send sender) (*http.Response, error) {
+	models, err := http.NewRequestWithContext(r.Context(), http.MethodGet, t.Upstream+"/models", nil)
+	if err != nil {
+		return nil, err
+	}
+	if response, err := transport().RoundTrip(models); err == nil {
+		_, _ = io.Copy(io.Discard, response.Body) // so that the connection is used again
+		response.Body.Close()
+	}
+	if response, err := send(body); err == nil {
+		response.Body.Close()
+	}
+	return send(body)
+})
+
+func shortID(id string) string { return first(digest(id), 9) }
+
+func chosenToolOnly(body gjson.Result) string {
+	return each("tools", only("function.name!="+body.Get("tool_choice.function.name").Raw, remove))(body)
+}
+
+// mayBeRefused lists what the requirements let a flattening translator refuse.
+func mayBeRefused(r *wire.Request) bool {
+	var declared []wire.ToolID
+	for _, tool := range r.Tools {
+		if id := tool.ID.Canonical(); tool.Kind.Callable() && !slices.Contains(declared, id) {
+			declared = append(declared, id)
+		}
+	}
+	names := scheme{spell: tail}.table(declared)
+	for _, alike := range names.joined {
+		if len(alike) > 1 && !slices.ContainsFunc(alike, func(id wire.ToolID) bool { return id.Namespace == "" }) {
+			return true
+		}
+	}
+	unbacked := func(call wire.Call) bool {
+		return call.Kind != wire.KindSearch && len(names.claimants(call.Tool.Canonical())) != 1
+	}
+	return len(declared) > maxTools || r.Choice.Mode == wire.ChoiceAllowed || conflicting(r) ||
+		len(declared) > 0 && slices.ContainsFunc(r.Calls, unbacked) ||
+		slices.ContainsFunc(r.Choice.Tools, func(c wire.Chosen) bool { return c.ID.Namespace != "" || names.aliases[c.ID] == "" })
+}
+
+var conflicting = repeating(func(r *wire.Request, earlier, later *wire.Namespace) bool {
+	return wire.Compare(earlier.Raw, later.Raw) == wire.Conflicting ||
+		differing(func(a, b *wire.Tool) bool { return wire.Compare(a.Raw, b.Raw) == wire.Conflicting })(r, earlier, later)
+})
+
+var refusingCompressed = whenCompressed(answering(http.StatusUnsupportedMediaType, "Send the request uncompressed."))
+
+// refusingUnknownCalls fails a turn in which the model calls a name that it was not offered.
+func refusingUnknownCalls(t *turn) {
+	failed := false
+	failure := steps(put("status", wire.Failed), put("error.message", "The model called an unknown tool."), putRaw("output", "[]"))
+	onEvents(wire.EventCompleted, only(`response.status=="failed"`, put("type", wire.EventFailed)))(t)
+	onFinal(func(response gjson.Result) string {
+		if failed {
+			return failure(response)
+		}
+		return response.Raw
+	})(t)
+	onUnknownCalls(func(gjson.Result) string { failed = true; return "" })(t)
+}
+
+// returning spells a returned call as one word, unless that would fit several tools.
+func returning(spell spelling) change {
+	return onCalls(func(t *turn, call gjson.Result) string {
+		id := identity(call).Canonical()
+		if slices.ContainsFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Canonical() != id && spell(tool.ID.Canonical()) == spell(id) }) {
+			return call.Raw
+		}
+		return identify(wire.ToolID{Name: spell(id)})(call)
+	})
 }

@@ -35,6 +35,8 @@ type Translator struct {
 	Style            wire.Style
 	// Profile names the provider that it takes to show the fault, if the default one does not.
 	Profile string
+	// Client names the client that a control is right for, if that is not Codex.
+	Client string
 	// Naming marks a fault in names or namespaces, which the fuzzer must find unaided.
 	Naming bool
 
@@ -52,7 +54,8 @@ const (
 
 // All lists the faulty translators, by requirement.
 func All() []Translator {
-	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing())
+	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
+		toolKinds(), histories(), streams(), endings(), schemas(), requests(), events(), options())
 }
 
 // madeFor fills in what the translators of one requirement share.

@@ -94,15 +94,18 @@ func caching(key func(*wire.Request) string) change {
 		t.Namer = func(declared []wire.ToolID) reference.Names {
 			own := reference.KeepTail(declared)
 			cached, _ := t.memory.LoadOrStore(key(t.asked), own)
-			return scheme{spell: own.Upstream, restore: func(_ *table, name string) []wire.ToolID {
-				if id, known := cached.(reference.Names).Client(name); known {
-					return []wire.ToolID{id}
-				}
-				return nil
-			}}.table(declared)
+			return mixedNames{own, cached.(reference.Names)}
 		}
 	}
 }
+
+// mixedNames sends by one table and restores by another.
+type mixedNames struct {
+	reference.Names
+	back reference.Names
+}
+
+func (n mixedNames) Client(name string) (wire.ToolID, bool) { return n.back.Client(name) }
 
 func joinedNames(r *wire.Request) string {
 	var names []string

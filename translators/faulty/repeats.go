@@ -25,6 +25,15 @@ func repeating(test func(r *wire.Request, earlier, later *wire.Namespace) bool) 
 	}
 }
 
+// differing is a test for repeating: whether a child of both is declared differently.
+func differing(differ func(a, b *wire.Tool) bool) func(*wire.Request, *wire.Namespace, *wire.Namespace) bool {
+	return func(r *wire.Request, earlier, later *wire.Namespace) bool {
+		return slices.ContainsFunc(r.Children(earlier), func(a wire.Tool) bool {
+			return slices.ContainsFunc(r.Children(later), func(b wire.Tool) bool { return a.ID == b.ID && differ(&a, &b) })
+		})
+	}
+}
+
 var anyRepeat = repeating(func(*wire.Request, *wire.Namespace, *wire.Namespace) bool { return true })
 
 func inAdditionalTools(r *wire.Request, ns *wire.Namespace) bool {
@@ -81,11 +90,7 @@ func repeats() []Translator {
 		}), unmerged),
 	}, {
 		Name: "description-is-conflict", Rule: tag, Style: keeping, Summary: "does not merge when a tool's description has changed",
-		change: when(repeating(func(r *wire.Request, earlier, later *wire.Namespace) bool {
-			return slices.ContainsFunc(r.Children(earlier), func(a wire.Tool) bool {
-				return slices.ContainsFunc(r.Children(later), func(b wire.Tool) bool { return a.ID == b.ID && a.Description != b.Description })
-			})
-		}), unmerged),
+		change: when(repeating(differing(func(a, b *wire.Tool) bool { return a.Description != b.Description })), unmerged),
 	}, {
 		Name: "drops-repeats", Rule: "tool-lost", Style: keeping, Summary: "keeps a namespace's first occurrence, and drops the rest",
 		change: onOccurrences(func(ns gjson.Result, before, _ []gjson.Result) string {

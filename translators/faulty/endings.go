@@ -1,0 +1,120 @@
+package faulty
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+func endings() []Translator { return slices.Concat(cutStreams(), providerErrors(), clientNeeds()) }
+
+const finishChunk = `{"choices":[{"delta":{},"finish_reason":"tool_calls"}]}`
+
+// finishing ends a Chat stream well if it stops for want of data, or with a read error.
+func finishing(onError bool) change {
+	return when(streamed, onResponse(func(_ *turn, response *http.Response) {
+		if response.StatusCode != http.StatusOK {
+			return
+		}
+		body, buffer := response.Body, make([]byte, 4096)
+		feed(response, func() (string, error) {
+			n, err := body.Read(buffer)
+			if err != nil && (err != io.EOF) == onError {
+				return string(buffer[:n]) + "\n\ndata: " + finishChunk + "\n\n", io.EOF
+			}
+			return string(buffer[:n]), err
+		})
+	}))
+}
+
+// closingOpenCalls marks the calls of one type done, as far as they have come, before a turn fails.
+func closingOpenCalls(itemType string) change {
+	return func(t *turn) {
+		var open []string
+		onEvents(wire.EventFailed, func(failed gjson.Result) string { return strings.Join(append(open, failed.Raw), ",") })(t)
+		onEvents(wire.EventItemAdded, only(`item.type=="`+itemType+`"`, func(added gjson.Result) string {
+			open = append(open, put("type", wire.EventItemDone)(added))
+			return added.Raw
+		}))(t)
+	}
+}
+
+func cutStreams() []Translator {
+	return madeFor("cut-streams", codex, []Translator{{
+		Name: "completes-at-end-of-data", Rule: "error-swallowed", Summary: "completes the turn wherever the stream ends",
+		change: finishing(false),
+	}, {
+		Name: "completes-on-read-error", Rule: "error-swallowed", Summary: "takes a dropped connection for the end of the reply",
+		change: finishing(true),
+	}, {
+		Name: "ignores-token-limit", Rule: "half-call", Summary: "takes the finish reason length for a normal end",
+		change: onChunks(only(`choices.0.finish_reason=="length"`, put("choices.0.finish_reason", "stop"))),
+	}, {
+		Name: "closes-calls-then-fails", Rule: "half-call", Summary: "marks a cut function call done before it fails the turn",
+		change: closingOpenCalls(wire.ItemFunctionCall),
+	}, {
+		Name: "flat-closes-custom-calls", Rule: "half-call", Style: flat, Summary: "marks a cut custom call done before it fails the turn",
+		change: closingOpenCalls(wire.ItemCustomCall),
+	}})
+}
+
+// onRejection puts another status and body in place of the upstream's rejection.
+func onRejection(status int, body string) change {
+	return onResponse(func(_ *turn, response *http.Response) {
+		if response.StatusCode == http.StatusBadRequest {
+			response.StatusCode = status
+			if body != "" {
+				feed(response, func() (string, error) { return body, io.EOF })
+			}
+		}
+	})
+}
+
+func providerErrors() []Translator {
+	return madeFor("errors", codex, []Translator{{
+		Name: "rejection-as-empty-turn", Rule: "error-swallowed", Summary: "answers an upstream 400 with a completed turn",
+		change: onRejection(http.StatusOK, `{"choices":[{"message":{"content":""},"finish_reason":"stop"}]}`),
+	}, {
+		Name: "rejection-as-502", Rule: "error-changed", Summary: "answers an upstream 400 with a 502, which the client retries",
+		change: onRejection(http.StatusBadGateway, ""),
+	}, {
+		Name: "rejection-without-message", Rule: "error-changed", Summary: "replaces the upstream's message with one of its own",
+		change: onRejection(http.StatusBadRequest, wire.Error{Message: "The upstream failed."}.Body()),
+	}, {
+		Name: "skips-error-chunks", Rule: "error-swallowed", Summary: "takes an error inside the stream for its end",
+		change: when(streamed, onChunks(only(`error.type=="server_error"`, func(gjson.Result) string { return finishChunk }))),
+	}, {
+		Name: "error-event-only", Rule: "error-swallowed", Style: flat, Summary: "reports a failed stream in an error event, which the client ignores",
+		change: onEvents(wire.EventFailed, func(failed gjson.Result) string { return put("type", wire.EventError)(failed.Get("response.error")) }),
+	}})
+}
+
+func clientNeeds() []Translator {
+	return madeFor("client-needs", codex, []Translator{{
+		Name: "partial-usage", Rule: "bad-finish", Summary: "reports usage without its total",
+		change: onFinal(drop("usage.total_tokens")),
+	}, {
+		Name: "empty-usage", Rule: "bad-finish", Summary: "reports an empty usage when the provider gave none",
+		change: onFinal(only("usage==~null", putRaw("usage", "{}"))),
+	}, {
+		Name: "no-response-id", Rule: "bad-finish", Summary: "completes a response that has no id",
+		change: onFinal(drop("id")),
+	}, {
+		Name: "omits-empty-arguments", Rule: "call-unreadable", Summary: "leaves out arguments that are an empty object",
+		change: onCalls(always(only(`arguments=="{}"`, drop("arguments")))),
+	}, {
+		Name: "no-completed-event", Rule: "unreadable-reply", Level: core, Summary: "ends a stream without response.completed",
+		change: onEvents(wire.EventCompleted, remove),
+	}, {
+		Name: "done-twice", Rule: "call-repeated", Level: core, Summary: "marks each call done twice",
+		change: onEvents(wire.EventItemDone, only("item.call_id", twice)),
+	}, {
+		Name: "text-in-deltas-only", Rule: "text-lost", Level: core, Summary: "streams text without output_item.done",
+		change: onEvents(wire.EventItemDone, only(`item.type=="message"`, remove)),
+	}})
+}

@@ -1,0 +1,59 @@
+package faulty
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+func onSchemas(e edit) change { return onRequest(everyTool(at("parameters", e))) }
+
+// unrepaired sends each schema as the client wrote it, whatever the provider takes.
+var unrepaired = onUpstream(func(t *turn, body gjson.Result) string {
+	for _, tool := range t.asked.Tools {
+		if alias := wire.Encode(t.names.Upstream(tool.ID.Canonical())); tool.Schema != "" {
+			body = gjson.Parse(each("tools", only("function.name=="+alias, putRaw("function.parameters", tool.Schema)))(body))
+		}
+	}
+	return body.Raw
+})
+
+func selfReferring(r *wire.Request) bool {
+	for _, tool := range r.Tools {
+		for name, definition := range gjson.Get(tool.Schema, "$defs").ForEach {
+			if strings.Contains(definition.Raw, `"#/$defs/`+name.Str+`"`) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func schemas() []Translator {
+	const rule = "schema-changed"
+	return madeFor("schemas", codex, []Translator{{
+		Name: "empties-untyped-schemas", Rule: rule, Summary: "replaces a schema that has no root type with an empty one",
+		change: onSchemas(only("type==~null", func(gjson.Result) string { return `{"type":"object","properties":{}}` })),
+	}, {
+		Name: "first-branch-only", Rule: rule, Summary: "keeps the first branch of a root oneOf",
+		change: onSchemas(at("oneOf", func(branches gjson.Result) string { return branches.Get("[0]").Raw })),
+	}, {
+		Name: "drops-definitions", Rule: rule, Summary: "leaves out $defs, and keeps the references to them",
+		change: onSchemas(drop("$defs")),
+	}, {
+		Name: "inlines-forever", Rule: "server-error", Summary: "overflows its stack on a definition that refers to itself",
+		change: when(selfReferring, answering(http.StatusInternalServerError, "Maximum call stack size exceeded.")),
+	}, {
+		Name: "keeps-untyped-root", Rule: "schema-root", Profile: "deepseek", Summary: "sends a root without a type to a provider that needs one",
+		change: unrepaired,
+	}, {
+		Name: "keeps-type-beside-ref", Rule: "schema-ref-type", Profile: "kimi", Summary: "sends a type beside a $ref to a provider that refuses that",
+		change: unrepaired,
+	}, {
+		Name: "keeps-cycles", Rule: "schema-recursive", Profile: "openrouter-meta", Summary: "sends a recursive schema to a provider that refuses them",
+		change: when(selfReferring, unadapted),
+	}})
+}
