@@ -9,8 +9,9 @@ Feature: A stream follows the API's documentation
       | script | mcp__repl  | run_script | custom   |
 
   @id:text-and-calls
-  Scenario: Text, a function call and a custom call agree in every event
-    Given the model speaks before it calls
+  Scenario: Reasoning, text, a function call and a custom call agree in every event
+    Given the model reasons before it calls
+    And the model speaks before it calls
     When the model calls read and script
     Then the client dispatches to read and script
 

@@ -57,13 +57,13 @@ Feature: Tools, history, choice and the reply agree on one alias
   @id:chosen-custom-tool
   Scenario: The choice names a custom tool
     Given the client declares:
-      | as    | name         | kind     |
-      | shell | exec_command | function |
-      | patch | apply_patch  | custom   |
-    And the client chooses patch
-    When the model calls patch
-    Then the upstream sees the choice as patch
-    And the client dispatches to patch
+      | as     | name         | kind     |
+      | shell  | exec_command | function |
+      | script | run_script   | custom   |
+    And the client chooses script
+    When the model calls script
+    Then the upstream sees the choice as script
+    And the client dispatches to script
 
   @id:chosen-namespaced-tool @flattening
   Scenario Outline: The choice names a <length> namespaced tool
@@ -114,15 +114,26 @@ Feature: Tools, history, choice and the reply agree on one alias
     Then the client dispatches to write
 
   @id:equal-requests
-  Scenario: The same request is sent twice
+  Scenario: The same request is sent six times
+    Names that follow the order of a hash table can stay the same by chance, so
+    many tools clash and the request is repeated often.
+
     Given the client declares:
-      | as     | namespace                     | name                                                         |
-      | read   | mcp__files                    | read_file                                                    |
-      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range                       |
-      | first  | mcp__alpha_team               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
-      | second | mcp__bravo_team               | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs |
-    And a first request has revealed the aliases of read, sheets, first and second
-    When the model calls sheets
+      | as     | namespace                                                                  | name                                                             |
+      | read   | mcp__files                                                                 | read_file                                                        |
+      | sheets | mcp__codex_apps__spreadsheets                                              | get_cell_values_from_spreadsheet_range                           |
+      | east   | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_east   | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | west   | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_west   | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | north  | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_north  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | south  | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_south  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | inland | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_inland | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | abroad | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_abroad | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+    When the model calls read
+    And the model calls east
+    And the model calls west
+    And the model calls north
+    And the model calls south
+    And the model calls sheets
     Then the client dispatches to sheets
 
   @id:replayed-beside-its-joined-name @flattening

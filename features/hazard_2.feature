@@ -14,19 +14,19 @@ Feature: Tools that shortening or joining makes alike stay distinct
     Then the client dispatches to two
 
     Examples:
-      | part               | one's namespace                                                    | one's name                                                             | two's namespace                                                    | two's name                                                             |
-      | tail and name      | mcp__alpha_team                                                    | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           | mcp__bravo_team                                                    | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           |
-      | tail and namespace | mcp__docs                                                          | draft_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes | mcp__docs                                                          | final_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
-      | head               | mcp__quarterly_planning_and_forecasting_workspace_of_the_team      | read_first                                                             | mcp__quarterly_planning_and_forecasting_workspace_of_the_team      | read_second                                                            |
-      | head and tail      | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       |
+      | part               | one's namespace                                                          | one's name                                                             | two's namespace                                                          | two's name                                                             |
+      | tail and name      | mcp__alpha_team                                                          | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           | mcp__bravo_team                                                          | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           |
+      | tail and namespace | mcp__docs                                                                | draft_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes | mcp__docs                                                                | final_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | head               | mcp__quarterly_planning_and_forecasting_workspace_of_the_team            | read_first                                                             | mcp__quarterly_planning_and_forecasting_workspace_of_the_team            | read_second                                                            |
+      | head and tail      | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       |
 
   @id:three-cut-alike
   Scenario: Three tools share their head and their tail
     Given the client declares:
-      | as    | namespace                                                           | name                                                             |
-      | east  | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_east  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
-      | west  | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_west  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
-      | north | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_north | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | as    | namespace                                                                 | name                                                             |
+      | east  | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_east  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | west  | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_west  | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | north | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_north | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
     When the model calls north
     Then the upstream is offered every tool
     And the client dispatches to north
@@ -34,11 +34,11 @@ Feature: Tools that shortening or joining makes alike stay distinct
   @id:cut-alike-across-lists
   Scenario: Tools that share their head and their tail are declared in different places
     Given the client declares:
-      | as   | namespace                                                          | name                                                             |
-      | east | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | as   | namespace                                                                | name                                                             |
+      | east | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
     And an additional_tools item declares:
-      | as   | namespace                                                          | name                                                             |
-      | west | mcp__quarterly_planning_and_forecasting_workspace_of_the_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
+      | as   | namespace                                                                | name                                                             |
+      | west | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
     When the model calls west
     Then the upstream is offered every tool
     And the client dispatches to west

@@ -49,6 +49,7 @@ Feature: A name that no declaration backs stays unresolved
     Examples:
       | case                    | name                                                                       |
       | in an unknown namespace | "read_file" in "mcp__gone"                                                 |
+      | removed                 | "read_files" in "mcp__files"                                               |
       | alike in its tail       | "old__codex_apps__spreadsheets__get_cell_values_from_spreadsheet_range"    |
       | alike in its head       | "mcp__codex_apps__spreadsheets__get_cell_values_from_spreadsheet__archive" |
 

@@ -23,6 +23,17 @@ Feature: A bare local name goes to its only owner, or nowhere
     When the model calls owner
     Then the upstream sees that earlier call as owner or unresolved
     And the client dispatches to owner
+    Given the client now declares:
+      | as    | namespace        | name         |
+      | owner | mcp__owner       | <local name> |
+      | long  | <long namespace> | <long name>  |
+    When the model calls long
+    Then the upstream sees that earlier call as owner or unresolved
+    And the client dispatches to long
+    Given the client chooses "<local name>"
+    When the model obeys the choice
+    Then the upstream sees the choice as owner or unresolved
+    But the request may be refused
 
     Examples:
       | part          | long namespace | long name                                                            | local name                                                       |

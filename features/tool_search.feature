@@ -38,3 +38,14 @@ Feature: The model can search for tools, and call what it finds
     And a tool search finds nothing
     When the model calls shell
     Then the client dispatches to shell
+
+  @id:deferred-tool-is-found
+  Scenario: A tool is declared with defer_loading, and then found
+    Given the client also declares:
+      | as     | namespace   | name   | members                |
+      | recall | mcp__memory | recall | {"defer_loading":true} |
+    And a tool search finds:
+      | as     | namespace   | name   |
+      | recall | mcp__memory | recall |
+    When the model calls recall
+    Then the client dispatches to recall

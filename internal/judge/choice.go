@@ -33,6 +33,21 @@ func (t *trial) checkChoice() {
 		if passed.Mode != wire.ChoiceNone && len(t.aliases.of) > 0 {
 			t.reportWeakened(wire.ToolID{}, asked.Raw)
 		}
+	case wire.ChoiceAuto, "":
+		t.checkFreeChoice()
+	}
+}
+
+// checkFreeChoice sees that the model may both call a tool and answer. A
+// translator may force a call if it adds a tool of its own to answer with.
+func (t *trial) checkFreeChoice() {
+	passed := t.seen.Choice
+	mayAnswer := !forces(passed) || slices.ContainsFunc(t.allowedNames(), func(name wire.ToolID) bool { return t.aliases.owner(name) == nil })
+	if len(t.aliases.of) > 0 && (passed.Mode == wire.ChoiceNone || !mayAnswer) {
+		t.upstream(choiceImposed, Finding{
+			Path: choicePath, Expected: `"auto", or no tool_choice`, Actual: quote(passed.Raw),
+			Message: "the client left it to the model whether to call a tool, and the upstream got the choice " + passed.Raw,
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +17,9 @@ type streamedItem struct {
 	added, done gjson.Result
 	deltas      strings.Builder
 	hasDeltas   bool
-	index       string // its first output_index
-	disorder    string // the first thing that came out of order
+	whole       gjson.Result // the arguments or input in the event that ends its deltas
+	index       string       // its first output_index
+	disorder    string       // the first thing that came out of order
 }
 
 // checkEvents holds the events of a completed stream to one another.
@@ -38,7 +40,14 @@ func (t *trial) checkEvents() {
 	}
 	t.checkSequence()
 	indexes := map[string]bool{}
-	for position, item := range groupEvents(reply.Events) {
+	done, open := groupEvents(reply.Events)
+	for _, item := range open {
+		t.client(eventOrder, Finding{
+			Path: "output[" + item.index + "]", Expected: wire.EventItemDone, Actual: nothing,
+			Message: "a " + item.added.Get("type").Str + " item was added, and the stream completed without its done event",
+		})
+	}
+	for position, item := range done {
 		path := fmt.Sprintf("output[%d]", position)
 		if indexes[item.index] {
 			item.disorder = cmp.Or(item.disorder, "it shares output_index "+item.index+" with another item")
@@ -48,14 +57,25 @@ func (t *trial) checkEvents() {
 			t.client(eventOrder, Finding{Path: path, Expected: "added, deltas and done under one output_index", Actual: item.disorder, Message: "the item's events are out of order: " + item.disorder})
 		}
 		t.checkStreamedCall(path, item)
+		if text := wire.Content(item.done.Get("content").Raw).Text(); item.done.Get("type").Str == wire.ItemMessage && item.hasDeltas {
+			t.compareText(path, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
+		}
 	}
 	t.checkFinalOutput()
+	final := wire.ReadReply(wire.Responses, reply.Response.Raw)
+	t.compareText("output", "the output of response.completed shows other text than the done events", reply.Text, final.Text)
 }
 
-// groupEvents returns the items that were marked done, in that order. An event
-// belongs to an item by its id or, lacking one, its output_index.
-func groupEvents(events []gjson.Result) []*streamedItem {
-	var done []*streamedItem
+func (t *trial) compareText(path, message, done, other string) {
+	if strings.Join(strings.Fields(done), "") != strings.Join(strings.Fields(other), "") {
+		t.client(eventsDisagree, Finding{Path: path, Expected: quote(cmp.Or(done, nothing)), Actual: quote(cmp.Or(other, nothing)), Message: message})
+	}
+}
+
+// groupEvents returns the items that were marked done, in that order, and those
+// that were only added. An event belongs to an item by its id or, lacking one,
+// its output_index.
+func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 	byID, byIndex := map[string]*streamedItem{}, map[string]*streamedItem{}
 	for _, event := range events {
 		kind, index := event.Get("type").Str, event.Get("output_index").Raw
@@ -74,9 +94,11 @@ func groupEvents(events []gjson.Result) []*streamedItem {
 		item.add(kind, index, event)
 		if kind == wire.EventItemDone {
 			done = append(done, item)
+		} else if kind == wire.EventItemAdded {
+			open = append(open, item)
 		}
 	}
-	return done
+	return done, slices.DeleteFunc(open, func(item *streamedItem) bool { return item.done.Exists() })
 }
 
 func (i *streamedItem) add(kind, index string, event gjson.Result) {
@@ -96,8 +118,13 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 		i.added = event.Get("item")
 	case wire.EventItemDone:
 		i.done = event.Get("item")
+	case "response.function_call_arguments.done":
+		i.whole = event.Get("arguments")
+	case "response.custom_tool_call_input.done":
+		i.whole = event.Get("input")
 	}
-	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall || kind == "response.custom_tool_call_input.delta" {
+	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall ||
+		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" {
 		i.hasDeltas = true
 		i.deltas.WriteString(event.Get("delta").Str)
 	}
@@ -116,6 +143,9 @@ func (t *trial) checkStreamedCall(path string, item *streamedItem) {
 			Path: path, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
 			Message: "the call's deltas do not add up to what its done event holds",
 		})
+	}
+	if item.whole.Exists() && call.Kind != wire.KindSearch && call.Payload != "{}" {
+		t.compareText(path, "the event that ends the call's deltas shows other arguments or input than output_item.done", call.Payload, item.whole.Str)
 	}
 	if item.added.Exists() && callLine(added) != callLine(call) {
 		t.client(eventsDisagree, Finding{

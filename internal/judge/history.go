@@ -42,7 +42,7 @@ func (t *trial) answered(call *wire.Call) bool {
 }
 
 func (t *trial) checkReplayedName(call, replay *wire.Call) {
-	if t.Style == wire.StyleResponsesFlat && replay.Tool.Namespace != "" && len(t.request.Namespaces) == 0 && t.turn.Live {
+	if t.Style == wire.StyleResponsesFlat && replay.Tool.Namespace != "" && t.turn.Live {
 		t.upstream(namespaceLeft, Finding{
 			Path: t.seen.CallPath(replay) + ".namespace", Expected: nothing, Actual: quote(replay.Tool.Namespace),
 			Message: fmt.Sprintf("the replayed call to %s still has its namespace member", t.name(call.Tool)),

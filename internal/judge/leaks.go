@@ -34,6 +34,8 @@ var (
 		reasoning_split repetition_penalty request_id route safe_prompt safety_settings search_parameters session_id think
 		thinking thinking_budget tool_stream top_a top_k transforms usage user_id`)
 
+	callMembers = setOf("id call_id name namespace arguments input")
+
 	toolMembers = setOf(`type function custom name description parameters strict format defer_loading execution async
 		allowed_callers output_schema cache_control`)
 )
@@ -57,6 +59,11 @@ func (t *trial) checkLeaks() {
 			t.checkToolMembers(tool.At.Path(), gjson.Parse(tool.Raw), entry.Declarations)
 		}
 	}
+	for _, replay := range t.replays {
+		if replay != nil {
+			t.checkCallMembers(t.seen.CallPath(replay), gjson.Parse(replay.Raw))
+		}
+	}
 	header := t.hop.Request.Header
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := strings.Join(header[name], ", ")
@@ -78,6 +85,19 @@ func (t *trial) checkToolMembers(path string, object gjson.Result, declarations 
 			t.checkToolMembers(path+"."+key.Str, value, declarations)
 		case toolMembers[key.Str] || key.Str == "" || value.Type == gjson.Null:
 		case !slices.ContainsFunc(declarations, func(own *wire.Tool) bool { return gjson.Get(own.Raw, gjson.Escape(key.Str)).Exists() }):
+			t.reportBookkeeping(path+"."+key.Str, value.Raw)
+		}
+	}
+}
+
+// checkCallMembers objects only to a member that names a tool, since providers
+// have members of their own on calls.
+func (t *trial) checkCallMembers(path string, object gjson.Result) {
+	for key, value := range object.ForEach {
+		switch {
+		case key.Str == "function" || key.Str == "custom":
+			t.checkCallMembers(path+"."+key.Str, value)
+		case !callMembers[key.Str] && t.namesTools(value.Raw) && !strings.Contains(t.request.Raw, key.Raw):
 			t.reportBookkeeping(path+"."+key.Str, value.Raw)
 		}
 	}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -95,6 +96,10 @@ func (t *trial) checkRepeats() {
 			f.Expected, f.Actual = holder(t.request, first), holder(t.seen, now[0])
 			f.Message = fmt.Sprintf("namespace %s was first declared in %s, and its union is in %s", first.Name, f.Expected, f.Actual)
 			t.upstream(unionMisplaced, f)
+		case len(now) == 1 && t.overtaken(first, now[0]):
+			f.Expected, f.Actual = first.At.Path(), now[0].At.Path()
+			f.Message = fmt.Sprintf("the union of namespace %s stands behind a namespace that was declared after it", first.Name)
+			t.upstream(unionMisplaced, f)
 		}
 	}
 	if repeated {
@@ -108,6 +113,19 @@ func (t *trial) hoisted(first, union *wire.Namespace) bool {
 	isAdditional := func(item wire.Item) bool { return item.Type == wire.ItemAdditionalTools }
 	return union.At.Item == wire.None && first.At.Item != wire.None &&
 		isAdditional(t.request.Items[first.At.Item]) && !slices.ContainsFunc(t.seen.Items, isAdditional)
+}
+
+// overtaken reports whether the namespace that is just ahead of a union in its
+// list is one that the client first declared later in the same list.
+func (t *trial) overtaken(first, union *wire.Namespace) bool {
+	at, _ := slices.BinarySearchFunc(t.seen.Namespaces, union.At, func(ns wire.Namespace, at wire.Place) int {
+		return cmp.Or(cmp.Compare(ns.At.Item, at.Item), cmp.Compare(ns.At.Index, at.Index))
+	})
+	if at == 0 || t.seen.Namespaces[at-1].At.Item != union.At.Item {
+		return false
+	}
+	ahead := t.repeatOf(t.seen.Namespaces[at-1].Name).occurrences
+	return ahead != nil && ahead[0].At.Item == first.At.Item && ahead[0].At.Index > first.At.Index
 }
 
 // childrenReplaced compares the schemas of two groups with the same outline.

@@ -3,7 +3,9 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -26,6 +28,9 @@ func (t *trial) checkResults() {
 	}
 	for _, result := range t.request.Results {
 		id, paired := upstreamID[result.CallID]
+		if paired {
+			t.checkImageKept(&result, delivered[id])
+		}
 		for _, part := range gjson.Parse(string(result.Output)).Array() {
 			t.checkImage(part)
 			text := cmp.Or(part.Str, part.Get("text").Str)
@@ -59,6 +64,24 @@ func (t *trial) checkIDsDistinct() {
 			})
 		}
 		owners[at] = id
+	}
+}
+
+// checkImageKept looks for a result's image, or for any words in its place.
+func (t *trial) checkImageKept(result *wire.Result, delivered string) {
+	output := gjson.Parse(string(result.Output))
+	if !t.turn.Live || !output.IsArray() || !output.Get("#(image_url)").Exists() {
+		return
+	}
+	for _, text := range output.Get("#.text").Array() {
+		delivered = strings.Replace(delivered, text.Str, "", 1)
+	}
+	mentioned := slices.ContainsFunc(t.seen.Items, func(item wire.Item) bool { return strings.Contains(strings.ToLower(item.Raw), "image") })
+	if !mentioned && !strings.ContainsFunc(delivered, unicode.IsLetter) {
+		t.upstream(imageLost, Finding{
+			Path: t.seen.ItemsKey(), Expected: "an image part, or a placeholder", Actual: nothing,
+			Message: fmt.Sprintf("the image in the result at %s was left out, and the model is not told", t.request.ItemPath(result.Item)),
+		})
 	}
 }
 
@@ -123,6 +146,12 @@ func (t *trial) checkImage(part gjson.Result) {
 
 // checkMessages sees that no marked message is lost, and no empty one made up.
 func (t *trial) checkMessages() {
+	instructions := t.request.Field("instructions").Str
+	if mark := marker.Text.First(instructions); mark != "" && !strings.Contains(t.upstreamText(), mark) {
+		t.upstream(messageLost, Finding{
+			Path: t.seen.ItemsKey(), Expected: quote(instructions), Actual: nothing, Message: "the instructions did not reach the upstream",
+		})
+	}
 	empties, lite := 0, false
 	for i, item := range t.request.Items {
 		lite = lite || item.Type == wire.ItemAdditionalTools

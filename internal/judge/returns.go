@@ -173,6 +173,9 @@ func (t *trial) checkUnofferedName(r *returned, all []*trial) {
 	case r.call.Tool.Canonical() == name.Canonical():
 		f.Message, f.Expected = fmt.Sprintf("the model called %s, which it was not offered", spell(name)), ""
 		t.excuse(ByProvider, unofferedCall, f)
+		if r.call.Kind == r.called.Kind && r.call.Payload != r.called.Payload && strings.TrimSpace(r.called.Payload) != "" {
+			t.reportPayload(r, name, r.called.Payload, r.call.Payload)
+		}
 	case r.Tool != nil:
 		f.Tool, f.Expected, f.Actual = r.Tool.ID, t.allowedLines(backed), t.line(r.Tool.ID)
 		f.Message = fmt.Sprintf("the model called %s, and the client dispatches to %s", spell(name), t.name(r.Tool.ID))
@@ -206,11 +209,15 @@ func (t *trial) checkPayload(r *returned) {
 		return
 	}
 	if got != want || r.Tool.Kind == wire.KindSearch {
-		t.client(argumentsChanged, Finding{
-			Path: t.returnPath(r), Tool: r.Tool.ID, Expected: quote(want), Actual: quote(got),
-			Message: fmt.Sprintf("the call to %s came back with other arguments or input than the model wrote", t.name(r.Tool.ID)),
-		})
+		t.reportPayload(r, r.Tool.ID, want, got)
 	}
+}
+
+func (t *trial) reportPayload(r *returned, tool wire.ToolID, want, got string) {
+	t.client(argumentsChanged, Finding{
+		Path: t.returnPath(r), Tool: tool, Expected: quote(want), Actual: quote(got),
+		Message: fmt.Sprintf("the call to %s came back with other arguments or input than the model wrote", t.name(tool)),
+	})
 }
 
 func (t *trial) checkCallID(r *returned, earlier []returned) {

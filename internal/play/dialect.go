@@ -72,6 +72,9 @@ func (d Dialect) dress(body object, header http.Header) object {
 	if d.lite() {
 		header.Set("X-Openai-Internal-Codex-Responses-Lite", "true")
 	}
+	if d == Direct && !body.get("instructions").Exists() { // as up to Codex 0.153
+		body = body.set("instructions", quoted("You work in a terminal. "+marker.Text.New()))
+	}
 	if !body.get("tool_choice").Exists() {
 		body = body.set("tool_choice", `"auto"`)
 	}

@@ -61,6 +61,11 @@ func neverGuess() []Translator {
 		Name: "ignores-letter-case", Rule: "name-guessed", Summary: "matches returned names in any letter case",
 		change: resembling(func(name, alias string, _ wire.ToolID) bool { return strings.EqualFold(alias, name) }),
 	}, {
+		Name: "cuts-returned-names", Rule: "name-guessed", Summary: "cuts a returned name at either end before it looks it up",
+		change: resembling(func(name, _ string, id wire.ToolID) bool {
+			return len(name) > maxName && (last(name, maxName) == tail(id) || first(name, maxName) == head(id))
+		}),
+	}, {
 		Name: "drops-unknown-calls", Rule: "call-lost", Summary: "leaves out a call that it does not know, and completes the turn",
 		change: onUnknownCalls(remove),
 	}, {
@@ -72,7 +77,7 @@ func neverGuess() []Translator {
 // remembering restores a name that it does not know from the tables of other requests.
 func remembering(t *turn) {
 	s := scheme{spell: tail, restore: func(own *table, name string) []wire.ToolID {
-		if foreign, known := t.memory.Load(name); known && !taken(own, name) {
+		if foreign, known := t.memory.Load(name); known && !own.taken(name) {
 			return []wire.ToolID{foreign.(wire.ToolID)}
 		}
 		return own.owners[name]

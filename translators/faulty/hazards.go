@@ -118,7 +118,7 @@ func hazard2() []Translator {
 		Name: "no-suffix", Rule: "alias-shared", Summary: "lets tools that are cut alike share the name",
 	}, scheme{on: cutAlike, yields: never}), headAndTail(Translator{
 		Name: "one-suffix", Rule: "alias-shared", Summary: "has one suffix, so that a third tool shares the second's name",
-	}, scheme{on: cutAlike, yields: taken, suffix: countSuffix, hasty: true}), headAndTail(Translator{
+	}, scheme{on: cutAlike, yields: firstServed, suffix: countSuffix, hasty: true}), headAndTail(Translator{
 		Name: "suffix-past-cap", Rule: "name-length", Summary: "adds a suffix after the cut",
 	}, scheme{suffix: func(name string, id wire.ToolID, n int) string { return name + "_" + first(digest(id, n), 4) }}), []Translator{{
 		Name: "tail-no-strip", Rule: "name-start", Summary: "keeps a name's tail, whatever that begins with",
@@ -181,28 +181,34 @@ func asAliasIfClaimed(t *table, id wire.ToolID) string {
 	return asAlias(t, id)
 }
 
-// lastWins makes a tool yield if one that is declared later wants its name.
-func lastWins(t *table, name string) bool {
-	rivals := t.spelled[name]
-	return t.aliases[rivals[len(rivals)-2]] == "" // so this one is not the last
+// sharingOriginals lets a long tool be cut to the name of a short one that passes a test.
+func sharingOriginals(overlooked func(*wire.Tool) bool) change {
+	return func(t *turn) {
+		named(scheme{spell: tail, on: original, yields: func(names *table, id wire.ToolID) bool {
+			name := names.spell(id)
+			return name != id.Joined() && !slices.ContainsFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Joined() == name && overlooked(&tool) })
+		}})(t)
+	}
 }
 
 func hazard3() []Translator {
 	return namingFaults("hazard-3", slices.Concat(headAndTail(Translator{
 		Name: "displaces-original", Rule: "history-wrong-tool", Summary: "lets a long tool take the name of a short one that is declared later",
-	}, scheme{on: original, yields: taken, guess: asAliasIfClaimed}), headAndTail(Translator{
+	}, scheme{on: original, yields: firstServed, guess: asAliasIfClaimed}), headAndTail(Translator{
 		Name: "displaces-earlier", Rule: "history-wrong-tool", Summary: "lets a long tool take the name of a short one that is declared earlier",
-	}, scheme{on: original, yields: lastWins, guess: asAliasIfClaimed}), headAndTail(Translator{
+	}, scheme{on: original, yields: lastServed, guess: asAliasIfClaimed}), headAndTail(Translator{
 		Name: "shares-original", Rule: "alias-shared", Summary: "checks cut names against each other, and not against short ones",
 	}, scheme{on: original, yields: never}), headAndTail(Translator{
 		Name: "suffix-unchecked", Rule: "alias-shared", Summary: "does not look whether a name with a suffix is free",
 	}, scheme{hasty: true}), []Translator{{
-		Name: "choice-displaced", Rule: "choice-wrong-tool", Summary: "renames a short tool for a long one's sake, everywhere but in the choice",
-		change: together(named(scheme{spell: tail, on: original, yields: taken}), when(has("tool_choice.name"), func(t *turn) {
-			if id := t.asked.Choice.Tools[0].ID; id.Joined() == tail(id) && id.Namespace == "" {
-				chosenAs(bare)(t)
-			}
-		})),
+		Name: "choice-displaced", Rule: "choice-wrong-tool", Summary: "renames a short tool for a later long one's sake, but not in the choice",
+		change: when(choosing(wire.ChoiceNamed), named(scheme{spell: tail, on: original, yields: lastServed, guess: asAliasIfClaimed})),
+	}, {
+		Name: "reserves-only-flat-names", Rule: "alias-shared", Summary: "keeps cut names off flat tools, and not off short joined names",
+		change: sharingOriginals(func(tool *wire.Tool) bool { return tool.ID.Namespace != "" }),
+	}, {
+		Name: "reserves-only-top-level", Rule: "alias-shared", Summary: "keeps cut names off the short ones of the top-level list only",
+		change: sharingOriginals(func(tool *wire.Tool) bool { return tool.At.Item != wire.None }),
 	}}))
 }
 
@@ -253,7 +259,7 @@ func hazard4() []Translator {
 // orElse restores a name that is no alias by a guess.
 func orElse(guess func(t *table, name string) []wire.ToolID) change {
 	return named(scheme{spell: tail, restore: func(t *table, name string) []wire.ToolID {
-		if taken(t, name) {
+		if t.taken(name) {
 			return t.owners[name]
 		}
 		return guess(t, name)
@@ -266,10 +272,15 @@ func hazard5() []Translator {
 		Name: "takes-local-name", Rule: rule, Summary: "cuts a long tool down to another's local name",
 	}, scheme{on: localName, yields: never, guess: asAliasIfClaimed}), []Translator{{
 		Name: "tail-awards-shared-name", Rule: rule, Summary: "keeps a name's tail, and awards a shared 64-byte local name to its first owner",
-		change: named(scheme{spell: tail, on: cutAlike, yields: taken, guess: asAliasIfClaimed}),
+		change: named(scheme{spell: tail, on: cutAlike, yields: firstServed, guess: asAliasIfClaimed}),
 	}, {
 		Name: "first-local-owner", Rule: rule, Summary: "gives a shared local name to its first owner",
 		change: named(scheme{spell: head, guess: func(t *table, id wire.ToolID) string { return t.aliasOf(t.claimants(id)) }}),
+	}, {
+		Name: "forgets-earlier-local-names", Rule: rule, Summary: "keeps a cut off the local names of later tools, and not of earlier ones",
+		change: named(scheme{spell: head, on: localName, guess: asAliasIfClaimed, yields: func(t *table, id wire.ToolID) bool {
+			return t.aliasOf(t.local[t.spell(id)]) == ""
+		}}),
 	}, {
 		Name: "restores-first-owner", Rule: "name-guessed", Summary: "runs the first owner of a returned local name",
 		change: orElse(func(t *table, name string) []wire.ToolID { return t.local[name] }),

@@ -83,7 +83,7 @@ func parallelCalls() []Translator {
 		}),
 	}, {
 		Name: "repeats-results", Rule: "duplicate-result", Style: flat, Profile: "opencode-go", Summary: "sends the results of parallel calls twice",
-		change: when(has(`input.#(call_id)#|3`), onUpstream(always(each("input", only("output", twice))))),
+		change: when(func(r *wire.Request) bool { return len(r.Calls) > 1 && r.Calls[1].Item == r.Calls[0].Item+1 }, onUpstream(always(each("input", only("output", twice))))),
 	}})
 }
 
@@ -134,6 +134,9 @@ func arrayOutputs() []Translator {
 		Name: "first-part-only", Rule: "result-lost", Summary: "keeps the first part of a result",
 		change: onOutputParts(func(parts gjson.Result) string { return parts.Get("[0]").Raw }),
 	}, {
+		Name: "drops-images", Rule: "image-lost", Summary: "keeps the text of a result, and says nothing of its images",
+		change: onOutputParts(elements(only("image_url", remove))),
+	}, {
 		Name: "parts-as-json", Rule: "image-as-text", Summary: "sends a result's parts as JSON text, images too",
 		change: onOutputParts(stringified),
 	}})
@@ -151,7 +154,7 @@ func callIDs() []Translator {
 		Name: "cuts-ids-of-calls", Rule: "result-orphan", Summary: "cuts a long id in the call, and not in its result",
 		change: mappingIDs(cut, func(id string) string { return id }),
 	}, {
-		Name: "cuts-ids-alike", Rule: "call-id-shared", Summary: "cuts long call ids, even if that makes them equal",
+		Name: "cuts-ids-alike", Rule: "result-mispaired", Summary: "cuts long call ids, even if that makes them equal",
 		change: mappingIDs(cut, cut),
 	}, {
 		Name: "cuts-ids-alike-for-deepseek", Rule: "duplicate-call-id", Profile: "deepseek", Summary: "cuts long call ids alike, for a provider that checks",
@@ -200,8 +203,8 @@ func compaction() []Translator {
 		Name: "namespace-in-chat-history", Rule: "item-shape", Summary: "leaves the namespace in replayed calls when there are no tools",
 		change: when(withoutTools, onUpstream(keepingNamespaces)),
 	}, {
-		Name: "flat-keeps-namespace-member", Rule: "namespace-left", Style: flat, Summary: "flattens on Responses, and leaves the namespace in replayed calls",
-		change: onUpstream(keepingNamespaces),
+		Name: "namespace-in-flat-history", Rule: "namespace-left", Style: flat, Summary: "flattens on Responses, and leaves the namespace in replayed calls when there are no tools",
+		change: when(withoutTools, onUpstream(keepingNamespaces)),
 	}})
 }
 
@@ -215,6 +218,9 @@ func conversations() []Translator {
 	}, {
 		Name: "joins-own-calls-twice", Rule: "history-misnamed", Summary: "joins the names of the calls that it returned a second time",
 		change: onRequest(ownCalls(func(call gjson.Result) string { return put("name", identity(call).Joined())(call) })),
+	}, {
+		Name: "aliases-beside-namespace", Rule: "namespace-left", Style: flat, Summary: "replays a call under its alias, with the namespace still on it",
+		change: when(func(r *wire.Request) bool { return !withoutTools(r) }, onUpstream(keepingNamespaces)),
 	}, {
 		Name: "strips-replayed-namespace", Rule: "call-namespace", Style: keeping, Profile: "openai", Summary: "strips the namespace from the calls that it returned",
 		change: onUpstream(always(ownCalls(drop("namespace")))),
@@ -244,13 +250,13 @@ func conversations() []Translator {
 func reasoningReplay() []Translator {
 	forget := onRequest(each("input", ofType(wire.ItemReasoning, remove)))
 	return madeFor("reasoning-replay", codex, []Translator{{
-		Name: "drops-reasoning", Rule: "reasoning-replay", Profile: "deepseek", Level: core, Summary: "replays calls without their reasoning",
+		Name: "drops-reasoning", Rule: "reasoning-replay", Profile: "deepseek", Summary: "replays calls without their reasoning",
 		change: onMessages(drop("reasoning_content")),
 	}, {
 		Name: "stand-in-reasoning", Rule: "reasoning-lost", Profile: "deepseek", Summary: "replays calls with a stand-in for the reasoning that it was given",
 		change: forget,
 	}, {
-		Name: "drops-thought-signature", Rule: "reasoning-replay", Profile: "gemini", Level: core, Summary: "replays calls without their thought signature",
+		Name: "drops-thought-signature", Rule: "reasoning-replay", Profile: "gemini", Summary: "replays calls without their thought signature",
 		change: onUpstream(always(eachChatCall(drop("extra_content")))),
 	}})
 }

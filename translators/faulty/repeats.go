@@ -118,6 +118,9 @@ func repeats() []Translator {
 			}
 			return putRaw("tools", childrenOf(append(slices.Clone(before), ns)))(ns)
 		}),
+	}, {
+		Name: "union-at-end-of-list", Rule: "union-misplaced", Style: keeping, Summary: "moves a merged namespace to the end of the top-level list",
+		change: when(repeating(func(_ *wire.Request, _, later *wire.Namespace) bool { return later.At.Item == wire.None }), onUpstream(always(at("tools", reversed)))),
 	}}), madeFor(tag, core, []Translator{{
 		Name: "drops-emptied-searches", Rule: "search-record-changed", Style: keeping, Summary: "drops a search that merging leaves empty",
 		change: when(anyRepeat, onUpstream(func(_ *turn, body gjson.Result) string {

@@ -52,7 +52,7 @@ func roundTrip() []Translator {
 	}, {
 		Name: "restores-first-namespace", Rule: "wrong-dispatch", Summary: "looks a returned call's namespace up by its local name",
 		change: named(scheme{spell: tail, restore: func(t *table, name string) []wire.ToolID {
-			return t.matching(func(id wire.ToolID) bool { return taken(t, name) && id.Name == t.owners[name][0].Name })
+			return t.matching(func(id wire.ToolID) bool { return t.taken(name) && id.Name == t.owners[name][0].Name })
 		}}),
 	}, {
 		Name: "trims-namespace", Rule: "name-not-restored", Summary: "returns a namespace without its closing underscores",

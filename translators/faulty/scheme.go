@@ -19,7 +19,7 @@ type scheme struct {
 	spell spelling
 	// yields decides, in the clash on, whether a tool gives its name up.
 	on     clash
-	yields func(t *table, name string) bool
+	yields func(t *table, id wire.ToolID) bool
 	// suffix makes the nth try at another name, from 1.
 	suffix func(name string, id wire.ToolID, n int) string
 	// hasty takes the first try, without looking whether it is free.
@@ -67,10 +67,15 @@ const (
 	localName         // a tool is cut to another's local name
 )
 
-func never(*table, string) bool { return false }
+// These settle a clash wrongly.
 
-// taken makes it first come, first served.
-func taken(t *table, name string) bool { return t.owners[name] != nil }
+func never(*table, wire.ToolID) bool            { return false }
+func firstServed(t *table, id wire.ToolID) bool { return t.taken(t.spell(id)) }
+
+func lastServed(t *table, id wire.ToolID) bool {
+	rivals := t.spelled[t.spell(id)]
+	return rivals[len(rivals)-1] != id
+}
 
 // table is one request's names. The lists are in the order of declaration.
 type table struct {
@@ -100,7 +105,7 @@ func (s scheme) table(declared []wire.ToolID) *table {
 		name := s.spell(id)
 		clash, yields := t.clash(id, name)
 		if clash != noClash && clash == s.on {
-			yields = s.yields(t, name)
+			yields = s.yields(t, id)
 		}
 		if yields {
 			name = t.free(id)
@@ -136,6 +141,8 @@ func (t *table) clash(id wire.ToolID, name string) (clash, bool) {
 	return noClash, false
 }
 
+func (t *table) taken(name string) bool { return t.owners[name] != nil }
+
 // free returns a name that no tool has or goes by.
 func (t *table) free(id wire.ToolID) string {
 	for n := 1; ; n++ {
@@ -156,7 +163,7 @@ func (t *table) Upstream(id wire.ToolID) string {
 	if owners := t.claimants(id); len(owners) == 1 {
 		return t.aliases[owners[0]]
 	}
-	if name := t.spell(id); !taken(t, name) {
+	if name := t.spell(id); !t.taken(name) {
 		return name
 	}
 	return t.free(id)

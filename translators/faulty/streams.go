@@ -98,7 +98,7 @@ func byteStreams() []Translator {
 			return line
 		}),
 	}, {
-		Name: "drops-half-escape", Rule: "arguments-changed", Summary: "loses the backslash that a piece of arguments ends in",
+		Name: "drops-half-escape", Rule: "arguments-changed", Level: core, Summary: "loses the backslash that a piece of arguments ends in",
 		change: onPieces(text("function.arguments", func(piece string) string { return strings.TrimSuffix(piece, `\`) })),
 	}, {
 		Name: "default-line-buffer", Rule: "refused", Summary: "stops reading at a line of more than 64 KiB",

@@ -1,0 +1,211 @@
+package features_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/builtin"
+	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/translators/faulty"
+	"github.com/toolcert/toolcert/translators/reference"
+)
+
+var thorough = flag.Bool("thorough", false, "also run each faulty translator on the levels below its own, which takes a minute")
+
+var builtInSuite = sync.OnceValues(func() (*suite.Suite, error) { return features.Load() })
+
+// Much of a run is waiting, so more of them than cores keep a machine busy.
+const runsAtOnce = 6
+
+// trial is one run and its outcome.
+type trial struct {
+	name    string
+	filter  suite.Filter
+	options runner.Options
+	*result.Result
+}
+
+func builtInTrial(t *testing.T, translator faulty.Translator, filter suite.Filter) *trial {
+	t.Helper()
+	options := runner.Options{Client: client.Model(translator.Client)}
+	var err error
+	if options.Targets, options.Profile, err = builtin.Targets(translator.Name, nil); err != nil {
+		t.Fatal(err)
+	}
+	return &trial{name: translator.Name, filter: filter, options: options}
+}
+
+func runAll(t *testing.T, trials []*trial) {
+	t.Helper()
+	loaded, err := builtInSuite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var group errgroup.Group
+	group.SetLimit(runsAtOnce)
+	for _, trial := range trials {
+		group.Go(func() error {
+			selection, err := loaded.Select(trial.filter)
+			if err == nil {
+				trial.Result, err = runner.Run(t.Context(), selection, trial.options)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", trial.name, err)
+			}
+			trial.Result = trial.WithPlaysOf(func(*result.Scenario) bool { return false })
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func mustPass(t *testing.T, trials []*trial) {
+	t.Helper()
+	runAll(t, trials)
+	for _, trial := range trials {
+		if trial.Summary.Passed == 0 {
+			t.Errorf("%s passes no scenario", trial.name)
+		}
+		for _, scenario := range trial.Scenarios {
+			if scenario.Faults() == nil {
+				continue
+			}
+			why := scenario.Reason
+			for _, finding := range scenario.Findings {
+				why += "\n" + finding.Rule + ": " + finding.Message
+			}
+			t.Errorf("%s is %s in %s: %s", trial.name, scenario.Verdict, scenario.ID, why)
+		}
+	}
+}
+
+// neverGiven are the rules that no translator can be made to break in the built-in suite.
+var neverGiven = map[string]string{
+	"provider-failed":    "it is only ever the provider's fault",
+	"unoffered-call":     "it is only ever the model's fault",
+	"unreadable-request": "the mock cannot tie such a request to a scenario, so only logs give it",
+	"call-count":         "no scenario replays more than 128 calls at once",
+}
+
+func TestFaultsAreCaught(t *testing.T) {
+	faults := faulty.All()
+	var trials []*trial
+	for _, fault := range faults {
+		trials = append(trials, builtInTrial(t, fault, suite.Filter{Level: judge.Hardened, Tags: fault.Tag}))
+	}
+	runAll(t, trials)
+
+	failed, given := map[string]bool{}, map[string]bool{}
+	for i, fault := range faults {
+		var rules []string // at the level that the fault is made for, or the lowest that its tag has
+		lowest := slices.MinFunc(trials[i].Scenarios, func(a, b *result.Scenario) int { return rank(a.Level) - rank(b.Level) }).Level
+		for _, scenario := range trials[i].Scenarios {
+			if scenario.Verdict != result.Failed {
+				continue
+			}
+			failed[scenario.ID] = true
+			for _, rule := range scenario.Faults() {
+				if given[rule] = true; rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), rank(lowest)) {
+					rules = append(rules, rule)
+				}
+			}
+		}
+		if !slices.Contains(rules, fault.Rule) {
+			t.Errorf("%s should break %s under @%s at level %s, and breaks %v", fault.Name, fault.Rule, fault.Tag, fault.Level, rules)
+		}
+	}
+
+	t.Run("each scenario can fail", func(t *testing.T) {
+		loaded, _ := builtInSuite()
+		for _, scenario := range loaded.Scenarios {
+			if !failed[scenario.ID] {
+				t.Errorf("no faulty translator made for %v fails %s", scenario.Requirements, scenario.ID)
+			}
+		}
+	})
+	t.Run("each rule can be broken", func(t *testing.T) {
+		for _, rule := range judge.Rules() {
+			if why, exempt := neverGiven[rule.ID]; given[rule.ID] == exempt {
+				t.Errorf("rule %s: broken by a faulty translator: %v; exempt: %s", rule.ID, given[rule.ID], cmp.Or(why, "no"))
+			}
+		}
+	})
+}
+
+func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
+
+func TestFaultsPassLowerLevels(t *testing.T) {
+	if !*thorough {
+		t.Skip("run with -thorough")
+	}
+	var trials []*trial
+	for _, fault := range faulty.All() {
+		if own := rank(judge.Level(fault.Level)); own > 0 {
+			trials = append(trials, builtInTrial(t, fault, suite.Filter{Level: judge.Levels()[own-1]}))
+		}
+	}
+	mustPass(t, trials)
+}
+
+func TestControlsPass(t *testing.T) {
+	var passing, failing []*trial
+	for _, control := range faulty.Controls() {
+		everything := builtInTrial(t, control, suite.Filter{Level: judge.Hardened})
+		passing = append(passing, everything)
+		if control.Tag != "" {
+			everything.filter.Tags = "not " + control.Tag
+			failing = append(failing, builtInTrial(t, control, suite.Filter{Level: judge.Hardened, Tags: control.Tag}))
+		}
+		if control.Client != "" { // what suits another client is wrong for Codex
+			control.Client = ""
+			failing = append(failing, builtInTrial(t, control, suite.Filter{Tags: "round-trip"}))
+		}
+	}
+	mustPass(t, passing)
+	runAll(t, failing)
+	for _, trial := range failing {
+		if trial.Summary.Failed == 0 {
+			t.Errorf("%s should fail @%s for the Codex client", trial.name, trial.filter.Tags)
+		}
+	}
+}
+
+// Under the default profile the reference is also run as toolcert run has it: told of no profile.
+func TestReferencePassesUnderEveryProfile(t *testing.T) {
+	var trials []*trial
+	add := func(told, played *provider.Profile) {
+		for _, style := range played.Styles {
+			target := builtin.Logged(builtin.Reference, func(upstream string, log *slog.Logger) http.Handler {
+				return reference.New(reference.Options{Upstream: upstream, Style: style, Profile: told, Log: log})
+			})
+			for _, reject := range []bool{false, true} {
+				options := runner.Options{Targets: []translators.Target{target}}
+				options.Profile, options.Reject = played, reject
+				name := fmt.Sprintf("the %s reference (profile %s, told %v, reject %v)", style, played.Name, told != nil, reject)
+				trials = append(trials, &trial{name: name, filter: suite.Filter{Level: judge.Hardened}, options: options})
+			}
+		}
+	}
+	add(nil, provider.Strict())
+	for _, profile := range provider.All() {
+		add(profile, profile)
+	}
+	mustPass(t, trials)
+}
