@@ -25,12 +25,12 @@ import (
 	"github.com/toolcert/toolcert/translators/reference"
 )
 
-var thorough = flag.Bool("thorough", false, "also run each faulty translator on the levels below its own, which takes a minute")
+var thorough = flag.Bool("thorough", false, "run each faulty translator on the levels below its own, and every scenario with rejections")
 
 var builtInSuite = sync.OnceValues(func() (*suite.Suite, error) { return features.Load() })
 
 // Much of a run is waiting, so more of them than cores keep a machine busy.
-const runsAtOnce = 6
+const runsAtOnce = 4
 
 // trial is one run and its outcome.
 type trial struct {
@@ -105,6 +105,7 @@ var neverGiven = map[string]string{
 }
 
 func TestFaultsAreCaught(t *testing.T) {
+	t.Parallel()
 	faults := faulty.All()
 	var trials []*trial
 	for _, fault := range faults {
@@ -117,10 +118,7 @@ func TestFaultsAreCaught(t *testing.T) {
 		var rules []string // at the level that the fault is made for, or the lowest that its tag has
 		lowest := slices.MinFunc(trials[i].Scenarios, func(a, b *result.Scenario) int { return rank(a.Level) - rank(b.Level) }).Level
 		for _, scenario := range trials[i].Scenarios {
-			if scenario.Verdict != result.Failed {
-				continue
-			}
-			failed[scenario.ID] = true
+			failed[scenario.ID] = failed[scenario.ID] || scenario.Verdict == result.Failed
 			for _, rule := range scenario.Faults() {
 				if given[rule] = true; rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), rank(lowest)) {
 					rules = append(rules, rule)
@@ -165,6 +163,7 @@ func TestFaultsPassLowerLevels(t *testing.T) {
 }
 
 func TestControlsPass(t *testing.T) {
+	t.Parallel()
 	var passing, failing []*trial
 	for _, control := range faulty.Controls() {
 		everything := builtInTrial(t, control, suite.Filter{Level: judge.Hardened})
@@ -187,25 +186,35 @@ func TestControlsPass(t *testing.T) {
 	}
 }
 
-// Under the default profile the reference is also run as toolcert run has it: told of no profile.
+// The reference is told of each profile. Under the default one it also runs
+// untold, as toolcert run has it.
 func TestReferencePassesUnderEveryProfile(t *testing.T) {
+	t.Parallel()
 	var trials []*trial
 	add := func(told, played *provider.Profile) {
 		for _, style := range played.Styles {
-			target := builtin.Logged(builtin.Reference, func(upstream string, log *slog.Logger) http.Handler {
+			options := runner.Options{Targets: []translators.Target{builtin.Logged(builtin.Reference, func(upstream string, log *slog.Logger) http.Handler {
 				return reference.New(reference.Options{Upstream: upstream, Style: style, Profile: told, Log: log})
-			})
-			for _, reject := range []bool{false, true} {
-				options := runner.Options{Targets: []translators.Target{target}}
-				options.Profile, options.Reject = played, reject
-				name := fmt.Sprintf("the %s reference (profile %s, told %v, reject %v)", style, played.Name, told != nil, reject)
-				trials = append(trials, &trial{name: name, filter: suite.Filter{Level: judge.Hardened}, options: options})
-			}
+			})}}
+			options.Profile = played
+			name := fmt.Sprintf("the %s reference under %s (told: %v)", style, played.Name, told != nil)
+			trials = append(trials, &trial{name: name, filter: suite.Filter{Level: judge.Hardened}, options: options})
 		}
 	}
 	add(nil, provider.Strict())
 	for _, profile := range provider.All() {
 		add(profile, profile)
+	}
+	mustPass(t, trials)
+
+	// Rejections change only the scenarios in which the provider objected. Those that passed have a note.
+	for _, trial := range trials {
+		trial.name, trial.options.Reject = trial.name+", with rejections,", true
+		for _, scenario := range trial.Scenarios {
+			if scenario.Notes != nil && !*thorough {
+				trial.filter.IDs = append(trial.filter.IDs, scenario.ID)
+			}
+		}
 	}
 	mustPass(t, trials)
 }
