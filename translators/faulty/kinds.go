@@ -31,11 +31,18 @@ func customTools() []Translator {
 		Name: "unwraps-twice", Rule: "arguments-changed", Summary: "unwraps a custom tool's input for as long as it looks wrapped",
 		change: onInput(func(input string) string { return cmp.Or(gjson.Parse(input).Map()["input"].Str, input) }),
 	}, {
-		Name: "functions-is-a-namespace", Rule: "history-misnamed", Summary: "offers the default namespace like any other, so that its bare calls match nothing",
-		change: together(
-			onRequest(eachNamespace(only(`name=="functions"`, put("name", "functions__")))),
-			onCalls(always(only(`namespace=="functions__"`, put("namespace", wire.DefaultNamespace)))),
-		),
+		Name: "trims-input", Rule: "arguments-changed", Summary: "trims the white space around a custom tool's input",
+		change: onInput(strings.TrimSpace),
+	}, {
+		Name: "overlooks-default-namespace", Rule: "history-wrong-tool", Summary: "gives a bare call to a child of that name, and not to the tool in functions",
+		change: when(has(`tools.#(name=="functions")`), func(t *turn) {
+			onRequest(each("input", only("name", func(call gjson.Result) string {
+				if other := namesake(t.asked, identity(call)); other != nil && identity(call).Namespace == "" {
+					return identify(other.ID)(call)
+				}
+				return call.Raw
+			})))(t)
+		}),
 	}, {
 		Name: "keeps-custom-tools", Rule: "custom-unsupported", Style: flat, Profile: "deepseek", Level: core,
 		Summary: "sends custom tools to a provider that takes only apply_patch",
