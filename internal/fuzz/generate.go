@@ -111,7 +111,7 @@ func (d *draft) repeat() {
 	case d.chance(50):
 		tool.Kind = map[wire.Kind]wire.Kind{wire.KindFunction: wire.KindCustom, wire.KindCustom: wire.KindFunction}[tool.Kind]
 	default:
-		tool.NamespaceMembers = `{"defer_loading":true}`
+		tool.NamespaceMembers = `{"server_label":"` + d.word() + `"}`
 	}
 	if tool.Kind == wire.KindCustom {
 		tool.Schema = ""
@@ -181,8 +181,8 @@ func (d *draft) choose() {
 		d.Choice = play.Choice{Mode: wire.ChoiceNamed, Tools: []wire.Chosen{chosen}}
 	case d.daring && d.chance(70): // which leaves the model free to go astray
 	case !flat && (!d.daring || !d.flattens()):
-		if d.chance(15) {
-			d.Choice.Mode = oneOf(d.dice, wire.ChoiceRequired, wire.ChoiceAuto)
+		if d.chance(40) {
+			d.Choice.Mode = oneOf(d.dice, wire.ChoiceRequired, wire.ChoiceAuto, wire.ChoiceNone)
 		}
 	case d.daring && d.asks(judge.Hardened) && d.chance(25):
 		d.Choice = play.Choice{Mode: wire.ChoiceAllowed, Tools: []wire.Chosen{chosen}}
@@ -196,24 +196,31 @@ func (d *draft) choose() {
 
 func (d *draft) answer() {
 	switch {
-	case d.Choice.Tools != nil: // the model obeys
+	case d.Choice.Tools != nil || d.Choice.Mode == wire.ChoiceNone: // the model obeys
 	case d.daring && (d.flattens() && d.chance(90) || d.chance(30)):
-		// A model knows no namespaces once they are flattened.
-		name := d.lure()
-		if d.flattens() {
-			name = wire.ToolID{Name: name.Joined()}
-		}
-		if declarationOf(name, d.tools) == nil {
-			d.Answer.Calls = []play.Call{{To: name, Verbatim: true}}
+		d.goAstray(oneOf(d.dice, d.lure, d.lure, d.lure, d.lure, d.misspelled)())
+		if d.asks(judge.Codex) && d.chance(60) {
+			d.goAstray(d.misspelled())
 		}
 	default:
 		d.Answer.Calls = []play.Call{{To: d.contested().ID}}
 		for d.asks(judge.Codex) && len(d.Answer.Calls) < 3 && d.chance(20) {
 			d.Answer.Calls = append(d.Answer.Calls, play.Call{To: d.contested().ID})
 		}
-		if call, tool := &d.Answer.Calls[0], d.contested(); d.chance(8) && !isLearned(tool.ID) {
-			call.Payload = new(`{"text":"` + play.AliasOf(tool.Handle) + `"}`)
+		// Arguments that would not survive being parsed and written again, or searched for the alias.
+		if call := &d.Answer.Calls[0]; d.chance(20) {
+			call.Payload = new(`{ "text" : "caf\u00e9 <` + play.AliasOf(declarationOf(call.To, d.tools).Handle) + `>" }`)
 		}
+	}
+}
+
+// goAstray makes the model call a name, whatever it was offered.
+func (d *draft) goAstray(name wire.ToolID) {
+	if d.flattens() {
+		name = wire.ToolID{Name: name.Joined()} // the model knows no namespaces
+	}
+	if d.fits(name) && declarationOf(name, d.tools) == nil {
+		d.Answer.Calls = append(d.Answer.Calls, play.Call{To: name, Verbatim: true})
 	}
 }
 

@@ -131,7 +131,7 @@ func (d *draft) inventTools() {
 	if d.daring && d.flattens() {
 		d.setTrap()
 	}
-	if d.flattens() && d.chance(20) {
+	if d.flattens() && (d.chance(20) || d.asks(judge.Hardened) && d.chance(15)) {
 		d.learn()
 	}
 }
@@ -285,9 +285,11 @@ func (d *draft) learn() {
 	}
 	alias := wire.ToolID{Name: play.AliasOf(teacher.Handle)}
 	if d.asks(judge.Hardened) && d.chance(60) {
-		d.baits = append(d.baits, alias, wire.ToolID{Name: alias.Name + "_" + d.word()}, wire.ToolID{Namespace: d.namespace(), Name: alias.Name})
-		if d.chance(60) {
+		if d.chance(40) {
 			d.claim(alias.Name, 0)
+		} else {
+			d.baits = append(d.baits, oneOf(d.dice,
+				alias, alias, wire.ToolID{Name: alias.Name + "_" + d.word()}, wire.ToolID{Namespace: d.namespace(), Name: alias.Name}))
 		}
 		return
 	}
@@ -317,6 +319,17 @@ func (d *draft) lure() wire.ToolID {
 	return d.stray()
 }
 
+// misspelled is a tool's name as a model might get it wrong.
+func (d *draft) misspelled() wire.ToolID {
+	// The shortest name is the likeliest to have been offered as it is.
+	id := slices.MinFunc(d.tools, func(a, b play.Tool) int { return len(a.ID.Joined()) - len(b.ID.Joined()) }).ID.Canonical()
+	if isLearned(id) {
+		return d.fresh(false)
+	}
+	id.Name = oneOf(d.dice, strings.ToUpper(id.Name), strings.ToValidUTF8(id.Name[:len(id.Name)-1], ""), d.word())
+	return id
+}
+
 func (d *draft) nearMiss() wire.ToolID {
 	baits := slices.DeleteFunc(slices.Clone(d.baits), func(id wire.ToolID) bool { return declarationOf(id, d.tools) != nil })
 	if len(baits) > 0 && d.chance(60) {
@@ -331,7 +344,7 @@ func (d *draft) nearMiss() wire.ToolID {
 		wire.ToolID{Name: id.Name},
 		wire.ToolID{Name: id.Joined()},
 		wire.ToolID{Name: d.cut(id.Joined())},
-		wire.ToolID{Name: strings.ToUpper(id.Joined())},
+		d.misspelled(),
 		wire.ToolID{Namespace: d.namespace(), Name: id.Name},
 		varied, varied, wire.ToolID{Name: varied.Joined()}, wire.ToolID{Name: varied.Joined()},
 		d.fresh(false),

@@ -43,6 +43,7 @@ const (
 	namedChoice
 	allowedTools
 	prefaced
+	oddArguments
 	inDialect
 	secondTurn
 	onlyStreamed
@@ -63,7 +64,8 @@ var traitNames = []string{
 	"names spelled nearly alike", "tools of one name", "a namespace that ends in __", "the default namespace", "a custom tool",
 	"additional_tools", "a tool search", "a repeated declaration", "a changed description", "a conflict",
 	"an undeclared name", "a bare name", "a shared bare name", "a joined name", "a joined name that is also a bare name",
-	"parallel calls", "a choice", "allowed_tools", "text or reasoning first", "a Codex dialect", "a second turn", "streamed", "not streamed",
+	"parallel calls", "a choice", "allowed_tools", "text or reasoning first", "odd arguments",
+	"a Codex dialect", "a second turn", "streamed", "not streamed",
 }
 
 func (t traits) names() []string {
@@ -128,7 +130,7 @@ func (t *trial) traits() traits {
 		all |= firstShape << slices.Index(mockupstream.Shapes(), shape)
 	}
 	for _, call := range t.Answer.Calls {
-		all |= when(call.Verbatim, verbatimCall|referenceTo(call.To, tools))
+		all |= when(call.Payload != nil, oddArguments) | when(call.Verbatim, verbatimCall|referenceTo(call.To, tools))
 	}
 	return all
 }
