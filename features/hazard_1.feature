@@ -180,3 +180,14 @@ Feature: Tools, history, choice and the reply agree on one alias
     When the model obeys the choice
     Then the upstream sees the choice as flat
     And the client dispatches to flat
+
+  @id:chosen-child-namesake
+  Scenario: The choice names a child, and a flat tool has the same name
+    Given the client declares:
+      | as    | namespace  | name |
+      | flat  |            | read |
+      | child | mcp__files | read |
+    And the client chooses child
+    When the model obeys the choice
+    Then the upstream sees the choice as child
+    But the request may be refused

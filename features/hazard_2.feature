@@ -56,6 +56,16 @@ Feature: Tools that shortening or joining makes alike stay distinct
       | the separator | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_th      |
       | a hyphen      | pdf-fetch_summary_with_all_its_rows_and_columns_in_the_order_of_the |
 
+  @id:any-cut-lands-on-a-separator
+  Scenario: Two names are mostly separators, wherever they are cut for a suffix
+    Given the client declares:
+      | as  | namespace  | name                                                                     |
+      | one | mcp__alpha | fetch_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-summary |
+      | two | mcp__bravo | fetch_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-_-summary |
+    When the model calls two
+    Then the upstream is offered every tool
+    And the client dispatches to two
+
   @id:declared-twice @flattening
   Scenario Outline: One <tool> tool is declared in tools and again in additional_tools
     Given the client declares:

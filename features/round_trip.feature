@@ -25,9 +25,9 @@ Feature: A declared tool is offered, and its call comes back as declared
   @id:same-child-twice
   Scenario: Two namespaces have a child of the same name
     Given the client declares:
-      | as    | namespace  | name |
-      | alpha | mcp__alpha | read |
-      | beta  | mcp__beta  | read |
+      | as    | namespace  | name | schema                                                                              |
+      | alpha | mcp__alpha | read |                                                                                     |
+      | beta  | mcp__beta  | read | {"type":"object","properties":{"text":{"type":"string"},"page":{"type":"integer"}}} |
     When the model calls alpha
     Then the client dispatches to alpha
     When the model calls beta
@@ -94,6 +94,16 @@ Feature: A declared tool is offered, and its call comes back as declared
     When the model calls find
     Then the upstream is offered every tool
     And the client dispatches to find
+
+  @id:foreign-call-id
+  Scenario: The provider's call id is long, and not in OpenAI's form
+    Given the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+    When the model makes these calls:
+      | tool | id bytes |
+      | read | 60       |
+    Then the client dispatches to read
 
   @id:arguments-byte-for-byte
   Scenario: Arguments keep their spacing, escapes, order and numbers

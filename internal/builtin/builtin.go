@@ -24,7 +24,7 @@ const Reference = "reference"
 // Translator is a built-in translator.
 type Translator struct {
 	Name, Summary string
-	// Verdict is "passes", or "fails" and a tag.
+	// Verdict is "passes", or "fails" and a tag, with the level or profile that it is run at.
 	Verdict string
 
 	level   judge.Level // the lowest at which its fault shows
@@ -92,7 +92,7 @@ func variant(t faulty.Translator) Translator {
 		verdict += " (hardened)"
 	}
 	if t.Profile != "" {
-		verdict += " (" + t.Profile + ")"
+		verdict += " (profile " + t.Profile + ")"
 	}
 	return Translator{Name: t.Name, Summary: t.Summary, Verdict: verdict, profile: t.Profile, targets: func(profile *provider.Profile) []translators.Target {
 		return []translators.Target{Logged(t.Name, func(upstream string, log *slog.Logger) http.Handler { return t.Handler(upstream, profile, log) })}

@@ -92,9 +92,10 @@ func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 		}
 		byID[id], byIndex[index] = item, item
 		item.add(kind, index, event)
-		if kind == wire.EventItemDone {
+		switch kind {
+		case wire.EventItemDone:
 			done = append(done, item)
-		} else if kind == wire.EventItemAdded {
+		case wire.EventItemAdded:
 			open = append(open, item)
 		}
 	}

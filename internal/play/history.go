@@ -68,9 +68,12 @@ func searchOutput(callID string, found []Tool) string {
 }
 
 // newID returns an id that no other call has. Long ones differ only in the
-// middle, so that cutting either end off makes them equal.
+// middle, so that cutting either end off makes them equal, and are not in OpenAI's form.
 func (c Call) newID() string {
 	head, unique := "call_", marker.Random()
+	if c.IDLength > 0 {
+		head = "Tool-"
+	}
 	padding := max(c.IDLength-len(head)-len(unique), 0)
 	return head + strings.Repeat("h", padding/2) + unique + strings.Repeat("t", padding-padding/2)
 }

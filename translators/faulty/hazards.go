@@ -46,6 +46,9 @@ func hazard1() []Translator {
 			}
 		}),
 	}, {
+		Name: "strips-choice-namespace", Rule: "choice-wrong-tool", Style: keeping, Summary: "keeps namespaces, and strips the one in the choice",
+		change: onUpstream(always(drop("tool_choice.namespace"))),
+	}, {
 		Name: "salted-aliases", Rule: "alias-unstable", Summary: "gives a long name another suffix in each request",
 		change: func(t *turn) {
 			salt := t.count()
@@ -126,6 +129,11 @@ func hazard2() []Translator {
 	}, {
 		Name: "tail-keeps-hyphen", Rule: "name-start", Summary: "keeps a name's tail, and strips underscores from it but not hyphens",
 		change: named(scheme{spell: func(id wire.ToolID) string { return strings.TrimLeft(last(uncut(id), maxName), "_") }}),
+	}, {
+		Name: "suffix-cut-no-strip", Rule: "name-start", Summary: "cuts a tail again to make room for a suffix, and does not strip it again",
+		change: named(scheme{spell: tail, suffix: func(_ string, id wire.ToolID, n int) string {
+			return last(uncut(id), maxName-7) + "_" + first(digest(id, n), 6)
+		}}),
 	}, {
 		Name: "suffix-from-local-name", Rule: "alias-shared", Summary: "makes a suffix from the child's name alone",
 		change: named(scheme{spell: tail, hasty: true, suffix: func(name string, id wire.ToolID, n int) string {

@@ -237,7 +237,7 @@ func conversations() []Translator {
 		Name: "drops-text-beside-calls", Rule: "message-lost", Summary: "replays a turn's calls without its text",
 		change: onMessages(only("tool_calls", putRaw("content", "null"))),
 	}, {
-		Name: "refuses-failed-calls", Rule: "refused", Summary: "refuses a history with an MCP tool's joined name in it",
+		Name: "refuses-failed-calls", Rule: "refused", Level: core, Summary: "refuses a history with an MCP tool's joined name in it",
 		change: when(func(r *wire.Request) bool {
 			return slices.ContainsFunc(r.Calls, func(call wire.Call) bool {
 				declared := slices.ContainsFunc(r.Tools, func(tool wire.Tool) bool { return tool.ID == call.Tool })

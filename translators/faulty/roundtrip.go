@@ -50,6 +50,9 @@ func roundTrip() []Translator {
 		Name: "restores-bare-name", Rule: "name-not-restored", Summary: "returns a call's local name without its namespace",
 		change: onCalls(always(drop("namespace"))),
 	}, {
+		Name: "strips-returned-namespace", Rule: "name-not-restored", Style: keeping, Summary: "keeps namespaces on the way up, and strips them from returned calls",
+		change: onCalls(always(drop("namespace"))),
+	}, {
 		Name: "restores-first-namespace", Rule: "wrong-dispatch", Summary: "looks a returned call's namespace up by its local name",
 		change: named(scheme{spell: tail, restore: func(t *table, name string) []wire.ToolID {
 			return t.matching(func(id wire.ToolID) bool { return t.taken(name) && id.Name == t.owners[name][0].Name })
@@ -95,6 +98,19 @@ func roundTrip() []Translator {
 	}, {
 		Name: "new-call-ids", Rule: "call-id-changed", Summary: "returns calls under ids of its own",
 		change: onCalls(always(text("call_id", func(id string) string { return "call_" + first(digest(id), 24) }))),
+	}, {
+		Name: "prefixes-call-ids", Rule: "call-id-changed", Summary: "puts call_ in front of a call id that lacks it",
+		change: onCalls(always(text("call_id", func(id string) string { return "call_" + strings.TrimPrefix(id, "call_") }))),
+	}, {
+		Name: "schema-by-local-name", Rule: "schema-changed", Summary: "gives children of one name each other's schema",
+		change: func(t *turn) {
+			onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {
+				if other := namesake(t.asked, id); other != nil && other.Schema != "" {
+					return at("parameters", func(gjson.Result) string { return other.Schema })(tool)
+				}
+				return tool.Raw
+			}))(t)
+		},
 	}, {
 		Name: "reencodes-arguments", Rule: "arguments-changed", Summary: "parses arguments and writes them again",
 		change: onArguments(func(_ *turn, _ gjson.Result, arguments string) string { return wire.Canonical(arguments) }),
