@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,11 @@ var (
 
 	toolMembers = setOf(`type function custom name description parameters strict format defer_loading execution async
 		allowed_callers output_schema cache_control`)
+
+	// privateKey matches the name of a member that a translator keeps for itself.
+	privateKey = regexp.MustCompile(`(?i)^[_$]|^x[_-]|id$|key$|tool|name|alias|map|table|flat|conver|translat|codex|mcp|proxy|internal|private`)
+	// conversionKey matches a nested member that describes the conversion.
+	conversionKey = regexp.MustCompile(`(?i)"\w*(namespace|flatten|conversion)\w*"\s*:`)
 )
 
 // Shorter names turn up in other text by chance.
@@ -50,7 +56,7 @@ func (t *trial) checkLeaks() {
 		if contentMembers[field.Key] || own.Raw == field.Value.Raw {
 			continue
 		}
-		if !own.Exists() && !parameters[field.Key] || t.namesTools(field.Value.Raw) && !t.namesTools(own.Raw) {
+		if !own.Exists() && !isParameter(field.Key, field.Value) || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
 			t.reportBookkeeping(field.Key, field.Value.Raw)
 		}
 	}
@@ -101,6 +107,16 @@ func (t *trial) checkCallMembers(path string, object gjson.Result) {
 			t.reportBookkeeping(path+"."+key.Str, value.Raw)
 		}
 	}
+}
+
+// isParameter reports whether a provider may take the member. No list knows every
+// provider, and a switch or a number under a harmless name gives nothing away.
+func isParameter(key string, value gjson.Result) bool {
+	return parameters[key] || (value.IsBool() || value.Type == gjson.Number) && !privateKey.MatchString(key)
+}
+
+func (t *trial) tellsOfTools(text string) bool {
+	return t.namesTools(text) || conversionKey.MatchString(text)
 }
 
 func (t *trial) namesTools(text string) bool {

@@ -35,6 +35,7 @@ func TestLeewayEndsWhereHarmBegins(t *testing.T) {
 	}
 	twoCalls := func(a, b string) string { return request("[]", answered(a, "f", first), answered(b, "f", second)) }
 	title := request("[]", `{"role":"user","content":"Write a title."}`)
+	with := func(member string) []string { return []string{"{" + member + "," + title[1:]} }
 	memory := namespace("memory", "recall")
 	repeated := request("[]", additional(memory), additional(memory))
 	shared := request(list(namespace("functions", "exec"), namespace("shell", "exec")), answered("a", "exec", first))
@@ -49,6 +50,10 @@ func TestLeewayEndsWhereHarmBegins(t *testing.T) {
 	}{
 		{"a side request follows one without tools", twoCalls("a", "b"), []string{twoCalls("a", "b"), title}, wire.StyleResponsesFlat, ""},
 		{"only the side request is sent", twoCalls("a", "b"), []string{title}, wire.StyleResponsesFlat, "result-lost"},
+		{"an unknown sampling parameter", title, with(`"top_n_sigma":1.5`), wire.StyleResponsesFlat, ""},
+		{"a count of tools", title, with(`"tools_before":3`), wire.StyleResponsesFlat, "bookkeeping-leak"},
+		{"a trace id in metadata", title, with(`"metadata":{"trace":"1"}`), wire.StyleResponsesFlat, ""},
+		{"diagnostics in metadata", title, with(`"metadata":{"namespaces_flattened":"1"}`), wire.StyleResponsesFlat, "bookkeeping-leak"},
 		{"ids are mapped one to one", twoCalls("a", "b"), []string{twoCalls("x", "y")}, wire.StyleResponsesFlat, ""},
 		{"two ids are cut to one", twoCalls("a", "b"), []string{twoCalls("x", "x")}, wire.StyleResponsesFlat, "result-mispaired"},
 		{"additional_tools are moved to tools", repeated, []string{request(list(memory))}, wire.StyleResponses, ""},
