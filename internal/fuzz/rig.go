@@ -45,7 +45,9 @@ type outcome struct {
 }
 
 func openRig(ctx context.Context, target translators.Target, options *Options) (*rig, error) {
-	stage, err := play.Open(ctx, target, options.Options)
+	staging := options.Options
+	staging.KeepAlive = true
+	stage, err := play.Open(ctx, target, staging)
 	if err != nil {
 		return nil, err
 	}

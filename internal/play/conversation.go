@@ -49,11 +49,7 @@ func (c *Conversation) Advance(ctx context.Context, script Script) {
 		for size < len(rest) && rest[size].Together {
 			size++
 		}
-		err := c.stage.ready(ctx)
-		if err == nil {
-			err = c.playTogether(ctx, rest[:size])
-		}
-		c.Stop(err)
+		c.Stop(c.playTogether(ctx, rest[:size]))
 	}
 }
 
@@ -65,6 +61,14 @@ func (c *Conversation) Stop(err error) {
 }
 
 func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
+	if len(cases) > 1 {
+		// Several crowds at once would test the length of the translator's queue.
+		c.stage.crowded.Lock()
+		defer c.stage.crowded.Unlock()
+	}
+	if err := c.stage.ready(ctx); err != nil {
+		return err
+	}
 	takes, together := make([]*take, len(cases)), newCrowd(len(cases))
 	for i := range cases {
 		resolved, out, err := c.prepare(&cases[i])
@@ -77,6 +81,7 @@ func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
 	var group sync.WaitGroup
 	for i := 1; i < len(takes); i++ {
 		group.Go(func() { turns[i], failures[i] = takes[i].play(ctx) })
+		c.stage.hold(ctx, together.arrivals, crowdPace)
 	}
 	turns[0], failures[0] = takes[0].play(ctx)
 	group.Wait()

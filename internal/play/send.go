@@ -31,9 +31,13 @@ const (
 )
 
 // The client takes no proxy from the environment and follows no redirect: it talks to the translator alone.
-func newClient() *http.Client {
+func newClient(keepAlive bool) *http.Client {
+	idle := -1 // closes each connection after use, with no header that Codex would not send
+	if keepAlive {
+		idle = idleConnections
+	}
 	return &http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: idleConnections},
+		Transport:     &http.Transport{MaxIdleConnsPerHost: idle},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }

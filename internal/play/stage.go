@@ -35,6 +35,9 @@ type Options struct {
 	Model  string
 	APIKey string // a random one if empty
 	Header http.Header
+	// KeepAlive reuses connections, so that a long run does not use up the ports.
+	// A server with one thread is stuck on an idle connection, so it is off by default.
+	KeepAlive bool
 	// Timeout bounds each request, and StartTimeout the wait for the translator to listen.
 	Timeout, StartTimeout time.Duration
 }
@@ -54,6 +57,7 @@ type Stage struct {
 
 	directors sync.Map     // by token
 	strays    atomic.Int64 // upstream requests that no turn claimed
+	crowded   sync.Mutex   // held while a crowd is in flight
 	narrow    atomic.Bool  // the translator has kept part of a crowd waiting
 	health    health
 }
@@ -82,7 +86,7 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *S
 	if s.running, err = target.Start(starting, s.upstream); err != nil {
 		return nil, err
 	}
-	s.client = newClient()
+	s.client = newClient(s.KeepAlive)
 	s.stops = append(s.stops, s.running.Stop, s.client.CloseIdleConnections)
 	return s, s.findStyle(ctx)
 }

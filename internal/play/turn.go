@@ -20,6 +20,9 @@ const (
 	maxHold = 3 * time.Second
 	// Once a crowd has failed to gather, later ones wait this long: the requests queued behind them are on the clock.
 	briefHold = 100 * time.Millisecond
+	// A crowd's next request follows when one has arrived, or after this long. A burst overflows
+	// a short accept queue, such as Python's of 5, and each dropped connection costs a second.
+	crowdPace = 10 * time.Millisecond
 	// A process writes its log line after it has answered.
 	logDelay = 150 * time.Millisecond
 	// A translator that loops on the upstream leaves this many attempts as evidence.
@@ -152,14 +155,16 @@ type crowd struct {
 	missing  int
 	complete chan struct{}
 	release  func()
+	arrivals chan struct{}
 }
 
 func newCrowd(size int) *crowd {
 	complete := make(chan struct{})
-	return &crowd{missing: size, complete: complete, release: sync.OnceFunc(func() { close(complete) })}
+	return &crowd{missing: size, complete: complete, arrivals: make(chan struct{}, size), release: sync.OnceFunc(func() { close(complete) })}
 }
 
 func (c *crowd) arrive() {
+	c.arrivals <- struct{}{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.missing--; c.missing == 0 {

@@ -3,6 +3,7 @@ package runner_test
 import (
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/toolcert/toolcert/internal/runner"
@@ -25,5 +26,24 @@ func TestProxyThatTakesOneRequestAtATimePasses(t *testing.T) {
 	}
 	if r.Summary.Passed == 0 || r.Summary.Failed+r.Summary.Blocked > 0 {
 		t.Errorf("summary %+v, want all passed", r.Summary)
+	}
+}
+
+// A server with one thread serves nobody else while a connection stays open.
+func TestNoConnectionIsKeptOpen(t *testing.T) {
+	t.Parallel()
+	var peers sync.Map
+	var reused atomic.Int64
+	_, err := run(t, ids("round-trip/same-child-twice"), runner.Options{Targets: inFront(func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if _, seen := peers.LoadOrStore(r.RemoteAddr, true); seen {
+				reused.Add(1)
+			}
+			next.ServeHTTP(w, r)
+		}
+	})})
+	// The system may give one port out twice by chance.
+	if err != nil || reused.Load() > 1 {
+		t.Errorf("%d requests came on a used connection (error: %v)", reused.Load(), err)
 	}
 }
