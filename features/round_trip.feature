@@ -112,7 +112,7 @@ Feature: A declared tool is offered, and its call comes back as declared
       | write | mcp__files | write_file | {"type":"object","properties":{"text":{"type":"string"},"scale":{"type":"number"}}} |
     When the model calls write with:
       """
-       { "text" : "caf\u00e9 é 日本 <a> & \"b\" \\ \/ \n",  "scale": 1.50 }
+      { "text" : "caf\u00e9 é 日本 <a> & \"b\" \\ \/ \n",  "scale": 1.50 }
 
       """
     Then the client dispatches to write
