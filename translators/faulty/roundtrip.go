@@ -99,6 +99,9 @@ func roundTrip() []Translator {
 		Name: "new-call-ids", Rule: "call-id-changed", Summary: "returns calls under ids of its own",
 		change: onCalls(always(text("call_id", func(id string) string { return "call_" + first(digest(id), 24) }))),
 	}, {
+		Name: "lowers-call-ids", Rule: "call-id-changed", Summary: "returns call ids in lower case",
+		change: onCalls(always(text("call_id", strings.ToLower))),
+	}, {
 		Name: "prefixes-call-ids", Rule: "call-id-changed", Summary: "puts call_ in front of a call id that lacks it",
 		change: onCalls(always(text("call_id", func(id string) string { return "call_" + strings.TrimPrefix(id, "call_") }))),
 	}, {
