@@ -12,7 +12,9 @@ package features
 
 import (
 	"embed"
+	"errors"
 
+	"github.com/toolcert/toolcert/corpus"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
@@ -23,7 +25,7 @@ var files embed.FS
 func Load(paths ...string) (*suite.Suite, error) {
 	s := new(suite.Suite)
 	if len(paths) == 0 {
-		return s, s.AddFS(files, "features")
+		return s, errors.Join(s.AddFS(files, "features"), s.AddFS(corpus.Regressions, "corpus"))
 	}
 	for _, path := range paths {
 		if err := s.AddPath(path); err != nil {

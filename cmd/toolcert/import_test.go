@@ -1,0 +1,189 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// onLog runs a command on a log from standard input, and returns all that it printed.
+func onLog(log io.Reader, args ...string) (printed string, code int) {
+	var out bytes.Buffer
+	root := rootCommand()
+	root.SetIn(log)
+	root.SetOut(&out)
+	root.SetErr(&out)
+	root.SetArgs(append(args, "-"))
+	err := root.Execute()
+	return fmt.Sprint(out.String(), err), exitCode(err)
+}
+
+// filesIn is the name and text of each file in a folder.
+func filesIn(t rapid.TB, dir string) (all string, count int) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		all += entry.Name() + "\n" + string(text)
+	}
+	return all, len(entries)
+}
+
+// In these bodies, § is a place for any text.
+const (
+	plantedTools = `[{"type":"namespace","name":"mcp__sky","description":"§","§":"§","tools":[
+		{"type":"function","name":"forecast","description":"§","§":"§","parameters":{"type":"object","title":"§","§":"§","properties":{
+			"city":{"type":"string","description":"§","default":"§","const":"§","enum":["§"],"examples":[{"§":"§"}],"pattern":"§"}}}},
+		{"type":"custom","name":"patch","description":"§","format":{"type":"grammar","syntax":"lark","definition":"§"}}]},
+		{"type":"mcp","server_label":"§","server_url":"§","headers":{"§":"§"}},{"type":"web_search","user_location":{"city":"§"}}]`
+	plantedCall  = `{"type":"function_call","id":"§","call_id":"c1","namespace":"mcp__sky","name":"forecast","arguments":"§"}`
+	plantedItems = `{"role":"user","name":"§","content":"§"},{"role":"user","content":[{"type":"input_image","image_url":"§"},{"type":"input_file","filename":"§"}]},
+		{"type":"reasoning","id":"§","summary":[{"type":"summary_text","text":"§"}],"encrypted_content":"§"},
+		` + plantedCall + `,{"type":"function_call_output","call_id":"c1","output":"§"},
+		{"type":"tool_search_call","call_id":"s","arguments":{"query":"§"}},{"type":"tool_search_output","call_id":"s","tools":` + plantedTools + `},
+		{"type":"function_call_output","call_id":"§","output":"§"},{"type":"custom_tool_call","call_id":"§","name":"gone","input":"§"},
+		{"type":"web_search_call","action":{"query":"§"}},{"role":"user","content":"§"}`
+	plantedRequest = `{"model":"§","instructions":"§","tools":` + plantedTools + `,"input":[` + plantedItems + `],"metadata":{"§":"§"},
+		"client_metadata":{"§":"§"},"user":"§","prompt_cache_key":"§","previous_response_id":"§","§":["§"],"reasoning":{"§":"§"},"text":{"format":{"name":"§","schema":{"description":"§"}}}}`
+	plantedChat = `{"messages":[{"role":"user","content":"§"}],"tools":[{"type":"function","function":{"name":"mcp__sky__forecast","description":"§"}}]}`
+	plantedSSE  = ": §\n\ndata: " + `{"id":"§","choices":[{"delta":{"content":"§","reasoning":"§","tool_calls":[{"id":"§","function":{"name":"mcp__sky__forecast","arguments":"§"}}]}}]}` + "\n\ndata: [DONE]\n\n"
+)
+
+// plantedLog is a cassette of a call, a rejection and a request alone, and then a damaged record.
+func plantedLog(t *rapid.T, key string, text func() string) string {
+	plant := func(body string) string {
+		return regexp.MustCompile("§").ReplaceAllStringFunc(body, func(string) string {
+			quoted := wire.Encode(text())
+			return quoted[1 : len(quoted)-1]
+		})
+	}
+	turn := func(got, upstream *wire.Message) cassette.Turn {
+		request := func(api wire.API, body string) *wire.Message {
+			header := http.Header{"Authorization": {"Bearer " + key}, "X-Note": {text()}}
+			return &wire.Message{Method: http.MethodPost, Path: "/" + text() + api.Path(), Header: header, Body: plant(body)}
+		}
+		turn := cassette.Turn{Source: cassette.Source{Format: text(), File: text()}, Notes: []string{text()}}
+		if turn.Client = (wire.Hop{Request: request(wire.Responses, plantedRequest), Response: got}); upstream != nil {
+			turn.Upstream = []wire.Hop{{Request: request(wire.Chat, plantedChat), Response: upstream}}
+		}
+		return turn
+	}
+	reply := func(status int, body string) *wire.Message { return &wire.Message{Status: status, Body: plant(body)} }
+	const rejection = `{"error":{"message":"§"}}`
+	var log strings.Builder
+	if err := cassette.Write(&log,
+		turn(reply(200, `{"id":"§","output":[`+plantedCall+`]}`), reply(200, plantedSSE)), turn(reply(400, rejection), reply(400, rejection)), turn(nil, nil),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return log.String() + plant(`{"model":"§","input":[{"role":"user","content":"§`)
+}
+
+func TestNoSecretReachesAFileOrTheTerminal(t *testing.T) {
+	const key = "K3y0fTheAcc0unt"
+	shapes := rapid.SampledFrom([]string{"%s", " %s\n", "say %s twice", `{"%[1]s":"%[1]s"}`, "unsupported call: %s", "https://a.example/?k=%s", "é%s\"\\", "/home/%s/x"})
+	dirs := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		args, secret := []string{"import"}, "Zq9x"
+		switch rapid.IntRange(0, 9).Draw(t, "mode") {
+		case 5:
+			args = []string{"import", "--translator", "no-restore"}
+		case 6:
+			args = []string{"replay", "--translator", "no-restore", "--report", "json"}
+		case 7, 8:
+			args, secret = []string{"import", "--keep-text"}, key
+		}
+		dir, _ := os.MkdirTemp(dirs, "")
+		if args[0] == "import" {
+			args = append(args, "--out", dir)
+		}
+		n, shape := 0, shapes.Draw(t, "shape")
+		printed, code := onLog(strings.NewReader(plantedLog(t, key, func() string {
+			n++
+			return fmt.Sprintf(shape, fmt.Sprint(secret, n%37))
+		})), args...)
+		written, _ := filesIn(t, dir)
+		if leak := regexp.MustCompile(`(?i).*(` + secret + `|` + key + `).*`).FindString(written + printed); leak != "" {
+			t.Fatalf("%v leaks: %s", args, leak)
+		}
+		if code != exitBadInput || !strings.Contains(printed, "3 requests") || !strings.Contains(written+printed, "forecast") {
+			t.Fatalf("%v: exit %d\n%s", args, code, printed)
+		}
+	})
+}
+
+// crowdedRequest has 42 tools, of which three are too long, and three items for each of its calls.
+func crowdedRequest(calls int, prompt string) string {
+	var tools, items []string
+	name := func(n int) string {
+		if n%14 == 13 {
+			return fmt.Sprintf("task_%d_with_a_name_that_goes_on_until_it_is_far_too_long", n)
+		}
+		return fmt.Sprint("task_", n)
+	}
+	for n := range 42 {
+		tools = append(tools, fmt.Sprintf(`{"type":"function","name":%q,"description":"%s","parameters":{"type":"object","properties":{"path":{"type":"string","description":"Where."}}}}`,
+			name(n), strings.Repeat("Does one thing well. ", 28)))
+	}
+	for n := range calls {
+		items = append(items, fmt.Sprintf(`{"role":"user","content":"Go on."},{"type":"function_call","call_id":"c%[1]d","namespace":"mcp__office","name":%[2]q,"arguments":"{\"path\":\"%[1]d\"}"},`+
+			`{"type":"function_call_output","call_id":"c%[1]d","output":"Done."}`, n, name(n%42)))
+	}
+	if prompt != "" {
+		items = append(items, `{"role":"user","content":"`+prompt+`"}`)
+	}
+	return `{"model":"m","tools":[{"type":"namespace","name":"mcp__office","description":"Office.","tools":[` + strings.Join(tools, ",") + `]}],"input":[` + strings.Join(items, ",") + "]}\n"
+}
+
+func TestACrowdedRequestShrinksToOneTool(t *testing.T) {
+	dir := t.TempDir()
+	printed, code := onLog(strings.NewReader(crowdedRequest(300, "")), "import", "--out", dir, "--translator", "no-cap")
+	written, files := filesIn(t, dir)
+	if code != 0 || files != 1 || strings.Count(written, "| mcp__office") != 1 || strings.Contains(written, "the history") || !strings.Contains(written, "Then the client dispatches to") {
+		t.Errorf("exit %d\n%s\n%s", code, printed, written)
+	}
+}
+
+func TestAConversationIsOneScenarioAndASideFile(t *testing.T) {
+	var log strings.Builder
+	for calls := range 120 {
+		log.WriteString(crowdedRequest(calls+1, ""))
+	}
+	dir := t.TempDir()
+	printed, code := onLog(strings.NewReader(log.String()), "import", "--out", dir)
+	if written, files := filesIn(t, dir); code != 0 || files != 2 || strings.Count(written, `"function_call"`) != 120 {
+		t.Errorf("exit %d, %d files\n%s", code, files, printed)
+	}
+}
+
+// BenchmarkImport imports 200 MB of requests, and reports the most memory that the process took from the system.
+func BenchmarkImport(b *testing.B) {
+	before, after, _ := strings.Cut(crowdedRequest(10, "§"), "§")
+	parts := make([]io.Reader, 3*(200_000_000/len(before)))
+	b.SetBytes(int64(len(parts) / 3 * len(before)))
+	for b.Loop() {
+		for i := range parts {
+			parts[i] = strings.NewReader([]string{before, fmt.Sprint("Prompt ", i), after}[i%3])
+		}
+		if printed, code := onLog(io.MultiReader(parts...), "import", "--out", b.TempDir()); code != 0 {
+			b.Fatal(printed)
+		}
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
+}
