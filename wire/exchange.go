@@ -31,21 +31,6 @@ type Hop struct {
 	Response *Message `json:"response,omitempty"`
 }
 
-// Reply reads the hop's reply, and is nil unless that is a 2xx. Without the
-// request, the reply itself tells its API.
-func (h Hop) Reply() (*Reply, API) {
-	if h.Response == nil || h.Response.Status/100 != 2 {
-		return nil, ""
-	}
-	api := Responses
-	if h.Request != nil {
-		api = h.Request.API()
-	} else if strings.Contains(h.Response.Body, `"choices"`) {
-		api = Chat
-	}
-	return ReadReply(api, h.Response.Body), api
-}
-
 // Exchange is the four messages of one turn:
 //
 //	client ──Client.Request───▶ translator ──Upstream.Request───▶ provider

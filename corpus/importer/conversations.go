@@ -2,7 +2,6 @@ package importer
 
 import (
 	"container/list"
-	"fmt"
 	"hash/maphash"
 
 	"github.com/toolcert/toolcert/wire"
@@ -100,45 +99,10 @@ func (all *conversations) end() {
 	}
 }
 
-// learns notes a turn's faults, or else the sorts of call in its answer, and reports whether any is new.
+// learns notes a turn's traits, and reports whether any is new.
 func (c *conversation) learns(t *turn) (news bool) {
-	traits := rulesOf(t.Findings)
-	if traits == nil {
-		for i, call := range t.calls() {
-			traits = append(traits, fmt.Sprint(call.Kind, call.Tool.Canonical().Namespace != "", len(call.Tool.Joined()) > usualName, i > 0))
-		}
-	}
-	for _, trait := range traits {
+	for _, trait := range t.traits {
 		news, c.seen[trait] = news || !c.seen[trait], true
 	}
 	return news
-}
-
-// A longer name has to be shortened.
-const usualName = 64
-
-// calls are those that the client got, or else those that the model made.
-func (t *turn) calls() []wire.Call {
-	reply, _ := t.Client.Reply()
-	if n := len(t.Upstream); reply == nil && n > 0 {
-		reply, _ = t.Upstream[n-1].Reply()
-	}
-	if reply == nil {
-		return nil
-	}
-	return reply.Calls
-}
-
-// size is about the memory that a turn holds on to.
-func (t *turn) size() int {
-	const perEntry = 250 // a parsed tool or item
-	size := perEntry * (len(t.Request.Tools) + len(t.Request.Items))
-	for _, hop := range append([]wire.Hop{t.Client}, t.Upstream...) {
-		for _, m := range []*wire.Message{hop.Request, hop.Response} {
-			if m != nil {
-				size += len(m.Body)
-			}
-		}
-	}
-	return size
 }

@@ -33,14 +33,7 @@ func (v *conversion) answer(shapes shapes) {
 			answer.Calls = append(answer.Calls, call)
 		}
 	}
-	var (
-		last  wire.Hop
-		reply *wire.Reply
-	)
-	if n := len(v.Upstream); n > 0 {
-		last = v.Upstream[n-1]
-		reply, _ = last.Reply()
-	}
+	reply := v.out.Recorded.Sent
 	inText := reply != nil && len(reply.Calls) == 0 && reply.Text != ""
 	if answer.Calls == nil && (!inText || len(v.Findings) > 0 && !v.onTheWayBack()) {
 		for _, id := range v.involved() {
@@ -58,8 +51,8 @@ func (v *conversion) answer(shapes shapes) {
 	if reply != nil {
 		answer.Speaks, answer.Reasons = reply.Text != "" && answer.Calls != nil, reply.Reasoning != ""
 	}
-	if len(v.Findings) > 0 {
-		answer.Fails = failureOf(last, reply)
+	if n := len(v.Upstream); n > 0 && len(v.Findings) > 0 {
+		answer.Fails = failureOf(v.Upstream[n-1], reply)
 	}
 }
 
@@ -96,19 +89,11 @@ func (v *conversion) recordedCall(called judge.Called) (play.Call, bool) {
 	if wrapped := gjson.Get(payload, "@values").Array(); kind == wire.KindCustom && called.Kind != kind && len(wrapped) == 1 {
 		payload = wrapped[0].String()
 	}
-	if kind != wire.KindSearch && v.telling(kind, payload) && (wire.Validate(payload) == nil || !v.cutShort()) {
+	cutShort := v.out.Recorded.Sent != nil && v.out.Recorded.Sent.Ending != wire.Completed
+	if kind != wire.KindSearch && v.telling(kind, payload) && !cutShort {
 		call.Payload = &payload
 	}
 	return call, called.Meant != nil || called.MadeUp && called.Tool.Name != ""
-}
-
-// cutShort reports whether the upstream's reply did not end.
-func (v *conversion) cutShort() bool {
-	if len(v.Upstream) == 0 {
-		return false
-	}
-	reply, _ := v.Upstream[len(v.Upstream)-1].Reply()
-	return reply != nil && reply.Ending != wire.Completed
 }
 
 // involved returns the tools of the fault, or else the one tool that asks most of a translator.

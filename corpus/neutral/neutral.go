@@ -44,13 +44,13 @@ type Case struct {
 
 // Case redacts the turn and converts it.
 func (l Logged) Case() (*Case, error) {
-	shapes := shapesOf(l.Exchange) // redaction evens out a stream
+	shapes := shapesOf(l.Exchange, l.trace(false).Sent) // redaction evens out a stream
 	l.Turn = redact.Turn(l.Turn, l.KeepText)
 	var err error
 	if l.Request, err = wire.ParseRequest(wire.Responses, l.Client.Request.Body); err != nil {
 		return nil, fmt.Errorf("the redacted request cannot be read: %w", err)
 	}
-	c := l.convert(shapes)
+	c := l.convert(l.trace(true), shapes)
 	if !l.KeepText {
 		renumber(&c.Case)
 	}
@@ -61,10 +61,11 @@ func (l Logged) Case() (*Case, error) {
 	return c, nil
 }
 
-// Likeness is a text that two turns share only if they give the same case. It is
-// far cheaper than Case, and is not redacted.
-func (l Logged) Likeness() string {
-	return wire.Encode(l.convert(shapesOf(l.Exchange)).Case)
+// Sketch is the case without redaction, which is far cheaper. It is for telling
+// turns apart, and must not be kept or shown.
+func (l Logged) Sketch() *Case {
+	trace := l.trace(false)
+	return l.convert(trace, shapesOf(l.Exchange, trace.Sent))
 }
 
 // conversion is one turn under way.
@@ -77,11 +78,8 @@ type conversion struct {
 	counts   map[wire.ToolID]int
 }
 
-func (l Logged) convert(shapes shapes) *Case {
-	v := &conversion{Logged: l, terms: judge.TermsOf(l.Request), wordings: map[wording]int{}, counts: map[wire.ToolID]int{}}
-	if l.Replied() || len(l.Upstream) > 0 {
-		v.out.Recorded = judge.TraceOf(l.Setting, judge.Turn{Exchange: l.witnessed()})
-	}
+func (l Logged) convert(recorded judge.Trace, shapes shapes) *Case {
+	v := &conversion{Logged: l, out: Case{Recorded: recorded}, terms: judge.TermsOf(l.Request), wordings: map[wording]int{}, counts: map[wire.ToolID]int{}}
 	lists := v.declarations()
 	v.out.Tools = lists[wire.None]
 	v.history(lists)
@@ -94,17 +92,16 @@ func (l Logged) convert(shapes shapes) *Case {
 	return &v.out
 }
 
-// Replied reports whether the log has a reply on either side.
-func (l Logged) Replied() bool {
-	return l.Client.Response != nil || len(l.Upstream) > 0 && l.Upstream[len(l.Upstream)-1].Response != nil
-}
-
-// witnessed leaves out an error of which the log has the text alone.
-func (l Logged) witnessed() wire.Exchange {
-	if reply := l.Client.Response; reply != nil && reply.Status == 0 {
-		l.Client.Response = nil
+// trace follows the turn. Unless it must be whole, it reads the client's reply only for lack of the upstream's.
+func (l Logged) trace(whole bool) judge.Trace {
+	exchange, n := l.Exchange, len(l.Upstream)
+	if reply := l.Client.Response; reply != nil && reply.Status == 0 || !whole && n > 0 && l.Upstream[n-1].Response != nil {
+		exchange.Client.Response = nil
 	}
-	return l.Exchange
+	if exchange.Client.Response == nil && n == 0 {
+		return judge.Trace{}
+	}
+	return judge.TraceOf(l.Setting, judge.Turn{Exchange: exchange})
 }
 
 func (v *conversion) note(text string) { v.out.Notes = append(v.out.Notes, text) }

@@ -14,13 +14,12 @@ type shapes = []mockupstream.Shape
 
 // shapesOf finds the mock's shapes in the upstream's last reply. Where its
 // packets were cut, no log shows.
-func shapesOf(exchange wire.Exchange) shapes {
-	if len(exchange.Upstream) == 0 {
+func shapesOf(exchange wire.Exchange, reply *wire.Reply) shapes {
+	if reply == nil {
 		return nil
 	}
 	last := exchange.Upstream[len(exchange.Upstream)-1]
-	reply, api := last.Reply()
-	if reply == nil || last.Request == nil { // a log without the request has its own record of the reply
+	if last.Request == nil || last.Response == nil { // a log without the request has its own record of the reply
 		return nil
 	}
 	body := last.Response.Body
@@ -32,7 +31,7 @@ func shapesOf(exchange wire.Exchange) shapes {
 		s.has[mockupstream.ShapeComments] = strings.HasPrefix(body, ":") || strings.Contains(body, "\n:")
 	}
 	usage := reply.Response.Get("usage").IsObject()
-	if api == wire.Chat {
+	if last.Request.API() == wire.Chat {
 		s.read(chunks, reply)
 		usage = s.Usage.IsObject() || reply.Streamed && !gjson.Get(last.Request.Body, "stream_options.include_usage").Bool()
 	}

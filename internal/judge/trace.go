@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/wire"
@@ -13,6 +14,8 @@ import (
 type Trace struct {
 	Style                           wire.Style
 	Names, History, Choice, Returns []string
+	// Sent is the upstream's reply, if that is a 2xx.
+	Sent *wire.Reply
 	// Called is the model's calls, or for lack of its reply those that the client got.
 	Called []Called
 }
@@ -33,7 +36,11 @@ func TraceOf(setting Setting, turn Turn) Trace {
 	if t.request == nil {
 		return Trace{}
 	}
-	trace := Trace{Style: t.Style, Called: t.called()}
+	trace := Trace{Style: t.Style, Sent: t.sent}
+	if hops := turn.Upstream; t.seen == nil && len(hops) > 0 && hops[len(hops)-1].Response != nil {
+		trace.Sent = anyReply(hops[len(hops)-1].Response)
+	}
+	trace.Called = t.called(trace.Sent)
 	if t.seen != nil {
 		trace.Names, trace.History = t.traceNames(), t.traceHistory()
 		if t.request.Choice.Mode != "" || t.seen.Choice.Mode != "" {
@@ -46,11 +53,18 @@ func TraceOf(setting Setting, turn Turn) Trace {
 	return trace
 }
 
-func (t *trial) called() []Called {
-	reply := t.sent
-	if hops := t.turn.Upstream; t.seen == nil && len(hops) > 0 {
-		reply, _ = hops[len(hops)-1].Reply()
+// anyReply reads a 2xx reply whose request is not known.
+func anyReply(response *wire.Message) *wire.Reply {
+	switch {
+	case response.Status/100 != 2:
+		return nil
+	case strings.Contains(response.Body, `"choices"`):
+		return wire.ReadReply(wire.Chat, response.Body)
 	}
+	return wire.ReadReply(wire.Responses, response.Body)
+}
+
+func (t *trial) called(reply *wire.Reply) []Called {
 	if reply == nil && t.got != nil {
 		reply = t.got.Reply
 	}

@@ -29,6 +29,9 @@ var inert = strings.NewReplacer(`{alias of`, `\u007balias of`, `\"\"\"`, `\"\"\u
 
 // visible spells out, in compact JSON, what cannot be seen.
 func visible(json string) string {
+	if !strings.ContainsFunc(json, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return json
+	}
 	var out strings.Builder
 	for _, r := range json {
 		if unicode.IsPrint(r) {
