@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
+	"runtime"
 	"slices"
 
 	"golang.org/x/sync/semaphore"
@@ -40,8 +41,17 @@ type turn struct {
 // read returns the turns of the logs in order, while it studies them side by side.
 func (im *Importer) read(ctx context.Context, paths []string) <-chan *turn {
 	turns, ahead := make(chan *turn, aheadTurns), semaphore.NewWeighted(aheadBytes)
+	work := make(chan *turn, aheadTurns)
+	for range runtime.GOMAXPROCS(0) {
+		go func() {
+			for t := range work {
+				t.study(im.seed)
+			}
+		}()
+	}
 	go func() {
 		defer close(turns)
+		defer close(work)
 		for _, path := range paths {
 			for logged, err := range logs.Read(path, im.Stdin) {
 				t := &turn{Logged: neutral.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, err: err, studied: make(chan struct{})}
@@ -50,7 +60,7 @@ func (im *Importer) read(ctx context.Context, paths []string) <-chan *turn {
 					return
 				}
 				t.release = func() { ahead.Release(weight) }
-				go t.study(im.seed)
+				work <- t
 				select {
 				case turns <- t:
 				case <-ctx.Done():

@@ -52,10 +52,11 @@ func (s *stream) read(chunks []wire.Event, reply *wire.Reply) {
 		if wire.Validate(chunk.Data) != nil {
 			continue
 		}
-		if choices := gjson.Get(chunk.Data, "choices"); i == 0 && choices.IsArray() && !choices.Get("0").Exists() {
-			s.has[mockupstream.ShapeEmptyChoices] = true
-		}
+		s.note(mockupstream.ShapeEmptyChoices, i == 0 && gjson.Get(chunk.Data, "choices.#").Raw == "0")
 		grown := s.Add(chunk.Data).Calls
+		if len(grown) == 0 {
+			continue
+		}
 		for j, piece := range gjson.Get(chunk.Data, "choices.0.delta.tool_calls").Array() {
 			if j < len(grown) {
 				s.piece(piece, grown[j])
