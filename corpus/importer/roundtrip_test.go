@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/internal/builtin"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
@@ -54,7 +55,16 @@ func cases(t testing.TB, log string) (all []*importer.Found) {
 	return all
 }
 
+func shrunk(t *testing.T, translator string, found importer.Found) *importer.Found {
+	targets, profile, _ := builtin.Targets(translator, nil) // run has checked the name
+	stage := must(play.Open(t.Context(), targets[0], play.Options{Profile: profile}))
+	defer stage.Close()
+	must(found.Shrink(t.Context(), []*play.Stage{stage}, setting))
+	return &found
+}
+
 // faultsIn records a translator on the scenarios of a tag, and imports the turns that show a fault by themselves.
+// The first is also shrunk.
 func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.Found) {
 	var turns []cassette.Turn
 	for _, scenario := range run(t, translator, must(features.Load()), suite.Filter{Tags: tag, Any: true}).Scenarios {
@@ -68,6 +78,11 @@ func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.F
 	}
 	imported := new(suite.Suite)
 	found := slices.DeleteFunc(cases(t, log.String()), func(found *importer.Found) bool { return found.Rules == nil })
+	if len(found) > 0 {
+		if small := shrunk(t, translator, *found[0]); !slices.ContainsFunc(found, func(other *importer.Found) bool { return other.Feature.Name == small.Feature.Name }) {
+			found = append(found, small)
+		}
+	}
 	for _, one := range found {
 		if err := one.Feature.Load(imported, "."); err != nil {
 			t.Fatal(err)

@@ -2,6 +2,7 @@ package neutral_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
@@ -102,7 +103,7 @@ func answered(reply mockupstream.Reply) func(*neutral.Logged) {
 	}
 	recorder := httptest.NewRecorder()
 	mock := mockupstream.New(mockupstream.Options{Director: func(*wire.Request) (mockupstream.Reply, bool) { return reply, true }})
-	sent := httptest.NewRequest("POST", "/v1/chat/completions", strings.NewReader(request))
+	sent := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(request))
 	sent.Header.Set("Content-Type", "application/json")
 	mock.ServeHTTP(recorder, sent)
 	return func(l *neutral.Logged) {

@@ -104,7 +104,7 @@ func played(t rapid.TB, script play.Script) (lines []string) {
 	return lines
 }
 
-func writeAndLoad(t rapid.TB, s scribe.Scenario) (*scribe.Feature, *suite.Scenario) {
+func writeAndLoad(t rapid.TB, s scribe.Scenario) *scribe.Feature {
 	feature, err := scribe.Write(s)
 	if err != nil {
 		t.Fatal(err)
@@ -119,14 +119,14 @@ func writeAndLoad(t rapid.TB, s scribe.Scenario) (*scribe.Feature, *suite.Scenar
 			t.Fatalf("loaded\n%.3000s\nwant\n%.3000s\n%s", got[i], want, feature.Files[feature.Name])
 		}
 	}
-	return feature, loaded.Scenarios[0]
+	return feature
 }
 
 var safeName = regexp.MustCompile(`^[a-z0-9_]+\.(feature|json|txt)$`)
 
 func TestAnyCaseLoadsAsItWasWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		feature, _ := writeAndLoad(t, scribe.Scenario{Case: anyCase(t), Title: texts.Draw(t, "title"), Description: texts.Draw(t, "description"), Tags: []string{"fuzz"}})
+		feature := writeAndLoad(t, scribe.Scenario{Case: anyCase(t), Title: texts.Draw(t, "title"), Description: texts.Draw(t, "description"), Tags: []string{"fuzz"}})
 		for name := range feature.Files {
 			if !safeName.MatchString(name) {
 				t.Fatalf("file name %q", name)
@@ -139,7 +139,7 @@ var sheets = wire.ToolID{Namespace: "mcp__codex_apps__spreadsheets", Name: "get_
 
 func TestAFeatureReadsLikeOneWrittenByHand(t *testing.T) {
 	twin := wire.ToolID{Name: play.AliasOf("t0")}
-	feature, _ := writeAndLoad(t, scribe.Scenario{
+	feature := writeAndLoad(t, scribe.Scenario{
 		Title: "A twin keeps its calls", Description: "Found by chance.", Tags: []string{"hazard-3"}, Rule: "history-wrong-tool",
 		Case: play.Case{
 			Tools:   []play.Tool{{Handle: "t0", ID: sheets}, {Handle: "t1", ID: twin}},
@@ -175,8 +175,8 @@ func TestALongHistoryGoesToASideFileThatIsAlwaysTheSame(t *testing.T) {
 	for range 300 {
 		c.History = append(c.History, play.Item{Kind: play.Calls, Calls: []play.Call{{To: sheets}}}, play.Item{Kind: play.Message, Role: "user"})
 	}
-	one, _ := writeAndLoad(t, scribe.Scenario{Case: c})
-	two, _ := writeAndLoad(t, scribe.Scenario{Case: c})
+	one := writeAndLoad(t, scribe.Scenario{Case: c})
+	two := writeAndLoad(t, scribe.Scenario{Case: c})
 	if lines := strings.Count(one.Files[one.Name], "\n"); len(one.Files) != 2 || lines > 20 || one.Digest != two.Digest {
 		t.Errorf("%d files, %d lines, digests %s and %s", len(one.Files), lines, one.Digest, two.Digest)
 	}
@@ -185,7 +185,7 @@ func TestALongHistoryGoesToASideFileThatIsAlwaysTheSame(t *testing.T) {
 func TestSavingAgainLeavesAnEditedOrRenamedFileAlone(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	save := func(title string) (string, bool) {
-		feature, _ := writeAndLoad(t, scribe.Scenario{Title: title, Case: play.Case{Tools: []play.Tool{{ID: sheets}}}})
+		feature := writeAndLoad(t, scribe.Scenario{Title: title, Case: play.Case{Tools: []play.Tool{{ID: sheets}}}})
 		folder, err := scribe.OpenFolder(dir)
 		if err != nil {
 			t.Fatal(err)
