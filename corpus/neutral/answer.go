@@ -8,7 +8,6 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/marker"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -159,47 +158,4 @@ func (v *conversion) weights() map[*client.Entry]int {
 		seen[ns.Name] = true
 	}
 	return weights
-}
-
-// sharpen makes up for a redacted payload that the translator changed: this one has
-// whatever translators trip over, which is spacing, escapes, key order, numbers and the tool's own alias.
-func (l Logged) sharpen(c *play.Case) {
-	const awkward = `{ "z": "é \u00e9 \/ <a&b>", "n": [1.0, 12345678901234567890], "text": "`
-	if l.KeepText {
-		return
-	}
-	for i := range c.History {
-		if calls := c.History[i].Calls; len(calls) > 0 && calls[0].Payload == nil && l.brokeFor("history-changed", calls[0].To) {
-			calls[0].Payload = new(awkward + `" }`)
-			break
-		}
-	}
-	if !l.broke("arguments-changed", "deltas-differ") {
-		return
-	}
-	for i, call := range c.Answer.Calls {
-		if call.Payload == nil && !call.Verbatim {
-			c.Answer.Calls[i].Payload = new(awkward + aliasIn(c, call.To) + `" }`)
-		}
-	}
-}
-
-func (l Logged) brokeFor(rule string, id wire.ToolID) bool {
-	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return f.Rule == rule && f.Tool.Canonical() == id.Canonical() })
-}
-
-// aliasIn gives the tool a handle, and returns the placeholder of its alias.
-func aliasIn(c *play.Case, id wire.ToolID) (placeholder string) {
-	name := func(tools []play.Tool) {
-		for i := range tools {
-			if tools[i].ID == id {
-				tools[i].Handle, placeholder = marker.For(id), play.AliasOf(marker.For(id))
-			}
-		}
-	}
-	name(c.Tools)
-	for _, item := range c.History {
-		name(item.Tools)
-	}
-	return placeholder
 }

@@ -138,12 +138,14 @@ func (r *reader) group(start int) (item play.Item, size int) {
 	return item, at - start
 }
 
-// telling reports whether a marked payload could not stand for this one: it is empty, or no JSON object.
+// telling reports whether a marked payload could not stand for this one: it is empty,
+// or arguments that are no JSON object, or an input that is one.
 func (v *conversion) telling(kind wire.Kind, payload string) bool {
 	if v.KeepText || strings.TrimSpace(payload) == "" {
 		return true
 	}
-	return kind != wire.KindCustom && (payload[0] != '{' || payload == "{}" || wire.Validate(payload) != nil)
+	object := payload[0] == '{' && wire.Validate(payload) == nil
+	return object == (kind == wire.KindCustom) || payload == "{}"
 }
 
 func (v *conversion) content(content wire.Content) string {

@@ -44,7 +44,8 @@ type Case struct {
 
 // Case redacts the turn and converts it.
 func (l Logged) Case() (*Case, error) {
-	shapes := shapesOf(l.Exchange, l.trace(false).Sent) // redaction evens out a stream
+	original := l.trace(false) // for what redaction evens out: shapes and sizes
+	shapes := shapesOf(l.Exchange, original.Sent)
 	l.Turn = redact.Turn(l.Turn, l.KeepText)
 	var err error
 	if l.Request, err = wire.ParseRequest(wire.Responses, l.Client.Request.Body); err != nil {
@@ -57,7 +58,7 @@ func (l Logged) Case() (*Case, error) {
 	if strings.ContainsAny(wire.Encode(c.Case), play.AliasOf("")) {
 		return nil, errors.New("the request holds U+FFF9 or U+FFFB, which toolcert keeps for its own use")
 	}
-	l.sharpen(&c.Case)
+	l.sharpen(&c.Case, original.Called)
 	return c, nil
 }
 
