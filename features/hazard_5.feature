@@ -109,3 +109,17 @@ Feature: A bare local name goes to its only owner, or nowhere
     When the model answers in text
     Then the upstream sees that earlier call unresolved
     But the request may be refused
+
+  @id:owner-merged-away
+  Scenario: One of two owners has a flat tool's name once joined
+    It may be merged into that tool, but the local name is still not the other's alone.
+
+    Given the client declares:
+      | as   | namespace      | name               |
+      | flat |                | mcp__node_repl__js |
+      | node | mcp__node_repl | js                 |
+      | cua  | mcp__cua_repl  | js                 |
+    And the history holds a call to "js"
+    When the model calls cua
+    Then the upstream sees that earlier call unresolved
+    But the request may be refused

@@ -156,7 +156,7 @@ func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
 		}
 		return ok
 	}
-	// In a smaller case, the second turn or a tool's kind may no longer matter.
+	// In a smaller case, the second turn, a tool's kind or which one is chosen may no longer matter.
 	for range 2 {
 		if best.sequel != "" {
 			try(trial{Case: best.Case, streamed: best.streamed})
@@ -164,9 +164,22 @@ func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
 		if best.traits()&customKind != 0 {
 			try(trial{functionsOnly(best.Case), best.streamed, best.sequel})
 		}
+		// Only a translator that flattens can be asked for a namespaced choice.
+		if retargeted, ok := choosingFirst(best.Case); ok && q.rig.flattens() {
+			try(trial{retargeted, best.streamed, best.sequel})
+		}
 		shrink.Case(interrupted, best.Case, func(c play.Case) bool { return try(trial{c, best.streamed, best.sequel}) }, shrink.Options{Names: true})
 	}
 	return best
+}
+
+// choosingFirst moves a named choice to the first tool, which can set the chosen one free.
+func choosingFirst(c play.Case) (play.Case, bool) {
+	if c.Choice.Mode != wire.ChoiceNamed || len(c.Tools) == 0 || c.Tools[0].Kind == wire.KindSearch || c.Tools[0].ID == c.Choice.Tools[0].ID {
+		return c, false
+	}
+	c.Choice.Tools = []wire.Chosen{{ID: c.Tools[0].ID, Kind: c.Tools[0].Kind}}
+	return c, true
 }
 
 func functionsOnly(c play.Case) play.Case {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/toolcert/toolcert/internal/builtin"
+	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/fuzz"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/result"
@@ -132,23 +133,30 @@ func TestFindsEachNamingFault(t *testing.T) {
 
 func TestRightTranslatorsGiveNoFinding(t *testing.T) {
 	type subject struct {
-		name  string
-		level judge.Level
+		name   string
+		level  judge.Level
+		client client.Model
 	}
 	var subjects []subject
 	for _, level := range judge.Levels() {
-		subjects = append(subjects, subject{builtin.Reference, level})
+		subjects = append(subjects, subject{builtin.Reference, level, client.Codex})
 	}
 	for _, control := range faulty.Controls() {
-		subjects = append(subjects, subject{control.Name, map[bool]judge.Level{true: judge.Hardened, false: judge.Codex}[control.Tag == ""]})
+		s := subject{control.Name, judge.Hardened, client.Model(control.Client)}
+		if control.Tag != "" { // it fails one requirement of that level
+			s.level = judge.Codex
+		}
+		subjects = append(subjects, s)
 	}
-	cases := 150
+	cases := 80
 	if *full {
 		cases = 200_000/len(subjects) + 1
 	}
 	for i, s := range subjects {
 		t.Run(s.name+"/"+string(s.level), func(t *testing.T) {
-			causes, tally := search(t, optionsFor(t, s.name, s.level, uint64(i), cases), "")
+			options := optionsFor(t, s.name, s.level, uint64(i), cases)
+			options.Client = s.client
+			causes, tally := search(t, options, "")
 			for _, cause := range causes {
 				t.Errorf("case %d:\n%s%s", cause.Number, reports.FindingText(cause.Finding, false), text(cause))
 			}

@@ -142,7 +142,13 @@ func (d *draft) setTrap() {
 	child := func(name string) { d.claim(name, 0) }
 	bait := func(id wire.ToolID) { d.baits = append(d.baits, oneOf(d.dice, id, wire.ToolID{Name: id.Joined()})) }
 	oneOf(d.dice,
-		func() { child(d.newChild(d.word() + "_" + d.word()).Name) },
+		func() {
+			id := d.newChild(d.word() + "_" + d.word())
+			if d.chance(50) {
+				d.add(wire.ToolID{Name: id.Joined()}) // a translator may merge the two
+			}
+			child(id.Name)
+		},
 		func() { child(d.newChild(d.phrase(d.limit)).Name) },
 		func() { child(d.newChild(d.phrase(oneOf(d.dice, 8, 20, d.limit))).Joined()) },
 		func() { child(d.cut(d.subject(true, false).ID.Joined())) },

@@ -168,7 +168,7 @@ func between(a, b play.Tool) traits {
 			cmp.Or(a.Kind, wire.KindFunction) != cmp.Or(b.Kind, wire.KindFunction) || a.NamespaceMembers != b.NamespaceMembers, conflict)
 	case x.Joined() == y.Joined() && x.Namespace != "" && y.Namespace != "":
 		return joinedAlike
-	case x.Joined() == y.Joined():
+	case x.Joined() == y.Joined() || a.ID.Joined() == b.ID.Joined():
 		return flatLikeJoined
 	}
 	return when(x.Namespace == y.Namespace && a.NamespaceMembers != b.NamespaceMembers, conflict) | when(x.Name == y.Name, namesakes) |

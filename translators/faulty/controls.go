@@ -25,9 +25,15 @@ func Controls() []Translator {
 		change: named(scheme{spell: head}),
 	}, {
 		Name: "tail-keeping", Summary: "keeps a name's tail, and lets the first of a flat tool and a child stand for both",
-		change: together(named(scheme{spell: tail}), dropping(func(id, other wire.ToolID, earlier bool) bool {
-			return earlier && id.Joined() == other.Joined() && (id.Namespace == "" || other.Namespace == "")
-		})),
+		change: together(mergingJoinedAlike, func(t *turn) {
+			// A tool that was merged away still shares its local name.
+			named(scheme{spell: tail, guess: func(names *table, id wire.ToolID) string {
+				if owners := names.local[id.Name]; id.Namespace == "" && names.joined[id.Name] == nil && owners != nil && namesake(t.asked, owners[0]) != nil {
+					return names.free(id)
+				}
+				return ""
+			}})(t)
+		}),
 	}, {
 		Name: "numbered", Tag: "stable-aliases", Rule: "alias-moved", Level: hardened, Summary: "numbers the tools of each request",
 		change: named(scheme{spell: func(wire.ToolID) string { return "tool" }, suffix: countSuffix}),
@@ -61,6 +67,10 @@ func Controls() []Translator {
 	}
 	return controls
 }
+
+var mergingJoinedAlike = dropping(func(id, other wire.ToolID, earlier bool) bool {
+	return earlier && id.Joined() == other.Joined() && (id.Namespace == "" || other.Namespace == "")
+})
 
 var injecting = onUpstream(always(only("tools", putRaw("tools.-1",
 	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`))))

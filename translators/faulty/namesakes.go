@@ -49,6 +49,9 @@ func namesakes() []Translator {
 		change: when(func(r *wire.Request) bool {
 			return r.Choice.Mode == wire.ChoiceNamed && namesake(r, r.Choice.Tools[0].ID) != nil
 		}, refusing("ambiguous tool_choice")),
+	}}), namingFaults("hazard-5", []Translator{{
+		Name: "forgets-merged-owner", Rule: "history-guessed", Summary: "merges a child into a flat tool, and then takes its local name for another's alone",
+		change: mergingJoinedAlike,
 	}}), namingFaults("round-trip", []Translator{{
 		Name: "kind-by-local-name", Rule: "kind-changed", Summary: "returns a call as a custom one when a custom tool has its local name",
 		change: onCalls(func(t *turn, call gjson.Result) string {
