@@ -14,6 +14,8 @@ Feature: An untidy stream gives the same result as a tidy one
       {"text":"Grüße, 日本語, 🙂, \u00e9 and a \"quoted\" line\n"}
       """
     Then the client dispatches to write
+    When the model answers in text
+    Then every rule holds
 
     Examples:
       | shape                              |

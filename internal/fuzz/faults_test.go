@@ -31,6 +31,11 @@ func optionsFor(t testing.TB, translator string, level judge.Level, seed uint64,
 	if options.Targets, options.Profile, err = builtin.Targets(translator, nil); err != nil {
 		t.Fatal(err)
 	}
+	for _, control := range faulty.Controls() {
+		if control.Name == translator {
+			options.Client = client.Model(control.Client)
+		}
+	}
 	return options
 }
 
