@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/corpus/internal/neutral"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/neutral"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/scribe"
 	"github.com/toolcert/toolcert/mockupstream/provider"

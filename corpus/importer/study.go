@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
+	"github.com/toolcert/toolcert/corpus/internal/neutral"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/neutral"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/wire"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/corpus/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/complaint"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"

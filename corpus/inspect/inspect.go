@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/redact"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"

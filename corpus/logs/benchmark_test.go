@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/redact"
 )
 
 // enlarged gives each request of a fixture the size of a real one: 42 tools and about 30 KB.

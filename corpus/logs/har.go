@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/pairing"
+	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/wire"
 )
 

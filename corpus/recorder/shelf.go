@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/redact"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/wire"
 )
 

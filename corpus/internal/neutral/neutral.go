@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/redact"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/wire"

@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/complaint"
-	"github.com/toolcert/toolcert/corpus/redact"
+	"github.com/toolcert/toolcert/corpus/internal/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )

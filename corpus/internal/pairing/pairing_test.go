@@ -3,7 +3,7 @@ package pairing_test
 import (
 	"testing"
 
-	"github.com/toolcert/toolcert/corpus/pairing"
+	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/wire"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/corpus/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/complaint"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/complaint"
 	"github.com/toolcert/toolcert/wire"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/neutral"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/corpus/neutral"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/play"

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/redact"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/wire"
 )
