@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 )
 
 type cucumberFeature struct {
@@ -75,7 +76,7 @@ func cucumber(r *result.Result) string {
 		}
 		byFile[s.File].Elements = append(byFile[s.File].Elements, element)
 	}
-	return Indented(features)
+	return stored.Indented(features)
 }
 
 // cucumberSteps puts the verdict on the first Then step, since a scenario is

@@ -153,7 +153,7 @@ func (m *message) quote(from *wire.Message, path string, limit int) {
 	text := func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) }
 	before, marked, after := body[:start], body[start:end], body[end:]
 	if len(body) > limit {
-		before, marked = tail(before, limit/3), plain.Clip(marked, limit/3)
+		before, marked = plain.ClipStart(before, limit/3), plain.Clip(marked, limit/3)
 		after = plain.Clip(after, max(0, limit-len(before)-len(marked)))
 		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fatih/color"
 
@@ -69,7 +68,7 @@ func briefDiff(f judge.Finding) []DiffLine {
 			return append(brief, DiffLine{" ", fmt.Sprintf("… and %d more lines", len(all)-i)})
 		case len(all) <= 2*diffContext || slices.ContainsFunc(near, func(l DiffLine) bool { return l.Sign != " " }):
 			if row.Sign != " " && len(row.Text) > maxLine {
-				row.Text = tail(row.Text, max(len(row.Text)-skip, diffLeadIn))
+				row.Text = plain.ClipStart(row.Text, max(len(row.Text)-skip, diffLeadIn))
 			}
 			brief = append(brief, DiffLine{row.Sign, line(row.Text)})
 		case len(brief) == 0 || brief[len(brief)-1] != gap:
@@ -96,18 +95,6 @@ func sharedStart(lines []DiffLine) int {
 
 // line makes outside text one harmless line of bounded length.
 func line(s string) string { return plain.Line(plain.Clip(s, maxLine)) }
-
-// tail is plain.Clip from the other end.
-func tail(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	start := len(s) - limit
-	for start < len(s) && !utf8.RuneStart(s[start]) {
-		start++
-	}
-	return "…" + s[start:]
-}
 
 // ink colours text if it is true.
 type ink bool

@@ -8,13 +8,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 )
 
 // sample has a scenario of every verdict, two causes and a stale line.
 func sample(t testing.TB) *result.Result {
 	t.Helper()
-	text, err := reports.ReadFile("testdata/format1.json")
+	text, err := stored.ReadFile("testdata/format1.json")
 	if err != nil {
 		t.Fatal(err)
 	}

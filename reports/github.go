@@ -27,20 +27,20 @@ func annotations(r *result.Result) string {
 	for _, c := range causesOf(r, false) {
 		first := c.Failures[0]
 		commands = append(commands, annotation(first.Scenario.File, first.Scenario.Line,
-			fmt.Sprintf("%s (%s)", c.Rule, plural(len(c.Failures), "scenario")),
+			fmt.Sprintf("%s (%s)", c.Rule, plain.Count(len(c.Failures), "scenario")),
 			first.title()+"\n"+againLine(first.Scenario)+FindingText(first.Finding.Finding, false)))
 	}
 	for _, o := range obstaclesOf(r) {
 		first := o.Scenarios[0]
 		commands = append(commands, annotation(first.File, first.Line,
-			fmt.Sprintf("blocked (%s)", plural(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
+			fmt.Sprintf("blocked (%s)", plain.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
 	}
 	for _, stale := range r.Stale {
 		commands = append(commands, annotation(stale.File, stale.Line, "stale baseline", staleAdvice(stale)))
 	}
 	verdict := fmt.Sprintf("%s: %s: %s", subject(r), headline(r), counts(r))
 	if len(r.Stale) > 0 {
-		verdict += "; " + plural(len(r.Stale), "line") + " to remove from " + line(r.Stale[0].File)
+		verdict += "; " + plain.Count(len(r.Stale), "line") + " to remove from " + line(r.Stale[0].File)
 	}
 	if len(commands) > maxAnnotations {
 		verdict += fmt.Sprintf("; the terminal report has %d more than fit here", len(commands)-maxAnnotations)

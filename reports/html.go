@@ -40,7 +40,7 @@ var pages = sync.OnceValue(func() *template.Template {
 		"line":    func(v any) string { return line(fmt.Sprint(v)) },
 		"whole":   plain.Line,
 		"anchor":  func(id string) string { return (&url.URL{Fragment: line(id)}).String() },
-		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": plural,
+		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": plain.Count,
 		"location": location, "requirement": requirement, "advice": staleAdvice,
 		"place": place, "diff": briefDiff, "journey": journeyOf, "rule": ruleNamed,
 	}).Parse(pageText))

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func markdown(r *result.Result) string {
 	}
 	for _, o := range obstaclesOf(r) {
 		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
-			plural(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
+			plain.Count(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
 			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + code(s.ID) }))})
 	}
 	if known := causesOf(r, true); len(known) > 0 {
@@ -92,7 +93,7 @@ func causeSection(c *cause) section {
 	text := strings.ReplaceAll("\n"+FindingText(example.Finding.Finding, false)+againLine(example.Scenario), "\n  ", "\n")
 	s := section{text: fmt.Sprintf("\n### %s: %s\n\nIn %s:\n\n%s", prose(string(c.Harm)), code(c.Rule), code(example.title()), fenced("diff", text[1:]))}
 	if len(c.Failures) > 1 {
-		s.text += "\n" + folded(plural(len(c.Failures), "scenario")+" break this rule",
+		s.text += "\n" + folded(plain.Count(len(c.Failures), "scenario")+" break this rule",
 			listed(c.Failures, func(f failure) string { return "- " + code(f.title()) }))
 	}
 	if request := example.request(); request != nil {
@@ -114,7 +115,7 @@ func (f failure) requestSize() int {
 	if request := f.request(); request != nil {
 		return len(request.Body)
 	}
-	return maxFileSize
+	return math.MaxInt
 }
 
 // listed draws a line for each of the first items, and counts the rest.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
 )
 
@@ -166,7 +167,7 @@ func markdownChanges(heading string, list []change) string {
 		return fmt.Sprintf("\n**%s:** nothing\n", heading)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, plural(len(list), "scenario"))
+	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, plain.Count(len(list), "scenario"))
 	for _, c := range list {
 		fmt.Fprintf(&out, "- %s: %s", code(c.Scenario), code(strings.Join(c.Rules, ", ")))
 		if c.Partly {

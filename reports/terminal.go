@@ -83,7 +83,7 @@ func (s *screen) again(first *result.Scenario, others []string) {
 		hint = "; to repeat one, put it after --id"
 	}
 	if len(others) > 0 {
-		fmt.Fprintf(s, "  also:  %s%s\n", plural(len(others), "more scenario"), hint)
+		fmt.Fprintf(s, "  also:  %s%s\n", plain.Count(len(others), "more scenario"), hint)
 	}
 	row := ""
 	for i, other := range others {
@@ -98,10 +98,10 @@ func (s *screen) recap(causes []*cause) {
 	if len(causes) < 2 {
 		return
 	}
-	fmt.Fprintf(s, "\n%s, worst first:\n", plural(len(causes), "cause"))
+	fmt.Fprintf(s, "\n%s, worst first:\n", plain.Count(len(causes), "cause"))
 	table := tabwriter.NewWriter(s, 0, 0, 2, ' ', 0)
 	for _, c := range causes {
-		fmt.Fprintf(table, "  %s\t%s\t%s\n", line(string(c.Harm)), line(c.Rule), plural(len(c.Failures), "scenario"))
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", line(string(c.Harm)), line(c.Rule), plain.Count(len(c.Failures), "scenario"))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 }
@@ -114,6 +114,6 @@ func (s *screen) notes(r *result.Result) {
 		}
 	}
 	if noted > 0 {
-		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", plural(noted, "scenario"))
+		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", plain.Count(noted, "scenario"))
 	}
 }

@@ -65,13 +65,6 @@ func counts(r *result.Result) string {
 	return strings.Join(parts, ", ")
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func location(s *result.Scenario) string { return line(fmt.Sprintf("%s:%d", s.File, s.Line)) }
 
 // title names a scenario and the plays that gave the finding.

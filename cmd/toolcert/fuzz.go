@@ -18,6 +18,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -57,7 +58,7 @@ seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
 				return err
 			}
 			folder, err := scribe.OpenFolder(f.out)
-			if err = cmp.Or(err, reports.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
+			if err = cmp.Or(err, stored.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
 				return err
 			}
 			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder}).run(options)

@@ -170,7 +170,7 @@ func importLogs(cmd *cobra.Command, flags *logFlags, folder *scribe.Folder) erro
 		return err
 	})
 	if err == nil && flags.Requests > 0 {
-		fmt.Fprintf(cmd.OutOrStdout(), "%s read: %s written, %d already there\n", importer.Count(flags.Requests, "request"), importer.Count(counts[true], "scenario"), counts[false])
+		fmt.Fprintf(cmd.OutOrStdout(), "%s read: %s written, %d already there\n", plain.Count(flags.Requests, "request"), plain.Count(counts[true], "scenario"), counts[false])
 	}
 	return err
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/baseline"
 )
@@ -43,7 +44,7 @@ func (out output) takesStdout() bool { return out.file == "" && out.format.Name 
 
 func (out output) write(cmd *cobra.Command, report string) error {
 	if out.file != "" {
-		return reports.WriteFile(out.file, report)
+		return stored.WriteFile(out.file, report)
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), report)
 	return err
@@ -95,7 +96,7 @@ func (o *outputFlags) checkPlace(file string) error {
 	case taken || samePlace(file, o.baseline) || samePlace(file, o.writeBaseline):
 		return errors.New("another report or the baseline has that file")
 	}
-	return reports.CheckWritable(file)
+	return stored.CheckWritable(file)
 }
 
 func samePlace(a, b string) bool {
@@ -116,7 +117,7 @@ func (o *outputFlags) readBaseline() error {
 			return errors.New("--baseline and --write-baseline name different files; use one of them")
 		}
 		path = o.writeBaseline
-		if err := reports.CheckWritable(path); err != nil {
+		if err := stored.CheckWritable(path); err != nil {
 			return err
 		}
 	}
@@ -193,7 +194,7 @@ func (o *outputFlags) terminal(cmd *cobra.Command) io.Writer {
 
 func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error {
 	added, removed := o.known.Update(r)
-	if err := reports.WriteFile(o.writeBaseline, o.known.String()); err != nil {
+	if err := stored.WriteFile(o.writeBaseline, o.known.String()); err != nil {
 		return err
 	}
 	cmd.PrintErrf("wrote %s: %d added, %d removed\n", plain.Line(o.writeBaseline), added, removed)

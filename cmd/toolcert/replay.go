@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/importer"
 	"github.com/toolcert/toolcert/corpus/replay"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
 )
@@ -73,7 +74,7 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 	if err != nil {
 		return couldNotRun(err)
 	}
-	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", importer.Count(len(cases), "distinct case"), importer.Count(flags.Requests, "request"))
+	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", plain.Count(len(cases), "distinct case"), plain.Count(flags.Requests, "request"))
 	for i, scenario := range outcome.Scenarios {
 		scenario.File, scenario.Line = cases[i].At.Path, max(cases[i].At.Line, 1)
 		fmt.Fprintln(outputs.terminal(cmd), replay.Compare(flags.Setting, cases[i], scenario))

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
 )
@@ -65,7 +66,7 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
 	}
 	runs := make([]*result.Result, len(paths))
 	for i, path := range paths {
-		text, err := reports.ReadFile(path)
+		text, err := stored.ReadFile(path)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/internal/neutral"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/scribe"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -89,15 +90,7 @@ func (f *Found) Size() string {
 		tools[tool.ID.Canonical()] = true
 	}
 	delete(tools, wire.ToolID{})
-	return Count(len(tools), "tool") + " and " + Count(len(f.History), "history step")
-}
-
-// Count is a number and its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return plain.Count(len(tools), "tool") + " and " + plain.Count(len(f.History), "history step")
 }
 
 // Summary says what the log shows, and how large the case is.

@@ -9,6 +9,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -92,7 +93,7 @@ func (p *Printer) opening() string {
 }
 
 func indented(v any, by string) string {
-	return strings.ReplaceAll(strings.TrimSpace(reports.Indented(v)), "\n", "\n"+by)
+	return strings.ReplaceAll(strings.TrimSpace(stored.Indented(v)), "\n", "\n"+by)
 }
 
 func (p *Printer) json(turn logs.Turn, d Diagnosis) string {

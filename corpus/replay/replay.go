@@ -92,6 +92,6 @@ func part(out *strings.Builder, title string, then, now []string) {
 		}
 	}
 	if more := max(counts["-"]-maxLines, 0) + max(counts["+"]-maxLines, 0); more > 0 {
-		fmt.Fprintf(out, "    and %s\n", importer.Count(more, "more line"))
+		fmt.Fprintf(out, "    and %s\n", plain.Count(more, "more line"))
 	}
 }

@@ -1,4 +1,5 @@
-// Package plain keeps text from a proxy or a log from acting on a terminal or a shell.
+// Package plain words text for a reader, and keeps text from a proxy or a log from
+// acting on a terminal or a shell.
 package plain
 
 import (
@@ -37,6 +38,26 @@ func Clip(s string, limit int) string {
 		limit--
 	}
 	return s[:limit] + "…"
+}
+
+// ClipStart is Clip from the other end.
+func ClipStart(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := len(s) - limit
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + s[start:]
+}
+
+// Count is a number and its noun, whose plural must end in a plain s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }
 
 // Braces are safe around one word, as in {port}: only a list or a range expands.

@@ -35,3 +35,11 @@ func TestShellPassesEachWordAsItIs(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", out, err, want)
 	}
 }
+
+func TestClipStartCutsBetweenCharacters(t *testing.T) {
+	for limit, want := range map[int]string{5: "…ééz", 4: "…éz", 6: "aééz"} {
+		if got := plain.ClipStart("aééz", limit); got != want {
+			t.Errorf("at %d bytes it gives %q, want %q", limit, got, want)
+		}
+	}
+}

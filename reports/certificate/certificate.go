@@ -29,6 +29,7 @@ import (
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -105,7 +106,7 @@ func CheckDir(dir string) error {
 }
 
 func earlierFiles(dir string) (map[string]string, error) {
-	if err := reports.CheckWritable(filepath.Join(dir, File)); err != nil {
+	if err := stored.CheckWritable(filepath.Join(dir, File)); err != nil {
 		return nil, err
 	}
 	earlier, err := read(dir)
@@ -123,12 +124,12 @@ func earlierFiles(dir string) (map[string]string, error) {
 
 func read(dir string) (*Certificate, error) {
 	path := filepath.Join(dir, File)
-	text, err := reports.ReadFile(path)
+	text, err := stored.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	c := new(Certificate)
-	if err := reports.Decode(text, format, c); err != nil {
+	if err := stored.Decode(text, format, c); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
@@ -145,13 +146,13 @@ func Write(dir string, r *result.Result) (judge.Level, error) {
 	}
 	c := Certificate{Format: format, Claims: claimsOf(r), Files: map[string]string{}}
 	files := map[string]string{
-		ResultFile: reports.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
+		ResultFile: stored.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
 		reportFile: reports.HTML(r),
 		badgeFile:  badge(c.Level),
 	}
 	for _, s := range r.Scenarios {
 		if len(s.Plays) > 0 {
-			files[evidenceFile(s.ID)] = reports.Indented(evidence{format, s.ID, s.Plays})
+			files[evidenceFile(s.ID)] = stored.Indented(evidence{format, s.ID, s.Plays})
 		}
 	}
 	for name, text := range files {
@@ -160,9 +161,9 @@ func Write(dir string, r *result.Result) (judge.Level, error) {
 	// The certificate goes first, so that a write that is cut short leaves one
 	// that does not verify and that the next run can replace.
 	names := append([]string{File}, slices.Sorted(maps.Keys(files))...)
-	files[File] = reports.Indented(c)
+	files[File] = stored.Indented(c)
 	for _, name := range names {
-		if err := reports.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
+		if err := stored.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
 			return "", err
 		}
 	}

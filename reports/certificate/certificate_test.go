@@ -13,8 +13,8 @@ import (
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/internal/suite"
-	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
@@ -49,16 +49,16 @@ func honestRun(t *testing.T) *result.Result {
 func TestWriteReplacesACertificateAndNothingElse(t *testing.T) {
 	dir, r := t.TempDir(), honestRun(t)
 	notes := filepath.Join(dir, "notes.txt")
-	check(reports.WriteFile(notes, "mine"))
+	check(stored.WriteFile(notes, "mine"))
 	if level := must(Write(dir, r)); level != judge.Codex {
 		t.Errorf("level %s", level)
 	}
 	r.Scenarios = r.Scenarios[:2]
 	must(Write(dir, r))
-	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(reports.ReadFile(notes)) != "mine" {
+	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(stored.ReadFile(notes)) != "mine" {
 		t.Errorf("left %v", left)
 	}
-	if strings.Contains(must(reports.ReadFile(filepath.Join(dir, ResultFile))), `"plays"`) {
+	if strings.Contains(must(stored.ReadFile(filepath.Join(dir, ResultFile))), `"plays"`) {
 		t.Error("the result holds exchanges")
 	}
 

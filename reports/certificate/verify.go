@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/internal/suite"
 	"github.com/toolcert/toolcert/internal/version"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -131,7 +132,7 @@ func (v *Review) readFiles(digests map[string]string) {
 			v.problem("%s is missing", name)
 			continue
 		}
-		switch text, err := reports.ReadFile(filepath.Join(v.dir, name)); {
+		switch text, err := stored.ReadFile(filepath.Join(v.dir, name)); {
 		case err != nil:
 			v.problem("%v", err)
 		case digest(text) != digests[name]:
@@ -180,7 +181,7 @@ func (v *Review) judgeAgain(s *result.Scenario, profile *provider.Profile, model
 	stated, statedFaults, name := s.Verdict, s.Faults(), evidenceFile(s.ID)
 	var e evidence
 	if text, ok := v.files[name]; ok {
-		if err := reports.Decode(text, format, &e); err != nil {
+		if err := stored.Decode(text, format, &e); err != nil {
 			v.problem("%s cannot be read: %v", name, err)
 		} else if e.Scenario != s.ID {
 			v.problem("%s is the evidence of %s", name, e.Scenario)

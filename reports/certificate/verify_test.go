@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/internal/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/wire"
@@ -24,7 +25,7 @@ func wantReview(t *testing.T, dir string, builtIn *suite.Suite, supported bool, 
 
 func edit(dir, name, from, to string) {
 	path := filepath.Join(dir, name)
-	check(reports.WriteFile(path, strings.ReplaceAll(must(reports.ReadFile(path)), from, to)))
+	check(stored.WriteFile(path, strings.ReplaceAll(must(stored.ReadFile(path)), from, to)))
 }
 
 func TestAnHonestCertificateVerifies(t *testing.T) {
@@ -49,8 +50,8 @@ func TestFormat1StillVerifiesAndSaysThatTheSuiteChanged(t *testing.T) {
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	check(reports.WriteFile(filepath.Join(dir, File), `{"format": 2, "level": []}`))
-	if _, err := Verify(dir, smallSuite()); !errors.Is(err, reports.ErrNewer) {
+	check(stored.WriteFile(filepath.Join(dir, File), `{"format": 2, "level": []}`))
+	if _, err := Verify(dir, smallSuite()); !errors.Is(err, stored.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -137,7 +138,7 @@ func TestForgeriesAreCaught(t *testing.T) {
 func TestAForgedBadgeIsCaught(t *testing.T) {
 	dir := t.TempDir()
 	must(Write(dir, honestRun(t)))
-	check(reports.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened)))
+	check(stored.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened)))
 	edit(dir, File, digest(badge(judge.Codex)), digest(badge(judge.Hardened)))
 	wantReview(t, dir, smallSuite(), false, "badge.svg does not show the level codex")
 }

@@ -1,12 +1,21 @@
-package reports
+// Package stored writes and reads the files that a run leaves: reports, baselines
+// and certificates.
+//
+// Goals: a file is replaced whole or not at all; a path that cannot be written is
+// known before the run; a JSON file with a later "format" number is refused as such.
+//
+// Non-goals: what the files hold, and files that grow, such as cassettes.
+package stored
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // WriteFile replaces a file in one step, so that a reader or a crash never meets
@@ -67,4 +76,23 @@ func naming(path string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+}
+
+// The whole evidence of a run is a few tens of megabytes, so a larger file is something else.
+const maxFileSize = 512 << 20
+
+// ReadFile returns the text of a stored file, if it is within the limit.
+func ReadFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder
+	if info, err := file.Stat(); err != nil || info.Size() <= maxFileSize {
+		if n, err := io.Copy(&text, io.LimitReader(file, maxFileSize+1)); n <= maxFileSize {
+			return text.String(), err
+		}
+	}
+	return "", fmt.Errorf("%s is over the limit of %d MiB", path, maxFileSize>>20)
 }

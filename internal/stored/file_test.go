@@ -1,4 +1,4 @@
-package reports_test
+package stored_test
 
 import (
 	"os"
@@ -6,36 +6,36 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/reports"
+	"github.com/toolcert/toolcert/internal/stored"
 )
 
 func TestWriteFileMakesDirectoriesAndFollowsLinks(t *testing.T) {
 	dir := t.TempDir()
 	path, link := filepath.Join(dir, "a", "b", "report"), filepath.Join(dir, "link")
-	if err := reports.CheckWritable(path); err != nil {
+	if err := stored.CheckWritable(path); err != nil {
 		t.Fatal(err)
 	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("the check left %v", left)
 	}
-	if err := reports.WriteFile(path, "old"); err != nil {
+	if err := stored.WriteFile(path, "old"); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Symlink(path, link); err != nil {
 		t.Skip(err)
 	}
-	if err := reports.WriteFile(link, "new"); err != nil {
+	if err := stored.WriteFile(link, "new"); err != nil {
 		t.Fatal(err)
 	}
-	text, _ := reports.ReadFile(path)
+	text, _ := stored.ReadFile(path)
 	if files, _ := os.ReadDir(filepath.Dir(path)); text != "new" || len(files) != 1 {
 		t.Errorf("got %q among %v", text, files)
 	}
 }
 
 func TestCheckWritableNamesThePath(t *testing.T) {
-	for _, path := range []string{"testdata", "testdata/format1.json/report"} {
-		if err := reports.CheckWritable(path); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") {
+	for _, path := range []string{t.TempDir(), "file_test.go/report"} {
+		if err := stored.CheckWritable(path); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") {
 			t.Errorf("%s gave %v", path, err)
 		}
 	}
