@@ -87,7 +87,7 @@ func (f *certifyFlags) certify(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	options.Progress = f.outputs.progress(cmd)
+	options.Progress = progress(cmd)
 	options.Again = func(scenario *suite.Scenario) string { return f.target.again("toolcert", "run", "--id", scenario.ID) }
 	outcome, err := runner.Run(cmd.Context(), selection, options)
 	if err != nil {

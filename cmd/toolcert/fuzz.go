@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/builtin"
 	"github.com/toolcert/toolcert/internal/fuzz"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/scribe"
 	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
@@ -61,7 +61,7 @@ seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
 			if err = cmp.Or(err, stored.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
 				return err
 			}
-			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder}).run(options)
+			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder, status: &statusLine{out: cmd.ErrOrStderr()}}).run(options)
 		},
 	}
 	f.target.register(cmd)
@@ -94,10 +94,7 @@ func (f *fuzzFlags) options(cmd *cobra.Command, args []string) (fuzz.Options, er
 	if !given("seed") {
 		f.seed = rand.Uint64N(seedRange)
 	}
-	if f.level == "" && builtin.Level(f.target.translator) == judge.Hardened {
-		f.level = string(judge.Hardened)
-	}
-	level, err := judge.LevelNamed(cmp.Or(f.level, string(judge.Codex)))
+	level, err := judge.LevelNamed(cmp.Or(f.level, f.target.neededLevel(), string(judge.Codex)))
 	if err != nil {
 		return fuzz.Options{}, err
 	}
@@ -114,7 +111,7 @@ type fuzzReport struct {
 	*fuzzFlags
 	cmd    *cobra.Command
 	folder *scribe.Folder
-	status string // the line of progress that is on the terminal
+	status *statusLine
 }
 
 func (r *fuzzReport) run(options fuzz.Options) error {
@@ -123,11 +120,11 @@ func (r *fuzzReport) run(options fuzz.Options) error {
 	options.Found = r.found
 	if isTerminal(r.cmd.ErrOrStderr()) {
 		options.Progress = func(tally fuzz.Tally) {
-			r.show(fmt.Sprintf("  %s (%.0f a second)", tallyText(tally), float64(tally.Cases)/time.Since(started).Seconds()))
+			r.status.show(fmt.Sprintf("  %s (%.0f a second)", tallyText(tally), float64(tally.Cases)/time.Since(started).Seconds()))
 		}
 	}
 	tally, err := fuzz.Run(r.cmd.Context(), options)
-	r.show("")
+	r.status.show("")
 	if tally.Cases > 0 {
 		fmt.Fprintf(out, "\n%s in %s\n", tallyText(tally), time.Since(started).Round(10*time.Millisecond))
 	}
@@ -137,7 +134,7 @@ func (r *fuzzReport) run(options fuzz.Options) error {
 	case tally.Causes > 0:
 		return errFails
 	case r.cmd.Context().Err() != nil:
-		return couldNotRun(errors.New("interrupted"))
+		return couldNotRun(play.ErrInterrupted)
 	case tally.Cases == 0:
 		return couldNotRun(errors.New("--duration ended before the first case"))
 	}
@@ -148,16 +145,8 @@ func tallyText(t fuzz.Tally) string {
 	return fmt.Sprintf("cases: %d, refused as allowed: %d, failed: %d, causes: %d", t.Cases, t.Refused, t.Failed, t.Causes)
 }
 
-// show replaces the line of progress, and leaves the cursor at its start.
-func (r *fuzzReport) show(status string) {
-	if status != "" || r.status != "" {
-		fmt.Fprintf(r.cmd.ErrOrStderr(), "%-*s\r", len(r.status), status)
-	}
-	r.status = status
-}
-
 func (r *fuzzReport) found(cause fuzz.Cause) error {
-	r.show("")
+	r.status.show("")
 	out := r.cmd.OutOrStdout()
 	fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
 	if cause.Feature == nil {
@@ -173,7 +162,10 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	label := map[bool]string{true: "wrote:", false: "kept: "}[created]
+	label := "kept: "
+	if created {
+		label = "wrote:"
+	}
 	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, plain.Line(path), plain.Line(r.target.again("toolcert", "run", path)))
 	return nil
 }

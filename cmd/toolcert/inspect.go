@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os/signal"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,6 @@ import (
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
@@ -58,7 +56,7 @@ func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, prin
 		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
 			if err != nil {
 				printer.Unreadable++
-				fmt.Fprintln(cmd.ErrOrStderr(), "toolcert:", plain.Text(err.Error()))
+				printError(cmd.ErrOrStderr(), err)
 			} else if err := printer.Print(turn, inspect.Turn(setting, turn.Turn)); err != nil {
 				return couldNotRun(err)
 			}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/version"
 )
 
@@ -21,7 +20,7 @@ func main() {
 	err := rootCommand().ExecuteContext(ctx)
 	stop()
 	if err != nil && err.Error() != "" {
-		fmt.Fprintln(os.Stderr, "toolcert:", plain.Text(err.Error()))
+		printError(os.Stderr, err)
 	}
 	os.Exit(exitCode(err))
 }

@@ -10,10 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
@@ -134,25 +132,6 @@ func (o *outputFlags) readBaseline() error {
 	return err
 }
 
-// progress keeps a count on one line of a terminal, and prints nothing in a pipe.
-func (o *outputFlags) progress(cmd *cobra.Command) func(done, total int) {
-	out := cmd.ErrOrStderr()
-	if !isTerminal(out) {
-		return func(int, int) {}
-	}
-	var mu sync.Mutex
-	return func(done, total int) {
-		mu.Lock()
-		defer mu.Unlock()
-		// The cursor waits at the start of the line, so that an error overwrites the count.
-		text := fmt.Sprintf("  %d of %d", done, total)
-		if done >= total {
-			text = strings.Repeat(" ", len(text))
-		}
-		fmt.Fprint(out, text, "\r")
-	}
-}
-
 // finish applies the baseline, writes every report, and returns errFails if the run does not pass.
 func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
 	r.Translator.Name = cmp.Or(o.name, r.Translator.Name)
@@ -199,14 +178,4 @@ func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error
 	}
 	cmd.PrintErrf("wrote %s: %d added, %d removed\n", plain.Line(o.writeBaseline), added, removed)
 	return nil
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// wantsColour follows no-color.org.
-func wantsColour(w io.Writer) bool {
-	return isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -76,7 +76,7 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 			return
 		}
 		written++
-		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", plain.Line(path), describeRecorded(turn))
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", plain.Line(path), recorder.Describe(turn))
 	}
 	taping, err := recorder.New(options)
 	if err != nil {
@@ -103,15 +103,4 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 		err = couldNotRun(fmt.Errorf("turns that could not be written: %d", lost))
 	}
 	return err
-}
-
-func describeRecorded(turn *cassette.Turn) string {
-	if turn.Unpaired() {
-		return strings.Join(turn.Notes, "; ")
-	}
-	reply := turn.Client.Response
-	if reply.Broken != "" {
-		return fmt.Sprintf("%s, upstream requests: %d", reply.Broken, len(turn.Upstream))
-	}
-	return fmt.Sprintf("HTTP %d, upstream requests: %d", reply.Status, len(turn.Upstream))
 }

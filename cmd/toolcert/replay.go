@@ -62,7 +62,7 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 		return err
 	}
 	options := flags.options
-	options.Progress = outputs.progress(cmd)
+	options.Progress = progress(cmd)
 	options.Again = func(scenario *suite.Scenario) string {
 		words := []string{"toolcert", "replay", cases[slices.Index(loaded.Scenarios, scenario)].At.Path, "--level", flags.level}
 		if flags.KeepText {

@@ -1,40 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/features"
-	"github.com/toolcert/toolcert/internal/builtin"
-	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
 func init() { commands = append(commands, runCommand) }
-
-// filterFlags select scenarios.
-type filterFlags struct {
-	level, tags string
-	ids         []string
-}
-
-func (f *filterFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.level, "level", "", "the highest level: core, codex or hardened (default \"codex\"; with PATH or --id, any)")
-	flags.StringVar(&f.tags, "tags", "", "a tag `EXPRESSION`, such as '@hazard-1 or @hazard-2'")
-	flags.StringSliceVar(&f.ids, "id", nil, "a scenario's `ID`, or its beginning up to a slash; repeatable")
-}
-
-// selection loads the paths, or the built-in suite, and applies the flags.
-func (f *filterFlags) selection(paths []string) (*suite.Selection, error) {
-	loaded, err := features.Load(paths...)
-	if err != nil {
-		return nil, err
-	}
-	return loaded.Select(suite.Filter{Level: judge.Level(f.level), Any: len(paths) > 0, Tags: f.tags, IDs: f.ids})
-}
 
 func runCommand() *cobra.Command {
 	var (
@@ -64,9 +40,7 @@ provider behind it, and reports each failure with its cause.
 			if err != nil {
 				return err
 			}
-			if filter.level == "" && builtin.Level(target.translator) == judge.Hardened {
-				filter.level = string(judge.Hardened) // or its fault would not show
-			}
+			filter.level = cmp.Or(filter.level, target.neededLevel())
 			selection, err := filter.selection(paths)
 			if err != nil {
 				return err
@@ -77,7 +51,7 @@ provider behind it, and reports each failure with its cause.
 			if err := codex.open(cmd.Context(), &target, &options); err != nil {
 				return err
 			}
-			options.Progress = outputs.progress(cmd)
+			options.Progress = progress(cmd)
 			options.Again = func(scenario *suite.Scenario) string {
 				words := slices.Concat([]string{"toolcert", "run"}, paths, []string{"--id", scenario.ID})
 				if scenario.Level == "" && filter.level != "" {

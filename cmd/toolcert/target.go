@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,8 +15,8 @@ import (
 
 	"github.com/toolcert/toolcert/internal/builtin"
 	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/loopback"
-	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -80,6 +79,14 @@ func (f *targetFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 // given reports whether a TARGET was named.
 func (f *targetFlags) given() bool { return f.translator != "" || f.proxy != "" || f.command != nil }
 
+// neededLevel is the level at which a built-in translator's fault shows, if the default would hide it.
+func (f *targetFlags) neededLevel() string {
+	if builtin.Level(f.translator) == judge.Hardened {
+		return string(judge.Hardened)
+	}
+	return ""
+}
+
 // options checks the flags and turns them into a run's options. Call split first.
 func (f *targetFlags) options() (runner.Options, error) {
 	options := runner.Options{Jobs: f.jobs, Options: play.Options{
@@ -113,8 +120,8 @@ func (f *targetFlags) key() string {
 
 func (f *targetFlags) addTargets(options *runner.Options) (err error) {
 	var target translators.Target
-	switch forms := slices.DeleteFunc([]bool{f.translator != "", f.proxy != "", f.command != nil}, func(given bool) bool { return !given }); {
-	case len(forms) > 1:
+	switch {
+	case f.proxy != "" && f.command != nil, f.translator != "" && (f.proxy != "" || f.command != nil):
 		return errors.New("give one target: --translator, --proxy, or a command after --")
 	case f.proxy != "":
 		target, err = translators.URL(f.proxy, f.listen)
@@ -146,51 +153,4 @@ func parseHeaders(flags []string) (http.Header, error) {
 		header.Add(name, strings.TrimSpace(value))
 	}
 	return header, nil
-}
-
-// again returns a shell command of the given words and this TARGET. In place of
-// the key and the headers' values it has shell variables.
-func (f *targetFlags) again(words ...string) string {
-	line := []string{plain.Shell(words...)}
-	f.flags.VisitAll(func(flag *pflag.Flag) {
-		switch value := flag.Value.String(); {
-		case !flag.Changed || flag.Name == "jobs":
-		case flag.Name == "api-key":
-			line = append(line, `--api-key "$TOOLCERT_API_KEY"`)
-		case flag.Name == "header":
-			for i, header := range f.headers {
-				name, _, _ := strings.Cut(header, ":")
-				line = append(line, fmt.Sprintf(`--header %s"$HEADER_%d"`, plain.Shell(name+": "), i+1))
-			}
-		case flag.Value.Type() == "bool":
-			line = append(line, "--"+flag.Name+strings.TrimPrefix("="+value, "=true"))
-		case flag.Name == "proxy":
-			line = append(line, plain.Shell("--proxy", userInfo.ReplaceAllString(value, "//")))
-		default:
-			line = append(line, plain.Shell("--"+flag.Name, value))
-		}
-	})
-	if f.command != nil {
-		line = append(line, "--")
-	}
-	for _, word := range f.command {
-		line = append(line, f.withoutKey(word))
-	}
-	return strings.Join(line, " ")
-}
-
-var userInfo = regexp.MustCompile(`//[^/]*@`)
-
-func (f *targetFlags) withoutKey(word string) string {
-	key := f.key()
-	if key == "" || len(key) < play.MinSecretLength && word != key && !strings.HasSuffix(word, "="+key) {
-		return plain.Shell(word)
-	}
-	parts := strings.Split(word, key)
-	for i, part := range parts {
-		if part != "" || word == "" {
-			parts[i] = plain.Shell(part)
-		}
-	}
-	return strings.Join(parts, `"$TOOLCERT_API_KEY"`)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -35,7 +36,7 @@ if it does not. It cannot tell which program the exchanges came from.`,
 			if err != nil {
 				return err
 			}
-			if _, err := cmd.OutOrStdout().Write([]byte(review.String())); err != nil {
+			if _, err := io.WriteString(cmd.OutOrStdout(), review.String()); err != nil {
 				return couldNotRun(err)
 			}
 			if len(review.Problems) > 0 {

@@ -57,9 +57,9 @@ func cases(t testing.TB, log string) (all []*importer.Found) {
 
 func shrunk(t *testing.T, translator string, found importer.Found) *importer.Found {
 	targets, profile, _ := builtin.Targets(translator, nil) // run has checked the name
-	stage := must(play.Open(t.Context(), targets[0], play.Options{Profile: profile}))
-	defer stage.Close()
-	must(found.Shrink(t.Context(), []*play.Stage{stage}, setting))
+	shrinker := importer.Shrinker{Targets: targets[:1], Options: play.Options{Profile: profile}, Setting: setting}
+	defer shrinker.Close()
+	must(shrinker.Shrink(t.Context(), &found))
 	return &found
 }
 

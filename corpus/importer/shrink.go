@@ -10,7 +10,38 @@ import (
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/shrink"
+	"github.com/toolcert/toolcert/translators"
 )
+
+// Shrinker makes cases smaller on some targets. They start with the first case, so
+// that a log that cannot be read costs no wait.
+type Shrinker struct {
+	Targets []translators.Target
+	Options play.Options
+	Setting judge.Setting
+
+	stages []*play.Stage
+}
+
+// Shrink cuts the case down to what makes a target break the logged rule, or any
+// rule if the log shows none. It says what it did. After an error the case is still whole.
+func (s *Shrinker) Shrink(ctx context.Context, found *Found) (string, error) {
+	for _, target := range s.Targets[len(s.stages):] {
+		stage, err := play.Open(ctx, target, s.Options)
+		if err != nil {
+			return "", err
+		}
+		s.stages = append(s.stages, stage)
+	}
+	return found.shrink(ctx, s.stages, s.Setting)
+}
+
+// Close stops the targets.
+func (s *Shrinker) Close() {
+	for _, stage := range s.stages {
+		stage.Close()
+	}
+}
 
 // trial is one way to play a case.
 type trial struct {
@@ -29,9 +60,7 @@ func (t trial) broken(ctx context.Context, c play.Case) ([]string, error) {
 	return rulesOf(judge.Judge(t.setting, conversation.Turns).Findings), ctx.Err()
 }
 
-// Shrink cuts the case down to what makes a stage break the logged rule, or any
-// rule if the log shows none. It says what it did. After an error the case is still whole.
-func (f *Found) Shrink(ctx context.Context, stages []*play.Stage, setting judge.Setting) (string, error) {
+func (f *Found) shrink(ctx context.Context, stages []*play.Stage, setting judge.Setting) (string, error) {
 	var others []string
 	for _, stage := range stages {
 		for _, streamed := range []bool{true, false} {

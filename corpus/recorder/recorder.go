@@ -8,9 +8,11 @@
 package recorder
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +28,18 @@ type Options struct {
 	// Report, if set, is told of each turn, one at a time: the cassette that has
 	// it, or why it could not be written.
 	Report func(path string, turn *cassette.Turn, err error)
+}
+
+// Describe says in one line how a recorded turn went.
+func Describe(turn *cassette.Turn) string {
+	if turn.Unpaired() {
+		return strings.Join(turn.Notes, "; ")
+	}
+	reply := turn.Client.Response
+	if reply.Broken != "" {
+		return fmt.Sprintf("%s, upstream requests: %d", reply.Broken, len(turn.Upstream))
+	}
+	return fmt.Sprintf("HTTP %d, upstream requests: %d", reply.Status, len(turn.Upstream))
 }
 
 // Recorder writes what passes its taps.

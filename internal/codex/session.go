@@ -2,7 +2,6 @@ package codex
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/internal/loopback"
 	"github.com/toolcert/toolcert/internal/marker"
 	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/process"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -138,7 +138,7 @@ func (s *session) next(ctx context.Context) (bool, error) {
 		s.hung.Store(true)
 		return false, s.Hung()
 	case <-ctx.Done():
-		return false, errors.New("interrupted")
+		return false, play.ErrInterrupted
 	}
 	return s.pending != nil, nil
 }

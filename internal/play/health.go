@@ -24,6 +24,9 @@ const (
 	maxLastWords = 400
 )
 
+// ErrInterrupted is the error of whatever a cancelled context stopped.
+var ErrInterrupted = errors.New("interrupted")
+
 // health is whether the translator can still be asked.
 type health struct {
 	mu       sync.Mutex
@@ -59,7 +62,7 @@ func (s *Stage) ready(ctx context.Context) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return ErrInterrupted
 	}
 	return h.down
 }
@@ -71,7 +74,7 @@ func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachab
 	defer h.mu.Unlock()
 	switch {
 	case ctx.Err() != nil:
-		return errors.New("interrupted")
+		return ErrInterrupted
 	case unreachable != nil:
 		if h.down == nil {
 			h.down = s.gone(unreachable)

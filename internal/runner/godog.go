@@ -10,6 +10,7 @@ import (
 
 	"github.com/cucumber/godog"
 
+	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/suite"
 )
@@ -68,7 +69,7 @@ func (r *run) execute(ctx context.Context, b batch) error {
 		return fmt.Errorf("godog could not run the scenarios: %s", complaints.String())
 	}
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return play.ErrInterrupted
 	}
 	return nil
 }
