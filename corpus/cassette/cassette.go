@@ -46,6 +46,8 @@ type Turn struct {
 	Notes []string
 	// Redacted says that placeholders stand for the texts.
 	Redacted bool
+	// NothingSent says that the source would show an upstream request, and there was none.
+	NothingSent bool
 }
 
 // Unpaired reports whether the turn is upstream traffic that no client request is known for.
@@ -88,11 +90,12 @@ func Calls(m *wire.Message, api wire.API) bool {
 }
 
 type storedTurn struct {
-	Source   Source      `json:"source"`
-	Notes    []string    `json:"notes,omitempty"`
-	Redacted bool        `json:"redacted,omitzero"`
-	Client   storedHop   `json:"client"`
-	Upstream []storedHop `json:"upstream,omitempty"`
+	Source      Source      `json:"source"`
+	Notes       []string    `json:"notes,omitempty"`
+	Redacted    bool        `json:"redacted,omitzero"`
+	Client      storedHop   `json:"client"`
+	Upstream    []storedHop `json:"upstream,omitempty"`
+	NothingSent bool        `json:"nothing_sent,omitzero"`
 }
 
 type storedHop struct {
@@ -169,7 +172,7 @@ var (
 
 // entry is the turn as it stands in the list of turns.
 func entry(t *Turn, first bool) (string, error) {
-	s := storedTurn{Source: t.Source, Notes: t.Notes, Redacted: t.Redacted, Client: storedHop{store(t.Client.Request), store(t.Client.Response)}}
+	s := storedTurn{Source: t.Source, Notes: t.Notes, Redacted: t.Redacted, NothingSent: t.NothingSent, Client: storedHop{store(t.Client.Request), store(t.Client.Response)}}
 	for _, hop := range t.Upstream {
 		s.Upstream = append(s.Upstream, storedHop{store(hop.Request), store(hop.Response)})
 	}
@@ -218,7 +221,7 @@ func DecodeTurn(record string) (Turn, error) {
 	if err := json.Unmarshal([]byte(record), &s, options); err != nil {
 		return Turn{}, err
 	}
-	t := Turn{Source: s.Source, Notes: s.Notes, Redacted: s.Redacted}
+	t := Turn{Source: s.Source, Notes: s.Notes, Redacted: s.Redacted, NothingSent: s.NothingSent}
 	t.Client = wire.Hop{Request: s.Client.Request.message(), Response: s.Client.Response.message()}
 	for _, hop := range s.Upstream {
 		t.Upstream = append(t.Upstream, wire.Hop{Request: hop.Request.message(), Response: hop.Response.message()})

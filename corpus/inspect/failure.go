@@ -65,6 +65,9 @@ func (in *inspection) explainError() {
 	}
 	said, message := complaint.Read(failed.message), plain.Clip(failed.message, maxMessage)
 	sent := in.lastAttempt().Request
+	if said.Check != "" { // the error says whose it is
+		in.Notes = slices.DeleteFunc(in.Notes, func(note string) bool { return strings.HasPrefix(note, judge.UnownedError) })
+	}
 	switch {
 	case said.Check != "" && in.has(string(said.Check)):
 	case said.Check != "" && in.request != nil:
@@ -73,7 +76,7 @@ func (in *inspection) explainError() {
 		in.Findings = slices.DeleteFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == providerFailed })
 	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" }):
 	case failed.upstream && sent != nil:
-		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream refused a request that breaks no known rule: " + message})
+		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
 	case !slices.ContainsFunc(in.Notes, func(note string) bool { return strings.Contains(note, plain.Clip(message, maxMessage/2)) }):
 		in.Notes = append(in.Notes, "the turn ended in an error that names no known rule, and whose fault it is cannot be told: "+message)
 	}

@@ -10,6 +10,8 @@ package inspect
 
 import (
 	"cmp"
+	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
@@ -17,6 +19,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -29,10 +32,15 @@ type Diagnosis struct {
 	Demands []string `json:"demands,omitempty"`
 	// Notes say what the log lacks, and what could not be told.
 	Notes []string `json:"notes,omitempty"`
+
+	whole bool // all four messages were judged
 }
 
 // Like the judge, this many places are enough to show one fault.
 const maxPerKind = 20
+
+// A proxy is right to send these by itself, whatever the request holds.
+var aboutAccess = []int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests}
 
 // inspection is one turn under way.
 type inspection struct {
@@ -47,14 +55,28 @@ type inspection struct {
 func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	in := &inspection{setting: setting, exchange: turn.Exchange}
 	in.Notes = slices.Clone(turn.Notes)
+	own := turn.NothingSent && len(turn.Upstream) == 0 && in.failure() != nil
+	if own {
+		in.Notes = append(in.Notes, "nothing was sent upstream, so the error is the proxy's own")
+		if reply := turn.Client.Response; slices.Contains(aboutAccess, reply.Status) {
+			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, plain.Clip(in.failure().message, maxMessage)))
+			in.mask()
+			return in.Diagnosis
+		}
+	}
 	if turn.Unpaired() {
 		in.checkUnpaired()
 	} else {
-		ruling := judge.Judge(setting, []judge.Turn{{Exchange: in.witnessed()}})
+		judged := in.witnessed()
+		last := lastHop(judged)
+		in.whole = judged.Client.Response != nil && last.Request != nil && last.Response != nil
+		ruling := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
 		in.Findings, in.Notes = slices.Concat(ruling.Findings, ruling.Excused), append(in.Notes, ruling.Notes...)
 		in.readRequest(turn.Source.Format == logs.Rollout)
 	}
-	in.explainError()
+	if !own {
+		in.explainError()
+	}
 	in.noteLeniency()
 	in.mask()
 	slices.SortStableFunc(in.Findings, func(a, b judge.Finding) int { return cmp.Compare(rank(a), rank(b)) })
@@ -94,12 +116,20 @@ func (in *inspection) witnessed() wire.Exchange {
 			exchange.Upstream[i].Response = nil
 		}
 	}
+	// No translator makes calls out of an HTTP error.
+	if failed := in.lastAttempt().Response; failed != nil && failed.Status/100 != 2 && reply != nil && len(wire.ReadReply(wire.Responses, reply.Body).Calls) > 0 {
+		in.Notes = append(in.Notes, "the client got calls after the upstream's error, so the log lacks the attempt that worked")
+		in.exchange.Upstream = exchange.Upstream
+		exchange.Upstream[len(exchange.Upstream)-1].Response = nil
+	}
 	return exchange
 }
 
 // lastAttempt returns the last upstream hop, whose messages may be nil.
-func (in *inspection) lastAttempt() wire.Hop {
-	if hops := in.exchange.Upstream; len(hops) > 0 {
+func (in *inspection) lastAttempt() wire.Hop { return lastHop(in.exchange) }
+
+func lastHop(exchange wire.Exchange) wire.Hop {
+	if hops := exchange.Upstream; len(hops) > 0 {
 		return hops[len(hops)-1]
 	}
 	return wire.Hop{}

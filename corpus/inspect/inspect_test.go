@@ -62,6 +62,9 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		rollout.Source.Format = logs.Rollout
 		return rollout
 	}
+	unsent := func(request, got *wire.Message) cassette.Turn {
+		return cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Request: request, Response: got}}, NothingSent: true}
+	}
 	for name, c := range map[string]struct {
 		turn       cassette.Turn
 		want, says string
@@ -85,6 +88,12 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		},
 		"another error":  {turn(read, nil, nil, refuses(429, "Slow down.")), "", "cannot be told"},
 		"a bare request": {turn(asks("", namespace(function(long), function("x")), function("mcp__a__x")), nil, nil, nil), "", "both join to mcp__a__x"},
+
+		"own refusal":     {unsent(read, refuses(400, "unknown tool type namespace")), "refused translator", "nothing was sent"},
+		"own crash":       {unsent(read, refuses(500, "Panic.")), "server-error translator", "nothing was sent"},
+		"own key check":   {unsent(read, refuses(401, "Bad key.")), "", "about keys"},
+		"allowed refusal": {unsent(asks("", `{"type":"namespace","name":"n","tools":7}`), refuses(400, "Bad namespace.")), "", "nothing was sent"},
+		"unlogged retry":  {turn(read, sent, refuses(503, "Busy."), returns(restored+`"arguments":"{}"`)), "", "lacks the attempt that worked"},
 
 		"rollout, flat call":      {unsupported("mcp__a__read"), "name-not-restored translator input[0] read", ""},
 		"rollout, made-up call":   {unsupported("fly"), "", "made up that name cannot be told"},

@@ -54,7 +54,7 @@ func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
 	verdict := "ok  "
 	if len(d.Findings) > 0 {
 		verdict = "FAIL"
-	} else if !judgedWhole(turn.Turn) {
+	} else if !d.whole {
 		verdict = "--  "
 		p.partial++
 	}
@@ -79,15 +79,6 @@ func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
 	return out.String()
 }
 
-// judgedWhole reports whether the log has all four messages.
-func judgedWhole(turn cassette.Turn) bool {
-	if turn.Client.Response == nil || len(turn.Upstream) == 0 {
-		return false
-	}
-	last := turn.Upstream[len(turn.Upstream)-1]
-	return last.Request != nil && last.Response != nil
-}
-
 func (p *Printer) opening() string {
 	return fmt.Sprintf("{\n  \"format\": %d,\n  \"turns\": [", jsonFormat)
 }
@@ -107,7 +98,7 @@ func (p *Printer) json(turn logs.Turn, d Diagnosis) string {
 		Source cassette.Source `json:"source"`
 		Whole  bool            `json:"whole"`
 		Diagnosis
-	}{turn.At.Path, turn.At.Line, turn.Source, judgedWhole(turn.Turn), d}, "    ")
+	}{turn.At.Path, turn.At.Line, turn.Source, d.whole, d}, "    ")
 }
 
 // Close writes the summary.

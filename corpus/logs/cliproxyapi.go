@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -179,8 +181,25 @@ func (l *proxyLog) read(sections []section) {
 	}
 	if l.Client.Request != nil {
 		l.useSummary()
+		l.NothingSent = l.Client.Response != nil && logsEveryAttempt(info["Version"], l.out.path) && !slices.ContainsFunc(sections, section.isUpstream)
 		l.out.emit(sections[0].line, l.Turn)
 	}
+}
+
+// isUpstream leaves out the unnumbered API RESPONSE, which also repeats the proxy's own errors.
+func (s section) isUpstream() bool {
+	return strings.HasPrefix(s.title, "API ") && (s.title != "API RESPONSE" || s.number != "")
+}
+
+// The earliest version whose error logs were seen to hold the upstream request.
+var errorLogsHoldAttempts = []int{7, 2, 140}
+
+// logsEveryAttempt reports whether a log without an upstream request shows that there was none.
+// That holds for any request log, which only its name tells from an error log.
+func logsEveryAttempt(version, path string) bool {
+	v := make([]int, 3)
+	_, _ = fmt.Sscanf(strings.TrimPrefix(version, "v"), "%d.%d.%d", &v[0], &v[1], &v[2]) // "dev" counts as old
+	return slices.Compare(v, errorLogsHoldAttempts) >= 0 || strings.HasPrefix(filepath.Base(path), "v1-responses-")
 }
 
 func (l *proxyLog) valid(s section, body string, reported bool) bool {

@@ -258,3 +258,28 @@ func TestWhatATurnCarries(t *testing.T) {
 		t.Errorf("notes %q", first.Notes)
 	}
 }
+
+func TestCLIProxyAPIShowsThatNothingWasSent(t *testing.T) {
+	for _, c := range []struct {
+		file, version, middle string
+		want                  bool
+	}{
+		{"error.log", "v7.2.140", "", true},
+		{"error.log", "v7.10.0", "=== API RESPONSE ===\n{}\n\n", true},
+		{"error.log", "v6.9.1", "", false},
+		{"v1-responses-1.log", "v6.9.1", "", true},
+		{"error.log", "v7.2.140", "=== API REQUEST 1 ===\nBody:\n<missing>\n\n", false},
+	} {
+		path := filepath.Join(t.TempDir(), c.file)
+		check(t, os.WriteFile(path, []byte("=== REQUEST INFO ===\nVersion: "+c.version+"\nURL: /v1/responses\nMethod: POST\n\n=== HEADERS ===\n\n"+
+			"=== REQUEST BODY ===\n{\"input\":[]}\n\n"+c.middle+"=== RESPONSE ===\nStatus: 500\n\n{}\n"), 0o600))
+		var got []bool
+		for turn, err := range logs.ReadAll(path, nil) {
+			check(t, err)
+			got = append(got, turn.NothingSent)
+		}
+		if !slices.Equal(got, []bool{c.want}) {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}

@@ -48,6 +48,8 @@ type Recorder struct {
 
 	mu       sync.Mutex
 	inFlight []*turn
+	watching bool         // there is a tap behind the proxy, and no sign that the proxy goes round it
+	reached  bool         // a request has come to that tap
 	open     sync.RWMutex // read-locked by each recorded request
 }
 
@@ -68,6 +70,7 @@ type turn struct {
 	client   *hop
 	upstream []*hop // guarded by Recorder.mu, as is written
 	written  bool
+	unplaced int // guarded likewise: upstream requests that came meanwhile and joined no turn
 
 	mu      sync.Mutex
 	content *pairing.Content
@@ -109,17 +112,24 @@ func (r *Recorder) Front(proxy *url.URL) http.Handler {
 // Back returns the tap that the proxy talks to in place of its provider.
 func (r *Recorder) Back(upstream *url.URL) http.Handler {
 	tap := newTap(upstream)
+	r.mu.Lock()
+	r.watching = true
+	r.mu.Unlock()
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		h := newHop(request, upstream)
+		r.mu.Lock()
+		r.reached = true
+		candidates := slices.Clone(r.inFlight)
+		for _, t := range candidates {
+			t.unplaced++
+		}
+		r.mu.Unlock()
 		if !cassette.Calls(h.request, wire.Chat) && !cassette.Calls(h.request, wire.Responses) {
 			tap.forward(w, request, nil)
 			return
 		}
 		r.open.RLock()
 		defer r.open.RUnlock()
-		r.mu.Lock()
-		candidates := slices.Clone(r.inFlight)
-		r.mu.Unlock()
 		paired := sync.OnceValue(func() bool { return r.pair(h, candidates) })
 		h.sent.atEnd = func() { paired() }
 		h.atEnd = func() {
@@ -142,6 +152,9 @@ func (r *Recorder) pair(h *hop, candidates []*turn) bool {
 	if i == wire.None || candidates[i].written {
 		return false
 	}
+	for _, t := range candidates {
+		t.unplaced--
+	}
 	candidates[i].upstream = append(candidates[i].upstream, h)
 	return true
 }
@@ -154,6 +167,7 @@ func (r *Recorder) finish(t *turn) {
 	r.mu.Lock()
 	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *turn) bool { return other == t })
 	t.written = true
+	silent, reached := len(t.upstream) == 0 && t.unplaced == 0, r.reached
 	r.mu.Unlock()
 	if !cassette.Calls(t.client.request, wire.Responses) {
 		return
@@ -166,5 +180,19 @@ func (r *Recorder) finish(t *turn) {
 		}
 		exchange.Upstream = append(exchange.Upstream, h.messages())
 	}
-	r.shelf.put(cassette.Turn{Exchange: exchange})
+	recorded := cassette.Turn{Exchange: exchange, NothingSent: silent && r.stillWatching(exchange.Client.Response)}
+	if recorded.NothingSent && !reached {
+		recorded.Notes = []string{"no request had reached the upstream tap yet; if the proxy was not pointed at it, an error may be the provider's"}
+	}
+	r.shelf.put(recorded)
+}
+
+// stillWatching weighs the reply to a turn of which the upstream tap saw nothing.
+// A completed one shows that the proxy has another way to a provider.
+func (r *Recorder) stillWatching(reply *wire.Message) bool {
+	completed := reply.Status/100 == 2 && wire.ReadReply(wire.Responses, reply.Body).Ending == wire.Completed
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.watching = r.watching && !completed
+	return r.watching
 }

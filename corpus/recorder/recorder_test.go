@@ -228,3 +228,30 @@ func TestTrafficOutlivesTheDisk(t *testing.T) {
 		t.Errorf("%d turns reported lost, %d written", r.lost.Load(), len(r.turns()))
 	}
 }
+
+func TestNothingSentIsStatedOnlyWhileTheTapSeesEverything(t *testing.T) {
+	r := newRig(t, true)
+	var back string
+	front := r.tap(r.Front, func(w http.ResponseWriter, request *http.Request) {
+		switch body, _ := io.ReadAll(request.Body); string(body) {
+		case prompt("another provider"):
+			wire.WriteJSON(w, http.StatusOK, `{"id":"r","status":"completed","output":[]}`)
+			return
+		case prompt("another API"):
+			r.post(back+"/messages", "{}")
+		}
+		w.WriteHeader(http.StatusInternalServerError)
+	})
+	r.post(front+"/responses", prompt("one tap"))
+	back = r.tap(r.Back, func(http.ResponseWriter, *http.Request) {})
+	for _, text := range []string{"crash", "another API", "another provider", "crash"} {
+		r.post(front+"/responses", prompt(text))
+	}
+	var got []bool
+	for _, turn := range r.turns() {
+		got = append(got, turn.NothingSent)
+	}
+	if fmt.Sprint(got) != "[false true false false false]" {
+		t.Error(got)
+	}
+}

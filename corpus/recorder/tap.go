@@ -150,11 +150,14 @@ func newHop(r *http.Request, target *url.URL) *hop {
 
 func (h *hop) watchReply(reply *http.Response) error {
 	h.mu.Lock()
-	defer h.mu.Unlock()
 	h.reply = &wire.Message{Status: reply.StatusCode, Header: reply.Header.Clone()}
+	h.mu.Unlock()
 	h.received.source, h.received.length = reply.Body, reply.ContentLength
-	if reply.ContentLength > 0 {
+	if reply.ContentLength >= 0 {
 		h.received.atEnd = h.end // the last byte is the end; a chunked reply ends after the handler
+	}
+	if reply.ContentLength == 0 { // the head is the end
+		_, _ = io.Copy(io.Discard, &h.received)
 	}
 	reply.Body = struct {
 		io.Reader

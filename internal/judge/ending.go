@@ -15,6 +15,9 @@ const (
 	visibleError  = "an HTTP error or response.failed"
 )
 
+// UnownedError begins the note on a logged error that may be the translator's or the provider's.
+const UnownedError = "the client got an error, and without the upstream's reply it cannot be told whose it is"
+
 // checkEnding judges how the turn ended for the client, given how it ended upstream.
 func (t *trial) checkEnding() {
 	got, broken := t.got, t.turn.Client.Response.Broken
@@ -31,8 +34,8 @@ func (t *trial) checkEnding() {
 				Message: "the client got a completed turn, and no request with its text reached the upstream",
 			})
 		}
-	case !t.turn.Live && t.sent == nil:
-		t.note("the client got an error, and without the upstream's reply it cannot be told whose it is: %s", got.Failure)
+	case !t.turn.Live && !t.turn.OwnError && t.sent == nil:
+		t.note("%s: %s", UnownedError, got.Failure)
 	case got.Refused():
 		if grounds := cmp.Or(t.providerCannot(), t.groundsForRefusal()); grounds != "" {
 			t.note("refused, as allowed (%s): %s", grounds, got.Failure)
@@ -73,7 +76,7 @@ func (t *trial) checkLoud() {
 
 func (t *trial) checkFailurePassedOn() {
 	got, response := t.got, t.hop.Response
-	what := fmt.Sprintf("answered HTTP %d: %s", response.Status, wire.ErrorMessage(response.Body))
+	what := fmt.Sprintf("reply was HTTP %d: %s", response.Status, wire.ErrorMessage(response.Body))
 	if t.sent != nil {
 		what = strings.TrimSuffix(fmt.Sprintf("reply was %s: %s", t.sent.Ending, t.sent.Failure), ": ")
 	}

@@ -21,6 +21,8 @@ type Turn struct {
 	wire.Exchange
 	// Live says that all of the traffic was seen, so a missing message was never sent.
 	Live bool `json:"live,omitzero"`
+	// OwnError says of a logged turn that nothing went upstream, so its error is the translator's.
+	OwnError bool `json:"-"`
 	// Handles are the scenario's names for its tools.
 	Handles []Handle      `json:"handles,omitempty"`
 	Expect  []Expectation `json:"expect,omitempty"`
