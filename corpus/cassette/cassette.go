@@ -35,8 +35,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Format is the number of the format that this package writes.
-const Format = 1
+// format is the number of the format that this package writes.
+const format = 1
 
 // Turn is one exchange and where it came from.
 type Turn struct {
@@ -166,7 +166,7 @@ func (s *storedMessage) message() *wire.Message {
 }
 
 var (
-	opening = "{\n  \"cassette\": " + strconv.Itoa(Format) + ",\n  \"turns\": ["
+	opening = "{\n  \"cassette\": " + strconv.Itoa(format) + ",\n  \"turns\": ["
 	closing = "\n  ]\n}\n"
 )
 
@@ -207,8 +207,8 @@ func Opening(head []byte) (int, error) {
 	switch {
 	case match == nil:
 		return 0, nil
-	case string(match[1]) != strconv.Itoa(Format):
-		return 0, fmt.Errorf("the cassette has format %s, and this toolcert reads format %d: use a newer toolcert", match[1], Format)
+	case string(match[1]) != strconv.Itoa(format):
+		return 0, fmt.Errorf("the cassette has format %s, and this toolcert reads format %d: use a newer toolcert", match[1], format)
 	case match[2] == nil:
 		return 0, errors.New("the cassette has no list of turns")
 	}

@@ -83,8 +83,8 @@ func (f *Found) NeededProfile(given *provider.Profile) string {
 	return ""
 }
 
-// Size says how large the case is.
-func (f *Found) Size() string {
+// size says how large the case is.
+func (f *Found) size() string {
 	tools := map[wire.ToolID]bool{}
 	for _, tool := range f.Declared() {
 		tools[tool.ID.Canonical()] = true
@@ -96,7 +96,7 @@ func (f *Found) Size() string {
 // Summary says what the log shows, and how large the case is.
 func (f *Found) Summary() string {
 	if f.Rules == nil {
-		return "shows no broken rule; " + f.Size()
+		return "shows no broken rule; " + f.size()
 	}
-	return "broke " + strings.Join(f.Rules, ", ") + "; " + f.Size()
+	return "broke " + strings.Join(f.Rules, ", ") + "; " + f.size()
 }

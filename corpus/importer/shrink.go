@@ -120,7 +120,7 @@ func (f *Found) shrinkOn(ctx context.Context, t trial, rule string) (string, err
 	if err := shrunk.write(); err != nil {
 		return "", err
 	}
-	before := f.Size()
+	before := f.size()
 	*f = shrunk
-	return fmt.Sprintf("breaks %s on this target; shrunk from %s to %s", rule, before, f.Size()), nil
+	return fmt.Sprintf("breaks %s on this target; shrunk from %s to %s", rule, before, f.size()), nil
 }

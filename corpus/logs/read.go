@@ -208,7 +208,7 @@ func unpack(stream io.Reader) (plain io.Reader, release func(), err error) {
 		plain, err = gzip.NewReader(buffered)
 		return plain, func() {}, err
 	case string(magic) == "\x28\xb5\x2f\xfd":
-		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxRecordSize))
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxRecordSize))
 		return decoder, decoder.Close, err
 	}
 	return buffered, func() {}, nil

@@ -9,9 +9,9 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// MaxRecordSize is the largest record: room for a request of the largest size
+// maxRecordSize is the largest record: room for a request of the largest size
 // on both sides of a proxy.
-const MaxRecordSize = 2 * wire.MaxBodySize
+const maxRecordSize = 2 * wire.MaxBodySize
 
 const (
 	// A format shows itself within this many bytes, also under a title or a HAR's list of pages.
@@ -22,7 +22,7 @@ const (
 
 const byteOrderMark = "\uFEFF"
 
-var errRecordTooLarge = fmt.Errorf("a record is over the limit of %d MiB", MaxRecordSize>>20)
+var errRecordTooLarge = fmt.Errorf("a record is over the limit of %d MiB", maxRecordSize>>20)
 
 // window is the part of a stream that has been read and not yet taken.
 type window struct {
@@ -36,14 +36,14 @@ type window struct {
 // fill reads more, and reports whether there was more. It doubles the data, so
 // that looking at all of it again after each call takes linear time.
 func (w *window) fill() bool {
-	if w.err == nil && len(w.data) >= MaxRecordSize {
+	if w.err == nil && len(w.data) >= maxRecordSize {
 		w.err = errRecordTooLarge
 	}
 	if w.err != nil {
 		return false
 	}
 	had := len(w.data)
-	want := min(max(2*had, min(4*cap(w.store), chunkSize), headSize), MaxRecordSize)
+	want := min(max(2*had, min(4*cap(w.store), chunkSize), headSize), maxRecordSize)
 	w.store = append(slices.Grow(w.store[:0], want), w.data...)
 	for len(w.store) < want && w.err == nil {
 		var n int

@@ -60,7 +60,7 @@ func (s *Stage) findStyle(ctx context.Context) error {
 		case err != nil:
 			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, s.upstream)
 		default:
-			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.URL(), cmp.Or(failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.running.URL, cmp.Or(failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (s *Stage) advice(reply *wire.Message, models []string) string {
 	case status/100 != 2 && strings.Contains(strings.ToLower(reply.Body), "model"):
 		return fmt.Sprintf("The model was %q. %s", s.Model, pickModel)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return "toolcert posts to " + s.URL() + "/responses. Check that the proxy serves the Responses API there"
+		return "toolcert posts to " + s.running.URL + "/responses. Check that the proxy serves the Responses API there"
 	}
 	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", s.upstream, s.Model, pickModel)
 }

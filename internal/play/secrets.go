@@ -50,8 +50,8 @@ func (s secrets) replacer(ordinary string, messages []*wire.Message) *strings.Re
 	return strings.NewReplacer(pairs...)
 }
 
-// Mask hides every credential in a turn.
-func (s *Stage) Mask(turn *judge.Turn) {
+// maskTurn hides every credential in a turn.
+func (s *Stage) maskTurn(turn *judge.Turn) {
 	var messages []*wire.Message
 	for _, hop := range append([]wire.Hop{turn.Client}, turn.Upstream...) {
 		messages = append(messages, hop.Request, hop.Response)

@@ -51,7 +51,7 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 var errUnreachable = errors.New("cannot connect")
 
 func (s *Stage) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, s.URL()+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, s.running.URL+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (s *Stage) send(ctx context.Context, out *outgoing, compress bool, onDelta 
 	}
 	response, err := s.client.Do(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, s.URL(), failure.Err)
+		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, s.running.URL, failure.Err)
 	}
 	if err == nil {
 		defer response.Body.Close()

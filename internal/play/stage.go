@@ -101,15 +101,12 @@ func (s *Stage) Close() {
 	s.stops = nil
 }
 
-// URL is the translator's base URL.
-func (s *Stage) URL() string { return s.running.URL }
-
 // CanWatch reports whether the translator's output is captured.
 func (s *Stage) CanWatch() bool { return s.running != nil && s.running.Output != nil }
 
-// Direct has reply answer the upstream requests whose text holds the token,
+// claim has reply answer the upstream requests whose text holds the token,
 // until release is called.
-func (s *Stage) Direct(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
+func (s *Stage) claim(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
 	s.directors.Store(token, reply)
 	return func() { s.directors.Delete(token) }
 }

@@ -46,14 +46,14 @@ type take struct {
 func (t *take) play(ctx context.Context) (judge.Turn, error) {
 	s := t.stage
 	t.turn, t.aliases = judge.Turn{Live: true, Handles: t.c.handles(), Expect: t.c.Expect}, map[string]string{}
-	model, declared := NewModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
+	model, declared := newModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
 	firstDelta := make(chan struct{})
 	arrive := sync.OnceFunc(t.crowd.arrive)
 	defer arrive() // a request that is refused must not hold up the rest
-	defer s.Direct(t.out.token, func(request *wire.Request) mockupstream.Reply {
+	defer s.claim(t.out.token, func(request *wire.Request) mockupstream.Reply {
 		offered := s.Profile.Offered(request)
 		aliases := judge.Identify(declared, offered)
-		reply := model.Reply(declared, aliases, request, offered)
+		reply := model.respond(declared, aliases, request, offered)
 		reply.Observe = func(ctx context.Context, hop wire.Hop) {
 			t.observe(hop, aliases)
 			arrive()
@@ -79,7 +79,7 @@ func (t *take) play(ctx context.Context) (judge.Turn, error) {
 		time.Sleep(logDelay)
 		t.turn.Printed = t.printed(s.running.Output())
 	}
-	s.Mask(&t.turn)
+	s.maskTurn(&t.turn)
 	return t.turn, nil
 }
 

@@ -12,12 +12,12 @@ import (
 	"github.com/toolcert/toolcert/internal/judge"
 )
 
-// DefaultLevel is what real Codex conversations need.
-const DefaultLevel = judge.Codex
+// defaultLevel is what real Codex conversations need.
+const defaultLevel = judge.Codex
 
 // Filter picks scenarios. All of its parts must agree.
 type Filter struct {
-	// Level is the highest level to run. If it is empty, that is DefaultLevel,
+	// Level is the highest level to run. If it is empty, that is codex,
 	// unless scenarios of a higher one are asked for by id, by tag alone, or by Any.
 	Level judge.Level
 	Any   bool
@@ -44,7 +44,7 @@ func (s *Suite) Select(filter Filter) (*Selection, error) {
 	if err := s.checkIDs(filter.IDs); err != nil {
 		return nil, err
 	}
-	level, err := judge.LevelNamed(string(cmp.Or(filter.Level, DefaultLevel)))
+	level, err := judge.LevelNamed(string(cmp.Or(filter.Level, defaultLevel)))
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Mask stands for a credential.
-const Mask = "[credential]"
+// standIn takes the place of a credential.
+const standIn = "[credential]"
 
 const (
 	// A shorter key, such as "dummy" or "test", guards nothing and is found in ordinary words.
@@ -85,7 +85,7 @@ func (c *credentials) learn(header http.Header) {
 }
 
 func (c *credentials) add(secret string, shortest int) {
-	if len(secret) < shortest || strings.EqualFold(secret, "bearer") || secret == Mask {
+	if len(secret) < shortest || strings.EqualFold(secret, "bearer") || secret == standIn {
 		return
 	}
 	if head, tail, ok := strings.Cut(secret, "..."); ok && head != "" && tail != "" && len(c.shortened) < maxKnown && c.shortened[secret] == nil {
@@ -115,7 +115,7 @@ func (c *credentials) maskKnown(text string) string {
 	}
 	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, secret := range found {
-		text = strings.ReplaceAll(text, secret, Mask)
+		text = strings.ReplaceAll(text, secret, standIn)
 	}
 	return text
 }
@@ -149,7 +149,7 @@ func maskForm(text string, form *regexp.Regexp) string {
 		if len(span) > 2 {
 			start = span[3]
 		}
-		edits = append(edits, wire.Edit{Offset: start, Old: text[start:span[1]], New: Mask})
+		edits = append(edits, wire.Edit{Offset: start, Old: text[start:span[1]], New: standIn})
 	}
 	return wire.Splice(text, edits)
 }
@@ -167,7 +167,7 @@ func (c *credentials) maskJSON(text string) string {
 		if errors.Is(err, io.EOF) {
 			return wire.Splice(text, edits)
 		} else if err != nil {
-			return Mask
+			return standIn
 		}
 		if token.Kind() == '{' && key == "headers" && headers == 0 {
 			headers = decoder.StackDepth()
@@ -197,7 +197,7 @@ func (c *credentials) maskString(text, member string, inHeaders bool) string {
 	switch {
 	case text != "" && member != "" && (inHeaders && member != "type" && member != "description" || keyMember.MatchString(member)):
 		c.add(text[strings.LastIndexByte(text, ' ')+1:], minSettingLength)
-		return Mask
+		return standIn
 	case protocolMembers[member] == name:
 		return c.maskKnown(text)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Model answers the upstream requests of one turn. A retry gets the same answer.
-type Model struct {
+// model answers the upstream requests of one turn. A retry gets the same answer.
+type model struct {
 	answer  Answer
 	handles []judge.Handle
 	reply   mockupstream.Reply // all but the calls
@@ -27,9 +27,9 @@ type callKey struct {
 	kind  wire.Kind
 }
 
-// NewModel prepares an answer. The handles resolve AliasOf in its payloads.
-func NewModel(answer Answer, handles []judge.Handle) *Model {
-	m := &Model{answer: answer, handles: handles, reply: mockupstream.Reply{Shapes: answer.Shapes}}
+// newModel prepares an answer. The handles resolve AliasOf in its payloads.
+func newModel(answer Answer, handles []judge.Handle) *model {
+	m := &model{answer: answer, handles: handles, reply: mockupstream.Reply{Shapes: answer.Shapes}}
 	if answer.Reasons {
 		m.reply.Reasoning = "Let me think. " + marker.Text.New()
 	}
@@ -40,8 +40,8 @@ func NewModel(answer Answer, handles []judge.Handle) *Model {
 	return m
 }
 
-// Reply answers one request, under the aliases that the translator picked in it.
-func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
+// respond answers one request, under the aliases that the translator picked in it.
+func (m *model) respond(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
 	reply := m.reply
 	for _, call := range m.answer.Calls {
 		if made, ok := m.call(call, declared, aliases, offered); ok {
@@ -62,7 +62,7 @@ func (m *Model) Reply(declared *client.Registry, aliases *judge.Aliases, request
 	return reply
 }
 
-func (m *Model) call(call Call, declared *client.Registry, aliases *judge.Aliases, all []wire.Tool) (wire.Call, bool) {
+func (m *model) call(call Call, declared *client.Registry, aliases *judge.Aliases, all []wire.Tool) (wire.Call, bool) {
 	made := wire.Call{Tool: call.To, Kind: wire.KindFunction, CallID: call.newID()}
 	if call.Verbatim {
 		if i := slices.IndexFunc(all, func(tool wire.Tool) bool { return tool.Kind.Callable() && tool.ID == call.To }); i >= 0 && call.Payload == nil {
@@ -84,7 +84,7 @@ func (m *Model) call(call Call, declared *client.Registry, aliases *judge.Aliase
 	return made, true
 }
 
-func (m *Model) alias(name string, aliases *judge.Aliases) string {
+func (m *model) alias(name string, aliases *judge.Aliases) string {
 	for _, handle := range m.handles {
 		if offered := aliases.Of(handle.Tool); handle.Name == name && offered != nil {
 			return offered.ID.Name
