@@ -77,10 +77,7 @@ func exchangesOf(s *result.Scenario, room *int) []exchange {
 }
 
 func playTitle(play result.Play, turn int) string {
-	how := "not streamed"
-	if play.Streamed {
-		how = "streamed"
-	}
+	how := play.Mode()
 	if play.Dialect != "" {
 		how = play.Dialect + " dialect"
 	}

@@ -26,8 +26,8 @@ func init() {
 		owns: func(record gjson.Result) bool {
 			return record.Get("endpoint").Exists() && record.Get("body").IsObject()
 		},
-		open: func(out *sink) importer {
-			return importer{add: func(record gjson.Result, line int) {
+		open: func(out *sink) consumer {
+			return consumer{add: func(record gjson.Result, line int) {
 				var turn cassette.Turn
 				turn.Client.Request = routerRequest(record, "endpoint")
 				out.emit(line, turn)

@@ -13,8 +13,8 @@ func init() {
 		owns: func(record gjson.Result) bool {
 			return record.Get("source.format").Exists() && record.Get("client").IsObject()
 		},
-		open: func(out *sink) importer {
-			return importer{add: func(record gjson.Result, line int) {
+		open: func(out *sink) consumer {
+			return consumer{add: func(record gjson.Result, line int) {
 				if turn, err := cassette.DecodeTurn(record.Raw); err != nil {
 					out.damaged(line, err)
 				} else {

@@ -18,7 +18,7 @@ type format struct {
 
 	// JSON records. owns may be given a record that is cut short.
 	owns func(record gjson.Result) bool
-	open func(*sink) importer
+	open func(*sink) consumer
 	// opening is for records in a list inside a document. It returns the length
 	// of the text before the first, or 0 if head starts no such document.
 	opening func(head []byte) (int, error)
@@ -32,8 +32,8 @@ type format struct {
 	readFolder func(*sink)
 }
 
-// importer takes one format's records from one file. end may be nil.
-type importer struct {
+// consumer takes one format's records from one file. end may be nil.
+type consumer struct {
 	add func(record gjson.Result, line int)
 	end func()
 }

@@ -38,9 +38,9 @@ func init() {
 		owns: func(record gjson.Result) bool {
 			return record.Get("request.url").Exists() || record.Get("log.entries").IsArray()
 		},
-		open: func(out *sink) importer {
+		open: func(out *sink) consumer {
 			h := &har{sink: out}
-			return importer{add: h.add, end: func() { h.flush(true) }}
+			return consumer{add: h.add, end: func() { h.flush(true) }}
 		},
 	})
 }

@@ -18,7 +18,7 @@ func init() {
 	register(&format{
 		name: "litellm", about: "LiteLLM's standard logging payload",
 		owns: func(record gjson.Result) bool { return record.Get("call_type").Type == gjson.String },
-		open: func(out *sink) importer { return importer{add: (&liteLLM{sink: out}).add} },
+		open: func(out *sink) consumer { return consumer{add: (&liteLLM{sink: out}).add} },
 	})
 }
 

@@ -40,7 +40,7 @@ type records struct {
 	indent  string // before the record at hand, on its line
 
 	format   *format // of the last record; nil until one is recognised
-	importer importer
+	consumer consumer
 	held     []*Error // damage that counts only if the file turns out to be a log
 }
 
@@ -135,7 +135,7 @@ func (r *records) readRecord() {
 		}
 		r.use(f)
 	}
-	r.importer.add(record, line)
+	r.consumer.add(record, line)
 }
 
 // measure returns the size of the record at hand, or how much of it was sound.
@@ -180,12 +180,12 @@ func (r *records) recover(sound int, cause error) {
 
 // use ends the format at hand and goes on with f.
 func (r *records) use(f *format) {
-	if r.importer.end != nil {
-		r.importer.end()
+	if r.consumer.end != nil {
+		r.consumer.end()
 	}
-	r.format, r.importer = f, importer{}
+	r.format, r.consumer = f, consumer{}
 	if f != nil {
-		r.importer = f.open(r.sink(f, r.path))
+		r.consumer = f.open(r.sink(f, r.path))
 		for _, err := range r.held {
 			r.fail(err.At, err.Cause)
 		}

@@ -21,8 +21,8 @@ func isRequest(record gjson.Result) bool {
 		(record.Get("tools").IsArray() || record.Get("messages").IsArray())
 }
 
-func openRequests(out *sink) importer {
-	return importer{add: func(record gjson.Result, line int) {
+func openRequests(out *sink) consumer {
+	return consumer{add: func(record gjson.Result, line int) {
 		var turn cassette.Turn
 		turn.Client.Request = post(apiOf(record.Raw), record.Raw)
 		out.emit(line, turn)

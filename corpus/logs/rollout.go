@@ -23,9 +23,9 @@ func init() {
 		owns: func(record gjson.Result) bool {
 			return record.Get("timestamp").Exists() && record.Get("type").Type == gjson.String && record.Get("payload").Exists()
 		},
-		open: func(out *sink) importer {
+		open: func(out *sink) consumer {
 			r := &rollout{sink: out}
-			return importer{add: r.add, end: func() { r.flush(nil) }}
+			return consumer{add: r.add, end: func() { r.flush(nil) }}
 		},
 	})
 }

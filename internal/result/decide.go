@@ -67,7 +67,7 @@ func (s *Scenario) when(plays []int) string {
 	for _, trait := range []func(Play) string{
 		func(p Play) string { return string(p.Style) },
 		func(p Play) string { return p.Dialect + " dialect" },
-		func(p Play) string { return map[bool]string{true: "streamed", false: "not streamed"}[p.Streamed] },
+		Play.Mode,
 	} {
 		var some, all []string
 		for i, play := range s.Plays {

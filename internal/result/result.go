@@ -127,6 +127,14 @@ type Play struct {
 	Blocked string `json:"blocked,omitempty"`
 }
 
+// Mode says in words whether the play was streamed.
+func (p Play) Mode() string {
+	if p.Streamed {
+		return "streamed"
+	}
+	return "not streamed"
+}
+
 // Finding is a finding that one or more plays gave.
 type Finding struct {
 	judge.Finding

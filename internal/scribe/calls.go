@@ -15,7 +15,7 @@ import (
 func (w *writer) item(item play.Item) {
 	switch item.Kind {
 	case play.Message:
-		w.given("the history holds %s %s message", map[bool]string{true: "an", false: "a"}[item.Role == "assistant"], item.Role)
+		w.given("the history holds %s %s message", either(item.Role == "assistant", "an", "a"), item.Role)
 		if item.Text != "" {
 			w.given("that message says:")
 			w.text(item.Text)
@@ -27,7 +27,7 @@ func (w *writer) item(item play.Item) {
 	case play.Additional:
 		w.declare("an additional_tools item declares:", item.Tools)
 	case play.Orphan:
-		w.given("the history holds a result without %s", map[bool]string{true: "a call id", false: "its call"}[item.NoID])
+		w.given("the history holds a result without %s", either(item.NoID, "a call id", "its call"))
 	default:
 		w.given("the history holds this item:")
 		w.json(item.Text)
@@ -86,7 +86,7 @@ func (w *writer) earlierCalls(item play.Item) {
 		w.given("the history holds a custom call to %s", w.tool(first.To))
 	}
 	if first.Payload != nil {
-		w.given("that call has the %s:", map[bool]string{true: "input", false: "arguments"}[first.Kind == wire.KindCustom])
+		w.given("that call has the %s:", either(first.Kind == wire.KindCustom, "input", "arguments"))
 		w.text(*first.Payload)
 	}
 	if first.IDLength > 0 {

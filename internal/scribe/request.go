@@ -58,13 +58,6 @@ func (w *writer) reveal(first []play.Tool) {
 	w.declare("the client now declares:", tools)
 }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
 // topLevel declares raw entries in doc strings, and the rest in tables.
 func (w *writer) topLevel(verb string, tools []play.Tool) {
 	for ; len(tools) > 0; verb = "the client also declares" {

@@ -104,3 +104,12 @@ func prose(text string) string {
 	}
 	return out.String()
 }
+
+func either(first bool, one, other string) string {
+	if first {
+		return one
+	}
+	return other
+}
+
+func plural(n int, one, many string) string { return either(n == 1, one, many) }
