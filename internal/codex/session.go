@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,8 +22,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Enough of a process's last output to hold its error.
-const maxLastWords = 400
+// Enough of an error to tell its cause.
+const maxFailure = 400
 
 // session is one Codex process, and the tap that it takes for its provider.
 type session struct {
@@ -199,7 +200,7 @@ func (s *session) ownRuns(earlierCalls int) []wire.ToolID {
 func (s *session) turnFailure() string {
 	for line := range strings.Lines(s.tree.Output()) {
 		if gjson.Get(line, "type").Str == "turn.failed" {
-			return plain.Clip("Codex failed the turn: "+gjson.Get(line, "error.message").Str, maxLastWords)
+			return plain.Clip("Codex failed the turn: "+gjson.Get(line, "error.message").Str, maxFailure)
 		}
 	}
 	return ""
@@ -211,9 +212,5 @@ func (s *session) lastWords() string {
 	if err := s.tree.Wait(); err != nil {
 		words += " with " + err.Error()
 	}
-	output := strings.TrimSpace(s.tree.Output())
-	if output == "" {
-		return words + " and printed nothing"
-	}
-	return words + "; its last output: " + plain.Line(output[max(len(output)-maxLastWords, 0):])
+	return words + cmp.Or(process.LastWords(s.tree.Output()), " and printed nothing")
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/process"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 	pollInterval = 250 * time.Millisecond
 	// After this many, each further wait would only delay the same verdict.
 	maxTimeouts = 8
-	// The last words of a translator that died.
-	maxLastWords = 400
+	// Enough of an error to tell its cause.
+	maxFailure = 400
 )
 
 // ErrInterrupted is the error of whatever a cancelled context stopped.
@@ -108,15 +108,11 @@ func (s *Stage) gone(unreachable error) error {
 	if exit == nil {
 		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
 	}
-	output := strings.TrimSpace(s.secrets.mask(s.running.Output()))
-	if output = output[max(len(output)-maxLastWords, 0):]; output != "" {
-		output = "; its last output: " + plain.Line(output)
-	}
-	return fmt.Errorf("the translator died (%w)%s", exit, output)
+	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(s.secrets.mask(s.running.Output())))
 }
 
 func failure(turn *judge.Turn, streamed bool) string {
-	return plain.Clip(client.Read(turn.Client.Response, streamed).Failure, maxLastWords)
+	return plain.Clip(client.Read(turn.Client.Response, streamed).Failure, maxFailure)
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -117,7 +117,7 @@ func (s *Stage) models(ctx context.Context) []string {
 func (s *Stage) advice(reply *wire.Message, models []string) string {
 	pickModel := "Pass a model that the proxy routes to " + s.upstream + " with --model"
 	if len(models) > 0 {
-		pickModel += "; it lists " + plain.Clip(strings.Join(models, ", "), maxLastWords)
+		pickModel += "; it lists " + plain.Clip(strings.Join(models, ", "), maxFailure)
 	}
 	switch status := reply.Status; {
 	case timedOut(reply):

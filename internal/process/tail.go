@@ -1,6 +1,11 @@
 package process
 
-import "sync"
+import (
+	"strings"
+	"sync"
+
+	"github.com/toolcert/toolcert/internal/plain"
+)
 
 // OutputLimit is how many bytes of output are kept: room for a long stack trace,
 // however much a program logs.
@@ -24,4 +29,15 @@ func (t *Tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return string(t.text)
+}
+
+// Enough of a process's last output to hold its error.
+const maxLastWords = 400
+
+// LastWords is a clause that quotes the end of the output, or is empty if there is none.
+func LastWords(output string) string {
+	if output = strings.TrimSpace(output); output == "" {
+		return ""
+	}
+	return "; its last output: " + plain.Line(output[max(len(output)-maxLastWords, 0):])
 }
