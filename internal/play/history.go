@@ -70,7 +70,7 @@ func searchOutput(callID string, found []Tool) string {
 // newID returns an id that no other call has. Long ones differ only in the
 // middle, so that cutting either end off makes them equal, and are not in OpenAI's form.
 func (c Call) newID() string {
-	head, unique := "call_Tc", marker.Random() // real ids have both letter cases
+	head, unique := "call_Tx", marker.Random() // real ids have both letter cases
 	if c.IDLength > 0 {
 		head = "Tool-"
 	}

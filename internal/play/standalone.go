@@ -64,12 +64,13 @@ func (c Case) Preview(alias func(handle string) string) (*wire.Request, error) {
 	return out.Request, nil
 }
 
-var randomWord = regexp.MustCompile(`(?:TCTEXT|msg_|ts[co]_|call_h*)[0-9a-f]{16}`)
+// randomWord is the random part of a marker or an id. No prefix ends in a hex digit.
+var randomWord = regexp.MustCompile(`[0-9a-f]{16}`)
 
 // Frozen returns the case with its history moved into its raw request, an item
 // to a line. The same history gives the same text. It must hold no placeholder.
 func (c Case) Frozen() Case {
-	const separator, digits = ",\n", 16
+	const separator = ",\n"
 	text, again := strings.Join(renderItems(c.History), separator), strings.Join(renderItems(c.History), separator)
 	seed, numbers, frozen := sha256.Sum256([]byte(wire.Encode(c.History))), map[string]int{}, []byte(text)
 	for _, match := range randomWord.FindAllStringIndex(text, -1) {
@@ -78,7 +79,7 @@ func (c Case) Frozen() Case {
 			if numbers[word] == 0 {
 				numbers[word] = len(numbers) + 1
 			}
-			copy(frozen[match[1]-digits:], fmt.Sprintf("%x%06x", seed[:5], numbers[word]))
+			copy(frozen[match[0]:], fmt.Sprintf("%x%06x", seed[:5], numbers[word]))
 		}
 	}
 	body := parseObject(c.Request)

@@ -175,6 +175,9 @@ func TestALongHistoryGoesToASideFileThatIsAlwaysTheSame(t *testing.T) {
 	for range 300 {
 		c.History = append(c.History, play.Item{Kind: play.Calls, Calls: []play.Call{{To: sheets}}}, play.Item{Kind: play.Message, Role: "user"})
 	}
+	c.History = append(c.History,
+		play.Item{Kind: play.Calls, Calls: []play.Call{{To: sheets, IDLength: 70}, {To: sheets, Kind: wire.KindCustom, Size: 200}}},
+		play.Item{Kind: play.Search}, play.Item{Kind: play.Orphan})
 	one := writeAndLoad(t, scribe.Scenario{Case: c})
 	two := writeAndLoad(t, scribe.Scenario{Case: c})
 	if lines := strings.Count(one.Files[one.Name], "\n"); len(one.Files) != 2 || lines > 20 || one.Digest != two.Digest {
