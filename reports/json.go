@@ -14,6 +14,19 @@ func JSON(r *result.Result) string {
 	return stored.Indented(r.WithPlaysOf(func(s *result.Scenario) bool { return len(s.Faults()) > 0 }))
 }
 
+// Load reads the json report in a file.
+func Load(path string) (*result.Result, error) {
+	text, err := stored.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
+}
+
 // Parse reads a json report.
 func Parse(text string) (*result.Result, error) {
 	r := new(result.Result)

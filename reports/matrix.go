@@ -1,13 +1,9 @@
 package reports
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
 )
 
@@ -93,87 +89,4 @@ func caveatsOf(runs []*result.Result) []string {
 		}
 	}
 	return caveats
-}
-
-// changes is what happened between two runs to the scenarios that both judged.
-type changes struct {
-	Before, After, Styles string
-	Fixed, Broke          []change
-}
-
-// change is a scenario, and the rules that it stopped or started breaking.
-type change struct {
-	Scenario string
-	Rules    []string
-	// Partly says that the scenario fails in both runs.
-	Partly bool
-}
-
-func changesBetween(before, after *result.Result) changes {
-	c := changes{Before: subject(before), After: subject(after), Styles: styles(after)}
-	earlier := map[string]*result.Scenario{}
-	for _, s := range before.Scenarios {
-		earlier[s.ID] = s
-	}
-	for _, now := range after.Scenarios {
-		then := earlier[now.ID]
-		if then == nil || then.Verdict == result.NotApplicable || now.Verdict == result.NotApplicable {
-			continue
-		}
-		was, is := then.Faults(), now.Faults()
-		partly := len(was) > 0 && len(is) > 0
-		// A scenario that is now blocked may only hide its old faults.
-		if gone := without(was, is); len(gone) > 0 && !slices.Contains(is, string(result.Blocked)) {
-			c.Fixed = append(c.Fixed, change{now.ID, gone, partly})
-		}
-		if came := without(is, was); len(came) > 0 {
-			c.Broke = append(c.Broke, change{now.ID, came, partly})
-		}
-	}
-	return c
-}
-
-func without(all, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(unwanted, s) })
-}
-
-func markdownMatrix(runs []*result.Result) string {
-	m := matrixOf(runs)
-	head, levels := "| Requirement |", "| **Level reached** |"
-	for _, c := range m.Columns {
-		head += fmt.Sprintf(" %s<br>%s |", code(c.Subject), prose(c.Styles))
-		levels += " **" + c.Level + "** |"
-	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n|---|%s\n%s\n", head, strings.Repeat(":-:|", len(runs)), levels)
-	signs := map[string]string{"passed": "✅ ", "failed": "❌ "}
-	for _, row := range m.Rows {
-		fmt.Fprintf(&out, "| %s |", cmp.Or(code(row.Requirement), "**All of "+string(row.Level)+"**"))
-		for _, s := range row.Scores {
-			fmt.Fprintf(&out, " %s%s |", signs[s.Class()], s)
-		}
-		out.WriteString("\n")
-	}
-	fmt.Fprintf(&out, "\n%s\n", strings.Join(append([]string{matrixLegend}, m.Caveats...), " "))
-	for _, c := range m.Changes {
-		fmt.Fprintf(&out, "\n### From %s to %s (%s)\n", code(c.Before), code(c.After), prose(c.Styles))
-		out.WriteString(markdownChanges("Fixed", c.Fixed) + markdownChanges("Broke", c.Broke))
-	}
-	return out.String()
-}
-
-func markdownChanges(heading string, list []change) string {
-	if len(list) == 0 {
-		return fmt.Sprintf("\n**%s:** nothing\n", heading)
-	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, plain.Count(len(list), "scenario"))
-	for _, c := range list {
-		fmt.Fprintf(&out, "- %s: %s", code(c.Scenario), code(strings.Join(c.Rules, ", ")))
-		if c.Partly {
-			out.WriteString(" (fails in both runs)")
-		}
-		out.WriteString("\n")
-	}
-	return out.String()
 }

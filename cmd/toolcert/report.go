@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
 )
@@ -66,12 +65,9 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
 	}
 	runs := make([]*result.Result, len(paths))
 	for i, path := range paths {
-		text, err := stored.ReadFile(path)
-		if err != nil {
+		var err error
+		if runs[i], err = reports.Load(path); err != nil {
 			return err
-		}
-		if runs[i], err = reports.Parse(text); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	for _, out := range outputs {
