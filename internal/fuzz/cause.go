@@ -164,8 +164,7 @@ func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
 		if best.traits()&customKind != 0 {
 			try(trial{functionsOnly(best.Case), best.streamed, best.sequel})
 		}
-		// Only a translator that flattens can be asked for a namespaced choice.
-		if retargeted, ok := choosingFirst(best.Case); ok && q.rig.flattens() {
+		if retargeted, ok := choosingFirst(best.Case); ok {
 			try(trial{retargeted, best.streamed, best.sequel})
 		}
 		shrink.Case(interrupted, best.Case, func(c play.Case) bool { return try(trial{c, best.streamed, best.sequel}) }, shrink.Options{Names: true})

@@ -179,8 +179,8 @@ func (d *draft) choose() {
 			chosen.Kind = owner.Kind
 		}
 		d.Choice = play.Choice{Mode: wire.ChoiceNamed, Tools: []wire.Chosen{chosen}}
-	case d.daring && d.chance(70): // which leaves the model free to go astray
-	case !flat && (!d.daring || !d.flattens()):
+	case d.daring && d.flattens() && d.chance(70), d.daring && !d.flattens() && d.chance(40): // which leaves the model free to go astray
+	case !flat && !d.daring:
 		if d.chance(40) {
 			d.Choice.Mode = oneOf(d.dice, wire.ChoiceRequired, wire.ChoiceAuto, wire.ChoiceNone)
 		}
