@@ -35,7 +35,7 @@ func perSecond(rate float64) string {
 	return fmt.Sprintf("%.0f/s", rate)
 }
 
-func megabytes(bytes int) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }
+func megabytes(bytes int) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }
 
 // rateRow compares requests a second with a peer's.
 func rateRow(measure string, ours, theirs tally, peer string, target float64) {
