@@ -43,8 +43,10 @@ var (
 	// privateKey matches the name of a member that a translator keeps for itself.
 	privateKey = regexp.MustCompile(`(?i)^[_$]|^x[_-]|id$|key$|tool|name|alias|map|table|flat|conver|translat|codex|mcp|proxy|internal|private`)
 	// conversionKey matches a nested member that describes the conversion.
-	conversionKey = regexp.MustCompile(`(?i)"\w*(namespace|flatten|conversion)\w*"\s*:`)
+	conversionKey = regexp.MustCompile(`(?i)"\w*(` + strings.Join(conversionWords, "|") + `)\w*"\s*:`)
 )
+
+var conversionWords = []string{"namespace", "flatten", "conversion"}
 
 // Shorter names turn up in other text by chance.
 const minTellingName = 6
@@ -116,7 +118,10 @@ func isParameter(key string, value gjson.Result) bool {
 }
 
 func (t *trial) tellsOfTools(text string) bool {
-	return t.namesTools(text) || conversionKey.MatchString(text)
+	// The pattern is slow on long text, so it runs only where one of its words stands.
+	lower := strings.ToLower(text)
+	return t.namesTools(text) ||
+		slices.ContainsFunc(conversionWords, func(word string) bool { return strings.Contains(lower, word) }) && conversionKey.MatchString(text)
 }
 
 func (t *trial) namesTools(text string) bool {
