@@ -44,6 +44,10 @@ Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(toolcert completion bash)"
+	}
 	return root
 }
 

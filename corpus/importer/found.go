@@ -21,11 +21,16 @@ type Found struct {
 	// Rules are those that the logged translator broke, the first cause first.
 	Rules   []string
 	Feature *scribe.Feature
+	// LacksCulprit says that the log lacks the tool at fault, so a pass says nothing about it.
+	LacksCulprit bool
 
 	keepText bool
 	level    judge.Level
 	culprit  wire.ToolID // the tool of the first finding; not redacted
 }
+
+// CulpritMissing is what users are told of a case that LacksCulprit.
+const CulpritMissing = "the rollout lacks the tool at fault, so capture the request with toolcert record"
 
 // about names the tool that the case is about, if there is one.
 func (f *Found) about() string {
@@ -97,6 +102,9 @@ func (f *Found) size() string {
 func (f *Found) Summary() string {
 	if f.Rules == nil {
 		return "shows no broken rule; " + f.size()
+	}
+	if f.LacksCulprit {
+		return "broke " + strings.Join(f.Rules, ", ") + ", which this scenario cannot show: " + CulpritMissing
 	}
 	return "broke " + strings.Join(f.Rules, ", ") + "; " + f.size()
 }

@@ -75,7 +75,7 @@ func (im *Importer) keep(t *turn) {
 	if im.stopped || !im.isNew(t.likeness) {
 		return
 	}
-	found := &Found{At: t.at, Rules: rules, keepText: im.KeepText, level: im.Setting.Level}
+	found := &Found{At: t.at, Rules: rules, LacksCulprit: t.lacksCulprit, keepText: im.KeepText, level: im.Setting.Level}
 	if rules != nil {
 		found.culprit = t.Findings[0].Tool
 	}

@@ -29,6 +29,7 @@ type turn struct {
 	at  logs.Place
 	err error
 
+	lacksCulprit bool
 	// traits are its faults, or else the sorts of call in its answer.
 	traits []string
 	// likeness is shared only by turns that give the same case.
@@ -83,7 +84,9 @@ func (t *turn) study(seed maphash.Seed) {
 		return
 	}
 	if t.Client.Response != nil || len(t.Upstream) > 0 || t.Source.Format == logs.Rollout { // a request alone breaks no rule
-		t.Findings = slices.DeleteFunc(inspect.Turn(t.Setting, t.Turn).Findings, func(f judge.Finding) bool { return f.Fault != judge.ByTranslator })
+		diagnosis := inspect.Turn(t.Setting, t.Turn)
+		t.lacksCulprit = diagnosis.NoSuspect && t.Source.Format == logs.Rollout
+		t.Findings = slices.DeleteFunc(diagnosis.Findings, func(f judge.Finding) bool { return f.Fault != judge.ByTranslator })
 	}
 	sketch := t.Sketch()
 	t.traits = rulesOf(t.Findings)

@@ -139,6 +139,7 @@ func (in *inspection) explainFromRequest(said complaint.Complaint, message strin
 		}
 		in.Notes = append(in.Notes, fmt.Sprintf("which tool the error is about cannot be told; %d could cause it: %s", len(likely), strings.Join(names, ", ")))
 	case suspect != nil:
+		in.NoSuspect = true
 		in.Notes = append(in.Notes, "which tool the error is about cannot be told: no tool that the log shows would cause it")
 	}
 	in.report(string(said.Check), f)

@@ -32,6 +32,8 @@ type Diagnosis struct {
 	Demands []string `json:"demands,omitempty"`
 	// Notes say what the log lacks, and what could not be told.
 	Notes []string `json:"notes,omitempty"`
+	// NoSuspect says that an error is about a tool, and the log shows none that would cause it.
+	NoSuspect bool `json:"-"`
 
 	whole bool // all four messages were judged
 }

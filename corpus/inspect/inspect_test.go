@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
@@ -65,6 +67,14 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 	unsent := func(request, got *wire.Message) cassette.Turn {
 		return cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Request: request, Response: got}}, NothingSent: true}
 	}
+	twins := asks("", namespace(function("read")), strings.Replace(namespace(function("read")), "mcp__a", "mcp__b", 1))
+	hashed := func(aliases ...string) *wire.Message {
+		var tools []string
+		for _, alias := range aliases {
+			tools = append(tools, gjson.Get(offers(alias).Body, "tools.0").Raw)
+		}
+		return &wire.Message{Method: "POST", Path: sent.Path, Body: `{"messages":[],"tools":[` + strings.Join(tools, ",") + `]}`}
+	}
 	for name, c := range map[string]struct {
 		turn       cassette.Turn
 		want, says string
@@ -88,6 +98,10 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		},
 		"another error":  {turn(read, nil, nil, refuses(429, "Slow down.")), "", "cannot be told"},
 		"a bare request": {turn(asks("", namespace(function(long), function("x")), function("mcp__a__x")), nil, nil, nil), "", "both join to mcp__a__x"},
+
+		"twins":             {turn(twins, hashed("t1", "t2"), calls, returns(restored+`"arguments":"{\"a\": 1}"`)), "", "cannot be told which"},
+		"twin lost":         {turn(twins, hashed("t1"), nil, nil), "tool-lost translator tools", ""},
+		"twin not restored": {turn(twins, hashed("t1", "t2"), calls, returns(`"name":"t1","arguments":"{}"`)), "name-not-restored translator output[0]", ""},
 
 		"own refusal":     {unsent(read, refuses(400, "unknown tool type namespace")), "refused translator", "nothing was sent"},
 		"own crash":       {unsent(read, refuses(500, "Panic.")), "server-error translator", "nothing was sent"},

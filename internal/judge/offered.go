@@ -26,6 +26,22 @@ func (t *trial) checkOffered() {
 		t.checkDescription(entry, offered)
 		t.checkSchema(entry, offered[0])
 	}
+	if untold, left := t.untoldTools(), len(t.aliases.unclaimed); untold > left {
+		t.upstream(toolLost, Finding{
+			Path: "tools", Expected: fmt.Sprintf("%d tools that look alike", untold), Actual: fmt.Sprintf("at most %d", left),
+			Message: "a declared tool is not among those that the model can call, though it cannot be told which",
+		})
+	}
+}
+
+// untoldTools counts the tools that must be offered, and that a log does not identify.
+func (t *trial) untoldTools() (count int) {
+	for entry := range t.aliases.untold {
+		if t.aliases.mayBeOffered(entry) && entry.Latest().Kind != wire.KindSearch && !t.mayBeDropped(entry) {
+			count++
+		}
+	}
+	return count
 }
 
 func (t *trial) checkMissing(entry *client.Entry) {

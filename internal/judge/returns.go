@@ -135,6 +135,11 @@ func (t *trial) checkReturnedName(r *returned, all []*trial) {
 	switch {
 	case !t.aliases.isOffered(name):
 		t.checkUnofferedName(r, all)
+	case owner == nil && r.Fate == client.Unsupported && t.untoldTools() >= max(len(t.aliases.unclaimed), 1): // so the translator added none
+		t.client(notRestored, Finding{
+			Path: t.returnPath(r), Expected: "a declared tool", Actual: t.outcomeLine(r),
+			Message: fmt.Sprintf("a call to %s came back as %s, which the client does not know", spell(name), r.call.Tool),
+		})
 	case owner == nil: // the translator's own tool, or one that a log does not identify
 	case r.Fate == client.Unsupported:
 		t.reportNotRestored(r, owner.ID)
