@@ -81,6 +81,7 @@ var dataKeys = map[string]bool{"input": true, "query": true, "limit": true}
 var (
 	otherWords  = regexp.MustCompile(`^(u?int(8|16|32|64)?|date-time|ipv[46]|invalid-argument|INVALID_ARGUMENT|\d{3,4}|web_search[a-z_]*_20[\d_]{6,8})$`)
 	publicModel = regexp.MustCompile(`^([a-z-]{1,20}/)?(gpt|o\d|codex|deepseek|kimi|glm|qwen|gemini|claude|grok|mistral|llama|muse|minimax)[a-z\d.-]{0,24}$`)
+	contentPart = regexp.MustCompile(`^((input_|output_)?(text|image|file|audio)|image_url|encrypted_content|computer_screenshot)$`)
 	draft       = regexp.MustCompile(`^https?://json-schema\.org/draft[-/][\d-]+/schema#?$`)
 )
 

@@ -198,6 +198,9 @@ func (c *credentials) maskString(text, member string, inHeaders bool) string {
 	case text != "" && member != "" && (inHeaders && member != "type" && member != "description" || keyMember.MatchString(member)):
 		c.add(text[strings.LastIndexByte(text, ' ')+1:], minSettingLength)
 		return standIn
+	case member == "server_url" && strings.Contains(text, "?"): // hosted MCP servers take their token there
+		address, _, _ := strings.Cut(text, "?")
+		return c.mask(address) + "?" + standIn
 	case protocolMembers[member] == name:
 		return c.maskKnown(text)
 	}

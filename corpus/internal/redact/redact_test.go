@@ -145,6 +145,22 @@ func TestKeepTextFindsHiddenCredentials(t *testing.T) {
 	}
 }
 
+func TestAToolsOwnJSONIsNotTakenForTheProtocols(t *testing.T) {
+	for _, output := range []string{`{"name":"zq9x","status":"zqx"}`, `[{"name":"zq9x"}]`, `[{"type":"zqx","name":"zq9x"}]`} {
+		if got, _ := pair(`{"input":[{"call_id":"c","output":`+output+`}]}`, `{}`); strings.Contains(got.Raw, "zq") {
+			t.Errorf("%s became %s", output, got.Raw)
+		}
+	}
+}
+
+func TestKeepTextDropsTheQueryOfAHostedTool(t *testing.T) {
+	request := &wire.Message{Body: `{"tools":[{"server_url":"https://a.example/mcp?t=zq9x"}]}`}
+	got := redact.Turn(cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Request: request}}}, true).Client.Request.Body
+	if got != `{"tools":[{"server_url":"https://a.example/mcp?[credential]"}]}` {
+		t.Error(got)
+	}
+}
+
 // pair redacts two requests as the two sides of one turn.
 func pair(client, upstream string) (a, b gjson.Result) {
 	turn := redact.Turn(cassette.Turn{Exchange: wire.Exchange{

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -92,12 +93,21 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		return w.key(key), data
 	case key == "name" && (object.Get("role").Exists() || object.Get("schema").Exists()):
 		return key, id // of a speaker or of an answer's format
+	case key == "output" && object.Get("call_id").Exists() && isToolData(object.Get(key)):
+		return key, data
 	case key == "metadata" && as == failure && object.Get("metadata.raw").Exists():
 		return key, failure
 	case key == "detail" && w.depth == 1:
 		return key, failure
 	}
 	return key, role
+}
+
+// isToolData reports whether a call's output is the tool's own JSON, not a text or a list of content parts.
+func isToolData(output gjson.Result) bool {
+	return output.IsObject() || output.IsArray() && slices.ContainsFunc(output.Array(), func(part gjson.Result) bool {
+		return !contentPart.MatchString(part.Get("type").Str)
+	})
 }
 
 func (w *rewriter) string(text string, as role) string {
