@@ -30,6 +30,7 @@ const (
 var (
 	keyHeader     = regexp.MustCompile(`(?i)auth|key|token|secret|passw|credential|signature|account|organi[sz]ation|project|user-?id`)
 	settingHeader = regexp.MustCompile(`(?i)cookie|session|query`)
+	quotedKey     = regexp.MustCompile(`(?i)"(?:api[-_]?key|(?:access|refresh|auth)[-_]?token|(?:client_)?secret|password)"\s*:\s*"([^"\\\s]+)"`)
 	keyMember     = regexp.MustCompile(`(?i)^((x-)?api[-_]?key|authorization|(access|refresh|id|auth)[-_]?token|(client_)?secret|password|cookie|(chatgpt[-_])?account[-_]id|session[-_]id|user|safety_identifier)$`)
 )
 
@@ -203,6 +204,10 @@ func (c *credentials) maskString(text, member string, inHeaders bool) string {
 		return c.mask(address) + "?" + standIn
 	case protocolMembers[member] == name:
 		return c.maskKnown(text)
+	case strings.HasPrefix(text, "{"): // arguments or an output; once known, a key is masked in the deltas too
+		for _, match := range quotedKey.FindAllStringSubmatch(text, maxKnown) {
+			c.add(match[1], minSettingLength)
+		}
 	}
 	return c.mask(text)
 }

@@ -153,10 +153,10 @@ func TestAToolsOwnJSONIsNotTakenForTheProtocols(t *testing.T) {
 	}
 }
 
-func TestKeepTextDropsTheQueryOfAHostedTool(t *testing.T) {
-	request := &wire.Message{Body: `{"tools":[{"server_url":"https://a.example/mcp?t=zq9x"}]}`}
+func TestKeepTextMasksKeysInQueriesAndArguments(t *testing.T) {
+	request := &wire.Message{Body: `{"tools":[{"server_url":"https://a.example/mcp?t=zq9x"}],"arguments":"{\"api_key\": \"zq9xzq9xzq9x\"}"}`}
 	got := redact.Turn(cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Request: request}}}, true).Client.Request.Body
-	if got != `{"tools":[{"server_url":"https://a.example/mcp?[credential]"}]}` {
+	if got != `{"tools":[{"server_url":"https://a.example/mcp?[credential]"}],"arguments":"{\"api_key\": \"[credential]\"}"}` {
 		t.Error(got)
 	}
 }
