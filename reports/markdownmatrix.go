@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/plain"
@@ -39,7 +40,11 @@ func markdownChanges(heading string, list []change) string {
 		return fmt.Sprintf("\n**%s:** nothing\n", heading)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, plain.Count(len(list), "scenario"))
+	count := plain.Count(len(list), "scenario")
+	if partly := slices.DeleteFunc(slices.Clone(list), func(c change) bool { return !c.Partly }); len(partly) > 0 {
+		count += fmt.Sprintf(" (%d only in part)", len(partly))
+	}
+	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, count)
 	for _, c := range list {
 		fmt.Fprintf(&out, "- %s: %s", code(c.Scenario), code(strings.Join(c.Rules, ", ")))
 		if c.Partly {

@@ -32,7 +32,7 @@ func TestMatrixCountsByRequirement(t *testing.T) {
 		"| `isolation` | ❌ 0/1 |", "| `streams` | ❌ 0/1 |",
 		"different provider profiles",
 		"### From `my-proxy 1.2.0` to `my-proxy 1.3.0`",
-		"**Fixed:** 2 scenarios", "- `name-length/long`: `name-length`\n", "- `hazard-3/twin`: `name-length` (fails in both runs)",
+		"**Fixed:** 2 scenarios (1 only in part)", "- `name-length/long`: `name-length`\n", "- `hazard-3/twin`: `name-length` (fails in both runs)",
 		"**Broke:** 1 scenario", "- `round-trip/plain`: `blocked`")
 	if strings.Count(report, "### From") != 1 {
 		t.Errorf("two translators are taken for one:\n%s", report)
