@@ -15,6 +15,6 @@ func Handler(name string, build func(upstream string) http.Handler) Target {
 		if err != nil {
 			return nil, err
 		}
-		return &Running{URL: url, Stop: stop}, nil
+		return &Running{URL: url, Concurrent: true, Stop: stop}, nil
 	}}
 }

@@ -24,6 +24,8 @@ type Target struct {
 type Running struct {
 	// URL is its base URL. Requests go to URL + "/responses".
 	URL string
+	// Concurrent says that an idle connection holds up no other, so connections may be kept.
+	Concurrent bool
 	// Stop ends it and all that it started, and waits for that.
 	Stop func()
 	// Output returns the end of what it has printed. It is nil unless the output is captured.

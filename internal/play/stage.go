@@ -86,7 +86,7 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *S
 	if s.running, err = target.Start(starting, s.upstream); err != nil {
 		return nil, err
 	}
-	s.client = newClient(s.KeepAlive)
+	s.client = newClient(s.KeepAlive || s.running.Concurrent)
 	s.stops = append(s.stops, s.running.Stop, s.client.CloseIdleConnections)
 	return s, s.findStyle(ctx)
 }
