@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/marker"
 	"github.com/toolcert/toolcert/internal/play"
@@ -68,7 +69,7 @@ func fitPlays(got []result.Play, s *suite.Scenario, want []result.Play, tokens m
 		return fmt.Errorf("its %d plays are not the %d that the scenario takes", len(got), len(want))
 	}
 	for _, p := range got {
-		if len(p.Turns) > len(s.Script) || len(p.Turns) < len(s.Script) && p.Blocked == "" {
+		if len(p.Turns) > len(s.Script) || len(p.Turns) < len(s.Script) && p.Blocked == "" && !endsInRefusal(p, s.Script) {
 			return fmt.Errorf("a play has %d turns, not %d", len(p.Turns), len(s.Script))
 		}
 		for i := range p.Turns {
@@ -78,6 +79,15 @@ func fitPlays(got []result.Play, s *suite.Scenario, want []result.Play, tokens m
 		}
 	}
 	return nil
+}
+
+// endsInRefusal reports a play whose next turn had no reply to go on from.
+func endsInRefusal(p result.Play, script play.Script) bool {
+	if len(p.Turns) == 0 || script[len(p.Turns)].Follows == "" {
+		return false
+	}
+	reply := p.Turns[len(p.Turns)-1].Client.Response
+	return reply != nil && client.Read(reply, p.Streamed).Refused()
 }
 
 // fitTurn adds the turn's token to tokens.
