@@ -165,6 +165,9 @@ func (o *outline) compile(pickle *messages.Pickle, readSide func(string) (string
 	}
 	example := ""
 	if row := o.rows[pickle.AstNodeIds[len(pickle.AstNodeIds)-1]]; row != nil {
+		if len(row.Cells) == 0 {
+			return nil, o.at(int(row.Location.Line), errors.New("the row has no cell; each cell ends with |"))
+		}
 		if s.row, example = int(row.Location.Line), slug(row.Cells[0].Value); example == "" {
 			example = "line-" + strconv.Itoa(s.row)
 		}

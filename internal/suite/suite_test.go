@@ -2,11 +2,13 @@ package suite_test
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/steps"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
@@ -95,6 +97,7 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{"When the model answers in text", `Given the client sends the request in "../x.json"`, "must be in the feature's folder"},
 		{"When the model answers in text", `Given the client sends the request in "bad.json"`, ":28: bad.json: invalid JSON at line 2"},
 		{"Scenario: Third", "Scenario: First one", "the id alpha/first-one is also that of dir/a.feature:9"},
+		{"| size |\n      | 10   |\n      | 20   |", "| size\n| 10", ":23: the row has no cell"},
 		{"@hardened", "@style:grpc", ":27: @style:grpc names no style"},
 		{"@core @alpha", "Our cases", ":1: 'Our cases' is not Gherkin here"},
 		{"Third", strings.Repeat("x", suite.MaxLine), ":27: the line is over the limit"},
@@ -156,6 +159,14 @@ func names(scenarios []*suite.Scenario) string {
 
 func FuzzLoad(f *testing.F) {
 	f.Add(sample)
+	// Every step, over a table without cells and over an empty doc string.
+	values := strings.NewReplacer("TOOLS", "read", "TOOL", "read", "HANDLE", "read", "STRING", `"read"`, "JSON", "{}", " N ", " 1 ", "[", "", "]", "")
+	laterChoices := regexp.MustCompile(`\{|\|[^}]*\}`)
+	for _, step := range steps.Vocabulary() {
+		text := values.Replace(laterChoices.ReplaceAllString(step.Form, ""))
+		below := map[steps.Attachment]string{steps.Table: "|\n|\n", steps.DocString: "```\n```\n"}[step.Attachment]
+		f.Add(sample + "* " + text + "\n" + below + "When the model answers in text\n")
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := load(text)
 		if err != nil {
