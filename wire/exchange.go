@@ -2,6 +2,7 @@ package wire
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -40,4 +41,21 @@ type Hop struct {
 type Exchange struct {
 	Client   Hop   `json:"client"`
 	Upstream []Hop `json:"upstream,omitempty"`
+}
+
+// LastAttempt returns the last upstream hop, which is empty if there is none.
+func (e Exchange) LastAttempt() Hop {
+	if len(e.Upstream) == 0 {
+		return Hop{}
+	}
+	return e.Upstream[len(e.Upstream)-1]
+}
+
+// Messages lists the messages that are there, the client's first.
+func (e Exchange) Messages() []*Message {
+	messages := []*Message{e.Client.Request, e.Client.Response}
+	for _, hop := range e.Upstream {
+		messages = append(messages, hop.Request, hop.Response)
+	}
+	return slices.DeleteFunc(messages, func(m *Message) bool { return m == nil })
 }

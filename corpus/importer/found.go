@@ -79,7 +79,7 @@ func (f *Found) NeededProfile(given *provider.Profile) string {
 		_, responses := profile.Rule(provider.Check(f.Rules[0]), wire.Responses)
 		return chat || responses
 	}
-	if provider.Check(f.Rules[0]).Summary() == "" || has(given) {
+	if !provider.Check(f.Rules[0]).Known() || has(given) {
 		return ""
 	}
 	if i := slices.IndexFunc(provider.All(), has); i >= 0 {

@@ -13,15 +13,12 @@ import (
 	"github.com/toolcert/toolcert/corpus/internal/neutral"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
-const (
-	// Reading runs this far ahead, which keeps a few cores busy. A larger turn is studied alone.
-	aheadTurns, aheadBytes = 64, 4 << 20
-	// A longer name has to be shortened.
-	usualName = 64
-)
+// Reading runs this far ahead, which keeps a few cores busy. A larger turn is studied alone.
+const aheadTurns, aheadBytes = 64, 4 << 20
 
 // turn is a logged turn, or the error in its place.
 type turn struct {
@@ -98,7 +95,7 @@ func (t *turn) study(seed maphash.Seed) {
 		if call.Meant != nil {
 			call.Tool, call.Kind = call.Meant.ID.Canonical(), call.Meant.Latest().Kind
 		}
-		t.traits = append(t.traits, fmt.Sprint(call.Kind, call.Meant != nil, call.Tool.Namespace != "", len(call.Tool.Joined()) > usualName, i > 0))
+		t.traits = append(t.traits, fmt.Sprint(call.Kind, call.Meant != nil, call.Tool.Namespace != "", len(call.Tool.Joined()) > provider.UsualNameLimit, i > 0))
 	}
 }
 
@@ -108,12 +105,8 @@ func (t *turn) size() (size int) {
 	if t.Request != nil {
 		size = perEntry * (len(t.Request.Tools) + len(t.Request.Items))
 	}
-	for _, hop := range append([]wire.Hop{t.Client}, t.Upstream...) {
-		for _, m := range []*wire.Message{hop.Request, hop.Response} {
-			if m != nil {
-				size += len(m.Body)
-			}
-		}
+	for _, m := range t.Messages() {
+		size += len(m.Body)
 	}
 	return size
 }

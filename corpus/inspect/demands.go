@@ -5,15 +5,13 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
-// The limit that Chat Completions providers share.
-const maxNameLength = 64
-
 var oddCharacter = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
-func isLong(id wire.ToolID) bool          { return len(id.Canonical().Joined()) > maxNameLength }
+func isLong(id wire.ToolID) bool          { return len(id.Canonical().Joined()) > provider.UsualNameLimit }
 func hasOddCharacter(id wire.ToolID) bool { return oddCharacter.MatchString(id.Joined()) }
 
 // listDemands says what in the request translators are known to get wrong.
@@ -29,7 +27,7 @@ func (in *inspection) listDemands() {
 	for _, entry := range in.declared.Entries {
 		joined, at := entry.ID.Canonical().Joined(), entry.Declarations[0].At
 		if isLong(entry.ID) {
-			demand("%s, at %s, is %d bytes as one name; most providers take %d", entry.ID, at.Path(), len(joined), maxNameLength)
+			demand("%s, at %s, is %d bytes as one name; most providers take %d", entry.ID, at.Path(), len(joined), provider.UsualNameLimit)
 		}
 		if hasOddCharacter(entry.ID) {
 			demand("%s, at %s, has a character that most providers refuse in a name", entry.ID, at.Path())

@@ -39,7 +39,7 @@ func errorIn(api wire.API, reply *wire.Message) string {
 }
 
 func (in *inspection) failure() *failure {
-	attempt, api := in.lastAttempt(), wire.Responses
+	attempt, api := in.exchange.LastAttempt(), wire.Responses
 	if attempt.Request != nil {
 		api = attempt.Request.API()
 	}
@@ -64,7 +64,7 @@ func (in *inspection) explainError() {
 		return
 	}
 	said, message := complaint.Read(failed.message), plain.Clip(failed.message, maxMessage)
-	sent := in.lastAttempt().Request
+	sent := in.exchange.LastAttempt().Request
 	if said.Check != "" { // the error says whose it is
 		in.Notes = slices.DeleteFunc(in.Notes, func(note string) bool { return strings.HasPrefix(note, judge.UnownedError) })
 	}
@@ -74,7 +74,7 @@ func (in *inspection) explainError() {
 		in.explainFromRequest(said, message)
 	case said.Check != "" && sent != nil && in.adopt(said.Check, in.exchange):
 		in.Findings = slices.DeleteFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == providerFailed })
-	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" }):
+	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }):
 	case failed.upstream && sent != nil:
 		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
 	case !slices.ContainsFunc(in.Notes, func(note string) bool { return strings.Contains(note, plain.Clip(message, maxMessage/2)) }):

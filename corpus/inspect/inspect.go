@@ -70,7 +70,7 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 		in.checkUnpaired()
 	} else {
 		judged := in.witnessed()
-		last := lastHop(judged)
+		last := judged.LastAttempt()
 		in.whole = judged.Client.Response != nil && last.Request != nil && last.Response != nil
 		ruling := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
 		in.Findings, in.Notes = slices.Concat(ruling.Findings, ruling.Excused), append(in.Notes, ruling.Notes...)
@@ -90,7 +90,7 @@ func rank(f judge.Finding) int {
 	switch {
 	case f.Fault != judge.ByTranslator:
 		return 2
-	case provider.Check(f.Rule).Summary() == "":
+	case !provider.Check(f.Rule).Known():
 		return 1
 	}
 	return 0
@@ -119,7 +119,7 @@ func (in *inspection) witnessed() wire.Exchange {
 		}
 	}
 	// No translator makes calls out of an HTTP error.
-	if failed := in.lastAttempt().Response; failed != nil && failed.Status/100 != 2 && reply != nil && len(wire.ReadReply(wire.Responses, reply.Body).Calls) > 0 {
+	if failed := in.exchange.LastAttempt().Response; failed != nil && failed.Status/100 != 2 && reply != nil && len(wire.ReadReply(wire.Responses, reply.Body).Calls) > 0 {
 		in.Notes = append(in.Notes, "the client got calls after the upstream's error, so the log lacks the attempt that worked")
 		in.exchange.Upstream = exchange.Upstream
 		exchange.Upstream[len(exchange.Upstream)-1].Response = nil
@@ -127,19 +127,9 @@ func (in *inspection) witnessed() wire.Exchange {
 	return exchange
 }
 
-// lastAttempt returns the last upstream hop, whose messages may be nil.
-func (in *inspection) lastAttempt() wire.Hop { return lastHop(in.exchange) }
-
-func lastHop(exchange wire.Exchange) wire.Hop {
-	if hops := exchange.Upstream; len(hops) > 0 {
-		return hops[len(hops)-1]
-	}
-	return wire.Hop{}
-}
-
 // readRequest says what the client's request shows, if its translation is not there to judge.
 func (in *inspection) readRequest(rollout bool) {
-	if in.lastAttempt().Request != nil {
+	if in.exchange.LastAttempt().Request != nil {
 		return
 	}
 	request, err := wire.ParseRequest(wire.Responses, in.exchange.Client.Request.Body)
@@ -179,9 +169,9 @@ func (in *inspection) report(ruleID string, f judge.Finding) {
 }
 
 func (in *inspection) noteLeniency() {
-	reply := in.lastAttempt().Response
+	reply := in.exchange.LastAttempt().Response
 	if reply != nil && reply.Status/100 == 2 && in.failure() == nil &&
-		slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" }) {
+		slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }) {
 		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
 	}
 }

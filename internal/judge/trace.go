@@ -37,8 +37,8 @@ func TraceOf(setting Setting, turn Turn) Trace {
 		return Trace{}
 	}
 	trace := Trace{Style: t.Style, Sent: t.sent}
-	if hops := turn.Upstream; t.seen == nil && len(hops) > 0 && hops[len(hops)-1].Response != nil {
-		trace.Sent = anyReply(hops[len(hops)-1].Response)
+	if reply := turn.LastAttempt().Response; t.seen == nil && reply != nil {
+		trace.Sent = anyReply(reply)
 	}
 	trace.Called = t.called(trace.Sent)
 	if t.seen != nil {

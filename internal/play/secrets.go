@@ -52,11 +52,7 @@ func (s secrets) replacer(ordinary string, messages []*wire.Message) *strings.Re
 
 // maskTurn hides every credential in a turn.
 func (s *Stage) maskTurn(turn *judge.Turn) {
-	var messages []*wire.Message
-	for _, hop := range append([]wire.Hop{turn.Client}, turn.Upstream...) {
-		messages = append(messages, hop.Request, hop.Response)
-	}
-	messages = slices.DeleteFunc(messages, func(m *wire.Message) bool { return m == nil })
+	messages := turn.Messages()
 	replacer := s.secrets.replacer(turn.Client.Request.Body, messages)
 	for _, m := range messages {
 		m.Body, m.Broken, m.Header = replacer.Replace(m.Body), replacer.Replace(m.Broken), s.secrets.maskHeader(m.Header, replacer)

@@ -11,9 +11,6 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// The longest name that the strictest providers take.
-const maxName = 64
-
 var legalName = regexp.MustCompile(`^([A-Za-z0-9][\w-]*)?$`)
 
 // conditions returns the level, and then the tags that say where the case applies.

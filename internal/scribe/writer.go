@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/steps"
 	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -60,7 +61,7 @@ func newWriter(c *play.Case) (w *writer, err error) {
 
 // likelyAlias is the joined name, which allows a translator the most, unless that cannot be the alias.
 func (w *writer) likelyAlias(handle string) string {
-	if joined := w.owners[handle].Canonical().Joined(); len(joined) <= maxName {
+	if joined := w.owners[handle].Canonical().Joined(); len(joined) <= provider.UsualNameLimit {
 		return joined
 	}
 	return "alias_of_" + handle

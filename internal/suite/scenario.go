@@ -88,7 +88,7 @@ func (s *Scenario) applyTags(tags []string, example string) error {
 			s.styles = append(s.styles, wire.StyleChat, wire.StyleResponsesFlat)
 		case key == "style" && slices.Contains(wire.Styles(), wire.Style(value)):
 			s.styles = append(s.styles, wire.Style(value))
-		case key == "needs" && provider.Check(value).Summary() != "":
+		case key == "needs" && provider.Check(value).Known():
 			s.needs = append(s.needs, provider.Check(value))
 		case key == "style" || key == "needs":
 			return fmt.Errorf("@%s names no style or provider rule; see 'toolcert list'", tag)

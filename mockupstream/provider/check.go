@@ -108,6 +108,9 @@ func Checks() []Check {
 	return checks
 }
 
+// Known reports whether there is such a check.
+func (c Check) Known() bool { return c.Summary() != "" }
+
 // Summary says what must hold. It is empty for an unknown check.
 func (c Check) Summary() string {
 	if i := slices.IndexFunc(definitions, func(d definition) bool { return d.check == c }); i >= 0 {

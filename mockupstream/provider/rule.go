@@ -6,6 +6,9 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
+// UsualNameLimit is the most bytes of a tool name that Chat Completions providers agree on.
+const UsualNameLimit = 64
+
 // Rule is a check with one provider's limits and wording.
 type Rule struct {
 	Check Check

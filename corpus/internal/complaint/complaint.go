@@ -88,7 +88,7 @@ func Read(message string) Complaint {
 }
 
 func check(message string) provider.Check {
-	if match := restated.FindStringSubmatch(message); match != nil && provider.Check(match[1]).Summary() != "" {
+	if match := restated.FindStringSubmatch(message); match != nil && provider.Check(match[1]).Known() {
 		return provider.Check(match[1])
 	}
 	for _, wording := range wordings {

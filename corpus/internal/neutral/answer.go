@@ -14,12 +14,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-const (
-	// One fault can strike every tool. Calling a few of them shows it.
-	maxInvolved = 3
-	// The limit on names that Chat Completions providers share.
-	maxName = 64
-)
+// One fault can strike every tool. Calling a few of them shows it.
+const maxInvolved = 3
 
 func (l Logged) broke(rules ...string) bool {
 	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return slices.Contains(rules, f.Rule) })
@@ -50,15 +46,15 @@ func (v *conversion) answer(shapes shapes) {
 	if reply != nil {
 		answer.Speaks, answer.Reasons = reply.Text != "" && answer.Calls != nil, reply.Reasoning != ""
 	}
-	if n := len(v.Upstream); n > 0 && len(v.Findings) > 0 {
-		answer.Fails = failureOf(v.Upstream[n-1], reply)
+	if len(v.Findings) > 0 {
+		answer.Fails = failureOf(v.LastAttempt(), reply)
 	}
 }
 
 // onTheWayBack reports whether a fault is in the reply, and none made the provider reject the request.
 func (l Logged) onTheWayBack() bool {
 	return slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return f.Side == judge.ClientSide }) &&
-		!slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Summary() != "" && l.rejected() })
+		!slices.ContainsFunc(l.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() && l.rejected() })
 }
 
 func (l Logged) rejected() bool {
@@ -135,7 +131,7 @@ func ownWeight(entry *client.Entry) int {
 	if id.Namespace != "" {
 		weight |= namespaced
 	}
-	if len(id.Joined()) > maxName {
+	if len(id.Joined()) > provider.UsualNameLimit {
 		weight |= long
 	}
 	return weight

@@ -95,11 +95,11 @@ func (l Logged) convert(recorded judge.Trace, shapes shapes) *Case {
 
 // trace follows the turn. Unless it must be whole, it reads the client's reply only for lack of the upstream's.
 func (l Logged) trace(whole bool) judge.Trace {
-	exchange, n := l.Exchange, len(l.Upstream)
-	if reply := l.Client.Response; reply != nil && reply.Status == 0 || !whole && n > 0 && l.Upstream[n-1].Response != nil {
+	exchange := l.Exchange
+	if reply := l.Client.Response; reply != nil && reply.Status == 0 || !whole && l.LastAttempt().Response != nil {
 		exchange.Client.Response = nil
 	}
-	if exchange.Client.Response == nil && n == 0 {
+	if exchange.Client.Response == nil && len(l.Upstream) == 0 {
 		return judge.Trace{}
 	}
 	return judge.TraceOf(l.Setting, judge.Turn{Exchange: exchange})

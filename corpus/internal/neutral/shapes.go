@@ -18,7 +18,7 @@ func shapesOf(exchange wire.Exchange, reply *wire.Reply) shapes {
 	if reply == nil {
 		return nil
 	}
-	last := exchange.Upstream[len(exchange.Upstream)-1]
+	last := exchange.LastAttempt()
 	if last.Request == nil || last.Response == nil { // a log without the request has its own record of the reply
 		return nil
 	}
