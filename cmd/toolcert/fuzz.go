@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"strconv"
@@ -120,13 +119,13 @@ func (r *fuzzReport) run(options fuzz.Options) error {
 	options.Found = r.found
 	if isTerminal(r.cmd.ErrOrStderr()) {
 		options.Progress = func(tally fuzz.Tally) {
-			r.status.show(fmt.Sprintf("  %s (%.0f a second)", tallyText(tally), float64(tally.Cases)/time.Since(started).Seconds()))
+			r.status.show(fmt.Sprintf("  %s (%.0f a second)", tally, float64(tally.Cases)/time.Since(started).Seconds()))
 		}
 	}
 	tally, err := fuzz.Run(r.cmd.Context(), options)
 	r.status.show("")
 	if tally.Cases > 0 {
-		fmt.Fprintf(out, "\n%s in %s\n", tallyText(tally), time.Since(started).Round(10*time.Millisecond))
+		fmt.Fprintf(out, "\n%s in %s\n", tally, time.Since(started).Round(10*time.Millisecond))
 	}
 	switch {
 	case err != nil:
@@ -141,16 +140,12 @@ func (r *fuzzReport) run(options fuzz.Options) error {
 	return nil
 }
 
-func tallyText(t fuzz.Tally) string {
-	return fmt.Sprintf("cases: %d, refused as allowed: %d, failed: %d, causes: %d", t.Cases, t.Refused, t.Failed, t.Causes)
-}
-
 func (r *fuzzReport) found(cause fuzz.Cause) error {
 	r.status.show("")
 	out := r.cmd.OutOrStdout()
 	fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
 	if cause.Feature == nil {
-		printSuspects(out, cause)
+		fmt.Fprint(out, cause.SuspectsText())
 		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
 		fmt.Fprintf(out, "  again: %s\n", plain.Line(again))
 		return nil
@@ -168,14 +163,4 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	}
 	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, plain.Line(path), plain.Line(r.target.again("toolcert", "run", path)))
 	return nil
-}
-
-func printSuspects(out io.Writer, cause fuzz.Cause) {
-	fmt.Fprintf(out, "  no scenario: %s\n", plain.Line(cause.Unconfirmed))
-	for _, suspect := range cause.Suspects {
-		fmt.Fprintf(out, "  case %d declares:\n", suspect.Number)
-		for _, tool := range suspect.Tools {
-			fmt.Fprintf(out, "    %s\n", plain.Line(tool))
-		}
-	}
 }

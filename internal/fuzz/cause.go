@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/play"
 	"github.com/toolcert/toolcert/internal/scribe"
 	"github.com/toolcert/toolcert/internal/shrink"
@@ -38,6 +39,19 @@ type Cause struct {
 type Suspect struct {
 	Number int
 	Tools  []string
+}
+
+// SuspectsText says why the cause has no scenario, and what each suspect declares.
+func (c Cause) SuspectsText() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "  no scenario: %s\n", plain.Line(c.Unconfirmed))
+	for _, suspect := range c.Suspects {
+		fmt.Fprintf(&out, "  case %d declares:\n", suspect.Number)
+		for _, tool := range suspect.Tools {
+			fmt.Fprintf(&out, "    %s\n", plain.Line(tool))
+		}
+	}
+	return out.String()
 }
 
 func (e *entry) suspect() Suspect {

@@ -63,6 +63,10 @@ type Tally struct {
 	Causes  int
 }
 
+func (t Tally) String() string {
+	return fmt.Sprintf("cases: %d, refused as allowed: %d, failed: %d, causes: %d", t.Cases, t.Refused, t.Failed, t.Causes)
+}
+
 type run struct {
 	Options
 	Tally
