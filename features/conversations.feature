@@ -4,13 +4,15 @@ Feature: A conversation survives the translator's own output
 
   Background:
     Given the client declares:
-      | as     | namespace                     | name                                   | kind     |
-      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range | function |
-      | read   | mcp__files                    | read_file                              | function |
-      | script | mcp__repl                     | run_script                             | custom   |
+      | as     | namespace  | name       | kind     |
+      | read   | mcp__files | read_file  | function |
+      | script | mcp__repl  | run_script | custom   |
 
   @id:four-turns
   Scenario: A long tool, a custom tool and a short one are called in turn
+    Given the client also declares:
+      | as     | namespace                     | name                                   |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
     When the model calls sheets
     Given the conversation goes on
     When the model calls script
@@ -23,8 +25,8 @@ Feature: A conversation survives the translator's own output
   @id:text-and-calls
   Scenario: The model speaks, then makes two calls
     Given the model speaks before it calls
-    When the model calls read and sheets
-    Then the client dispatches to read and sheets
+    When the model calls read and script
+    Then the client dispatches to read and script
     Given the conversation goes on
     When the model answers in text
     Then every rule holds

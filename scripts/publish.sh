@@ -7,13 +7,15 @@ cd "$(dirname -- "$0")/.."
 work=${TOOLCERT_CACHE:-.cache}/certificates
 published=reports/published
 rm -rf "$work"
+mkdir -p "$work"
 
 # certify FOLDER NAME VERSION [TARGET...]
 certify() {
 	folder=$1 name=$2 version=$3
 	shift 3
 	echo "== $folder"
-	./toolcert certify --name "$name" --version "$version" --require none --out "$work/$folder" "$@" | tail -n 3
+	./toolcert certify --name "$name" --version "$version" --require none --out "$work/$folder" \
+		--report "terminal:$work/$folder.txt" "$@" | tail -n 3
 	./toolcert verify "$work/$folder"
 	folders="${folders:-} $folder"
 }
@@ -36,7 +38,8 @@ rm -rf "${published:?}"/*/
 set --
 for folder in $folders; do
 	mkdir -p "$published/$folder"
-	cp "$work/$folder/certificate.json" "$work/$folder/result.json" "$work/$folder/badge.svg" "$published/$folder/"
-	set -- "$@" "$published/$folder/result.json"
+	cp "$work/$folder/certificate.json" "$work/$folder/badge.svg" "$published/$folder/"
+	cp "$work/$folder.txt" "$published/$folder/report.txt"
+	set -- "$@" "$work/$folder"
 done
 ./toolcert report "$@" --report "markdown:$published/matrix.md" --report "html:$published/matrix.html"

@@ -39,7 +39,7 @@ func (t *trial) checkExpectations(first *trial) {
 func (t *trial) checkClaim(e Expectation) {
 	r, f := unmet, Finding{Side: UpstreamSide, Expected: t.lines(e.Tools, noTool)}
 	switch {
-	case e.Claim == ClaimRules || e.Claim == ClaimRefusable:
+	case e.Claim == ClaimRules || e.Claim == ClaimRefusable, slices.ContainsFunc(e.Tools, t.mergedAway):
 		return
 	case e.Claim == ClaimError:
 		f.Side, f.Message, f.Expected, f.Actual = ClientSide, "the client sees no error", visibleError, visibleError
@@ -71,6 +71,13 @@ func (t *trial) checkClaim(e Expectation) {
 	case t.counts[refused.ID] == 0: // the rules would allow it, and the scenario does not
 		t.client(refused, Finding{Expected: completedTurn, Actual: quote(t.got.Failure), Message: t.got.Failure})
 	}
+}
+
+// mergedAway reports a tool that was merged into an earlier one of its joined name, as hazard 2
+// allows. Under a provider that takes long names, a tool named like an alias is such a one.
+func (t *trial) mergedAway(id wire.ToolID) bool {
+	entry := t.declared.Exact(id)
+	return entry != nil && t.seen != nil && t.shadow(entry) != nil && t.aliases.Of(id) == nil
 }
 
 // lines has a line for each tool, sorted.
