@@ -29,7 +29,7 @@ func TestOrderAndRepeatsOfMembers(t *testing.T) {
 
 func TestEscapesAreReadAndOtherBytesKept(t *testing.T) {
 	for raw, want := range map[string]string{`"a\n\u00e9\ud83d\ude00"`: "a\né😀", "\"\xff\\t\"": "\xff\t", `"\ud83d!"`: "\uFFFD!", `7`: ""} {
-		if got := parse(t, wire.Responses, `{"tools":[{"description":`+raw+`}]}`).Tools[0].Description; got != want {
+		if got := parse(t, wire.Responses, `{"tools":[{"description":`+raw+`}]}`).Tools[0].Description(); got != want {
 			t.Errorf("%s reads as %q, want %q", raw, got, want)
 		}
 	}

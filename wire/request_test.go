@@ -77,7 +77,7 @@ messages[0].tool_calls[0].function.name function (flat) f a {}
 messages[0].tool_calls[1].custom.name custom (flat) p b raw
 messages[1] function a =ok
 `
-	if got, tool := outline(req), req.Tools[0]; got != want || tool.Description != "d" || tool.Schema != `{"type":"object"}` {
+	if got, tool := outline(req), req.Tools[0]; got != want || tool.Description() != "d" || tool.Schema != `{"type":"object"}` {
 		t.Errorf("got\n%swant\n%stool %+v", got, want, tool)
 	}
 }

@@ -82,13 +82,13 @@ func (p Place) Path() string {
 
 // Tool is one declaration: a flat entry or the child of a namespace.
 type Tool struct {
-	ID          ToolID
-	Kind        Kind
-	Description string
-	Schema      string // raw parameters
-	Format      string // raw format of a custom tool
-	Strict      string // raw strict flag
-	Deferred    bool
+	ID             ToolID
+	Kind           Kind
+	RawDescription string // see Description
+	Schema         string // raw parameters
+	Format         string // raw format of a custom tool
+	Strict         string // raw strict flag
+	Deferred       bool
 	// Wrapped says that the fields sit under a "function" or "custom" key, as
 	// Chat Completions has them.
 	Wrapped bool
@@ -96,6 +96,9 @@ type Tool struct {
 	Raw     string
 	Offset  int // of Raw in the request
 }
+
+// Description is decoded on demand: it is most of a request, and is mostly just passed on.
+func (t *Tool) Description() string { return unquote(t.RawDescription) }
 
 // NamePath is the JSON path of the tool's name.
 func (t *Tool) NamePath() string {
@@ -120,8 +123,7 @@ type Namespace struct {
 // entry is a tool's fields plus those that only a namespace has.
 type entry struct {
 	Tool
-	description string // raw
-	listed      bool   // its tools are a list
+	listed bool // its tools are a list
 }
 
 // read hands a list of tools to readChildren, unless that is nil.
@@ -133,8 +135,7 @@ func (e *entry) read(in *cursor, readChildren func()) {
 		case "name":
 			e.ID.Name = in.string()
 		case "description":
-			e.description = in.raw()
-			e.Description = unquote(e.description)
+			e.RawDescription = in.raw()
 		case "parameters":
 			e.Schema = in.rawUnlessNull()
 		case "format":
@@ -194,7 +195,7 @@ func (r *Request) readTools(in *cursor, item int) {
 }
 
 func (r *Request) addNamespace(e *entry, first int) {
-	ns := Namespace{Name: e.ID.Name, Description: gjson.Parse(e.description), First: first, End: len(r.Tools), At: e.At, Raw: e.Raw, Offset: e.Offset}
+	ns := Namespace{Name: e.ID.Name, Description: gjson.Parse(e.RawDescription), First: first, End: len(r.Tools), At: e.At, Raw: e.Raw, Offset: e.Offset}
 	for i := ns.First; i < ns.End; i++ {
 		child := &r.Tools[i]
 		child.ID.Namespace = ns.Name

@@ -15,7 +15,6 @@ import (
 )
 
 func main() {
-	raiseHeapFloor()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := rootCommand().ExecuteContext(ctx)
 	stop()
@@ -33,10 +32,11 @@ func rootCommand() *cobra.Command {
 behind it, and says what broke. It needs no model and no key.
 
 Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
-		Example:       "  toolcert run\n  toolcert run -- ./my-proxy --port {port} --upstream {upstream}",
-		Version:       version.String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Example:          "  toolcert run\n  toolcert run -- ./my-proxy --port {port} --upstream {upstream}",
+		Version:          version.String(),
+		SilenceErrors:    true,
+		PersistentPreRun: func(*cobra.Command, []string) { raiseHeapFloor(heapFloor) },
+		SilenceUsage:     true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())

@@ -28,6 +28,8 @@ GET /journal lists the latest requests with every rule that they broke.
 DELETE /journal clears it.`,
 		Example: "  toolcert mock\n  toolcert mock --listen 127.0.0.1:9000 --profile deepseek",
 		Args:    cobra.NoArgs,
+		// In place of the root's.
+		PersistentPreRun: func(*cobra.Command, []string) { raiseHeapFloor(mockHeapFloor) },
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			profile, err := provider.Named(profileName)
 			if err != nil {

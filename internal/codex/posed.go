@@ -44,7 +44,7 @@ func (s *session) unposed(cs *play.Case) string {
 func (s *session) undeclared(tool play.Tool, sent *client.Registry) string {
 	entry := sent.Exact(tool.ID)
 	marked := func(entry *client.Entry) bool {
-		return entry != nil && strings.Contains(entry.Latest().Description, marker.For(tool.ID))
+		return entry != nil && strings.Contains(entry.Latest().Description(), marker.For(tool.ID))
 	}
 	switch {
 	case entry != nil && !s.servers.served[tool.ID]:

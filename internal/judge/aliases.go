@@ -23,7 +23,7 @@ func Identify(declared *client.Registry, offered []wire.Tool) *Aliases {
 	a := &Aliases{declared: declared, of: map[*client.Entry][]*wire.Tool{}, owners: map[wire.ToolID][]*client.Entry{}}
 	marked := map[string]*client.Entry{}
 	for _, entry := range declared.Entries {
-		if mark := marker.Tool.First(entry.Latest().Description); mark != "" {
+		if mark := marker.Tool.First(entry.Latest().Description()); mark != "" {
 			marked[mark] = entry
 		}
 	}

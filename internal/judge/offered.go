@@ -115,11 +115,11 @@ func inOneList(tools []*wire.Tool) bool {
 func (t *trial) checkDescription(entry *client.Entry, offered []*wire.Tool) {
 	latest := entry.Latest()
 	// Unmarked descriptions are a log's. There a rewrite cannot be told from a loss.
-	if latest.Kind == wire.KindSearch || marker.Tool.First(latest.Description) == "" {
+	if latest.Kind == wire.KindSearch || marker.Tool.First(latest.Description()) == "" {
 		return
 	}
 	kept := func(declaration *wire.Tool) bool {
-		return slices.ContainsFunc(offered, func(tool *wire.Tool) bool { return containsWords(tool.Description, declaration.Description) })
+		return slices.ContainsFunc(offered, func(tool *wire.Tool) bool { return containsWords(tool.Description(), declaration.Description()) })
 	}
 	if kept(latest) {
 		return
@@ -130,7 +130,7 @@ func (t *trial) checkDescription(entry *client.Entry, offered []*wire.Tool) {
 	}
 	t.upstream(r, Finding{
 		Path: strings.TrimSuffix(offered[0].NamePath(), "name") + "description", Tool: entry.ID,
-		Expected: quote(latest.Description), Actual: quote(offered[0].Description),
+		Expected: quote(latest.Description()), Actual: quote(offered[0].Description()),
 		Message: t.name(entry.ID) + " " + what,
 	})
 }

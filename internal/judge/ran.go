@@ -49,7 +49,7 @@ func (t *trial) account(id wire.ToolID) bool {
 // witnessed reports whether a run of the tool would be on record. The client's own
 // tools have no marker, and show only in its next request, which a failed turn lacks.
 func (t *trial) witnessed(tool *wire.Tool) bool {
-	return t.turn.Failure == "" || marker.Tool.First(tool.Description) != ""
+	return t.turn.Failure == "" || marker.Tool.First(tool.Description()) != ""
 }
 
 func (t *trial) reportNotRun(r *returned) {

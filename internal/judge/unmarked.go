@@ -81,7 +81,7 @@ func declaredTraits(entry *client.Entry) []traits {
 	seen := map[traits]bool{}
 	for _, declaration := range entry.Declarations {
 		shape := shapeOf(declaration)
-		for _, text := range []string{strings.TrimSpace(declaration.Description), ""} {
+		for _, text := range []string{strings.TrimSpace(declaration.Description()), ""} {
 			for _, name := range names {
 				if t := (traits{text, name, shape}); !seen[t] {
 					seen[t], all = true, append(all, t)
@@ -105,7 +105,7 @@ func (u unmarked) descriptions() map[string]bool {
 	descriptions := map[string]bool{}
 	for _, entry := range u.declared.Entries {
 		for _, declaration := range entry.Declarations {
-			descriptions[strings.TrimSpace(declaration.Description)] = true
+			descriptions[strings.TrimSpace(declaration.Description())] = true
 		}
 	}
 	return descriptions
@@ -114,7 +114,7 @@ func (u unmarked) descriptions() map[string]bool {
 // carried returns the one declared description in a tool's own. A catalogue,
 // which quotes several, carries none.
 func (u unmarked) carried(tool *wire.Tool, descriptions map[string]bool) string {
-	own := strings.TrimSpace(tool.Description)
+	own := strings.TrimSpace(tool.Description())
 	if descriptions[own] {
 		return own
 	}
@@ -215,7 +215,7 @@ func (u unmarked) matchByNamePart() bool {
 	pairs := u.unrivalled(func(tool *wire.Tool) (best *client.Entry) {
 		longest, offered := minSharedName-1, u.offeredAs[tool]
 		for entry := range u.declaredAs {
-			if strings.TrimSpace(entry.Latest().Description) != offered.text || shapeOf(entry.Latest()) != offered.shape || u.standsForNamespace(tool) {
+			if strings.TrimSpace(entry.Latest().Description()) != offered.text || shapeOf(entry.Latest()) != offered.shape || u.standsForNamespace(tool) {
 				continue
 			}
 			if shared := sharedRun(entry.ID.Joined(), tool.ID.Name); shared > longest {
@@ -273,5 +273,5 @@ func (u unmarked) findUntold() {
 // mayBeOffered reports whether a tool that was not found could still be one of
 // the upstream's. With a marker it could not.
 func (a *Aliases) mayBeOffered(entry *client.Entry) bool {
-	return a.untold[entry] && marker.Tool.First(entry.Latest().Description) == ""
+	return a.untold[entry] && marker.Tool.First(entry.Latest().Description()) == ""
 }

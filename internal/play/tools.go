@@ -72,8 +72,8 @@ func marked(description string, id wire.ToolID) string {
 func markRest(request *wire.Request) []wire.Edit {
 	var edits []wire.Edit
 	for _, tool := range request.Tools {
-		if tool.Kind.Callable() && tool.ID.Name != "" && !tool.Wrapped && !strings.Contains(tool.Description, marker.For(tool.ID)) {
-			entry := parseObject(tool.Raw).set("description", quoted(marked(tool.Description, tool.ID)))
+		if tool.Kind.Callable() && tool.ID.Name != "" && !tool.Wrapped && !strings.Contains(tool.Description(), marker.For(tool.ID)) {
+			entry := parseObject(tool.Raw).set("description", quoted(marked(tool.Description(), tool.ID)))
 			edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: entry.String()})
 		}
 	}

@@ -90,7 +90,7 @@ func repeats() []Translator {
 		}), unmerged),
 	}, {
 		Name: "description-is-conflict", Rule: tag, Style: keeping, Summary: "does not merge when a tool's description has changed",
-		change: when(repeating(differing(func(a, b *wire.Tool) bool { return a.Description != b.Description })), unmerged),
+		change: when(repeating(differing(func(a, b *wire.Tool) bool { return a.Description() != b.Description() })), unmerged),
 	}, {
 		Name: "drops-repeats", Rule: "tool-lost", Style: keeping, Summary: "keeps a namespace's first occurrence, and drops the rest",
 		change: onOccurrences(func(ns gjson.Result, before, _ []gjson.Result) string {

@@ -41,7 +41,7 @@ func (s *toolset) flatTool(o *offer) string {
 	case kind == o.Kind && !o.Wrapped:
 		return with(o.Raw, "type", quote(kind), "name", quote(o.alias), "defer_loading", "")
 	case kind == wire.KindCustom:
-		return object("type", quote(kind), "name", quote(o.alias), "description", optionalQuote(o.Description), "format", o.Format)
+		return object("type", quote(kind), "name", quote(o.alias), "description", o.description(), "format", o.Format)
 	}
 	return object(append(members{"type", quote(kind)}, o.function()...)...)
 }

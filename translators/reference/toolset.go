@@ -101,11 +101,19 @@ func (s *toolset) client(name string, kind wire.Kind) (wire.ToolID, wire.Kind) {
 	return id, kind
 }
 
+// description is raw, and nothing if it is empty or no text.
+func (o *offer) description() string {
+	if len(o.RawDescription) <= len(`""`) || o.RawDescription[0] != '"' {
+		return ""
+	}
+	return o.RawDescription
+}
+
 // The rest bridges the kinds that an upstream lacks, by way of functions.
 
 // function returns the members that declare the tool as a function.
 func (o *offer) function() members {
-	description, schema := o.Description, o.Schema
+	description, schema := o.description(), o.Schema
 	switch o.Kind {
 	case wire.KindCustom:
 		about := "The whole input of the tool, as plain text."
@@ -114,14 +122,14 @@ func (o *offer) function() members {
 		}
 		schema = `{"type":"object","properties":{"input":{"type":"string","description":` + quote(about) + `}},"required":["input"],"additionalProperties":false}`
 	case wire.KindSearch:
-		description = cmp.Or(description, "Search for more tools.")
+		description = cmp.Or(description, `"Search for more tools."`)
 		schema = cmp.Or(schema, `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`)
 	}
 	strict := ""
 	if o.Strict == "true" {
 		strict = o.Strict
 	}
-	return members{"name", quote(o.alias), "description", optionalQuote(description), "parameters", schema, "strict", strict}
+	return members{"name", quote(o.alias), "description", description, "parameters", schema, "strict", strict}
 }
 
 // functionArguments returns a replayed call's payload as a function's

@@ -60,7 +60,7 @@ func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
 	if !tool.Kind.Callable() || tool.ID.Name == "" || tool.Wrapped {
 		return play.Tool{Raw: whole(tool.Raw)}
 	}
-	out := play.Tool{ID: tool.ID, Kind: tool.Kind, Description: v.description(tool.ID.Canonical(), tool.Description)}
+	out := play.Tool{ID: tool.ID, Kind: tool.Kind, Description: v.description(tool.ID.Canonical(), tool.Description())}
 	// What a table's row sends anyway. Any other value, or its absence, is spelled out.
 	usual := map[string]string{"type": `"` + string(tool.Kind) + `"`}
 	if tool.At.Item != wire.None && v.Request.Items[tool.At.Item].Type == wire.ItemSearchOutput {

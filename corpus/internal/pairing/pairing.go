@@ -52,7 +52,7 @@ func Read(m *wire.Message) *Content {
 		c.add(result.Output.Text())
 	}
 	for i := range request.Tools {
-		c.add(request.Tools[i].Description)
+		c.add(request.Tools[i].Description())
 	}
 	return c
 }
