@@ -8,11 +8,11 @@ import (
 	"github.com/toolcert/toolcert/translators/reference"
 )
 
-// New returns a proxy that asks its clients for a key, and translates to Chat Completions.
+// New returns a proxy that translates to Chat Completions. It asks its clients for the key, if there is one.
 func New(upstream, clientKey string) http.Handler {
 	translate := reference.New(reference.Options{Upstream: upstream})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer "+clientKey {
+		if clientKey != "" && r.Header.Get("Authorization") != "Bearer "+clientKey {
 			http.Error(w, "wrong key", http.StatusUnauthorized)
 			return
 		}

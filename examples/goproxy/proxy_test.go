@@ -16,7 +16,14 @@ import (
 const key = "sk-example-key"
 
 func TestConformance(t *testing.T) {
-	features.Options{APIKey: key}.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
+	features.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
+		return goproxy.New(upstream, "")
+	}))
+}
+
+func TestSecretsStayPrivate(t *testing.T) {
+	options := features.Options{Level: "hardened", Tags: "@secrets", APIKey: key}
+	options.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
 		return goproxy.New(upstream, key)
 	}))
 }
