@@ -11,7 +11,6 @@ import (
 	"github.com/cucumber/godog"
 
 	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
@@ -84,15 +83,10 @@ func (r *run) step(ctx context.Context) error {
 	if r.Codex != nil {
 		r.playReal(ctx, p)
 	}
-	switch outcome := r.finish(p); {
-	case r.T == nil || outcome.Verdict == result.Passed:
-		return nil
-	case outcome.Verdict == result.NotApplicable:
-		godog.Log(ctx, "not applicable: "+outcome.Reason)
-		return godog.ErrSkip
-	default:
+	if outcome := r.finish(p); r.T != nil && outcome.Faults() != nil {
 		return errors.New(r.Explain(outcome))
 	}
+	return nil
 }
 
 type queue struct {

@@ -15,9 +15,6 @@ const maxExhaustive = 10
 // playReal has the real client play a scenario. Core scenarios are put in every
 // dialect that they fit. In a long run the styles take turns.
 func (r *run) playReal(ctx context.Context, p *performance) {
-	if len(p.stages) == 0 {
-		return
-	}
 	dialects, why := r.Codex.Dialects(p.Script)
 	if why != "" {
 		p.inapplicable = []string{why}

@@ -72,9 +72,14 @@ func Run(ctx context.Context, selection *suite.Selection, options Options) (*res
 	// A failing upstream can put a proxy into a cooldown, so those scenarios go last and alone.
 	var calm, disturbing []*suite.Scenario
 	for _, scenario := range selection.Scenarios {
-		if scenario.Script.Disturbs() {
+		switch p := r.begin(scenario); {
+		case len(p.stages) == 0: // godog would count it as passed
+			if outcome := r.finish(p); r.T != nil {
+				r.T.Run(scenario.Name, func(t *testing.T) { t.Skip(outcome.Reason) })
+			}
+		case scenario.Script.Disturbs():
 			disturbing = append(disturbing, scenario)
-		} else {
+		default:
 			calm = append(calm, scenario)
 		}
 	}
