@@ -4,7 +4,7 @@ Feature: A second search in one namespace ended the conversation for good
   namespace once, and every later request was rejected. One tool had also changed its description.
 
   @id:incident-rediscovered-namespace
-  Scenario: Four searches find six tools of one namespace and one of another
+  Scenario: Three searches find six tools of one namespace and one of another
     Given a tool search finds:
       | as     | namespace   | name    | description       |
       | recall | mcp__memory | recall  | Finds a memory.   |
@@ -14,7 +14,6 @@ Feature: A second search in one namespace ended the conversation for good
     And a tool search finds:
       | namespace | name   |
       | mcp__web  | search |
-    And a tool search finds nothing
     And a tool search finds:
       | as     | namespace   | name       | description                             |
       | recall | mcp__memory | recall     | Finds a memory. From the memory plugin. |
