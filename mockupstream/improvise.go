@@ -16,7 +16,7 @@ import (
 // the prompt asks for and the choice allows, and otherwise answers with text.
 func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 	choice := req.Choice
-	forced := choice.Mode == wire.ChoiceNamed || choice.Mode == wire.ChoiceRequired || choice.Inner == wire.ChoiceRequired
+	forced := choice.Forces()
 	prompt := len(req.Items) - 1
 	for prompt >= 0 && req.Items[prompt].Role != "user" {
 		prompt--

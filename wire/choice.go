@@ -29,6 +29,11 @@ type Choice struct {
 	Raw     string
 }
 
+// Forces reports whether the model must make a call.
+func (c *Choice) Forces() bool {
+	return c.Mode == ChoiceNamed || c.Mode == ChoiceRequired || c.Inner == ChoiceRequired
+}
+
 // Chosen is a tool that a choice names.
 type Chosen struct {
 	ID      ToolID

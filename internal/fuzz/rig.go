@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
@@ -68,7 +67,7 @@ func (r *rig) play(ctx context.Context, script play.Script, streamed bool) outco
 	o := outcome{played: true, findings: judge.Judge(setting, conversation.Turns).Findings, fatal: r.stage.Down()}
 	for _, turn := range conversation.Turns {
 		reply := turn.Client.Response
-		if strings.HasPrefix(reply.Broken, judge.TimedOut) {
+		if judge.IsTimeout(reply) {
 			o.fatal = errors.New("the translator hangs: " + reply.Broken)
 		}
 		o.broken = o.broken || reply.Broken != ""

@@ -26,7 +26,7 @@ func (t *trial) checkChoice() {
 	case wire.ChoiceAllowed:
 		t.checkAllowedTools()
 	case wire.ChoiceRequired:
-		if !forces(passed) && len(t.declared.Entries) > 0 {
+		if !passed.Forces() && len(t.declared.Entries) > 0 {
 			t.reportWeakened(wire.ToolID{}, asked.Raw)
 		}
 	case wire.ChoiceNone:
@@ -42,17 +42,13 @@ func (t *trial) checkChoice() {
 // translator may force a call if it adds a tool of its own to answer with.
 func (t *trial) checkFreeChoice() {
 	passed := t.seen.Choice
-	mayAnswer := !forces(passed) || slices.ContainsFunc(t.allowedNames(), func(name wire.ToolID) bool { return t.aliases.owner(name) == nil })
+	mayAnswer := !passed.Forces() || slices.ContainsFunc(t.allowedNames(), func(name wire.ToolID) bool { return t.aliases.owner(name) == nil })
 	if len(t.aliases.of) > 0 && (passed.Mode == wire.ChoiceNone || !mayAnswer) {
 		t.upstream(choiceImposed, Finding{
 			Path: choicePath, Expected: `"auto", or no tool_choice`, Actual: quote(passed.Raw),
 			Message: "the client left it to the model whether to call a tool, and the upstream got the choice " + passed.Raw,
 		})
 	}
-}
-
-func forces(choice wire.Choice) bool {
-	return choice.Mode == wire.ChoiceRequired || choice.Mode == wire.ChoiceNamed || choice.Inner == wire.ChoiceRequired
 }
 
 // allowedNames are the names that the upstream's choice leaves to the model.
@@ -72,7 +68,7 @@ func (t *trial) allowedNames() []wire.ToolID {
 // forcedName is the one name that the model must call. Offering one tool and
 // requiring a call is as good as naming it.
 func (t *trial) forcedName() (wire.ToolID, bool) {
-	if names := t.allowedNames(); forces(t.seen.Choice) && len(names) == 1 {
+	if names := t.allowedNames(); t.seen.Choice.Forces() && len(names) == 1 {
 		return t.upstreamName(names[0]), true
 	}
 	return wire.ToolID{}, false
@@ -122,7 +118,7 @@ func (t *trial) checkAllowedTools() {
 	for _, name := range t.allowedNames() {
 		passed = append(passed, t.aliases.owner(t.upstreamName(name)))
 	}
-	expected, actual := t.allowance(forces(t.request.Choice), asked), t.allowance(forces(t.seen.Choice), passed)
+	expected, actual := t.allowance(t.request.Choice.Forces(), asked), t.allowance(t.seen.Choice.Forces(), passed)
 	if expected != actual {
 		t.upstream(allowedToolsBroken, Finding{
 			Path: choicePath, Expected: expected, Actual: actual,

@@ -87,7 +87,7 @@ func (t *trial) checkFailurePassedOn() {
 	// What says nothing upstream need not be explained downstream, so long as it fails.
 	told := t.sent == nil || t.sent.Ending == wire.Failed
 	switch {
-	case strings.HasPrefix(t.turn.Client.Response.Broken, TimedOut) && !got.Loud():
+	case IsTimeout(t.turn.Client.Response) && !got.Loud():
 		f.Message = got.Failure
 		t.client(noAnswer, f)
 	case got.Failure == "" || told && !got.Loud():

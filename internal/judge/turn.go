@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"strings"
+
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -80,3 +82,6 @@ const (
 
 // TimedOut begins Message.Broken where the client gave up waiting.
 const TimedOut = "timed out"
+
+// IsTimeout reports whether the client gave up waiting for the reply.
+func IsTimeout(reply *wire.Message) bool { return strings.HasPrefix(reply.Broken, TimedOut) }

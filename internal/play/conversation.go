@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"strings"
 	"sync"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/wire"
 )
 
 // Conversation is a script being played once, streamed or not.
@@ -143,5 +141,3 @@ func turnedAway(turn *judge.Turn) error {
 	}
 	return nil
 }
-
-func timedOut(reply *wire.Message) bool { return strings.HasPrefix(reply.Broken, judge.TimedOut) }

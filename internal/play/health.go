@@ -80,7 +80,7 @@ func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachab
 			h.down = s.gone(unreachable)
 		}
 		return h.down
-	case timedOut(turn.Client.Response):
+	case judge.IsTimeout(turn.Client.Response):
 		if h.timeouts++; h.timeouts >= maxTimeouts && h.down == nil {
 			h.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, s.Timeout)
 		}

@@ -95,7 +95,7 @@ func (m *model) alias(name string, aliases *judge.Aliases) string {
 
 // obey makes the call that a choice forces, since some translators fail a turn without it.
 func obey(choice wire.Choice, offered []wire.Tool) []wire.Call {
-	if choice.Mode != wire.ChoiceNamed && choice.Mode != wire.ChoiceRequired && choice.Inner != wire.ChoiceRequired {
+	if !choice.Forces() {
 		return nil
 	}
 	for _, tool := range offered {

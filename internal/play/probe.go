@@ -44,7 +44,7 @@ func (s *Stage) findStyle(ctx context.Context) error {
 			return nil
 		}
 		var models []string
-		if err == nil && !timedOut(turn.Client.Response) {
+		if err == nil && !judge.IsTimeout(turn.Client.Response) {
 			models = s.models(ctx)
 		}
 		// With several models, a guess could spend the user's money at a real provider.
@@ -69,7 +69,7 @@ func (s *Stage) findStyle(ctx context.Context) error {
 // translator that refuses namespaces or streams outright still gets a verdict.
 func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	first, err := s.probe(ctx, styleProbe, true)
-	if err != nil || timedOut(first.Client.Response) || s.learnStyle(&first) || first.Client.Response.Status/100 == 2 {
+	if err != nil || judge.IsTimeout(first.Client.Response) || s.learnStyle(&first) || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
 	if turn, err := s.probe(ctx, styleProbe, false); err == nil && !s.learnStyle(&turn) {
@@ -90,7 +90,7 @@ func (s *Stage) learnStyle(turn *judge.Turn) bool {
 }
 
 func mayBeStarting(reply *wire.Message) bool {
-	return !timedOut(reply) && (reply.Status == 0 || reply.Status == http.StatusNotFound || reply.Status >= http.StatusInternalServerError)
+	return !judge.IsTimeout(reply) && (reply.Status == 0 || reply.Status == http.StatusNotFound || reply.Status >= http.StatusInternalServerError)
 }
 
 // models returns the ids that the translator lists, if it does.
@@ -120,7 +120,7 @@ func (s *Stage) advice(reply *wire.Message, models []string) string {
 		pickModel += "; it lists " + plain.Clip(strings.Join(models, ", "), maxFailure)
 	}
 	switch status := reply.Status; {
-	case timedOut(reply):
+	case judge.IsTimeout(reply):
 		return "The proxy hangs. If it is only slow, raise --timeout"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return "Pass the key that the proxy expects with --api-key or TOOLCERT_API_KEY"
