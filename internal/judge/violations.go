@@ -9,11 +9,19 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
+// breach is a violation wherever it stands, since a translator may move things.
+type breach struct {
+	check provider.Check
+	name  wire.ToolID
+}
+
 // checkViolations reports what the provider would reject, and who brought it about.
 func (t *trial) checkViolations() {
-	var own []provider.Violation
+	own := map[breach]bool{}
 	if len(t.violations) > 0 && t.Style == wire.StyleResponses {
-		own = append(provider.Strict().Check(t.request), t.ownHistoryViolations()...)
+		for _, v := range append(provider.Strict().Check(t.request), t.ownHistoryViolations()...) {
+			own[breach{v.Check, v.Name}] = true
+		}
 	}
 	for _, v := range t.violations {
 		r := checkRule(v.Check)
@@ -35,7 +43,7 @@ func (t *trial) checkViolations() {
 
 // faultOf blames a violation. own holds what is wrong with the client's request
 // itself, which a translator that keeps namespaces need not mend.
-func (t *trial) faultOf(v provider.Violation, own []provider.Violation) Party {
+func (t *trial) faultOf(v provider.Violation, own map[breach]bool) Party {
 	switch {
 	case t.malformed() != nil:
 		return ByClient
@@ -49,7 +57,7 @@ func (t *trial) faultOf(v provider.Violation, own []provider.Violation) Party {
 	case v.Check == provider.ResultOrphan && t.seen.Field("previous_response_id").Str != "",
 		v.Check == provider.ChoiceUndeclared && t.choiceUnbacked(),
 		strings.HasPrefix(v.Path, "tool_choice") && t.Style == wire.StyleResponses && t.choiceNamespaced(),
-		slices.ContainsFunc(own, func(o provider.Violation) bool { return o.Check == v.Check && o.Name == v.Name }):
+		own[breach{v.Check, v.Name}]:
 		return ByClient
 	}
 	return ByTranslator
