@@ -18,11 +18,6 @@ const (
 	// The mock waits this long for the rest of a crowd, or for the client to get a
 	// paused stream: far more than a busy proxy needs, so only one that buffers runs it out.
 	maxHold = 3 * time.Second
-	// Once a crowd has failed to gather, later ones wait this long: the requests queued behind them are on the clock.
-	briefHold = 100 * time.Millisecond
-	// A crowd's next request follows when one has arrived, or after this long. A burst overflows
-	// a short accept queue, such as Python's of 5, and each dropped connection costs a second.
-	crowdPace = 10 * time.Millisecond
 	// A process writes its log line after it has answered.
 	logDelay = 150 * time.Millisecond
 	// A translator that loops on the upstream leaves this many attempts as evidence.
@@ -103,19 +98,6 @@ func (t *take) observe(hop wire.Hop, aliases *judge.Aliases) {
 	})
 }
 
-// gather waits for the rest of a crowd. A translator may work on only a few
-// requests at a time, so the first wait that runs out lets the whole crowd go.
-func (s *Stage) gather(ctx context.Context, c *crowd) {
-	limit := maxHold
-	if s.narrow.Load() {
-		limit = briefHold
-	}
-	if !s.hold(ctx, c.complete, limit) && ctx.Err() == nil {
-		s.narrow.Store(true)
-		c.release()
-	}
-}
-
 // hold waits for done, and reports whether it came in time.
 func (s *Stage) hold(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
 	select {
@@ -147,27 +129,4 @@ func (t *take) printed(output string) []string {
 		}
 	}
 	return lines
-}
-
-// crowd holds the mock's replies until all of its requests have arrived.
-type crowd struct {
-	mu       sync.Mutex
-	missing  int
-	complete chan struct{}
-	release  func()
-	arrivals chan struct{}
-}
-
-func newCrowd(size int) *crowd {
-	complete := make(chan struct{})
-	return &crowd{missing: size, complete: complete, arrivals: make(chan struct{}, size), release: sync.OnceFunc(func() { close(complete) })}
-}
-
-func (c *crowd) arrive() {
-	c.arrivals <- struct{}{}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.missing--; c.missing == 0 {
-		c.release()
-	}
 }
