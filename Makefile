@@ -5,7 +5,7 @@ GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint dist bench opencodex published
+.PHONY: build test lint dist bench opencodex published manifest
 
 build:
 	go build -o toolcert ./cmd/toolcert
@@ -25,6 +25,9 @@ $(GOLANGCI_LINT):
 
 $(ACTIONLINT):
 	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+
+manifest:
+	go test ./internal/release -run TestThisVersionHasItsManifest -write-manifest
 
 dist:
 	scripts/dist.sh $(PLATFORMS)

@@ -73,7 +73,7 @@ func (b *bench) start(name string, command func(address string) *exec.Cmd) (*ser
 	cmd := command(address)
 	cmd.Stdout, cmd.Stderr = log, log
 	started := time.Now()
-	tree, err := process.Start(cmd)
+	tree, err := process.Start(cmd, nil)
 	if err != nil {
 		return nil, err
 	}

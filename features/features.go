@@ -23,8 +23,8 @@ var files embed.FS
 
 // Load compiles the feature files in paths, or without any the built-in suite.
 func Load(paths ...string) (*suite.Suite, error) {
-	s := new(suite.Suite)
-	if len(paths) == 0 {
+	s := &suite.Suite{BuiltIn: len(paths) == 0}
+	if s.BuiltIn {
 		return s, errors.Join(s.AddFS(files, "features"), s.AddFS(corpus.Regressions, "corpus"))
 	}
 	for _, path := range paths {

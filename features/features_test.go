@@ -25,10 +25,16 @@ var (
 // With -proxy, the other tests of this package would only bury the report.
 func TestMain(m *testing.M) {
 	flag.Parse()
-	if run := flag.Lookup("test.run"); *proxy != "" && run.Value.String() == "" {
+	if run := flag.Lookup("test.run"); proxyGiven() && run.Value.String() == "" {
 		_ = run.Value.Set("^TestFeatures$") // a string flag takes anything
 	}
 	os.Exit(m.Run())
+}
+
+// proxyGiven is true of an empty -proxy too, which must not fall back to the reference.
+func proxyGiven() (given bool) {
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "proxy" })
+	return given
 }
 
 func TestFeatures(t *testing.T) {
@@ -37,7 +43,7 @@ func TestFeatures(t *testing.T) {
 		return reference.New(reference.Options{Upstream: upstream})
 	})
 	switch {
-	case *proxy != "":
+	case proxyGiven():
 		var err error
 		if target, err = translators.URL(*proxy, *listen); err != nil {
 			t.Fatal(err)

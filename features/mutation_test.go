@@ -25,7 +25,7 @@ import (
 	"github.com/toolcert/toolcert/translators/reference"
 )
 
-var thorough = flag.Bool("thorough", false, "run each faulty translator on the levels below its own, and every scenario with rejections")
+var thorough = flag.Bool("thorough", false, "run every scenario with rejections, and not only those in which the provider objects")
 
 var builtInSuite = sync.OnceValues(func() (*suite.Suite, error) { return features.Load() })
 
@@ -150,9 +150,7 @@ func TestFaultsAreCaught(t *testing.T) {
 func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
 
 func TestFaultsPassLowerLevels(t *testing.T) {
-	if !*thorough {
-		t.Skip("run with -thorough")
-	}
+	t.Parallel()
 	var trials []*trial
 	for _, fault := range faulty.All() {
 		if own := rank(judge.Level(fault.Level)); own > 0 {

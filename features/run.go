@@ -2,6 +2,7 @@ package features
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -69,7 +70,10 @@ func (o Options) run(t *testing.T, target translators.Target) error {
 	if options.Client, err = client.Named(cmp.Or(o.Client, string(client.Codex))); err != nil {
 		return err
 	}
-	_, err = runner.Run(t.Context(), selection, options)
+	outcome, err := runner.Run(t.Context(), selection, options)
+	if err == nil && outcome.NoVerdict() != "" {
+		return errors.New(outcome.NoVerdict())
+	}
 	return err
 }
 

@@ -63,7 +63,7 @@ func TestStartIsolatesTheProgramAndPassesOnItsStatus(t *testing.T) {
 func TestStopRemovesTheHomeOfAProgramThatIgnoresTerm(t *testing.T) {
 	temp := setUp(t)
 	t.Setenv("PROGRAM", `trap '' TERM; : >state; echo up; exec sleep 60`)
-	tree, err := process.Start(recipe("start"))
+	tree, err := process.Start(recipe("start"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

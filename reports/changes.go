@@ -22,10 +22,7 @@ type change struct {
 
 func changesBetween(before, after *result.Result) changes {
 	c := changes{Before: subject(before), After: subject(after), Styles: styles(after)}
-	earlier := map[string]*result.Scenario{}
-	for _, s := range before.Scenarios {
-		earlier[s.ID] = s
-	}
+	earlier := before.ByID()
 	for _, now := range after.Scenarios {
 		then := earlier[now.ID]
 		if then == nil || then.Verdict == result.NotApplicable || now.Verdict == result.NotApplicable {

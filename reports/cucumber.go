@@ -50,10 +50,10 @@ type cucumberStep struct {
 // scenario of a feature named Baseline.
 func cucumber(r *result.Result) string {
 	scenarios := slices.Clone(r.Scenarios)
-	for _, stale := range r.Stale {
+	for _, f := range runFailures(r) {
 		scenarios = append(scenarios, &result.Scenario{
-			ID: "baseline/" + stale.Entry, Name: stale.Entry, Feature: "Baseline", File: stale.File, Line: stale.Line,
-			Verdict: result.Failed, Reason: staleAdvice(stale),
+			ID: f.Group + "/" + f.Name, Name: f.Name, Feature: strings.ToUpper(f.Group[:1]) + f.Group[1:], File: f.File, Line: f.Line,
+			Verdict: result.Failed, Reason: f.Message,
 		})
 	}
 	var features []*cucumberFeature

@@ -15,7 +15,7 @@ import (
 // sample has a scenario of every verdict, two causes and a stale line.
 func sample(t testing.TB) *result.Result {
 	t.Helper()
-	text, err := stored.ReadFile("testdata/format1.json")
+	text, err := stored.ReadFile("testdata/format1.json", stored.MaxResultSize)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,6 +23,7 @@ func sample(t testing.TB) *result.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	r.Scope = result.Whole // its suite is made up
 	return r
 }
 
@@ -35,7 +36,7 @@ func hostile(t testing.TB) *result.Result {
 	poison = func(v reflect.Value) {
 		switch v.Kind() {
 		case reflect.String:
-			if v.CanSet() && v.Type() != reflect.TypeFor[result.Verdict]() {
+			if v.CanSet() && v.Type() != reflect.TypeFor[result.Verdict]() && v.Type() != reflect.TypeFor[result.Scope]() {
 				v.SetString(v.String() + attack)
 			}
 		case reflect.Pointer:

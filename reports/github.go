@@ -35,8 +35,8 @@ func annotations(r *result.Result) string {
 		commands = append(commands, annotation(first.File, first.Line,
 			fmt.Sprintf("blocked (%s)", plain.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
 	}
-	for _, stale := range r.Stale {
-		commands = append(commands, annotation(stale.File, stale.Line, "stale baseline", staleAdvice(stale)))
+	for _, f := range runFailures(r) {
+		commands = append(commands, annotation(f.File, f.Line, f.Kind+" "+f.Group, f.Message))
 	}
 	verdict := fmt.Sprintf("%s: %s: %s", subject(r), headline(r), counts(r))
 	if len(r.Stale) > 0 {

@@ -10,7 +10,7 @@ import (
 
 func TestAnnotationsAreOneCommandALine(t *testing.T) {
 	command := regexp.MustCompile(`^::(error file=[^:,]+,line=\d+,|notice )title=[^:,]+::([^%\n]|%25|%0A)+\n$`)
-	for r, want := range map[*result.Result]int{sample(t): 5, hostile(t): 5, flood(t): 11} {
+	for r, want := range map[*result.Result]int{sample(t): 5, hostile(t): 6, flood(t): 11} {
 		report := draw(t, "github", r)
 		for line := range strings.Lines(report) {
 			if !command.MatchString(line) {

@@ -41,7 +41,7 @@ var pages = sync.OnceValue(func() *template.Template {
 		"whole":   plain.Line,
 		"anchor":  func(id string) string { return (&url.URL{Fragment: line(id)}).String() },
 		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": plain.Count,
-		"location": location, "requirement": requirement, "advice": staleAdvice,
+		"location": location, "requirement": requirement, "advice": staleAdvice, "remarks": remarks,
 		"place": place, "diff": briefDiff, "journey": journeyOf, "rule": ruleNamed,
 	}).Parse(pageText))
 })

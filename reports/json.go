@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/release"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/stored"
 )
@@ -16,7 +17,7 @@ func JSON(r *result.Result) string {
 
 // Load reads the json report in a file.
 func Load(path string) (*result.Result, error) {
-	text, err := stored.ReadFile(path)
+	text, err := stored.ReadFile(path, stored.MaxResultSize)
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +46,9 @@ func Parse(text string) (*result.Result, error) {
 			return nil, fmt.Errorf("scenarios[%d] has the unknown verdict %q", i, s.Verdict)
 		}
 		seen[s.ID] = true
+	}
+	if r.Scope == "" {
+		release.Shipped().Complete(r)
 	}
 	stated := r.Summary
 	if r.Tally(); r.Summary != stated {

@@ -70,11 +70,10 @@ func junit(r *result.Result) string {
 	for _, scenario := range r.Scenarios {
 		add(junitScenario(scenario))
 	}
-	for _, stale := range r.Stale {
-		advice := staleAdvice(stale)
+	for _, f := range runFailures(r) {
 		add(junitCase{
-			Name: line(stale.Entry), Class: "baseline", File: line(stale.File), Line: stale.Line,
-			Failure: &junitOutcome{Message: advice, Type: "stale", Text: advice},
+			Name: f.Name, Class: f.Group, File: f.File, Line: f.Line,
+			Failure: &junitOutcome{Message: f.Message, Type: f.Kind, Text: f.Message},
 		})
 	}
 	out, err := xml.MarshalIndent(run, "", "  ")

@@ -9,7 +9,8 @@ import (
 )
 
 func TestJUnitReadsBackWithEveryVerdict(t *testing.T) {
-	for _, r := range []*result.Result{sample(t), hostile(t)} {
+	const cases = "system-out failure failure error skipped skipped failure"
+	for r, want := range map[*result.Result]string{sample(t): "7 3 1 2 " + cases, hostile(t): "8 4 1 2 " + cases + " failure"} {
 		var run struct {
 			Tests    int `xml:"tests,attr"`
 			Failures int `xml:"failures,attr"`
@@ -26,7 +27,7 @@ func TestJUnitReadsBackWithEveryVerdict(t *testing.T) {
 		for _, c := range run.Cases {
 			got += " " + c.Children[0].XMLName.Local
 		}
-		if want := "7 3 1 2 system-out failure failure error skipped skipped failure"; got != want {
+		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

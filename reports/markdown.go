@@ -74,7 +74,10 @@ func markdownHead(r *result.Result, causes []*cause) string {
 		sign = "❌"
 	}
 	head := fmt.Sprintf("## %s %s: %s\n\n**%s**\n\nJudged by toolcert %s with %s.\n",
-		sign, code(subject(r)), headline(r), counts(r), code(r.Toolcert), code(setting(r)))
+		sign, code(subject(r)), prose(headline(r)), counts(r), code(r.Toolcert), code(setting(r)))
+	if all := remarks(r); all != nil {
+		head += "\n" + listed(all, func(remark string) string { return "- " + code(remark) })
+	}
 	if len(causes) > 0 {
 		head += "\n" + causeTable(causes)
 	}

@@ -15,7 +15,7 @@ func markdownMatrix(runs []*result.Result) string {
 	head, levels := "| Requirement |", "| **Level reached** |"
 	for _, c := range m.Columns {
 		head += fmt.Sprintf(" %s<br>%s |", code(c.Subject), prose(c.Styles))
-		levels += " **" + c.Level + "** |"
+		levels += " **" + prose(c.Level) + "** |"
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n|---|%s\n%s\n", head, strings.Repeat(":-:|", len(runs)), levels)

@@ -35,8 +35,8 @@ const matrixLegend = "A cell counts the scenarios that passed, of those that app
 func matrixOf(runs []*result.Result) matrix {
 	m := matrix{Rows: rowsOf(runs), Caveats: caveatsOf(runs)}
 	for i, r := range runs {
-		level := string(LevelReached(r))
-		if len(r.Unselected) > 0 {
+		level := qualified(r, LevelReached(r))
+		if r.Scope != result.Whole || r.Incomplete != "" {
 			level = "partial run"
 		}
 		m.Columns = append(m.Columns, column{subject(r), styles(r), level})

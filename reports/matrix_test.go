@@ -22,7 +22,7 @@ func later(t *testing.T) *result.Result {
 func TestMatrixCountsByRequirement(t *testing.T) {
 	other := sample(t)
 	other.Translator.Name, other.Profile = "other", "xai"
-	other.Scenarios, other.Unselected = other.Scenarios[:1], []string{"the rest"}
+	other.Scenarios, other.Scope = other.Scenarios[:1], result.Partial
 	report := draw(t, "markdown", sample(t), other, later(t))
 	inOrder(t, report,
 		"| **Level reached** | **none** | **partial run** | **none** |",
@@ -57,7 +57,7 @@ func TestLevelReached(t *testing.T) {
 		"blocked passed passed":                        reports.NoLevel,
 		"not-applicable not-applicable not-applicable": reports.NoLevel,
 	} {
-		r := &result.Result{Level: judge.Hardened}
+		r := &result.Result{Scope: result.Whole, Level: judge.Hardened}
 		for i, verdict := range strings.Fields(verdicts) {
 			r.Scenarios = append(r.Scenarios, &result.Scenario{Level: judge.Levels()[i], Verdict: result.Verdict(verdict)})
 		}

@@ -3,8 +3,11 @@ package reports
 import (
 	"fmt"
 
+	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
 // NoLevel is the level of a translator that does not pass core.
@@ -12,7 +15,11 @@ const NoLevel judge.Level = "none"
 
 // LevelReached is the highest level that r passes in full, with those below it.
 // A blocked or known scenario is no pass, and nor is a run in which nothing applied.
+// A part of the suite, or a user's own scenarios, reach no level.
 func LevelReached(r *result.Result) judge.Level {
+	if r.Scope != result.Whole {
+		return NoLevel
+	}
 	reached, passed := NoLevel, 0
 	for _, level := range judge.Levels() {
 		s := scoreOf(r, func(s *result.Scenario) bool { return s.Level == level })
@@ -22,6 +29,25 @@ func LevelReached(r *result.Result) judge.Level {
 		reached = level
 	}
 	return reached
+}
+
+// Limits says in a few words each how a level was reached other than in the usual
+// way: under the default profile and client, with every check, by a user's translator.
+func Limits(r *result.Result, level judge.Level) []string {
+	var limits []string
+	if r.Translator.BuiltIn != "" && r.Translator.BuiltIn != r.Translator.Name {
+		limits = append(limits, "built-in "+r.Translator.BuiltIn)
+	}
+	if r.Profile != provider.Strict().Name {
+		limits = append(limits, "profile "+r.Profile)
+	}
+	if r.Client != client.Codex {
+		limits = append(limits, "client "+string(r.Client))
+	}
+	if left := len(r.LeftOut(level)); left > 0 {
+		limits = append(limits, plain.Count(left, "check")+" left out")
+	}
+	return limits
 }
 
 // score counts some scenarios of a run.

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -29,6 +30,9 @@ func Terminal(r *result.Result, colour bool) string {
 		s.cause(c)
 	}
 	for _, o := range obstaclesOf(r) {
+		if o.Reason == result.NotRun || o.Reason == r.Incomplete {
+			continue // a remark says so once
+		}
 		s.obstacle(o)
 	}
 	if len(r.Stale) > 0 {
@@ -36,7 +40,8 @@ func Terminal(r *result.Result, colour bool) string {
 		for _, stale := range r.Stale {
 			fmt.Fprintf(s, "  %s\n", staleAdvice(stale))
 		}
-		if r.Summary.Conforms() { // otherwise it would accept the new failures too
+		// With new failures it would accept those too.
+		if r.Summary.Conforms() && !slices.ContainsFunc(r.Stale, func(stale result.StaleLine) bool { return stale.Unknown }) {
 			fmt.Fprintf(s, "  or run again with --write-baseline %s\n", line(plain.Shell(r.Stale[0].File)))
 		}
 	}
@@ -107,6 +112,9 @@ func (s *screen) recap(causes []*cause) {
 }
 
 func (s *screen) notes(r *result.Result) {
+	for _, remark := range remarks(r) {
+		fmt.Fprintln(s, remark)
+	}
 	noted := 0
 	for _, scenario := range r.Scenarios {
 		if scenario.Verdict == result.Passed && len(scenario.Notes) > 0 {

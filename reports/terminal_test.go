@@ -37,11 +37,11 @@ func TestTerminalVerdicts(t *testing.T) {
 		scenario int
 		stale    bool
 	}{
-		"PASS conforms: 1 passed":                         {0, false},
-		"FAIL the baseline is out of date: 1 passed":      {0, true},
-		"FAIL does not conform: 0 passed, 1 blocked":      {3, false},
-		"PASS no new failure: 0 passed, 1 known":          {4, false},
-		"no scenario applies: 0 passed, 1 not applicable": {5, false},
+		"PASS conforms at level hardened: 1 passed":           {0, false},
+		"FAIL the baseline is out of date: 1 passed":          {0, true},
+		"FAIL does not conform: 0 passed, 1 blocked":          {3, false},
+		"PASS no new failure: 0 passed, 1 known":              {4, false},
+		"FAIL nothing was judged: 0 passed, 1 not applicable": {5, false},
 	} {
 		r := sample(t)
 		if r.Scenarios = []*result.Scenario{r.Scenarios[c.scenario]}; !c.stale {
@@ -60,7 +60,7 @@ func TestOnlyAWholeRunNamesALowerLevel(t *testing.T) {
 	r.Scenarios = []*result.Scenario{r.Scenarios[0], r.Scenarios[3]}
 	r.Tally()
 	inOrder(t, draw(t, "terminal", r), "FAIL conforms only up to level core")
-	r.Unselected = []string{"another/core-scenario"}
+	r.Scope = result.Partial
 	inOrder(t, draw(t, "terminal", r), "FAIL does not conform")
 }
 

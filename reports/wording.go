@@ -2,8 +2,10 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/result"
 )
 
@@ -31,21 +33,55 @@ func setting(r *result.Result) string {
 	return line(fmt.Sprintf("style %s; level %s; profile %s; client %s", styles(r), r.Level, r.Profile, client))
 }
 
-// headline is the verdict.
+// headline is the verdict. Only a run of the whole suite up to its level conforms.
 func headline(r *result.Result) string {
 	switch level := LevelReached(r); {
-	case !r.Summary.Conforms() && level != NoLevel && len(r.Unselected) == 0:
-		return "conforms only up to level " + string(level)
+	case r.Incomplete != "":
+		return "incomplete run"
+	case !r.Summary.Conforms() && level != NoLevel:
+		return "conforms only up to level " + qualified(r, level)
 	case !r.Summary.Conforms():
 		return "does not conform"
 	case len(r.Stale) > 0:
 		return "the baseline is out of date"
+	case r.NoVerdict() != "":
+		return "nothing was judged"
 	case r.Summary.Known > 0:
 		return "no new failure"
-	case r.Summary.Passed == 0:
-		return "no scenario applies"
+	case r.Scope == result.Partial:
+		return "no failure in a partial run"
+	case r.Scope == result.Custom:
+		return "no failure in these scenarios"
+	default:
+		return "conforms at level " + qualified(r, level)
 	}
-	return "conforms"
+}
+
+// qualified is a level with what limits its meaning.
+func qualified(r *result.Result, level judge.Level) string {
+	if limits := Limits(r, level); limits != nil {
+		return line(fmt.Sprintf("%s (%s)", level, strings.Join(limits, ", ")))
+	}
+	return string(level)
+}
+
+// runFailure is what fails a run though it is no scenario's doing.
+type runFailure struct {
+	Group, Name, File string
+	Line              int
+	Kind, Message     string
+}
+
+// runFailures lets the formats that know only tests show a stale baseline, or a run without a verdict.
+func runFailures(r *result.Result) []runFailure {
+	var all []runFailure
+	for _, stale := range r.Stale {
+		all = append(all, runFailure{"baseline", line(stale.Entry), line(stale.File), stale.Line, "stale", staleAdvice(stale)})
+	}
+	if why := r.NoVerdict(); why != "" {
+		all = append(all, runFailure{"run", headline(r), "toolcert", 1, "no-verdict", line(why)})
+	}
+	return all
 }
 
 // counts lists the verdicts that occurred.
@@ -77,4 +113,19 @@ func (f failure) title() string {
 
 func staleAdvice(stale result.StaleLine) string {
 	return line(fmt.Sprintf("remove line %d of %s, %q: %s", stale.Line, stale.File, stale.Entry, stale.Why))
+}
+
+// remarks are what a reader must know of the run as a whole.
+func remarks(r *result.Result) []string {
+	all := slices.Clone(r.Notes)
+	if left := r.LeftOut(r.Level); left != nil && r.Scope == result.Whole {
+		all = append(all, "left out: "+strings.Join(left, ", ")+"; "+r.ByID()[left[0]].Reason)
+	}
+	if why := r.NoVerdict(); why != "" {
+		all = append(all, headline(r)+": "+why)
+	}
+	for i, remark := range all {
+		all[i] = line(remark)
+	}
+	return all
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes reports/published again: certifies each translator, verifies the certificate, and draws the matrix.
-# The evidence and the HTML reports stay in $TOOLCERT_CACHE/certificates. Run it as: make published
+# The certificates themselves stay in $TOOLCERT_CACHE/certificates. Run it as: make published
 set -eu
 cd "$(dirname -- "$0")/.."
 
@@ -27,19 +27,17 @@ both_routes() {
 	certify "$1-$3-responses" "$2" "$3" --model resp/mock-resp -- "recipes/$1.sh" start "$3"
 }
 
-certify reference reference "$(./toolcert --version | cut -d' ' -f3)"
+certify reference reference "$(./toolcert --version | cut -d' ' -f3)" --translator reference
 both_routes opencodex opencodex 2.63.0
 both_routes opencodex opencodex 2.100.40
 both_routes litellm LiteLLM 1.108.22
 both_routes 9router 9router 0.5.69
 
 # Nothing published is touched until every run has worked.
-rm -rf "${published:?}"/*/
+rm -f "${published:?}"/*.txt
 set --
 for folder in $folders; do
-	mkdir -p "$published/$folder"
-	cp "$work/$folder/certificate.json" "$work/$folder/badge.svg" "$published/$folder/"
-	cp "$work/$folder.txt" "$published/$folder/report.txt"
+	cp "$work/$folder.txt" "$published/"
 	set -- "$@" "$work/$folder"
 done
 ./toolcert report "$@" --report "markdown:$published/matrix.md" --report "html:$published/matrix.html"

@@ -38,7 +38,7 @@ func Command(argv []string) Target {
 		return Target{Start: func(context.Context, string) (*Running, error) { return nil, errors.New("no command to start") }}
 	}
 	name := filepath.Base(argv[0])
-	return Target{Name: name, Start: func(ctx context.Context, upstream string) (*Running, error) {
+	return Target{Name: name, Command: argv, Start: func(ctx context.Context, upstream string) (*Running, error) {
 		port, err := freePort()
 		if err != nil {
 			return nil, err
@@ -49,7 +49,7 @@ func Command(argv []string) Target {
 			cmd.Args = append(cmd.Args, fill.Replace(arg))
 		}
 		cmd.Env = append(os.Environ(), "PORT="+port, "TOOLCERT_UPSTREAM="+upstream)
-		tree, err := process.Start(cmd)
+		tree, err := process.Start(cmd, process.Observer(ctx))
 		if err != nil {
 			return nil, fmt.Errorf("cannot start %s: %w", plain.Line(name), err)
 		}

@@ -15,6 +15,9 @@ type Target struct {
 	// Listen is where the translator expects its upstream. If it is empty, the
 	// mock takes any free loopback port.
 	Listen string
+	// Command is how it was given: a program and its arguments, or a URL. The keys
+	// in it are masked in every result.
+	Command []string
 	// Start brings the translator up in front of upstream, a base URL that ends
 	// in /v1, and returns once it accepts connections or ctx ends.
 	Start func(ctx context.Context, upstream string) (*Running, error)

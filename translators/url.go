@@ -28,7 +28,7 @@ func URL(proxyURL, listen string) (Target, error) {
 	}
 	path := strings.TrimSuffix(strings.TrimRight(parsed.EscapedPath(), "/"), "/responses")
 	base := (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host}).String() + strings.TrimRight(path, "/")
-	return Target{Name: base, Listen: listen, Start: func(context.Context, string) (*Running, error) {
+	return Target{Name: base, Listen: listen, Command: []string{proxyURL}, Start: func(context.Context, string) (*Running, error) {
 		return &Running{URL: base, Stop: func() {}}, nil
 	}}, nil
 }

@@ -52,10 +52,11 @@ func Validate(text string) error {
 // key order, spacing and escapes.
 func SameJSON(a, b string) bool { return a == b || Canonical(a) == Canonical(b) }
 
-// Canonical is the one spelling of a JSON value (RFC 8785). Invalid JSON stays as it is.
+// Canonical is the one spelling of a JSON value: that of RFC 8785, except that an
+// integer keeps every digit. Invalid JSON stays as it is.
 func Canonical(text string) string {
 	value := jsontext.Value(text)
-	if value.Canonicalize(lenient) != nil {
+	if value.Canonicalize(lenient, jsontext.CanonicalizeRawInts(false)) != nil {
 		return text
 	}
 	return string(value)

@@ -61,16 +61,16 @@ func TestAction(t *testing.T) {
 		code         int
 		log, summary string
 	}{
-		{map[string]string{"command": proxy, "args": "--id\nround-trip\n\n", "reports": "my reports"}, exitConforms, `::notice .*me/my-proxy: conforms`, "✅"},
+		{map[string]string{"command": proxy, "args": "--id\nround-trip\n\n", "reports": "my reports"}, exitConforms, `::notice .*me/my-proxy: no failure in a partial run`, "✅"},
 		{
-			map[string]string{"command": proxy + " --style responses", "args": "--id=round-trip\r\n--profile=no-namespaces", "api-key": "sk-private-0123456789"},
+			map[string]string{"command": proxy + " --style responses --upstream-key my-private-one", "args": "--id=round-trip\r\n--profile=no-namespaces", "api-key": "sk-private-0123456789"},
 			exitFails, `(?s)^::stop-commands::\w{32}\n.*FAIL.*\n::\w{32}::\n::error file=`, "❌",
 		},
 		{map[string]string{"command": proxy, "baseline": "$(echo no) such"}, exitBadInput, `no baseline at \$\(echo no\) such`, ""},
 		{nil, exitBadInput, "Set the command input", ""},
 	} {
 		log, summary, code := runAction(t, c.inputs)
-		if code != c.code || !regexp.MustCompile(c.log).MatchString(log) || !strings.Contains(summary, c.summary) || strings.Contains(log+summary, "sk-private") {
+		if code != c.code || !regexp.MustCompile(c.log).MatchString(log) || !strings.Contains(summary, c.summary) || strings.Contains(log+summary, "-private") {
 			t.Errorf("%v exited with %d:\n%s\n%s", c.inputs, code, log, summary)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
@@ -28,7 +28,7 @@ type certifyFlags struct {
 func certifyCommand() *cobra.Command {
 	var f certifyFlags
 	cmd := &cobra.Command{
-		Use:   "certify --name NAME --version V --out DIR [TARGET]",
+		Use:   "certify --name NAME --version V --out DIR TARGET",
 		Short: "Run the whole suite, and write a certificate with its evidence",
 		Long: `Certify plays every built-in scenario, with no filter or baseline, and writes to DIR
 the highest level that was passed in full, the evidence, an HTML report and a badge.
@@ -67,7 +67,7 @@ func (f *certifyFlags) check(cmd *cobra.Command, args []string) error {
 	case badLevel != nil && judge.Level(f.require) != reports.NoLevel:
 		return fmt.Errorf("--require: %w, or none", badLevel)
 	}
-	if err := f.outputs.check(); err != nil {
+	if err := cmp.Or(f.target.require(cmd), f.outputs.check()); err != nil {
 		return err
 	}
 	for _, out := range f.outputs.outputs {
@@ -87,25 +87,24 @@ func (f *certifyFlags) certify(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	options.Progress = progress(cmd)
+	options.Evidence = true
 	options.Again = func(scenario *suite.Scenario) string { return f.target.again("toolcert", "run", "--id", scenario.ID) }
-	outcome, err := runner.Run(cmd.Context(), selection, options)
+	outcome, err := f.outputs.run(cmd, selection, options)
 	if err != nil {
+		return err
+	}
+	outcome.Translator.Name, outcome.Translator.Version, outcome.Translator.BuiltIn = f.name, f.version, f.target.translator
+	var claims certificate.Claims
+	if outcome.JudgedAny() {
+		claims, err = certificate.Write(f.out, outcome)
+	} else {
+		err = errors.New("no certificate is written, since no scenario was judged")
+	}
+	if err := errors.Join(err, f.outputs.write(cmd, outcome)); err != nil {
 		return couldNotRun(err)
 	}
-	if f.target.proxy == "" && f.target.command == nil {
-		outcome.Translator.BuiltIn = outcome.Translator.Name
-	}
-	outcome.Translator.Name, outcome.Translator.Version = f.name, f.version
-	level, err := certificate.Write(f.out, outcome)
-	if err != nil {
-		return couldNotRun(err)
-	}
-	if err := f.outputs.write(cmd, outcome); err != nil {
-		return couldNotRun(err)
-	}
-	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", level, plain.Line(f.out))
-	if !level.Includes(judge.Level(f.require)) {
+	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", claims.Award(), plain.Line(f.out))
+	if !claims.Level.Includes(judge.Level(f.require)) {
 		return errFails
 	}
 	return nil

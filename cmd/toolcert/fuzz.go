@@ -143,12 +143,13 @@ func (r *fuzzReport) run(options fuzz.Options) error {
 func (r *fuzzReport) found(cause fuzz.Cause) error {
 	r.status.show("")
 	out := r.cmd.OutOrStdout()
-	fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
+	// If nobody reads on, as after "| head", the search ends once this cause is saved.
+	_, unread := fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
 	if cause.Feature == nil {
 		fmt.Fprint(out, cause.SuspectsText())
 		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
 		fmt.Fprintf(out, "  again: %s\n", plain.Line(again))
-		return nil
+		return unread
 	}
 	path, created, err := r.folder.Save(cause.Feature)
 	if err != nil {
@@ -162,5 +163,5 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 		label = "wrote:"
 	}
 	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, plain.Line(path), plain.Line(r.target.again("toolcert", "run", path)))
-	return nil
+	return unread
 }

@@ -46,6 +46,7 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 	flags.StringVar(&profileName, "profile", "strict", "judge by the rules of the provider with this `NAME`")
 	flags.StringVar(&clientName, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
 	flags.StringVar(&levelName, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
+	flags.BoolVar(&printer.KeepText, "keep-text", false, "quote prompts, arguments, outputs and descriptions; "+keepTextPromise)
 	flags.BoolVar(&printer.JSON, "json", false, "print one JSON document")
 	return cmd
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
+// keepTextPromise is as much as masking can promise of free text.
+const keepTextPromise = "keys that can be recognised are masked, and any other secret in them stays"
+
 // logFlags are what import and replay share: logs to read, and a TARGET.
 type logFlags struct {
 	importer.Importer
@@ -30,7 +33,7 @@ type logFlags struct {
 
 func (f *logFlags) register(cmd *cobra.Command) {
 	f.target.register(cmd)
-	cmd.Flags().BoolVar(&f.KeepText, "keep-text", false, "keep prompts, arguments, outputs and descriptions; never credentials")
+	cmd.Flags().BoolVar(&f.KeepText, "keep-text", false, "keep prompts, arguments, outputs and descriptions; "+keepTextPromise)
 	cmd.Flags().StringVar(&f.level, "level", string(judge.Codex), "look for broken rules up to this `LEVEL`: core, codex or hardened")
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -15,9 +16,15 @@ import (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	// Otherwise a write to a closed pipe, as in "| head", would end the process before it has
+	// stopped a proxy or finished a request. Ignoring the signal would pass to children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := rootCommand().ExecuteContext(ctx)
 	stop()
+	if errors.Is(err, syscall.EPIPE) {
+		os.Exit(exitCouldNotRun)
+	}
 	if err != nil && err.Error() != "" {
 		printError(os.Stderr, err)
 	}

@@ -15,7 +15,9 @@ import (
 
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/baseline"
 )
@@ -122,45 +124,88 @@ func (o *outputFlags) readBaseline() error {
 	if path == "" {
 		return nil
 	}
-	text, err := os.ReadFile(path)
-	if missing := errors.Is(err, fs.ErrNotExist); missing && o.writeBaseline == "" {
-		return fmt.Errorf("there is no baseline at %s; make it with --write-baseline %s", path, plain.Shell(path))
-	} else if err != nil && !missing {
-		return fmt.Errorf("reading the baseline: %w", err)
+	var err error
+	o.known, err = baseline.Load(path)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+	case o.writeBaseline == "":
+		err = fmt.Errorf("there is no baseline at %s; make it with --write-baseline %s", path, plain.Shell(path))
+	default:
+		o.known, err = baseline.Parse(path, "")
 	}
-	o.known, err = baseline.Parse(path, string(text))
 	return err
 }
 
-// finish applies the baseline, writes every report, and returns errFails if the run does not pass.
-func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
+// clear empties the reports of an earlier run, so that none outlives a run that is killed.
+func (o *outputFlags) clear() error {
+	for _, out := range o.outputs {
+		if err := stored.Empty(out.file); err != nil {
+			return couldNotRun(err)
+		}
+	}
+	return nil
+}
+
+// abandon ends a command before its run. Bad usage costs no file.
+func (o *outputFlags) abandon(err error) error {
+	if exitCode(err) == exitCouldNotRun {
+		return errors.Join(err, o.clear())
+	}
+	return err
+}
+
+// run plays the selection. If that cannot be finished, it writes what there is.
+func (o *outputFlags) run(cmd *cobra.Command, selection *suite.Selection, options runner.Options) (*result.Result, error) {
+	if err := o.clear(); err != nil {
+		return nil, err
+	}
+	options.Progress = progress(cmd)
+	r, err := runner.Run(cmd.Context(), selection, options)
 	r.Translator.Name = cmp.Or(o.name, r.Translator.Name)
+	switch {
+	case err == nil:
+		return r, nil
+	case r.JudgedAny():
+		return nil, couldNotRun(errors.Join(err, o.write(cmd, r)))
+	}
+	return nil, couldNotRun(errors.Join(err, o.writeReports(cmd, r)))
+}
+
+// finish applies the baseline, writes every report, and returns what sets the exit code.
+func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
 	var unwritten error
 	if o.writeBaseline != "" {
 		unwritten = o.updateBaseline(cmd, r)
 	} else if o.known != nil {
 		o.known.Apply(r)
 	}
-	if err := errors.Join(unwritten, o.write(cmd, r)); err != nil {
+	switch err := errors.Join(unwritten, o.write(cmd, r)); {
+	case err != nil:
 		return couldNotRun(err)
-	}
-	if !r.Passes() {
+	case r.Fails():
 		return errFails
+	case r.NoVerdict() != "":
+		return couldNotRun(errors.New(r.NoVerdict()))
 	}
 	return nil
 }
 
-// write writes each report even if another fails, and the terminal report last.
+// write writes the reports, and the terminal report last.
 func (o *outputFlags) write(cmd *cobra.Command, r *result.Result) error {
+	unwritten, screen := o.writeReports(cmd, r), o.terminal(cmd)
+	_, err := io.WriteString(screen, reports.Terminal(r, wantsColour(screen)))
+	return errors.Join(unwritten, err)
+}
+
+// writeReports writes each report that was asked for, even if another fails.
+func (o *outputFlags) writeReports(cmd *cobra.Command, r *result.Result) error {
 	var failures []error
 	for _, out := range o.outputs {
 		if out.file != "" || out.takesStdout() {
 			failures = append(failures, out.write(cmd, out.format.Render(r, false)))
 		}
 	}
-	screen := o.terminal(cmd)
-	_, err := io.WriteString(screen, reports.Terminal(r, wantsColour(screen)))
-	return errors.Join(append(failures, err)...)
+	return errors.Join(failures...)
 }
 
 // terminal is where the terminal report goes.
@@ -172,7 +217,10 @@ func (o *outputFlags) terminal(cmd *cobra.Command) io.Writer {
 }
 
 func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error {
-	added, removed := o.known.Update(r)
+	added, removed, err := o.known.Update(r)
+	if err != nil {
+		return err
+	}
 	if err := stored.WriteFile(o.writeBaseline, o.known.String()); err != nil {
 		return err
 	}

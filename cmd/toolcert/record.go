@@ -37,7 +37,7 @@ func recordCommand() *cobra.Command {
 
 Traffic passes unchanged. Each conversation becomes a cassette in DIR, which
 inspect, import and replay read. Prompts, arguments and other texts are replaced
-by placeholders, and credentials are never written. Stop it with Ctrl-C.`,
+by placeholders, and no header with a key is written. Stop it with Ctrl-C.`,
 		Example: `  toolcert record --proxy http://127.0.0.1:8317/v1 --out cassettes
   toolcert record --proxy http://127.0.0.1:8317/v1 --upstream https://api.deepseek.com/v1 --out cassettes`,
 		Args: cobra.NoArgs,
@@ -54,7 +54,7 @@ by placeholders, and credentials are never written. Stop it with Ctrl-C.`,
 	flags.StringVar(&back.address, "upstream-listen", "127.0.0.1:8791", "take the proxy's upstream requests on this `ADDR`")
 	flags.StringVar(&back.target, "upstream", "", "the provider's base `URL`; without it, only the client's side is recorded")
 	flags.StringVar(&options.Folder, "out", "", "write the cassettes into this `DIR`")
-	flags.BoolVar(&options.KeepText, "keep-text", false, "keep prompts, arguments and other content, though never credentials")
+	flags.BoolVar(&options.KeepText, "keep-text", false, "keep prompts, arguments and other content; "+keepTextPromise)
 	cobra.CheckErr(cmd.MarkFlagRequired("proxy"))
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd

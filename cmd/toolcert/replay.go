@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,7 +11,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/importer"
 	"github.com/toolcert/toolcert/corpus/replay"
 	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
@@ -21,7 +23,7 @@ func replayCommand() *cobra.Command {
 		outputs outputFlags
 	)
 	cmd := &cobra.Command{
-		Use:   "replay FILE... [TARGET]",
+		Use:   "replay FILE... TARGET",
 		Short: "Say whether a log still fails on a translator, and what is different now",
 		Long: `Replay imports the logs and runs their cases in one step, and writes no scenario. For each
 case it says whether it still fails, and shows how the upstream names, the history, the choice
@@ -35,7 +37,7 @@ some input could not be read.
 			if err := flags.parse(cmd, args); err != nil {
 				return err
 			}
-			if err := outputs.check(); err != nil {
+			if err := cmp.Or(flags.target.require(cmd), outputs.check()); err != nil {
 				return err
 			}
 			return flags.orUnreadable(replayLogs(cmd, &flags, &outputs))
@@ -54,15 +56,21 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 	if err := flags.each(cmd, func(found *importer.Found) error {
 		cases = append(cases, found)
 		return found.Feature.Load(&loaded, "")
-	}); err != nil || cases == nil {
-		return err
+	}); err != nil {
+		return outputs.abandon(err)
+	}
+	switch {
+	case cases == nil && flags.unreadable > 0:
+		return nil
+	case cases == nil:
+		return outputs.abandon(couldNotRun(errors.New("the logs hold no request to replay")))
 	}
 	selection, err := loaded.Select(suite.Filter{Any: true})
 	if err != nil {
 		return err
 	}
 	options := flags.options
-	options.Progress = progress(cmd)
+	options.Evidence = true
 	options.Again = func(scenario *suite.Scenario) string {
 		words := []string{"toolcert", "replay", cases[slices.Index(loaded.Scenarios, scenario)].At.Path, "--level", flags.level}
 		if flags.KeepText {
@@ -70,14 +78,18 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 		}
 		return flags.target.again(words...)
 	}
-	outcome, err := runner.Run(cmd.Context(), selection, options)
+	outcome, err := outputs.run(cmd, selection, options)
 	if err != nil {
-		return couldNotRun(err)
+		return err
 	}
 	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", plain.Count(len(cases), "distinct case"), plain.Count(flags.Requests, "request"))
 	for i, scenario := range outcome.Scenarios {
 		scenario.File, scenario.Line = cases[i].At.Path, max(cases[i].At.Line, 1)
+		if cases[i].LacksCulprit && scenario.Verdict == result.Passed {
+			scenario.Verdict, scenario.Reason, scenario.LeftOut = result.NotApplicable, importer.CulpritMissing, true
+		}
 		fmt.Fprintln(outputs.terminal(cmd), replay.Compare(flags.Setting, cases[i], scenario))
 	}
+	outcome.Tally()
 	return outputs.finish(cmd, outcome)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/suite"
 )
 
@@ -49,9 +48,8 @@ provider behind it, and reports each failure with its cause.
 				return err
 			}
 			if err := codex.open(cmd.Context(), &target, &options); err != nil {
-				return err
+				return outputs.abandon(err)
 			}
-			options.Progress = progress(cmd)
 			options.Again = func(scenario *suite.Scenario) string {
 				words := slices.Concat([]string{"toolcert", "run"}, paths, []string{"--id", scenario.ID})
 				if scenario.Level == "" && filter.level != "" {
@@ -59,9 +57,9 @@ provider behind it, and reports each failure with its cause.
 				}
 				return target.again(words...)
 			}
-			outcome, err := runner.Run(cmd.Context(), selection, options)
+			outcome, err := outputs.run(cmd, selection, options)
 			if err != nil {
-				return couldNotRun(err)
+				return err
 			}
 			return outputs.finish(cmd, outcome)
 		},

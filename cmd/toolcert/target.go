@@ -24,7 +24,7 @@ import (
 )
 
 const targetHelp = `TARGET is one of:
-  (nothing)                  the reference translator, in each style
+  (nothing)                  for run and fuzz: the reference translator, in each style
   --translator NAME          a built-in one; see 'toolcert list translators'
   --proxy URL --listen ADDR  a running proxy whose upstream is http://ADDR/v1
   -- COMMAND ARGS...         a proxy to start and stop. {port} and {upstream} in ARGS, and PORT and
@@ -60,20 +60,35 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.flags.BoolVar(&f.reject, "reject", false, "let the mock send its rejections, and not only record them")
 	f.flags.IntVar(&f.jobs, "jobs", runner.DefaultJobs, "how many scenarios or cases run at once")
 	f.flags.DurationVar(&f.timeout, "timeout", play.DefaultTimeout, "how long one request may take")
-	f.flags.DurationVar(&f.startTimeout, "start-timeout", play.DefaultStartTimeout, "how long COMMAND may take to listen; --timeout, if only that is given")
+	f.flags.DurationVar(&f.startTimeout, "start-timeout", play.DefaultStartTimeout, "how long COMMAND may take to listen; at least --timeout, if only that is given")
 	cmd.Flags().AddFlagSet(f.flags)
 }
 
 // split takes the command after "--" off the arguments, and returns the rest.
 func (f *targetFlags) split(cmd *cobra.Command, args []string) ([]string, error) {
+	// An unset shell variable would make a flag fall back to its default, and judge something else.
+	for _, name := range []string{"proxy", "translator", "profile", "model", "level"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return nil, fmt.Errorf("--%s is empty; if it comes from a variable, is that set?", name)
+		}
+	}
 	dash := cmd.ArgsLenAtDash()
 	if dash < 0 {
 		return args, nil
 	}
-	if f.command = args[dash:]; len(f.command) == 0 {
+	f.command = args[dash:]
+	if len(f.command) == 0 || f.command[0] == "" {
 		return nil, errors.New("a command must follow --")
 	}
 	return args[:dash], nil
+}
+
+// require is for the commands whose result would mislead if it were the reference's.
+func (f *targetFlags) require(cmd *cobra.Command) error {
+	if f.given() {
+		return nil
+	}
+	return fmt.Errorf("%s needs a TARGET: -- COMMAND, --proxy URL --listen ADDR, or for toolcert's own, --translator %s", cmd.Name(), builtin.Reference)
 }
 
 // given reports whether a TARGET was named.
@@ -90,10 +105,10 @@ func (f *targetFlags) neededLevel() string {
 // options checks the flags and turns them into a run's options. Call split first.
 func (f *targetFlags) options() (runner.Options, error) {
 	options := runner.Options{Jobs: f.jobs, Options: play.Options{
-		Reject: f.reject, Model: f.model, APIKey: f.key(), Timeout: f.timeout, StartTimeout: f.startTimeout,
+		Reject: f.reject, Model: f.model, APIKey: f.key(), Timeout: f.timeout, StartTimeout: f.startTimeout, Secrets: secrets(),
 	}}
-	if f.flags.Changed("timeout") && !f.flags.Changed("start-timeout") {
-		options.StartTimeout = f.timeout
+	if !f.flags.Changed("start-timeout") {
+		options.StartTimeout = max(f.startTimeout, f.timeout)
 	}
 	switch {
 	case f.jobs < 1 || f.jobs > maxJobs:
@@ -115,7 +130,7 @@ func (f *targetFlags) options() (runner.Options, error) {
 }
 
 func (f *targetFlags) key() string {
-	return strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv("TOOLCERT_API_KEY")))
+	return strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv(play.KeyVariable)))
 }
 
 func (f *targetFlags) addTargets(options *runner.Options) (err error) {

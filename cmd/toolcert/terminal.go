@@ -8,8 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-
-	"github.com/toolcert/toolcert/internal/plain"
 )
 
 func isTerminal(w io.Writer) bool {
@@ -51,5 +49,3 @@ func progress(cmd *cobra.Command) func(done, total int) {
 		}
 	}
 }
-
-func printError(out io.Writer, err error) { fmt.Fprintln(out, "toolcert:", plain.Text(err.Error())) }

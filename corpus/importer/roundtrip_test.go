@@ -3,6 +3,7 @@ package importer_test
 import (
 	"bytes"
 	"flag"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -43,9 +44,11 @@ func run(t *testing.T, translator string, scenarios *suite.Suite, filter suite.F
 	return must(runner.Run(t.Context(), must(scenarios.Select(filter)), options))
 }
 
-func cases(t testing.TB, log string) (all []*importer.Found) {
+func cases(t testing.TB, log string) []*importer.Found { return casesOf(t, log, false) }
+
+func casesOf(t testing.TB, log string, keepText bool) (all []*importer.Found) {
 	t.Helper()
-	im := &importer.Importer{Setting: setting, Stdin: strings.NewReader(log)}
+	im := &importer.Importer{Setting: setting, KeepText: keepText, Stdin: strings.NewReader(log)}
 	for found, err := range im.Cases(t.Context(), []string{"-"}) {
 		if err != nil {
 			t.Fatal(err)
@@ -77,7 +80,7 @@ func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.F
 		t.Fatal(err)
 	}
 	imported := new(suite.Suite)
-	found := slices.DeleteFunc(cases(t, log.String()), func(found *importer.Found) bool { return found.Rules == nil })
+	found := slices.DeleteFunc(casesOf(t, log.String(), slices.Contains(needText, translator)), func(found *importer.Found) bool { return found.Rules == nil })
 	if len(found) > 0 {
 		if small := shrunk(t, translator, *found[0]); !slices.ContainsFunc(found, func(other *importer.Found) bool { return other.Feature.Name == small.Feature.Name }) {
 			found = append(found, small)
@@ -91,15 +94,19 @@ func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.F
 	return imported, found
 }
 
-// missed says what a redacted case lacks, for the translators that pass some of their own logs.
+// missed gives, for each translator that passes some of its own logs, the rules that just those logs broke.
 var missed = map[string]string{
-	"caches-tables": "a second request", "remembers-names": "a second request", "table-per-user": "a second request",
-	"drops-half-escape": "the text", "drops-instructions": "the text", "empties-look-alikes": "the text",
-	"joins-own-calls-twice": "the item ids of calls", "strips-replayed-namespace": "the item ids of calls",
+	// A case is one request, and these faults need two.
+	"caches-tables": "name-not-restored", "remembers-names": "name-invented", "table-per-user": "name-not-restored",
+	// No log shows where a stream was cut.
+	"drops-half-escape": "arguments-changed",
+	// A case has no item ids on its calls.
+	"joins-own-calls-twice": "history-misnamed history-misnamed", "strips-replayed-namespace": "history-misnamed history-misnamed",
 }
 
 func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {
 	sample := []string{"no-cap", "forwards-repeats", "no-restore", "tail-displaces-original", "replaces-alias-in-text", "splits-unknown-names", "choice-becomes-required"}
+	sample = slices.AppendSeq(slices.Concat(sample, needText), maps.Keys(missed))
 	for _, translator := range builtin.All() {
 		verdict := strings.Fields(translator.Verdict)
 		if verdict[0] != "fails" || !*everyTranslator && !slices.Contains(sample, translator.Name) {
@@ -107,18 +114,33 @@ func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {
 		}
 		t.Run(translator.Name, func(t *testing.T) {
 			imported, found := faultsIn(t, translator.Name, verdict[1])
-			if len(found) == 0 && *everyTranslator {
+			if len(found) == 0 && !slices.Contains(sample, translator.Name) {
 				t.Skip("no single logged turn shows its fault")
 			}
-			for _, name := range []string{translator.Name, builtin.Reference, "hashed", "head-keeping", "tail-keeping"} {
+			if got := misses(run(t, translator.Name, imported, suite.Filter{Any: true}), found); got != missed[translator.Name] {
+				t.Errorf("of %d logs, it passes those that broke %q; want %q", len(found), got, missed[translator.Name])
+			}
+			for _, name := range []string{builtin.Reference, "hashed", "head-keeping", "tail-keeping"} {
 				for i, scenario := range run(t, name, imported, suite.Filter{Any: true}).Scenarios {
-					faults := scenario.Faults()
-					caught := slices.Contains(faults, found[i].Rules[0]) || missed[name] != ""
-					if name == translator.Name && !caught || name != translator.Name && faults != nil {
-						t.Errorf("the log broke %v, and %s breaks %v:\n%.2500s", found[i].Rules, name, faults, found[i].Feature.Files[found[i].Feature.Name])
+					if faults := scenario.Faults(); faults != nil {
+						t.Errorf("%s breaks %v:\n%.2500s", name, faults, found[i].Feature.Files[found[i].Feature.Name])
 					}
 				}
 			}
 		})
 	}
 }
+
+// misses lists the logged rules that the imported scenarios do not show again.
+func misses(r *result.Result, found []*importer.Found) string {
+	var rules []string
+	for i, scenario := range r.Scenarios {
+		if !slices.Contains(scenario.Faults(), found[i].Rules[0]) {
+			rules = append(rules, found[i].Rules[0])
+		}
+	}
+	return strings.Join(rules, " ")
+}
+
+// needText lists the translators whose fault shows only in a case that keeps its texts.
+var needText = []string{"drops-instructions", "empties-look-alikes"}

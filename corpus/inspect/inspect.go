@@ -15,7 +15,6 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
@@ -24,7 +23,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Diagnosis is what can be said of one turn. It quotes no credential.
+// Diagnosis is what can be said of one turn. It quotes the log as it is, until a Printer conceals it.
 type Diagnosis struct {
 	// Findings are the broken rules, the translator's first.
 	Findings []judge.Finding `json:"findings"`
@@ -32,6 +31,8 @@ type Diagnosis struct {
 	Demands []string `json:"demands,omitempty"`
 	// Notes say what the log lacks, and what could not be told.
 	Notes []string `json:"notes,omitempty"`
+	// Withheld says that a finding's Expected and Actual are left out, since they quote content.
+	Withheld bool `json:"withheld,omitzero"`
 	// NoSuspect says that an error is about a tool, and the log shows none that would cause it.
 	NoSuspect bool `json:"-"`
 
@@ -62,7 +63,6 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 		in.Notes = append(in.Notes, "nothing was sent upstream, so the error is the proxy's own")
 		if reply := turn.Client.Response; slices.Contains(aboutAccess, reply.Status) {
 			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, plain.Clip(in.failure().message, maxMessage)))
-			in.mask()
 			return in.Diagnosis
 		}
 	}
@@ -80,7 +80,6 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 		in.explainError()
 	}
 	in.noteLeniency()
-	in.mask()
 	slices.SortStableFunc(in.Findings, func(a, b judge.Finding) int { return cmp.Compare(rank(a), rank(b)) })
 	return in.Diagnosis
 }
@@ -173,19 +172,5 @@ func (in *inspection) noteLeniency() {
 	if reply != nil && reply.Status/100 == 2 && in.failure() == nil &&
 		slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }) {
 		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
-	}
-}
-
-func (in *inspection) mask() {
-	if len(in.Findings)+len(in.Notes) == 0 {
-		return
-	}
-	mask := redact.Masker(in.exchange)
-	for i := range in.Findings {
-		f := &in.Findings[i]
-		f.Message, f.Expected, f.Actual = mask(f.Message), mask(f.Expected), mask(f.Actual)
-	}
-	for i, note := range in.Notes {
-		in.Notes[i] = mask(note)
 	}
 }

@@ -129,8 +129,10 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 func TestAnEchoedKeyIsNotShown(t *testing.T) {
 	sent := offers("t1")
 	sent.Header = http.Header{"Authorization": {"Bearer upstream-key"}}
-	diagnosis := inspect.Turn(setting, turn(asks("", function("read")), sent, refuses(401, "Bad key: upstream-key"), nil))
-	if text := wire.Encode(diagnosis); !strings.Contains(text, "Bad key: [credential]") || strings.Contains(text, "upstream-key") {
-		t.Error(text)
+	logged := turn(asks("", function("read")), sent, refuses(401, "Unknown: upstream-key"), nil)
+	var out strings.Builder
+	err := (&inspect.Printer{Out: &out}).Print(logs.Turn{Turn: logged}, inspect.Turn(setting, logged))
+	if text := out.String(); err != nil || !strings.Contains(text, "Unknown: [credential]") || strings.Contains(text, "upstream-key") {
+		t.Error(text, err)
 	}
 }

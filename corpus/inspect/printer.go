@@ -27,6 +27,8 @@ type Summary struct {
 type Printer struct {
 	Out          io.Writer
 	JSON, Colour bool
+	// KeepText lets it quote prompts, arguments, outputs and descriptions.
+	KeepText bool
 	Summary
 
 	last    Diagnosis // a log's next turn mostly has the same notes
@@ -36,6 +38,7 @@ type Printer struct {
 
 // Print writes one turn's diagnosis.
 func (p *Printer) Print(turn logs.Turn, d Diagnosis) error {
+	d.conceal(turn.Exchange, p.KeepText)
 	text := p.text
 	if p.JSON {
 		text = p.json
@@ -73,6 +76,9 @@ func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
 		for _, line := range lines {
 			fmt.Fprintf(&out, "  %s %s\n", label, plain.Line(line))
 		}
+	}
+	if d.Withheld {
+		out.WriteString("  note: the texts that differ are not quoted; --keep-text shows them\n")
 	}
 	list("to handle:", d.Demands, p.last.Demands)
 	list("note:", d.Notes, p.last.Notes)

@@ -47,8 +47,6 @@ func verdict(setting judge.Setting, found *importer.Found, outcome *result.Scena
 		return "cannot be told: " + outcome.Reason
 	case faults == "" && logged == "":
 		return "passes"
-	case faults == "" && found.LacksCulprit:
-		return "cannot be told: " + importer.CulpritMissing
 	case faults == "":
 		return "no longer fails (the log broke " + logged + ")"
 	case logged == "":

@@ -79,7 +79,7 @@ func (c *Client) launch(config *setup, args ...string) (_ *session, err error) {
 	}
 	cmd := exec.Command(c.binary, args...)
 	cmd.Dir, cmd.Env = h.path("work"), h.environment(tap)
-	if s.tree, err = process.Start(cmd); err != nil {
+	if s.tree, err = process.Start(cmd, nil); err != nil {
 		return nil, err
 	}
 	s.stops = append(s.stops, s.tree.Stop)

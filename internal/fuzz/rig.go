@@ -45,7 +45,7 @@ type outcome struct {
 
 func openRig(ctx context.Context, target translators.Target, options *Options) (*rig, error) {
 	staging := options.Options
-	staging.KeepAlive = true
+	staging.KeepAlive, staging.SingleTry = true, true
 	stage, err := play.Open(ctx, target, staging)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,11 @@ func (r *rig) play(ctx context.Context, script play.Script, streamed bool) outco
 		return outcome{}
 	}
 	setting := judge.Setting{Profile: r.profile, Client: r.client, Level: r.level, Style: r.style}
-	o := outcome{played: true, findings: judge.Judge(setting, conversation.Turns).Findings, fatal: r.stage.Down()}
+	ruling := judge.Judge(setting, conversation.Turns)
+	if len(ruling.Findings) > 0 {
+		conversation.Mask(setting, &ruling)
+	}
+	o := outcome{played: true, findings: ruling.Findings, fatal: r.stage.Down()}
 	for _, turn := range conversation.Turns {
 		reply := turn.Client.Response
 		if judge.IsTimeout(reply) {

@@ -17,13 +17,15 @@ func (t *trial) expects(claim Claim) bool {
 
 // checkExpectations judges the Then steps.
 func (t *trial) checkExpectations(first *trial) {
-	if t.got == nil || t.beyondHelp != "" || t.got.Refused() && (t.expects(ClaimRefusable) || t.providerCannot() != "") {
+	if t.got == nil || t.got.Refused() && t.expects(ClaimRefusable) {
 		return
 	}
 	// A general finding names the cause. The steps that it breaks would only repeat it.
 	explained := len(t.counts) > 0
+	unanswerable := t.got.Refused() && t.providerCannot() != ""
 	for _, e := range t.turn.Expect {
 		switch {
+		case unanswerable && (t.seen == nil || e.isAboutReply()):
 		case e.Path != "":
 			t.checkPath(e, explained)
 		case e.Claim == ClaimSameAlias && t.seen != nil && first.seen != nil:
@@ -34,6 +36,10 @@ func (t *trial) checkExpectations(first *trial) {
 			t.checkClaim(e)
 		}
 	}
+}
+
+func (e Expectation) isAboutReply() bool {
+	return e.Side == ClientSide || e.Claim == ClaimDispatched || e.Claim == ClaimError
 }
 
 func (t *trial) checkClaim(e Expectation) {
@@ -66,7 +72,7 @@ func (t *trial) checkClaim(e Expectation) {
 	}
 	switch {
 	case f.Actual == f.Expected || e.OrNone && (f.Actual == noTool || f.Actual == nothing):
-	case !t.got.Refused():
+	case !t.got.Refused() || t.providerCannot() != "":
 		t.report(r, f)
 	case t.counts[refused.ID] == 0: // the rules would allow it, and the scenario does not
 		t.client(refused, Finding{Expected: completedTurn, Actual: quote(t.got.Failure), Message: t.got.Failure})

@@ -79,3 +79,36 @@ type Ruling struct {
 	// Notes tell of allowed refusals, and of what could not be told.
 	Notes []string
 }
+
+// Broken lists the rules of the findings, once each and sorted.
+func (r *Ruling) Broken() []string {
+	rules := make([]string, len(r.Findings))
+	for i, f := range r.Findings {
+		rules[i] = f.Rule
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// Rewrite passes every text that may quote an exchange through change.
+func (r *Ruling) Rewrite(change func(string) string) {
+	for _, findings := range [][]Finding{r.Findings, r.Excused} {
+		for i := range findings {
+			findings[i].Rewrite(change)
+		}
+	}
+	for i, note := range r.Notes {
+		r.Notes[i] = change(note)
+	}
+}
+
+// Rewrite passes every text that may quote an exchange through change.
+func (f *Finding) Rewrite(change func(string) string) {
+	texts := []*string{&f.Message, &f.Path, &f.Expected, &f.Actual}
+	if j := f.Journey; j != nil {
+		texts = append(texts, &j.Offered, &j.Called)
+	}
+	for _, text := range texts {
+		*text = change(*text)
+	}
+}

@@ -128,6 +128,9 @@ func markedTexts(request *wire.Request) int {
 }
 
 func (t *trial) run(all []*trial) {
+	if t.turn.Retried != "" {
+		t.note("%s", t.turn.Retried.Note())
+	}
 	if t.seen != nil {
 		t.checkViolations()
 		t.checkOffered()
@@ -162,7 +165,7 @@ func (t *trial) client(r *Rule, f Finding) {
 }
 
 func (t *trial) report(r *Rule, f Finding) {
-	if t.Level.Includes(r.Level) && !t.full(r) {
+	if t.applies(r) && !t.full(r) {
 		t.counts[r.ID]++
 		t.ruling.Findings = append(t.ruling.Findings, t.complete(ByTranslator, r, f))
 	}

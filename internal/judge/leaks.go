@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/secret"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -72,18 +74,24 @@ func (t *trial) checkLeaks() {
 			t.checkCallMembers(t.seen.CallPath(replay), gjson.Parse(replay.Raw))
 		}
 	}
-	header := t.hop.Request.Header
+	header, key := t.hop.Request.Header, cmp.Or(t.turn.Key, KeyMask)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := strings.Join(header[name], ", ")
-		if strings.Contains(value, KeyMask) {
+		if HeaderShowsKey(name, value, key) {
 			t.reportKey("header " + name)
 		} else if t.namesTools(value) && value != t.turn.Client.Request.Header.Get(name) {
 			t.reportBookkeeping("header "+name, value)
 		}
 	}
-	if strings.Contains(t.seen.Raw, KeyMask) {
+	if secret.Shows(t.seen.Raw, key) && !strings.Contains(t.request.Raw, key) {
 		t.reportKey("body")
 	}
+}
+
+// HeaderShowsKey reports whether a header gives the client's key away.
+func HeaderShowsKey(name, value, key string) bool {
+	describesMessage := name == "Accept" || name == "Content-Type" || name == "User-Agent"
+	return !describesMessage && secret.Shows(name+": "+value, key)
 }
 
 func (t *trial) checkToolMembers(path string, object gjson.Result, declarations []*wire.Tool) {

@@ -15,6 +15,17 @@ type Setting struct {
 	Level   Level // rules of higher levels are not applied
 	// Style is the translator's style. If it is empty, each exchange tells its own.
 	Style wire.Style
+	// Rules, if set, are the only rules that apply, each with its level. They are
+	// those of an earlier version, whose certificate is being checked.
+	Rules map[string]Level
+}
+
+func (s *Setting) applies(r *Rule) bool {
+	if s.Rules == nil {
+		return s.Level.Includes(r.Level)
+	}
+	level, known := s.Rules[r.ID]
+	return known && s.Level.Includes(level)
 }
 
 // Turn is an exchange and whatever else was seen or asked of it. A turn from a
@@ -25,6 +36,10 @@ type Turn struct {
 	Live bool `json:"live,omitzero"`
 	// OwnError says of a logged turn that nothing went upstream, so its error is the translator's.
 	OwnError bool `json:"-"`
+	// Key is the client's API key. In a turn that has been masked it is empty, and KeyMask stands for it.
+	Key string `json:"-"`
+	// Retried says why a first try of the request did not count.
+	Retried Retry `json:"retried,omitempty"`
 	// Handles are the scenario's names for its tools.
 	Handles []Handle      `json:"handles,omitempty"`
 	Expect  []Expectation `json:"expect,omitempty"`
@@ -36,6 +51,23 @@ type Turn struct {
 	Ran *[]wire.ToolID `json:"ran,omitzero"`
 	// Failure goes with Ran: it is why the real client failed the turn, if it did.
 	Failure string `json:"failure,omitempty"`
+}
+
+// Retry is a reason to send a request again.
+type Retry string
+
+// The reasons.
+const (
+	Queued    Retry = "queued"    // it timed out among others, and was answered alone
+	Restarted Retry = "restarted" // the translator was away for a moment
+)
+
+// Note tells a reader of the retry.
+func (r Retry) Note() string {
+	if r == Queued {
+		return "it queues requests: one that timed out among others was answered when it was sent again alone"
+	}
+	return "it stopped listening for a moment, as in a restart, so a request was sent again"
 }
 
 // KeyMask stands for the client's API key wherever it appeared in a turn.

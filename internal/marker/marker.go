@@ -66,3 +66,6 @@ func (k Kind) First(text string) string {
 	}
 	return ""
 }
+
+// Holds reports whether text holds a marker of any kind.
+func Holds(text string) bool { return Tool.First(text)+Text.First(text)+Turn.First(text) != "" }

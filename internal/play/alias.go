@@ -100,3 +100,6 @@ func (c *Case) handles() []judge.Handle {
 	}
 	return handles
 }
+
+// HoldsAlias reports whether a name is made from an alias, and so differs by translator.
+func HoldsAlias(id wire.ToolID) bool { return strings.Contains(id.Namespace+id.Name, aliasOpen) }

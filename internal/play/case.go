@@ -2,8 +2,8 @@
 // translator and the director of the mock behind it.
 //
 // Goals: a Case is plain data, whether it comes from Gherkin, a log or the
-// generator; any number of cases can be in flight on one Stage; no key ends up
-// in the evidence.
+// generator; any number of cases can be in flight on one Stage; a conversation
+// that has been masked holds no key.
 //
 // Non-goals: verdicts, which are the judge's.
 package play

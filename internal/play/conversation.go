@@ -15,7 +15,8 @@ import (
 // Conversation is a script being played once, streamed or not.
 type Conversation struct {
 	Streamed bool
-	Turns    []judge.Turn
+	// Turns hold keys until Mask is called.
+	Turns []judge.Turn
 	// Blocked says why it stopped short. No later case is played.
 	Blocked string
 
@@ -53,20 +54,13 @@ func (c *Conversation) Advance(ctx context.Context, script Script) {
 
 // Stop ends the conversation for that reason, unless it is nil.
 func (c *Conversation) Stop(err error) {
-	if c.over = errors.Is(err, errOver); err != nil && !c.over {
-		c.Blocked = c.stage.secrets.mask(err.Error())
+	c.over = errors.Is(err, errOver)
+	if err != nil && !c.over {
+		c.Blocked = c.stage.maskError(err).Error()
 	}
 }
 
 func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
-	if len(cases) > 1 {
-		// Several crowds at once would test the length of the translator's queue.
-		c.stage.crowded.Lock()
-		defer c.stage.crowded.Unlock()
-	}
-	if err := c.stage.ready(ctx); err != nil {
-		return err
-	}
 	takes, together := make([]*take, len(cases)), newCrowd(len(cases))
 	for i := range cases {
 		resolved, out, err := c.prepare(&cases[i])
@@ -75,30 +69,52 @@ func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
 		}
 		takes[i] = &take{stage: c.stage, c: resolved, out: out, crowd: together}
 	}
-	turns, failures := make([]judge.Turn, len(takes)), make([]error, len(takes))
-	var group sync.WaitGroup
-	for i := 1; i < len(takes); i++ {
-		group.Go(func() { turns[i], failures[i] = takes[i].play(ctx) })
-		c.stage.hold(ctx, together.arrivals, crowdPace)
+	return c.play(ctx, takes)
+}
+
+// play sends requests that are to be in flight together, and adds their turns.
+func (c *Conversation) play(ctx context.Context, takes []*take) error {
+	attempts, err := c.stage.sendTogether(ctx, takes)
+	if err != nil {
+		return err
 	}
-	turns[0], failures[0] = takes[0].play(ctx)
-	group.Wait()
-	for i, t := range takes {
-		if err := c.keep(ctx, t, turns[i], failures[i]); err != nil {
+	for _, first := range attempts {
+		if err := c.keep(ctx, c.stage.retryIfUnfair(ctx, first)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (s *Stage) sendTogether(ctx context.Context, takes []*take) ([]attempt, error) {
+	if len(takes) > 1 {
+		// Several crowds at once would test the length of the translator's queue.
+		s.crowded.Lock()
+		defer s.crowded.Unlock()
+	}
+	defer s.traffic.enter()()
+	if err := s.ready(ctx); err != nil {
+		return nil, err
+	}
+	attempts := make([]attempt, len(takes))
+	var group sync.WaitGroup
+	for i := 1; i < len(takes); i++ {
+		group.Go(func() { attempts[i] = takes[i].attempt(ctx) })
+		s.hold(ctx, takes[i].crowd.arrivals, crowdPace)
+	}
+	attempts[0] = takes[0].attempt(ctx)
+	group.Wait()
+	return attempts, nil
+}
+
 // keep adds a turn, unless it says nothing about its request.
-func (c *Conversation) keep(ctx context.Context, t *take, turn judge.Turn, unreachable error) error {
-	if err := c.stage.review(ctx, t.c, &turn, unreachable); err != nil {
+func (c *Conversation) keep(ctx context.Context, a attempt) error {
+	if err := c.stage.review(ctx, a.c, &a.turn, a.unreachable); err != nil {
 		return err
 	}
-	c.Turns = append(c.Turns, turn)
-	maps.Copy(c.aliases, t.aliases)
-	c.last = &previous{outgoing: t.out}
+	c.Turns = append(c.Turns, a.turn)
+	maps.Copy(c.aliases, a.aliases)
+	c.last = &previous{outgoing: a.out}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +41,30 @@ type health struct {
 func (s *Stage) Down() error {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
-	return s.health.down
+	if s.health.down == nil {
+		return nil
+	}
+	return s.maskError(s.health.down)
+}
+
+// markDown keeps the first reason.
+func (s *Stage) markDown(why error) {
+	s.health.mu.Lock()
+	defer s.health.mu.Unlock()
+	s.health.down = cmp.Or(s.health.down, why)
+}
+
+// CheckHealth marks the translator as down if it no longer passes on the request that it
+// passed on at the start. Failures since then may say nothing about its translating.
+func (s *Stage) CheckHealth(ctx context.Context) {
+	if s.Down() != nil || s.health.cooling {
+		return
+	}
+	turn, err := s.awaitRecovery(ctx)
+	if err == nil && len(turn.Upstream) == 0 {
+		err = fmt.Errorf("the translator stopped passing requests on during the run (%s)", s.failure(&turn, s.workingProbe.streamed))
+	}
+	s.markDown(err)
 }
 
 // ready waits out a cooldown, and returns why no request can be made.
@@ -49,14 +73,14 @@ func (s *Stage) ready(ctx context.Context) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for deadline := time.Now().Add(maxCooldown); h.cooling && h.down == nil && ctx.Err() == nil; {
-		turn, err := s.probe(ctx, plainProbe, true)
+		turn, err := s.probe(ctx, s.workingProbe)
 		switch {
 		case err != nil:
 			h.down = s.gone(err)
 		case len(turn.Upstream) > 0:
 			h.cooling = false
 		case time.Now().After(deadline) || turn.Client.Response.Status < http.StatusBadRequest:
-			h.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", failure(&turn, true))
+			h.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", s.failure(&turn, s.workingProbe.streamed))
 		default:
 			sleep(ctx, pollInterval)
 		}
@@ -85,7 +109,7 @@ func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachab
 			h.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, s.Timeout)
 		}
 	case c.Answer.Fails != "":
-		after, err := s.probe(ctx, plainProbe, true)
+		after, err := s.probe(ctx, s.workingProbe)
 		if err != nil {
 			h.down = s.gone(err)
 			return fmt.Errorf("after the upstream failed, %w", h.down)
@@ -108,11 +132,7 @@ func (s *Stage) gone(unreachable error) error {
 	if exit == nil {
 		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
 	}
-	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(s.secrets.mask(s.running.Output())))
-}
-
-func failure(turn *judge.Turn, streamed bool) string {
-	return plain.Clip(client.Read(turn.Client.Response, streamed).Failure, maxFailure)
+	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(maskProse(s.Secrets, s.running.Output())))
 }
 
 func sleep(ctx context.Context, d time.Duration) {
@@ -120,4 +140,11 @@ func sleep(ctx context.Context, d time.Duration) {
 	case <-ctx.Done():
 	case <-time.After(d):
 	}
+}
+
+// failure says how a probe went, with the keys in its own headers masked too.
+func (s *Stage) failure(turn *judge.Turn, streamed bool) string {
+	masker := s.Secrets.Clone()
+	learnHeaders(masker, *turn)
+	return plain.Clip(masker.Mask(client.Read(turn.Client.Response, streamed).Failure), maxFailure)
 }

@@ -23,12 +23,18 @@ var (
 	plainProbe = Case{}
 )
 
-func (s *Stage) probe(ctx context.Context, c Case, streamed bool) (judge.Turn, error) {
-	out, err := c.render(s.Model, streamed, nil)
+// probe is a request that asks only whether the translator passes it on.
+type probe struct {
+	Case
+	streamed bool
+}
+
+func (s *Stage) probe(ctx context.Context, p probe) (judge.Turn, error) {
+	out, err := p.render(s.Model, p.streamed, nil)
 	if err != nil {
 		return judge.Turn{}, err
 	}
-	return (&take{stage: s, c: &c, out: out, crowd: newCrowd(1)}).play(ctx)
+	return (&take{stage: s, c: &p.Case, out: out, crowd: newCrowd(1)}).play(ctx)
 }
 
 // findStyle probes until a request reaches the mock.
@@ -60,7 +66,7 @@ func (s *Stage) findStyle(ctx context.Context) error {
 		case err != nil:
 			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, s.upstream)
 		default:
-			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.running.URL, cmp.Or(failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.running.URL, cmp.Or(s.failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
 		}
 	}
 }
@@ -68,25 +74,33 @@ func (s *Stage) findStyle(ctx context.Context) error {
 // probeEachWay sets the style if it can, and returns the first probe. A
 // translator that refuses namespaces or streams outright still gets a verdict.
 func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
-	first, err := s.probe(ctx, styleProbe, true)
-	if err != nil || judge.IsTimeout(first.Client.Response) || s.learnStyle(&first) || first.Client.Response.Status/100 == 2 {
+	try := func(p probe) (judge.Turn, error) {
+		turn, err := s.probe(ctx, p)
+		if err == nil && !judge.IsTimeout(turn.Client.Response) {
+			learnHeaders(s.Secrets, turn)
+			s.learnStyle(&turn)
+			s.workingProbe = p
+		}
+		return turn, err
+	}
+	first, err := try(probe{styleProbe, true})
+	if err != nil || judge.IsTimeout(first.Client.Response) || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
-	if turn, err := s.probe(ctx, styleProbe, false); err == nil && !s.learnStyle(&turn) {
-		if turn, err = s.probe(ctx, plainProbe, true); err == nil {
-			s.learnStyle(&turn)
+	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}} {
+		if err == nil && s.Style == "" {
+			_, err = try(next)
 		}
 	}
 	return first, nil
 }
 
-func (s *Stage) learnStyle(turn *judge.Turn) bool {
+func (s *Stage) learnStyle(turn *judge.Turn) {
 	for _, hop := range turn.Upstream {
 		if request, err := wire.ParseRequest(hop.Request.API(), hop.Request.Body); err == nil && (s.Style == "" || len(request.Tools) > 0) {
 			s.Style = request.Style()
 		}
 	}
-	return s.Style != ""
 }
 
 func mayBeStarting(reply *wire.Message) bool {

@@ -21,9 +21,7 @@ func (c *Conversation) Next(ctx context.Context, unresolved *Case) (*Case, error
 // a turn marker, and adds the turn. The key and the user's headers are added here.
 func (c *Conversation) Relay(ctx context.Context, resolved *Case, request *wire.Request, header http.Header) error {
 	out := &outgoing{Request: request, header: header, token: marker.Turn.First(request.Raw)}
-	t := &take{stage: c.stage, c: resolved, out: out, crowd: newCrowd(1)}
-	turn, err := t.play(ctx)
-	return c.keep(ctx, t, turn, err)
+	return c.play(ctx, []*take{{stage: c.stage, c: resolved, out: out, crowd: newCrowd(1)}})
 }
 
 // Made returns a call of the history as a model once made it.

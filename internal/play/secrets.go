@@ -1,90 +1,150 @@
 package play
 
 import (
+	"cmp"
 	"errors"
-	"net/http"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/marker"
+	"github.com/toolcert/toolcert/internal/secret"
+	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/wire"
 )
 
+// The shell variables that stand for the user's key and headers in a command.
 const (
-	hidden = "[hidden]"
-	// MinSecretLength is the shortest secret that is masked outside its header: in a body a shorter one could be any word.
-	MinSecretLength = 8
+	KeyVariable    = "TOOLCERT_API_KEY"
+	HeaderVariable = "HEADER"
 )
 
-// secrets keeps the user's key and headers, and the translator's key, out of the evidence.
-type secrets struct {
-	key    string
-	header http.Header
+// clientKey is the key that the translator gets. A header of the user's replaces the option.
+func (o *Options) clientKey() string {
+	return cmp.Or(secret.LastWord(o.Header.Get("Authorization")), o.APIKey)
 }
 
-func credential(value string) string { return value[strings.LastIndexByte(value, ' ')+1:] }
-
-func (s secrets) isSecretHeader(name string) bool {
-	lower := strings.ToLower(name)
-	return s.header[name] != nil || lower != "idempotency-key" && slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"},
-		func(word string) bool { return strings.Contains(lower, word) })
-}
-
-// replacer masks the secrets in the messages' headers wherever else they stand.
-// What the client's own request spells out is an ordinary word.
-func (s secrets) replacer(ordinary string, messages []*wire.Message) *strings.Replacer {
-	var pairs []string
-	add := func(secret, mask string) {
-		if len(secret) >= MinSecretLength && !slices.Contains(pairs, secret) && !strings.Contains(ordinary, secret) {
-			pairs = append(pairs, secret, mask)
-		}
-	}
-	add(s.key, judge.KeyMask)
-	for _, m := range append(messages, &wire.Message{Header: s.header}) {
-		for name, values := range m.Header {
-			if m.Status == 0 && len(values) > 0 && s.isSecretHeader(name) {
-				add(credential(values[0]), hidden)
-			}
-		}
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-// maskTurn hides every credential in a turn.
-func (s *Stage) maskTurn(turn *judge.Turn) {
-	messages := turn.Messages()
-	replacer := s.secrets.replacer(turn.Client.Request.Body, messages)
-	for _, m := range messages {
-		m.Body, m.Broken, m.Header = replacer.Replace(m.Body), replacer.Replace(m.Broken), s.secrets.maskHeader(m.Header, replacer)
-	}
-	for i, line := range turn.Printed {
-		turn.Printed[i] = replacer.Replace(line)
-	}
-}
-
-func (s secrets) maskHeader(header http.Header, replacer *strings.Replacer) http.Header {
-	masked := make(http.Header, len(header))
-	for name, values := range header {
+// learnSecrets teaches the masker what is known before the translator starts.
+func (s *Stage) learnSecrets(target translators.Target) {
+	s.Secrets.LearnLaunch(target.Command)
+	for _, values := range s.Header {
 		for _, value := range values {
-			switch {
-			case credential(value) == s.key:
-				value = strings.TrimSuffix(value, s.key) + judge.KeyMask
-			case s.isSecretHeader(name):
-				value = hidden
-			default:
-				value = replacer.Replace(value)
+			s.Secrets.Add(secret.Key{Text: value, Variable: HeaderVariable})
+			for part := range strings.SplitSeq(value, ";") { // a cookie is echoed without its name
+				_, cookie, _ := strings.Cut(part, "=")
+				s.Secrets.Add(secret.Key{Text: cookie})
 			}
-			masked[name] = append(masked[name], value)
 		}
 	}
-	return masked
+	s.Secrets.LearnHeader(s.Header)
+	s.Secrets.Add(secret.Key{Text: s.APIKey, Variable: KeyVariable})
+	s.Secrets.Add(secret.Key{Text: s.clientKey(), Variable: KeyVariable, StandIn: judge.KeyMask})
 }
 
-func (s secrets) mask(text string) string { return s.replacer("", nil).Replace(text) }
+func learnHeaders(masker *secret.Masker, turns ...judge.Turn) {
+	for _, turn := range turns {
+		for _, message := range turn.Messages() {
+			masker.LearnHeader(message.Header)
+		}
+	}
+}
 
-func (s secrets) maskError(err error) error {
-	if masked := s.mask(err.Error()); masked != err.Error() {
+// maskProse masks a translator's own words, in which any random string may be a key.
+func maskProse(masker *secret.Masker, text string) string {
+	return masker.MaskRandom(text, marker.Holds)
+}
+
+func (s *Stage) maskError(err error) error {
+	if masked := maskProse(s.Secrets, err.Error()); masked != err.Error() {
 		return errors.New(masked)
 	}
 	return err
+}
+
+// Mask hides every key in the turns and in their ruling, which must come first.
+// The masked turns still get that ruling, so that a certificate can be verified.
+func (c *Conversation) Mask(setting judge.Setting, ruling *judge.Ruling) {
+	masker := c.stage.Secrets.Clone()
+	learnHeaders(masker, c.Turns...)
+	c.forgetOrdinaryWords(masker, setting, ruling)
+	c.Turns = c.masked(masker)
+	c.Blocked = maskProse(masker, c.Blocked)
+	ruling.Rewrite(masker.Mask)
+}
+
+// forgetOrdinaryWords leaves alone each key that is also part of the scenario or
+// of the protocol, such as a header's value "assistant". Masking it would hide nothing.
+func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.Setting, ruling *judge.Ruling) {
+	said := map[string]bool{}
+	var words []secret.Key
+	for body, ours := range c.bodies() {
+		for _, key := range masker.KnownIn(body) {
+			switch {
+			case said[key.Text]:
+			case ours:
+				masker.Forget(key.Text)
+			case secret.CouldBeWord(key.Text):
+				words = append(words, key)
+			}
+			said[key.Text] = true
+		}
+	}
+	for _, word := range words {
+		alone := new(secret.Masker)
+		alone.Add(word)
+		if again := judge.Judge(setting, c.masked(alone)); !slices.Equal(again.Broken(), ruling.Broken()) {
+			masker.Forget(word.Text)
+		}
+	}
+}
+
+// bodies yields the bodies in the order in which they were sent, and whether toolcert wrote each.
+func (c *Conversation) bodies() iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for _, turn := range c.Turns {
+			more := yield(turn.Client.Request.Body, true)
+			for _, hop := range turn.Upstream {
+				more = more && yield(hop.Request.Body, false) && yield(hop.Response.Body, true)
+			}
+			if !more || !yield(turn.Client.Response.Body, false) {
+				return
+			}
+		}
+	}
+}
+
+// masked returns a masked copy of the turns.
+func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
+	maskHop := func(hop wire.Hop) wire.Hop {
+		return wire.Hop{Request: c.stage.maskMessage(masker, *hop.Request), Response: c.stage.maskMessage(masker, *hop.Response)}
+	}
+	return mapped(c.Turns, func(turn *judge.Turn) {
+		turn.Key = ""
+		turn.Client = maskHop(turn.Client)
+		turn.Upstream = mapped(turn.Upstream, func(hop *wire.Hop) { *hop = maskHop(*hop) })
+		turn.Printed = mapped(turn.Printed, func(line *string) { *line = masker.Mask(*line) })
+		turn.Failure = masker.Mask(turn.Failure)
+	})
+}
+
+func (s *Stage) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
+	m.Path, m.Body, m.Broken = masker.Mask(m.Path), masker.Mask(m.Body), masker.Mask(m.Broken)
+	m.Header = m.Header.Clone()
+	for name, values := range m.Header {
+		for i, value := range values {
+			switch {
+			case judge.HeaderShowsKey(name, value, s.clientKey()):
+				values[i] = judge.KeyMask
+			case secret.IsPrivateHeader(name) || s.Header[name] != nil:
+				values[i] = secret.StandIn
+			case m.Status != 0:
+				values[i] = maskProse(masker, value)
+			default:
+				// Here the key is only a word, and its mask would say that it was forwarded.
+				values[i] = strings.ReplaceAll(masker.Mask(value), judge.KeyMask, secret.StandIn)
+			}
+		}
+	}
+	return &m
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"sync"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/toolcert/toolcert/internal/loopback"
 	"github.com/toolcert/toolcert/internal/marker"
+	"github.com/toolcert/toolcert/internal/process"
+	"github.com/toolcert/toolcert/internal/secret"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
@@ -35,6 +38,10 @@ type Options struct {
 	Model  string
 	APIKey string // a random one if empty
 	Header http.Header
+	// Secrets, if set, is the masker to use. It learns the run's keys.
+	Secrets *secret.Masker
+	// SingleTry leaves a timeout or a restart to the caller, and sends no request twice.
+	SingleTry bool
 	// KeepAlive reuses connections, so that a long run does not use up the ports.
 	// A server with one thread is stuck on an idle connection, so it is off by default.
 	KeepAlive bool
@@ -52,7 +59,7 @@ type Stage struct {
 	upstream string
 	running  *translators.Running
 	client   *http.Client
-	secrets  secrets
+	watcher  *watcher
 	stops    []func()
 
 	directors sync.Map     // by token
@@ -60,6 +67,9 @@ type Stage struct {
 	crowded   sync.Mutex   // held while a crowd is in flight
 	narrow    atomic.Bool  // the translator has kept part of a crowd waiting
 	health    health
+	traffic   traffic
+	// workingProbe is the probe that first reached the mock.
+	workingProbe probe
 }
 
 // Open starts the mock and the target, and probes for the target's style. The
@@ -68,11 +78,12 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *S
 	s := &Stage{Options: options, name: target.Name}
 	s.Profile, s.APIKey = cmp.Or(s.Profile, provider.Strict()), cmp.Or(s.APIKey, "sk-toolcert-"+marker.Random())
 	s.Timeout, s.StartTimeout = cmp.Or(s.Timeout, DefaultTimeout), cmp.Or(s.StartTimeout, DefaultStartTimeout)
-	s.secrets = secrets{s.APIKey, s.Header}
+	s.Secrets, s.watcher = cmp.Or(s.Secrets, new(secret.Masker)), newWatcher(s.clientKey())
+	s.learnSecrets(target)
 	defer func() {
 		if err != nil {
 			s.Close()
-			err = s.secrets.maskError(err)
+			err = s.maskError(err)
 		}
 	}()
 	mock := mockupstream.New(mockupstream.Options{Profile: s.Profile, Lenient: !s.Reject, Director: s.direct, JournalSize: -1})
@@ -81,13 +92,13 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *S
 		return nil, fmt.Errorf("starting the mock upstream: %w", err)
 	}
 	s.stops = append(s.stops, stop)
-	starting, cancel := context.WithTimeout(ctx, s.StartTimeout)
+	starting, cancel := context.WithTimeout(process.WithObserver(ctx, s.watcher), s.StartTimeout)
 	defer cancel()
 	if s.running, err = target.Start(starting, s.upstream); err != nil {
 		return nil, err
 	}
 	s.client = newClient(s.KeepAlive || s.running.Concurrent)
-	s.stops = append(s.stops, s.running.Stop, s.client.CloseIdleConnections)
+	s.stops = append(s.stops, s.searchLastOutput, s.running.Stop, s.client.CloseIdleConnections, s.watcher.awaitLogs)
 	return s, s.findStyle(ctx)
 }
 
@@ -101,8 +112,15 @@ func (s *Stage) Close() {
 	s.stops = nil
 }
 
+// searchLastOutput serves a user's own target, which shows only the end of its output.
+func (s *Stage) searchLastOutput() {
+	if s.CanWatch() {
+		_, _ = io.WriteString(s.watcher, "\n"+s.running.Output()) // it takes everything
+	}
+}
+
 // CanWatch reports whether the translator's output is captured.
-func (s *Stage) CanWatch() bool { return s.running != nil && s.running.Output != nil }
+func (s *Stage) CanWatch() bool { return s.running.Output != nil }
 
 // claim has reply answer the upstream requests whose text holds the token,
 // until release is called.

@@ -2,14 +2,11 @@ package play
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/marker"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -18,8 +15,6 @@ const (
 	// The mock waits this long for the rest of a crowd, or for the client to get a
 	// paused stream: far more than a busy proxy needs, so only one that buffers runs it out.
 	maxHold = 3 * time.Second
-	// A process writes its log line after it has answered.
-	logDelay = 150 * time.Millisecond
 	// A translator that loops on the upstream leaves this many attempts as evidence.
 	maxAttempts = 16
 )
@@ -37,11 +32,12 @@ type take struct {
 	finished bool
 }
 
-// play sends the request and returns the turn, masked. The error is errUnreachable.
+// play sends the request and returns the turn. The error is errUnreachable.
 func (t *take) play(ctx context.Context) (judge.Turn, error) {
 	s := t.stage
-	t.turn, t.aliases = judge.Turn{Live: true, Handles: t.c.handles(), Expect: t.c.Expect}, map[string]string{}
+	t.turn, t.aliases = judge.Turn{Live: true, Key: s.clientKey(), Handles: t.c.handles(), Expect: t.c.Expect}, map[string]string{}
 	model, declared := newModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
+	t.watch(t.out.Raw)
 	firstDelta := make(chan struct{})
 	arrive := sync.OnceFunc(t.crowd.arrive)
 	defer arrive() // a request that is refused must not hold up the rest
@@ -50,6 +46,7 @@ func (t *take) play(ctx context.Context) (judge.Turn, error) {
 		aliases := judge.Identify(declared, offered)
 		reply := model.respond(declared, aliases, request, offered)
 		reply.Observe = func(ctx context.Context, hop wire.Hop) {
+			t.watch(hop.Response.Body)
 			t.observe(hop, aliases)
 			arrive()
 			s.gather(ctx, t.crowd)
@@ -70,12 +67,13 @@ func (t *take) play(ctx context.Context) (judge.Turn, error) {
 		return judge.Turn{}, err
 	}
 	t.turn.Client = hop
-	if t.c.Watch && s.CanWatch() {
-		time.Sleep(logDelay)
-		t.turn.Printed = t.printed(s.running.Output())
-	}
-	s.maskTurn(&t.turn)
 	return t.turn, nil
+}
+
+func (t *take) watch(body string) {
+	if t.c.Watch {
+		t.stage.watcher.watch(t.out.token, body)
+	}
 }
 
 // record changes the turn, unless the client is done with it.
@@ -113,20 +111,4 @@ func (s *Stage) hold(ctx context.Context, done <-chan struct{}, limit time.Durat
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// printed returns the lines of output that quote this turn's texts or the key.
-func (t *take) printed(output string) []string {
-	private := []string{t.out.token}
-	if len(t.stage.APIKey) >= MinSecretLength {
-		private = append(private, t.stage.APIKey)
-	}
-	private = slices.AppendSeq(private, marker.Text.All(t.out.Raw+t.turn.Client.Response.Body))
-	var lines []string
-	for line := range strings.Lines(output) {
-		if slices.ContainsFunc(private, func(word string) bool { return strings.Contains(line, word) }) {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	return lines
 }

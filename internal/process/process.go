@@ -12,6 +12,7 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os/exec"
 	"runtime"
 	"sync"
@@ -40,9 +41,9 @@ type Tree struct {
 
 // Start starts cmd, which must come from exec.Command, and takes over waiting for
 // it. The caller chooses Env, Dir and Stdin; a Stdout or Stderr left nil goes to
-// Output. Call Stop even if the program ends by itself, as its children may not.
-func Start(cmd *exec.Cmd) (*Tree, error) {
-	tree := &Tree{done: make(chan struct{})}
+// Output, and to observer unless that is nil. Call Stop even if the program ends by itself, as its children may not.
+func Start(cmd *exec.Cmd, observer io.Writer) (*Tree, error) {
+	tree := &Tree{done: make(chan struct{}), output: Tail{Observer: observer}}
 	if cmd.Stdout == nil {
 		cmd.Stdout = &tree.output
 	}

@@ -30,7 +30,7 @@ var roles = map[string]func(args []string){
 	"wrap":    func(args []string) { _ = inheriting(args).Run() },
 	"abandon": func(args []string) { _ = inheriting(args).Start() },
 	"own": func(args []string) {
-		if tree, err := Start(play(args...)); err == nil {
+		if tree, err := Start(play(args...), nil); err == nil {
 			_ = tree.Wait()
 		}
 	},
@@ -82,7 +82,7 @@ func startHolding(t *testing.T, chain string) (*Tree, net.Conn) {
 
 func start(t *testing.T, cmd *exec.Cmd) *Tree {
 	t.Helper()
-	tree, err := Start(cmd)
+	tree, err := Start(cmd, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,7 +158,7 @@ func TestOutputKeepsOnlyTheEnd(t *testing.T) {
 }
 
 func TestStartReportsAMissingProgram(t *testing.T) {
-	if _, err := Start(exec.Command("toolcert-no-such-program")); !errors.Is(err, exec.ErrNotFound) {
+	if _, err := Start(exec.Command("toolcert-no-such-program"), nil); !errors.Is(err, exec.ErrNotFound) {
 		t.Errorf("got %v, want %v", err, exec.ErrNotFound)
 	}
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"io"
 	"strings"
 	"sync"
 
@@ -13,6 +14,9 @@ const OutputLimit = 64 << 10
 
 // Tail is a writer that remembers the last OutputLimit bytes.
 type Tail struct {
+	// Observer, if set, gets every byte as it arrives.
+	Observer io.Writer
+
 	mu   sync.Mutex
 	text []byte
 }
@@ -20,6 +24,9 @@ type Tail struct {
 func (t *Tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.Observer != nil {
+		_, _ = t.Observer.Write(p) // the program must be able to go on printing
+	}
 	t.text = append(t.text, p...)
 	t.text = t.text[max(0, len(t.text)-OutputLimit):]
 	return len(p), nil
@@ -39,5 +46,5 @@ func LastWords(output string) string {
 	if output = strings.TrimSpace(output); output == "" {
 		return ""
 	}
-	return "; its last output: " + plain.Line(output[max(len(output)-maxLastWords, 0):])
+	return "; its last output: " + plain.Line(plain.ClipStart(output, maxLastWords))
 }

@@ -5,16 +5,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/client"
 	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Decide judges the plays and sets the verdict, findings and notes. It is pure,
-// so stored evidence gets the verdict that the run gave it. A scenario without
-// plays is not applicable.
-func (s *Scenario) Decide(profile *provider.Profile, model client.Model) {
+// JudgeAgain sets the verdict from stored plays. The judge is pure, so they get the verdict
+// that the run gave them. The level and the style of the setting are the scenario's and the play's.
+func (s *Scenario) JudgeAgain(setting judge.Setting) {
+	rulings := make([]judge.Ruling, len(s.Plays))
+	for i, play := range s.Plays {
+		setting.Level, setting.Style = s.Level, play.Style
+		rulings[i] = judge.Judge(setting, play.Turns)
+	}
+	s.Decide(rulings)
+}
+
+// Decide sets the verdict, findings and notes from a ruling on each play. A
+// scenario without plays is not applicable.
+func (s *Scenario) Decide(rulings []judge.Ruling) {
 	s.Verdict, s.Findings, s.Notes = Passed, []Finding{}, nil
 	if len(s.Plays) == 0 {
 		s.Verdict = NotApplicable
@@ -23,7 +31,7 @@ func (s *Scenario) Decide(profile *provider.Profile, model client.Model) {
 	s.Reason = ""
 	givenBy := map[findingKey][]int{}
 	for i, play := range s.Plays {
-		ruling := judge.Judge(judge.Setting{Profile: profile, Client: model, Level: s.Level, Style: play.Style}, play.Turns)
+		ruling := rulings[i]
 		for _, f := range ruling.Findings {
 			key := keyOf(f)
 			if givenBy[key] == nil {

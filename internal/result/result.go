@@ -27,7 +27,12 @@ type Result struct {
 	Codex string      `json:"codex,omitempty"`
 	Level judge.Level `json:"level"`
 	// Suite is a digest of the scenarios that were loaded, selected or not.
-	Suite   string    `json:"suite"`
+	Suite string `json:"suite"`
+	Scope Scope  `json:"scope"`
+	// Incomplete says why the run did not judge all that it selected.
+	Incomplete string `json:"incomplete,omitempty"`
+	// Notes are about the translator as a whole.
+	Notes   []string  `json:"notes,omitempty"`
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
 	Summary Summary   `json:"summary"`
@@ -39,12 +44,24 @@ type Result struct {
 	Stale []StaleLine `json:"stale,omitempty"`
 }
 
+// Scope is how much of the built-in suite a run selected.
+type Scope string
+
+// The scopes.
+const (
+	Whole   Scope = "whole"   // every scenario up to the run's level
+	Partial Scope = "partial" // a filter or the real client left some out
+	Custom  Scope = "custom"  // the user's own scenarios
+)
+
 // StaleLine is a line of a baseline that lists a failure which did not happen.
 type StaleLine struct {
 	File  string `json:"file"`
 	Line  int    `json:"line"`
 	Entry string `json:"entry"`
 	Why   string `json:"why"`
+	// Unknown says that no scenario has its id. Only the user may remove such a line.
+	Unknown bool `json:"unknown,omitzero"`
 }
 
 // Translator says what was judged.
@@ -77,6 +94,9 @@ const (
 	NotApplicable Verdict = "not-applicable"
 )
 
+// NotRun is the reason of a scenario that a run did not get to.
+const NotRun = "it was not run"
+
 // Summary counts the verdicts.
 type Summary struct {
 	Passed        int `json:"passed"`
@@ -99,7 +119,9 @@ type Scenario struct {
 	Tags    []string `json:"tags"`
 	Verdict Verdict  `json:"verdict"`
 	// Reason says why the scenario was blocked or not applicable.
-	Reason   string    `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// LeftOut says of a scenario that is not applicable that only this run could not check it.
+	LeftOut  bool      `json:"left_out,omitzero"`
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes,omitempty"`
 	// Again is a shell command that repeats the scenario. It holds no key.
@@ -163,8 +185,42 @@ func (r *Result) Tally() {
 // Conforms reports whether nothing failed and nothing was blocked.
 func (s Summary) Conforms() bool { return s.Failed == 0 && s.Blocked == 0 }
 
-// Passes reports whether the run exits with 0: it conforms, and its baseline is not stale.
-func (r *Result) Passes() bool { return r.Summary.Conforms() && len(r.Stale) == 0 }
+// Passes reports whether the run exits with 0: it has a verdict, it conforms, and its baseline is not stale.
+func (r *Result) Passes() bool { return r.NoVerdict() == "" && !r.Fails() }
+
+// Fails reports whether the run found something to mend, in the translator or in the baseline.
+func (r *Result) Fails() bool { return !r.Summary.Conforms() || len(r.Stale) > 0 }
+
+// NoVerdict says why the run cannot pass, whatever it found, or is empty.
+func (r *Result) NoVerdict() string {
+	switch {
+	case r.Incomplete != "":
+		return r.Incomplete
+	case r.JudgedAny():
+		return ""
+	case r.Summary.NotApplicable < len(r.Scenarios) || len(r.Scenarios) == 0:
+		return "no scenario reached its question"
+	}
+	return "no selected scenario applies; of the first, " + r.Scenarios[0].Reason
+}
+
+// JudgedAny reports whether some scenario passed or failed.
+func (r *Result) JudgedAny() bool {
+	return slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool {
+		return s.Verdict != NotApplicable && !slices.Contains(s.Faults(), string(Blocked))
+	})
+}
+
+// LeftOut lists the scenarios up to a level that apply, and that the run could not check.
+func (r *Result) LeftOut(level judge.Level) []string {
+	var ids []string
+	for _, s := range r.Scenarios {
+		if s.LeftOut && level.Includes(s.Level) {
+			ids = append(ids, s.ID)
+		}
+	}
+	return ids
+}
 
 // Faults lists the rules that the scenario breaks, once each, and the word blocked
 // if it was. They are what a baseline lists.
@@ -202,4 +258,13 @@ func (r *Result) WithPlaysOf(chosen func(*Scenario) bool) *Result {
 		}
 	}
 	return &slim
+}
+
+// ByID indexes the selected scenarios.
+func (r *Result) ByID() map[string]*Scenario {
+	byID := make(map[string]*Scenario, len(r.Scenarios))
+	for _, s := range r.Scenarios {
+		byID[s.ID] = s
+	}
+	return byID
 }

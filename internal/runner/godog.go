@@ -37,6 +37,9 @@ type performanceKey struct{}
 // execute has godog walk through the batch. The steps were compiled when the
 // files were loaded, so one step definition serves for all.
 func (r *run) execute(ctx context.Context, b batch) error {
+	if ctx.Err() != nil {
+		return play.ErrInterrupted
+	}
 	if len(b.scenarios) == 0 {
 		return nil
 	}
@@ -77,11 +80,8 @@ func (r *run) execute(ctx context.Context, b batch) error {
 // that a first finding hides no other.
 func (r *run) step(ctx context.Context) error {
 	p := ctx.Value(performanceKey{}).(*performance)
-	if !p.advance(ctx) {
+	if !r.advance(ctx, p) {
 		return nil
-	}
-	if r.Codex != nil {
-		r.playReal(ctx, p)
 	}
 	if outcome := r.finish(p); r.T != nil && outcome.Faults() != nil {
 		return errors.New(r.Explain(outcome))

@@ -17,7 +17,7 @@ const maxExhaustive = 10
 func (r *run) playReal(ctx context.Context, p *performance) {
 	dialects, why := r.Codex.Dialects(p.Script)
 	if why != "" {
-		p.inapplicable = []string{why}
+		p.leaveOut(why)
 		return
 	}
 	exhaustive := len(r.selection.Scenarios) <= maxExhaustive
@@ -32,7 +32,7 @@ func (r *run) playReal(ctx context.Context, p *performance) {
 			}
 			conversation, why := r.Codex.Play(ctx, stage, p.Script, dialect)
 			if why != "" {
-				p.inapplicable = []string{why}
+				p.leaveOut(why)
 				continue
 			}
 			p.conversations = append(p.conversations, conversation)

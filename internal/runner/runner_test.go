@@ -147,7 +147,7 @@ func TestProxyThatGoesAwayBlocksTheRest(t *testing.T) {
 		server.Start()
 		return &translators.Running{URL: server.URL, Stop: server.Close}, nil
 	}}
-	r, err := run(t, ids("round-trip"), runner.Options{Targets: []translators.Target{target}})
+	r, err := run(t, ids("round-trip"), runner.Options{Targets: []translators.Target{target}, Options: play.Options{Timeout: shortTimeout}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,7 +27,7 @@ func TestWriteFileMakesDirectoriesAndFollowsLinks(t *testing.T) {
 	if err := stored.WriteFile(link, "new"); err != nil {
 		t.Fatal(err)
 	}
-	text, _ := stored.ReadFile(path)
+	text, _ := stored.ReadFile(path, stored.MaxResultSize)
 	if files, _ := os.ReadDir(filepath.Dir(path)); text != "new" || len(files) != 1 {
 		t.Errorf("got %q among %v", text, files)
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
@@ -100,6 +102,7 @@ func (o *outline) index(feature *messages.Feature) []error {
 	for _, child := range feature.Children {
 		if add(child.Background, child.Scenario); child.Rule != nil {
 			o.addPart(child.Rule.Location, child.Rule.Tags, nil)
+			failures = append(failures, o.checkDescription(child.Rule.Location, child.Rule.Description)...)
 			for _, inner := range child.Rule.Children {
 				add(inner.Background, inner.Scenario)
 			}
@@ -122,6 +125,7 @@ func (o *outline) addScenario(scenario *messages.Scenario) []error {
 	o.scenarios[scenario.Id] = scenario
 	failures := o.checkDescription(scenario.Location, scenario.Description)
 	for _, examples := range scenario.Examples {
+		failures = append(failures, o.checkDescription(examples.Location, examples.Description)...)
 		if len(examples.TableBody) == 0 {
 			failures = append(failures, o.at(int(examples.Location.Line), errors.New("the examples have no rows")))
 		}
@@ -132,20 +136,30 @@ func (o *outline) addScenario(scenario *messages.Scenario) []error {
 	return failures
 }
 
-var strayKeyword = regexp.MustCompile(`(?i)^(?:(?:scenario(?: outline)?|background|examples)\s*:|(?:given|when|then|and|but)\s+(.*))`)
+var strayHeading = regexp.MustCompile(`(?i)^(scenario( outline)?|background|examples)\s*:`)
+
+// looksLikeGherkin reports a heading in the wrong letter case, or a step whose keyword is at most mistyped.
+func looksLikeGherkin(line string) bool {
+	const maxTypos = 2
+	first, step, _ := strings.Cut(line, " ")
+	isNear := func(keyword string) bool {
+		return levenshtein.ComputeDistance(strings.ToLower(first), keyword) <= maxTypos
+	}
+	isStep := slices.ContainsFunc([]string{"given", "when", "then", "and", "but", "*"}, isNear) && steps.Known(strings.TrimSpace(step))
+	return isStep || strayHeading.MatchString(line)
+}
 
 // checkDescription finds steps and scenarios that the parser took for prose, and that would never run.
 func (o *outline) checkDescription(location *messages.Location, description string) []error {
 	for text := range strings.Lines(description) {
-		match := strayKeyword.FindStringSubmatch(strings.TrimSpace(text))
-		if match == nil || match[1] != "" && !steps.Known(match[1]) {
+		if !looksLikeGherkin(strings.TrimSpace(text)) {
 			continue
 		}
 		line := int(location.Line)
 		for line < len(o.lines) && strings.TrimSpace(o.lines[line]) != strings.TrimSpace(text) {
 			line++
 		}
-		return []error{o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital, and steps belong below a scenario"))}
+		return []error{o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital and their spelling, and steps belong below a scenario"))}
 	}
 	return nil
 }
@@ -189,6 +203,8 @@ func (o *outline) compile(pickle *messages.Pickle, readSide func(string) (string
 	if s.Script, err = builder.Script(); err != nil {
 		return nil, o.at(s.Line, err)
 	}
+	s.StreamedOnly = s.StreamedOnly || s.Script.StreamsOnly()
+	s.Watches = s.Script.Watches()
 	return s, nil
 }
 

@@ -36,39 +36,14 @@ type Scenario struct {
 	// Key tells it from the other scenarios of its file when godog runs it.
 	Key string
 
-	styles   []wire.Style
-	needs    []provider.Check
-	streamed bool
+	Conditions
+
 	// What Excerpt keeps for it: a range of lines and, in an outline, one row among others.
 	first, last, row int
 }
 
 // Place is the file and line.
 func (s *Scenario) Place() string { return fmt.Sprintf("%s:%d", s.File.Name, s.Line) }
-
-// Modes lists whether to stream, for each play.
-func (s *Scenario) Modes() []bool {
-	if s.streamed || s.Script.StreamsOnly() {
-		return []bool{true}
-	}
-	return []bool{true, false}
-}
-
-// Inapplicable says why the scenario cannot apply to the stage, or is empty.
-func (s *Scenario) Inapplicable(stage *play.Stage) string {
-	if s.styles != nil && !slices.Contains(s.styles, stage.Style) {
-		return fmt.Sprintf("it does not apply to the %s style", stage.Style)
-	}
-	for _, check := range s.needs {
-		if _, ok := stage.Profile.Rule(check, stage.Style.API()); !ok {
-			return fmt.Sprintf("the %s profile has no %s rule", stage.Profile.Name, check)
-		}
-	}
-	if s.Script.Watches() && !stage.CanWatch() {
-		return "the output of a translator that toolcert did not start cannot be watched"
-	}
-	return ""
-}
 
 // applyTags reads the tags, the feature's first, and makes the id. Example is an outline row's first cell.
 func (s *Scenario) applyTags(tags []string, example string) error {
@@ -83,13 +58,13 @@ func (s *Scenario) applyTags(tags []string, example string) error {
 		case key == "id" && value != "":
 			name = value
 		case tag == "streamed":
-			s.streamed = true
+			s.StreamedOnly = true
 		case tag == "flattening":
-			s.styles = append(s.styles, wire.StyleChat, wire.StyleResponsesFlat)
+			s.Styles = append(s.Styles, wire.StyleChat, wire.StyleResponsesFlat)
 		case key == "style" && slices.Contains(wire.Styles(), wire.Style(value)):
-			s.styles = append(s.styles, wire.Style(value))
+			s.Styles = append(s.Styles, wire.Style(value))
 		case key == "needs" && provider.Check(value).Known():
-			s.needs = append(s.needs, provider.Check(value))
+			s.Needs = append(s.Needs, provider.Check(value))
 		case key == "style" || key == "needs":
 			return fmt.Errorf("@%s names no style or provider rule; see 'toolcert list'", tag)
 		case !slices.Contains(s.Requirements, tag):

@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/result"
 )
 
 // defaultLevel is what real Codex conversations need.
@@ -89,4 +90,21 @@ func nearest(typed string, known []string) string {
 	return slices.MinFunc(known, func(a, b string) int {
 		return levenshtein.ComputeDistance(typed, a) - levenshtein.ComputeDistance(typed, b)
 	})
+}
+
+// Scope says how much of the built-in suite was picked.
+func (s *Selection) Scope() result.Scope {
+	due := 0
+	for _, scenario := range s.Suite.Scenarios {
+		if s.Level.Includes(scenario.Level) {
+			due++
+		}
+	}
+	switch {
+	case !s.Suite.BuiltIn:
+		return result.Custom
+	case len(s.Scenarios) < due:
+		return result.Partial
+	}
+	return result.Whole
 }

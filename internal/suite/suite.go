@@ -34,6 +34,8 @@ import (
 // Suite is the scenarios of some feature files.
 type Suite struct {
 	Scenarios []*Scenario
+	// BuiltIn says that it is toolcert's own suite, and nothing else.
+	BuiltIn bool
 
 	files  map[string]bool
 	ids    map[string]*Scenario

@@ -77,6 +77,9 @@ func (c *Charset) UnmarshalText(class []byte) error {
 	return nil
 }
 
+// MarshalText writes the class.
+func (c *Charset) MarshalText() ([]byte, error) { return []byte(c.class), nil }
+
 func (c *Charset) String() string { return "[" + c.class + "]" }
 
 // Holds reports whether every byte of text is in the set. A nil set holds everything.

@@ -22,6 +22,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/plain"
 	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/stored"
 )
 
 const (
@@ -54,6 +55,18 @@ var (
 	comment  = regexp.MustCompile(`(^|\s)#.*`)
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
+
+// maxSize is room for a hundred thousand lines, where the suite has a few hundred scenarios.
+const maxSize = 16 << 20
+
+// Load reads the baseline at path. Its error wraps fs.ErrNotExist if there is none.
+func Load(path string) (*Baseline, error) {
+	text, err := stored.ReadFile(path, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("reading the baseline: %w", err)
+	}
+	return Parse(path, text)
+}
 
 // Parse reads the text of the baseline at path. No text is an empty baseline.
 func Parse(path, text string) (*Baseline, error) {
@@ -115,6 +128,9 @@ func (b *Baseline) Apply(r *result.Result) {
 	listed := b.listed()
 	for _, s := range r.Scenarios {
 		faults := s.Faults()
+		if s.Verdict == result.Blocked && r.Incomplete != "" {
+			continue // no line excuses what a run did not get to
+		}
 		for i, f := range s.Findings {
 			s.Findings[i].Known = listed[entryOf(s.ID, f.Rule)]
 		}
@@ -126,9 +142,13 @@ func (b *Baseline) Apply(r *result.Result) {
 	r.Tally()
 }
 
-// Update makes the baseline list the failures of r, and says how many lines that
-// added and removed. Comments stay, and so do entries for unselected scenarios.
-func (b *Baseline) Update(r *result.Result) (added, removed int) {
+// Update makes the baseline list the failures of r, and says how many lines that added
+// and removed. Comments stay, and so does every line of a scenario that r did not judge.
+// A run without a verdict changes nothing, and is an error.
+func (b *Baseline) Update(r *result.Result) (added, removed int, err error) {
+	if why := r.NoVerdict(); why != "" {
+		return 0, 0, fmt.Errorf("%s is left as it was, since %s", b.path, why)
+	}
 	listed := b.listed()
 	for _, s := range r.Scenarios {
 		for _, rule := range s.Faults() {
@@ -140,10 +160,16 @@ func (b *Baseline) Update(r *result.Result) (added, removed int) {
 	}
 	b.Apply(r)
 	for _, stale := range slices.Backward(r.Stale) {
-		b.lines = slices.Delete(b.lines, stale.Line-1, stale.Line)
+		if !stale.Unknown {
+			b.lines = slices.Delete(b.lines, stale.Line-1, stale.Line)
+			removed++
+		}
 	}
-	removed, r.Stale = len(r.Stale), nil
-	return added, removed
+	r.Stale = nil
+	for _, stale := range b.stale(r) {
+		r.Notes = append(r.Notes, fmt.Sprintf("line %d of %s is kept, though %s; remove it, or --baseline will fail", stale.Line, b.path, stale.Why))
+	}
+	return added, removed, nil
 }
 
 func (b *Baseline) listed() map[entry]bool {
@@ -156,35 +182,45 @@ func (b *Baseline) listed() map[entry]bool {
 
 func (b *Baseline) stale(r *result.Result) []result.StaleLine {
 	// An unselected scenario is present and nil.
-	scenarios := map[string]*result.Scenario{}
+	scenarios, families := map[string]*result.Scenario{}, map[string]bool{}
 	for _, id := range r.Unselected {
 		scenarios[strings.ToLower(id)] = nil
 	}
 	for _, s := range r.Scenarios {
 		scenarios[strings.ToLower(s.ID)] = s
 	}
-	var stale []result.StaleLine
+	for id := range scenarios {
+		families[familyOf(id)] = true
+	}
+	var all []result.StaleLine
 	for i, line := range b.lines {
+		stale := result.StaleLine{File: b.path, Line: i + 1, Entry: line.scenario + " " + line.rule}
 		s, loaded := scenarios[line.scenario]
-		var why string
 		switch {
-		case line.entry == entry{}:
-		case !loaded:
-			why = "no scenario has that id"
 		case s != nil:
-			why = whyStale(line.entry, s)
+			stale.Why = whyStale(line.entry, s)
+		// Any other line may belong to feature files that this run did not load.
+		case !loaded && r.Scope != result.Custom && families[familyOf(line.scenario)]:
+			stale.Why, stale.Unknown = "no scenario has that id", true
 		}
-		if why != "" {
-			stale = append(stale, result.StaleLine{File: b.path, Line: i + 1, Entry: line.scenario + " " + line.rule, Why: why})
+		if stale.Why != "" {
+			all = append(all, stale)
 		}
 	}
-	return stale
+	return all
+}
+
+func familyOf(id string) string {
+	family, _, _ := strings.Cut(id, "/")
+	return family
 }
 
 func whyStale(e entry, s *result.Scenario) string {
 	switch {
 	case s.Verdict == result.Passed:
 		return "the scenario passes now"
+	case s.LeftOut:
+		return ""
 	case s.Verdict == result.NotApplicable:
 		return "the scenario does not apply to this translator"
 	case s.Verdict != result.Known, slices.Contains(s.Faults(), e.rule):

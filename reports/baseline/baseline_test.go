@@ -17,7 +17,7 @@ import (
 
 // run makes a result from lines such as "a passed", "b unselected" or "c rule-1 rule-2".
 func run(outcomes ...string) *result.Result {
-	r := &result.Result{}
+	r := &result.Result{Scope: result.Whole}
 	for _, outcome := range outcomes {
 		words := strings.Fields(outcome)
 		s, rules := &result.Scenario{ID: words[0], Verdict: result.Verdict(words[1])}, words[2:]
@@ -66,11 +66,12 @@ func TestApply(t *testing.T) {
 		{"one of two rules fixed", "a x\na y", "a x", result.Known, "3: the scenario no longer breaks that rule"},
 		{"no longer blocked", "a blocked\na x", "a x", result.Known, "2: the scenario is no longer blocked"},
 		{"not applicable", "a x", "a not-applicable", result.NotApplicable, "2: the scenario does not apply to this translator"},
-		{"matches nothing", "\n# gone\nb x", "a passed", result.Passed, "4: no scenario has that id"},
+		{"matches nothing", "\n# gone\na/gone x", "a passed", result.Passed, "4: no scenario has that id"},
+		{"of other feature files", "mine/first x", "a passed", result.Passed, ""},
 		{"filtered out", "other x", "a passed", result.Passed, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := run(c.outcome, "other unselected")
+			r := run(c.outcome, "other unselected", "sound passed")
 			parse(t, "format 1\n"+c.entries).Apply(r)
 			stale := ""
 			for _, line := range r.Stale {
@@ -102,7 +103,7 @@ func TestFormat1AsUsersSaveIt(t *testing.T) {
 	frozen := strings.ReplaceAll(string(data), "\r\n", "\n")
 	failures := []string{"hazard-3/twin name-length history-wrong-tool", "isolation/busy blocked"}
 	fresh := parse(t, "")
-	if fresh.Update(run(failures...)); fresh.String() != frozen {
+	if _, _, err := fresh.Update(run(failures...)); err != nil || fresh.String() != frozen {
 		t.Errorf("wrote:\n%s", fresh)
 	}
 	for _, text := range []string{
@@ -132,8 +133,8 @@ func TestParseNamesTheLine(t *testing.T) {
 
 func TestUpdateKeepsCommentsAndUnselectedEntries(t *testing.T) {
 	b := parse(t, "format 1\r\n# Ours\r\na x # ticket 7\r\nb x\r\nc x\r\ngone x\r\n")
-	added, removed := b.Update(run("a x y", "b passed", "c unselected"))
-	if want := "format 1\r\n# Ours\r\na x # ticket 7\r\nc x\r\na y\r\n"; b.String() != want || added != 1 || removed != 2 {
+	added, removed, err := b.Update(run("a x y", "b passed", "c unselected"))
+	if want := "format 1\r\n# Ours\r\na x # ticket 7\r\nc x\r\ngone x\r\na y\r\n"; err != nil || b.String() != want || added != 1 || removed != 1 {
 		t.Errorf("got %q, %d added, %d removed", b, added, removed)
 	}
 }
@@ -144,15 +145,18 @@ func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
 	}
 	outcomes := []string{"passed", "blocked", "blocked x", "x", "y", "x y"}
 	rapid.Check(t, func(t *rapid.T) {
-		var runs [2][]string
+		runs := [2][]string{{"sound passed"}, {"sound passed"}}
 		for i := range runs {
 			for _, id := range []string{"a", "B#1"} {
 				runs[i] = append(runs[i], id+" "+rapid.SampledFrom(outcomes).Draw(t, id))
 			}
 		}
 		b := parse(t, "")
-		b.Update(run(runs[0]...))
-		b.Update(run(runs[1]...))
+		for _, outcome := range runs {
+			if _, _, err := b.Update(run(outcome...)); err != nil {
+				t.Fatal(err)
+			}
+		}
 		for _, outcome := range runs {
 			r := run(outcome...)
 			if parse(t, b.String()).Apply(r); r.Passes() != slices.Equal(outcome, runs[1]) {

@@ -3,16 +3,23 @@ package certificate
 import (
 	"cmp"
 	"fmt"
+	"html"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/judge"
 )
 
-// badge is the usual two-part README badge. It holds no outside text.
-func badge(level judge.Level) string {
+// badge is the usual two-part README badge. A level with limits shows them, and is grey.
+func badge(level judge.Level, limits []string) string {
 	// In pixels: 11-point Verdana averages 6.5 a letter, and the word toolcert fills the left part.
 	const letter, padding, left = 7, 12, 58
 	colours := map[judge.Level]string{judge.Core: "#1b5fcc", judge.Codex: "#15753a", judge.Hardened: "#7340c4"}
-	right := letter*len(level) + padding
+	colour := cmp.Or(colours[level], "#c4232f")
+	if limits != nil && colours[level] != "" {
+		colour = "#6b7280"
+	}
+	text := badgeText(level, limits)
+	right := letter*len(text) + padding
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20" role="img">
   <title>toolcert: %[2]s</title>
   <clipPath id="round"><rect width="%[1]d" height="20" rx="3"/></clipPath>
@@ -22,5 +29,9 @@ func badge(level judge.Level) string {
     <text x="%[6]d" y="14">%[2]s</text>
   </g>
 </svg>
-`, left+right, level, cmp.Or(colours[level], "#c4232f"), left, left/2, left+right/2)
+`, left+right, html.EscapeString(text), colour, left, left/2, left+right/2)
+}
+
+func badgeText(level judge.Level, limits []string) string {
+	return strings.Join(append([]string{string(level)}, limits...), ", ")
 }

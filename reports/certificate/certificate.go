@@ -18,11 +18,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -59,7 +57,9 @@ type Certificate struct {
 // Claims are the part of a certificate that follows from its result.
 type Claims struct {
 	// Level is the highest that was passed in full, or reports.NoLevel.
-	Level      judge.Level       `json:"level"`
+	Level judge.Level `json:"level"`
+	// Limits say how it was reached other than in the usual way. The badge shows them.
+	Limits     []string          `json:"limits,omitempty"`
 	Translator result.Translator `json:"translator"`
 	Profile    string            `json:"profile"`
 	Client     client.Model      `json:"client"`
@@ -70,8 +70,12 @@ type Claims struct {
 	Summary    result.Summary    `json:"summary"`
 }
 
+// Award is the level with its limits.
+func (c Claims) Award() string { return badgeText(c.Level, c.Limits) }
+
 func claimsOf(r *result.Result) Claims {
-	return Claims{reports.LevelReached(r), r.Translator, r.Profile, r.Client, r.Codex, r.Toolcert, r.Suite, r.Started, r.Summary}
+	level := reports.LevelReached(r)
+	return Claims{level, reports.Limits(r, level), r.Translator, r.Profile, r.Client, r.Codex, r.Toolcert, r.Suite, r.Started, r.Summary}
 }
 
 // evidence is the file of one scenario.
@@ -92,7 +96,7 @@ func digest(text string) string {
 
 // checkWhole refuses a run that a filter or a baseline has eased.
 func checkWhole(r *result.Result) error {
-	if r.Level != judge.Hardened || len(r.Unselected) > 0 || r.Summary.Known > 0 || len(r.Stale) > 0 {
+	if r.Scope != result.Whole || r.Level != judge.Hardened || len(r.Unselected) > 0 || r.Summary.Known > 0 || len(r.Stale) > 0 {
 		return errors.New("a certificate takes the whole suite, with no filter or baseline")
 	}
 	return nil
@@ -124,7 +128,7 @@ func earlierFiles(dir string) (map[string]string, error) {
 
 func read(dir string) (*Certificate, error) {
 	path := filepath.Join(dir, File)
-	text, err := stored.ReadFile(path)
+	text, err := stored.ReadFile(path, stored.MaxResultSize)
 	if err != nil {
 		return nil, err
 	}
@@ -135,39 +139,36 @@ func read(dir string) (*Certificate, error) {
 	return c, nil
 }
 
-// Write makes the certificate of r in dir, in place of any earlier one, and returns its level.
-func Write(dir string, r *result.Result) (judge.Level, error) {
+// Write makes the certificate of r in dir, in place of any earlier one, and returns its claims.
+// After an error the earlier one is still whole.
+func Write(dir string, r *result.Result) (Claims, error) {
 	if err := checkWhole(r); err != nil {
-		return "", err
+		return Claims{}, err
 	}
 	earlier, err := earlierFiles(dir)
 	if err != nil {
-		return "", err
+		return Claims{}, err
 	}
 	c := Certificate{Format: format, Claims: claimsOf(r), Files: map[string]string{}}
 	files := map[string]string{
 		ResultFile: stored.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
 		reportFile: reports.HTML(r),
-		badgeFile:  badge(c.Level),
+		badgeFile:  badge(c.Level, c.Limits),
 	}
 	for _, s := range r.Scenarios {
 		if len(s.Plays) > 0 {
 			files[evidenceFile(s.ID)] = stored.Indented(evidence{format, s.ID, s.Plays})
 		}
 	}
+	byPath := map[string]string{}
 	for name, text := range files {
-		c.Files[name] = digest(text)
+		c.Files[name], byPath[filepath.Join(dir, name)] = digest(text), text
 	}
-	// The certificate goes first, so that a write that is cut short leaves one
-	// that does not verify and that the next run can replace.
-	names := append([]string{File}, slices.Sorted(maps.Keys(files))...)
-	files[File] = stored.Indented(c)
-	for _, name := range names {
-		if err := stored.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
-			return "", err
-		}
+	byPath[filepath.Join(dir, File)] = stored.Indented(c)
+	if err := stored.WriteFiles(byPath); err != nil {
+		return Claims{}, err
 	}
-	return c.Level, removeEvidence(dir, earlier, c.Files)
+	return c.Claims, removeEvidence(dir, earlier, c.Files)
 }
 
 // removeEvidence deletes the earlier certificate's evidence that the new one did not replace.

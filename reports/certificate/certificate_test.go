@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/release"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/runner"
 	"github.com/toolcert/toolcert/internal/stored"
@@ -32,10 +33,13 @@ func check(err error) {
 }
 
 func smallSuite() *suite.Suite {
-	s := new(suite.Suite)
+	s := &suite.Suite{BuiltIn: true}
 	check(s.AddFS(os.DirFS("testdata/suite"), "suite"))
 	return s
 }
+
+// released stands for a toolcert whose only suite is the small one.
+func released() release.Manifests { return release.Manifests{release.Describe(smallSuite())} }
 
 // honestRun reaches level codex.
 func honestRun(t *testing.T) *result.Result {
@@ -43,22 +47,22 @@ func honestRun(t *testing.T) *result.Result {
 		return reference.New(reference.Options{Upstream: upstream, Style: wire.StyleChat, Log: slog.New(slog.NewTextHandler(io.Discard, nil))})
 	})
 	selection := must(smallSuite().Select(suite.Filter{Level: judge.Hardened}))
-	return must(runner.Run(t.Context(), selection, runner.Options{Targets: []translators.Target{target}}))
+	return must(runner.Run(t.Context(), selection, runner.Options{Evidence: true, Targets: []translators.Target{target}}))
 }
 
 func TestWriteReplacesACertificateAndNothingElse(t *testing.T) {
 	dir, r := t.TempDir(), honestRun(t)
 	notes := filepath.Join(dir, "notes.txt")
 	check(stored.WriteFile(notes, "mine"))
-	if level := must(Write(dir, r)); level != judge.Codex {
+	if level := must(Write(dir, r)).Level; level != judge.Codex {
 		t.Errorf("level %s", level)
 	}
 	r.Scenarios = r.Scenarios[:2]
 	must(Write(dir, r))
-	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(stored.ReadFile(notes)) != "mine" {
+	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(stored.ReadFile(notes, stored.MaxResultSize)) != "mine" {
 		t.Errorf("left %v", left)
 	}
-	if strings.Contains(must(stored.ReadFile(filepath.Join(dir, ResultFile))), `"plays"`) {
+	if strings.Contains(must(stored.ReadFile(filepath.Join(dir, ResultFile), stored.MaxResultSize)), `"plays"`) {
 		t.Error("the result holds exchanges")
 	}
 
@@ -70,9 +74,10 @@ func TestWriteReplacesACertificateAndNothingElse(t *testing.T) {
 
 func TestWriteRefusesAnEasedRun(t *testing.T) {
 	for _, r := range []*result.Result{
-		{Level: judge.Codex},
-		{Level: judge.Hardened, Unselected: []string{"a"}},
-		{Level: judge.Hardened, Summary: result.Summary{Known: 1}},
+		{Scope: result.Whole, Level: judge.Codex},
+		{Scope: result.Custom, Level: judge.Hardened},
+		{Scope: result.Whole, Level: judge.Hardened, Unselected: []string{"a"}},
+		{Scope: result.Whole, Level: judge.Hardened, Summary: result.Summary{Known: 1}},
 	} {
 		if _, err := Write(t.TempDir(), r); err == nil {
 			t.Errorf("%+v was certified", r)
@@ -84,7 +89,7 @@ func TestBadgeIsSVG(t *testing.T) {
 	var svg struct {
 		Title string `xml:"title"`
 	}
-	if check(xml.Unmarshal([]byte(badge(judge.Codex)), &svg)); svg.Title != "toolcert: codex" {
+	if check(xml.Unmarshal([]byte(badge(judge.Codex, []string{"<b>"})), &svg)); svg.Title != "toolcert: codex, <b>" {
 		t.Errorf("got %q", svg.Title)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,31 +15,41 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/client"
+	"github.com/toolcert/toolcert/internal/judge"
 	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/release"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/suite"
 	"github.com/toolcert/toolcert/internal/version"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // Review is what Verify found. Its texts quote the certificate, so they are outside text.
 type Review struct {
-	// Claims are as the certificate states them.
+	// Claims are as the certificate states them, with the limits that its evidence shows.
 	Claims
 	// Problems are the ways in which the evidence does not support the claims.
 	Problems []string
-	// Notes say what has changed since, and so what could not be checked.
+	// Notes say what has changed since it was made.
 	Notes []string
+	// Newer is what today's rules find in it, and those of its own version did not.
+	Newer []string
 	// Turns counts the exchanges that were judged again.
 	Turns int
 
-	otherSuite bool
-	dir        string
-	files      map[string]string // the text of each file that has its digest
+	manifest *release.Manifest
+	earlier  bool // its suite is not today's
+	dir      string
+	files    map[string]string // the text of each file that has its digest
 }
+
+func (v *Review) note(format string, args ...any) {
+	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
+}
+
+// ErrUnknownSuite marks a certificate that this toolcert has nothing to check against.
+var ErrUnknownSuite = errors.New("it names a suite that no toolcert up to this version has released, so it cannot be checked")
 
 func (v *Review) problem(format string, args ...any) {
 	v.Problems = append(v.Problems, fmt.Sprintf(format, args...))
@@ -59,15 +70,14 @@ func (v *Review) String() string {
 	for _, note := range v.Notes {
 		lines = append(lines, "note: "+note)
 	}
+	for _, newer := range v.Newer {
+		lines = append(lines, "newer rules, which it was not held to, find "+newer)
+	}
 	if len(v.Problems) > 0 {
 		lines = append(lines, fmt.Sprintf("FAIL the evidence does not support the certificate of %s", v.Translator))
 	} else {
-		caveat := ""
-		if v.otherSuite {
-			caveat = ", on another suite than today's"
-		}
-		lines = append(lines, fmt.Sprintf("PASS the evidence supports level %s for %s%s (profile %s; client %s; %d exchanges judged again)",
-			v.Level, v.Translator, caveat, v.Profile, v.Client, v.Turns))
+		lines = append(lines, fmt.Sprintf("PASS the evidence supports level %s for %s (suite of toolcert %s; profile %s; client %s; %d exchanges judged again)",
+			v.Award(), v.Translator, v.manifest.Toolcert, v.Profile, v.Client, v.Turns))
 	}
 	for i, line := range lines {
 		lines[i] = plain.Line(line) + "\n"
@@ -75,30 +85,33 @@ func (v *Review) String() string {
 	return strings.Join(lines, "")
 }
 
-// Verify judges the evidence in dir again, and holds it to builtIn if that is
-// the suite that it was made with. An error means that dir has no certificate to check.
-func Verify(dir string, builtIn *suite.Suite) (*Review, error) {
+// Verify judges the evidence in dir again, and holds it to the suite that it names.
+// An error means that dir has no certificate that can be checked.
+func Verify(dir string, released release.Manifests) (*Review, error) {
 	c, err := read(dir)
 	if err != nil {
 		return nil, err
 	}
-	v := &Review{Claims: c.Claims, dir: dir, files: map[string]string{}}
-	if c.Toolcert != version.String() {
-		v.Notes = append(v.Notes, fmt.Sprintf("it was made by toolcert %s, and is judged here by the rules of %s", c.Toolcert, version.String()))
-	}
-	if v.otherSuite = c.Suite != builtIn.Digest(); v.otherSuite {
-		v.Notes = append(v.Notes, "the suite has changed since, so only the toolcert that made the certificate can check that it covers every scenario")
-	}
+	v := &Review{Claims: c.Claims, manifest: released.Find(c.Suite, c.Toolcert), dir: dir, files: map[string]string{}}
 	v.readFiles(c.Files)
 	if len(v.Problems) > 0 {
 		return v, nil
+	}
+	if v.manifest == nil {
+		return nil, fmt.Errorf("%s: %w: %s of toolcert %s. Either it was changed, or it needs a later toolcert than %s",
+			filepath.Join(dir, File), ErrUnknownSuite, c.Suite, c.Toolcert, version.String())
 	}
 	r, err := reports.Parse(v.files[ResultFile])
 	if err != nil {
 		v.problem("%s cannot be read: %v", ResultFile, err)
 		return v, nil
 	}
-	v.review(r, builtIn)
+	today := released.Newest()
+	v.earlier = v.manifest != today
+	v.review(r)
+	if v.earlier && len(v.Problems) == 0 {
+		v.noteChanges(r, today)
+	}
 	return v, nil
 }
 
@@ -132,7 +145,7 @@ func (v *Review) readFiles(digests map[string]string) {
 			v.problem("%s is missing", name)
 			continue
 		}
-		switch text, err := stored.ReadFile(filepath.Join(v.dir, name)); {
+		switch text, err := stored.ReadFile(filepath.Join(v.dir, name), stored.MaxResultSize); {
 		case err != nil:
 			v.problem("%v", err)
 		case digest(text) != digests[name]:
@@ -143,26 +156,32 @@ func (v *Review) readFiles(digests map[string]string) {
 	}
 }
 
-func (v *Review) review(r *result.Result, builtIn *suite.Suite) {
-	profile, profileErr := provider.Named(r.Profile)
-	model, modelErr := client.Named(string(r.Client))
-	if err := errors.Join(checkWhole(r), profileErr, modelErr); err != nil {
+func (v *Review) review(r *result.Result) {
+	profile := v.manifest.Profile(r.Profile)
+	_, unknownClient := client.Named(string(r.Client))
+	if err := errors.Join(checkWhole(r), unknownClient); err != nil {
 		v.problem("%v", err)
+	}
+	if profile == nil {
+		v.problem("toolcert %s has no profile %s", v.manifest.Toolcert, r.Profile)
 		return
 	}
 	if len(r.Translator.Styles) == 0 {
 		v.problem("%s names no style", ResultFile)
 	}
 	for _, s := range r.Scenarios {
-		v.judgeAgain(s, profile, model)
+		v.judgeAgain(s, judge.Setting{Profile: profile, Client: r.Client, Rules: v.manifest.Rules})
 	}
-	if v.otherSuite {
-		v.noteUncovered(r, builtIn)
-	} else {
-		v.holdToSuite(r, builtIn, profile)
-	}
+	v.holdToSuite(r, profile)
 	r.Tally()
-	derived := claimsOf(r)
+	v.compareClaims(claimsOf(r))
+}
+
+func (v *Review) compareClaims(derived Claims) {
+	shown := derived.Award()
+	if v.manifest.PlainBadge {
+		v.Limits, shown = derived.Limits, string(derived.Level)
+	}
 	stated, found := gjson.Parse(wire.Encode(v.Claims)).Map(), gjson.Parse(wire.Encode(derived)).Map()
 	claims := maps.Clone(stated)
 	maps.Copy(claims, found)
@@ -171,14 +190,14 @@ func (v *Review) review(r *result.Result, builtIn *suite.Suite) {
 			v.problem("%s: the certificate says %s, and the evidence gives %s", claim, orNothing(stated[claim].Raw), orNothing(found[claim].Raw))
 		}
 	}
-	if !strings.Contains(v.files[badgeFile], ">"+string(derived.Level)+"</text>") {
-		v.problem("%s does not show the level %s", badgeFile, derived.Level)
+	if !strings.Contains(v.files[badgeFile], ">"+html.EscapeString(shown)+"</text>") {
+		v.problem("%s does not show the level %s", badgeFile, shown)
 	}
 }
 
 // judgeAgain replaces a scenario's verdict with the one that its evidence gives.
-func (v *Review) judgeAgain(s *result.Scenario, profile *provider.Profile, model client.Model) {
-	stated, statedFaults, name := s.Verdict, s.Faults(), evidenceFile(s.ID)
+func (v *Review) judgeAgain(s *result.Scenario, setting judge.Setting) {
+	name := evidenceFile(s.ID)
 	var e evidence
 	if text, ok := v.files[name]; ok {
 		if err := stored.Decode(text, format, &e); err != nil {
@@ -186,26 +205,32 @@ func (v *Review) judgeAgain(s *result.Scenario, profile *provider.Profile, model
 		} else if e.Scenario != s.ID {
 			v.problem("%s is the evidence of %s", name, e.Scenario)
 		}
-	} else if stated == result.Blocked {
+	} else if s.Verdict == result.Blocked {
 		return // it was never played, which needs no proof
 	}
 	s.Plays = e.Plays
 	for _, play := range s.Plays {
 		v.Turns += len(play.Turns)
 	}
-	switch s.Decide(profile, model); {
-	case len(s.Plays) == 0 && stated != s.Verdict:
-		v.problem("%s is listed as %s, and has no evidence", s.ID, stated)
-	case stated != s.Verdict || !slices.Equal(statedFaults, s.Faults()):
-		v.problem("%s is listed as %s, and its evidence gives %s", s.ID, outcome(stated, statedFaults), outcome(s.Verdict, s.Faults()))
+	stated := *s
+	s.JudgeAgain(setting)
+	switch {
+	case stated.Verdict == s.Verdict && slices.Equal(stated.Faults(), s.Faults()):
+	case len(s.Plays) == 0:
+		v.problem("%s is listed as %s, and has no evidence", s.ID, stated.Verdict)
+	case v.earlier && stated.Faults() != nil:
+		// A failure earns nothing, and the judge may since have lost a false alarm.
+		*s = stated
+	default:
+		v.problem("%s is listed as %s, and its evidence gives %s", s.ID, outcome(&stated), outcome(s))
 	}
 }
 
-func outcome(verdict result.Verdict, faults []string) string {
-	if len(faults) == 0 {
-		return string(verdict)
+func outcome(s *result.Scenario) string {
+	if s.Faults() == nil {
+		return string(s.Verdict)
 	}
-	return fmt.Sprintf("%s (%s)", verdict, strings.Join(faults, ", "))
+	return fmt.Sprintf("%s (%s)", s.Verdict, strings.Join(s.Faults(), ", "))
 }
 
 func orNothing(text string) string { return cmp.Or(text, "nothing") }

@@ -8,14 +8,15 @@ import (
 	"testing"
 
 	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/release"
 	"github.com/toolcert/toolcert/internal/result"
 	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/version"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/wire"
 )
 
-func wantReview(t *testing.T, dir string, builtIn *suite.Suite, supported bool, want string) {
+func wantReview(t *testing.T, dir string, builtIn release.Manifests, supported bool, want string) {
 	t.Helper()
 	review := must(Verify(dir, builtIn))
 	if (len(review.Problems) == 0) != supported || !strings.Contains(review.String(), want) {
@@ -25,33 +26,42 @@ func wantReview(t *testing.T, dir string, builtIn *suite.Suite, supported bool, 
 
 func edit(dir, name, from, to string) {
 	path := filepath.Join(dir, name)
-	check(stored.WriteFile(path, strings.ReplaceAll(must(stored.ReadFile(path)), from, to)))
+	check(stored.WriteFile(path, strings.ReplaceAll(must(stored.ReadFile(path, stored.MaxResultSize)), from, to)))
 }
 
 func TestAnHonestCertificateVerifies(t *testing.T) {
 	dir := t.TempDir()
 	must(Write(dir, honestRun(t)))
-	const want = "PASS the evidence supports level codex for my-proxy (profile strict; client codex; 5 exchanges"
-	wantReview(t, dir, smallSuite(), true, want)
+	want := "PASS the evidence supports level codex for my-proxy (suite of toolcert " + version.String() + "; profile strict; client codex; 5 exchanges"
+	wantReview(t, dir, released(), true, want)
 
 	// As Git checks it out on Windows.
 	for name := range must(read(dir)).Files {
 		edit(dir, name, "\n", "\r\n")
 	}
 	edit(dir, File, "\n", "\r\n")
-	wantReview(t, dir, smallSuite(), true, want)
+	wantReview(t, dir, released(), true, want)
 }
 
-func TestFormat1StillVerifiesAndSaysThatTheSuiteChanged(t *testing.T) {
-	for _, want := range []string{"the suite has changed since", "lacks 2 of today's 3 scenarios: round-trip/codex", "on another suite"} {
-		wantReview(t, "testdata/format1", smallSuite(), true, want)
-	}
+func TestWhatNewerRulesFindIsShownApart(t *testing.T) {
+	then, now := released()[0], released()[0]
+	then.Toolcert, now.Toolcert = version.String(), "99.0.0"
+	r, dir := honestRun(t), t.TempDir()
+	failing := r.Scenarios[2]
+	rule := failing.Faults()[0]
+	failing.Verdict, failing.Findings = result.Passed, nil
+	r.Tally()
+	must(Write(dir, r))
+	wantReview(t, dir, release.Manifests{then, now}, false, "listed as passed, and its evidence gives failed")
+
+	delete(then.Rules, rule)
+	wantReview(t, dir, release.Manifests{then, now}, true, "newer rules, which it was not held to, find "+rule+" in 1 scenario")
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	check(stored.WriteFile(filepath.Join(dir, File), `{"format": 2, "level": []}`))
-	if _, err := Verify(dir, smallSuite()); !errors.Is(err, stored.ErrNewer) {
+	if _, err := Verify(dir, released()); !errors.Is(err, stored.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -69,7 +79,7 @@ func TestEditsAreCaught(t *testing.T) {
 		{File, `"client": "codex"`, `"client": "bare"`, "client: the"},
 		{File, `"client"`, `"codex": "0.150.0", "client"`, "and the evidence gives nothing"},
 		{File, `"failed": 1`, `"failed": 0`, "summary: the"},
-		{File, "sha256:", "sha256:0", "suite: the"},
+		{File, `"level": "codex"`, `"level": "codex", "limits": ["none"]`, "limits: the"},
 		{File, core, "../outside.json", "../outside.json is missing"},
 		{File, core, "other.json", core + " is not listed"},
 		{File, reportFile, "other.html", "no digest of report.html"},
@@ -84,7 +94,7 @@ func TestEditsAreCaught(t *testing.T) {
 		} else {
 			edit(dir, c.file, c.old, c.new)
 		}
-		wantReview(t, dir, smallSuite(), false, c.want)
+		wantReview(t, dir, released(), false, c.want)
 	}
 }
 
@@ -131,14 +141,14 @@ func TestForgeriesAreCaught(t *testing.T) {
 		forge(r, r.Scenarios[0], r.Scenarios[1], r.Scenarios[2])
 		r.Tally()
 		must(Write(dir, r))
-		wantReview(t, dir, smallSuite(), false, want)
+		wantReview(t, dir, released(), false, want)
 	}
 }
 
 func TestAForgedBadgeIsCaught(t *testing.T) {
 	dir := t.TempDir()
 	must(Write(dir, honestRun(t)))
-	check(stored.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened)))
-	edit(dir, File, digest(badge(judge.Codex)), digest(badge(judge.Hardened)))
-	wantReview(t, dir, smallSuite(), false, "badge.svg does not show the level codex")
+	check(stored.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened, nil)))
+	edit(dir, File, digest(badge(judge.Codex, nil)), digest(badge(judge.Hardened, nil)))
+	wantReview(t, dir, released(), false, "badge.svg does not show the level codex")
 }

@@ -55,7 +55,7 @@ const (
 // All lists the faulty translators, by requirement.
 func All() []Translator {
 	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
-		toolKinds(), histories(), streams(), endings(), schemas(), requests(), events(), options())
+		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options())
 }
 
 // madeFor fills in what the translators of one requirement share.

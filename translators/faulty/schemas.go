@@ -57,3 +57,22 @@ func schemas() []Translator {
 		change: when(selfReferring, unadapted),
 	}})
 }
+
+// throughFloats writes JSON again as a language whose numbers are all floats does.
+func throughFloats(text string) string {
+	value := wire.Raw(text)
+	if value.Canonicalize() != nil {
+		return text
+	}
+	return string(value)
+}
+
+func bigIntegers() []Translator {
+	return madeFor("big-integers", hardened, []Translator{{
+		Name: "rounds-replayed-integers", Rule: "history-changed", Summary: "reads the numbers in replayed arguments as floats",
+		change: onUpstream(always(eachChatCall(text("function.arguments", throughFloats)))),
+	}, {
+		Name: "rounds-schema-integers", Rule: "schema-changed", Summary: "reads the numbers in a schema as floats",
+		change: onSchemas(func(schema gjson.Result) string { return throughFloats(schema.Raw) }),
+	}})
+}

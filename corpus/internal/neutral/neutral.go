@@ -29,7 +29,7 @@ type Logged struct {
 	Setting judge.Setting
 	// Findings are the translator's faults.
 	Findings []judge.Finding
-	// KeepText keeps all content but credentials.
+	// KeepText keeps all content but the keys that can be recognised.
 	KeepText bool
 }
 

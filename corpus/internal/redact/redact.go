@@ -18,16 +18,17 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/internal/secret"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // Redactor redacts the turns of one conversation, so that a text has the same
 // placeholder in each. The zero value is ready. It is not safe for concurrent use.
 type Redactor struct {
-	// KeepText keeps all content but credentials.
+	// KeepText keeps all content but the keys that package secret finds.
 	KeepText bool
 
-	credentials credentials
+	masker secret.Masker
 	placeholders
 }
 
@@ -49,21 +50,21 @@ func (r *Redactor) Turn(turn cassette.Turn) cassette.Turn {
 	}
 	messages = slices.DeleteFunc(append(messages, &turn.Client.Response), func(m **wire.Message) bool { return *m == nil })
 	for _, m := range messages {
-		r.credentials.learn((*m).Header)
+		r.masker.LearnHeader((*m).Header)
 	}
 	r.startTurn()
-	known := r.credentials.added
+	known := r.masker.Learned()
 	for _, m := range messages {
 		r.startMessage()
 		*m = r.message(*m)
 	}
 	// A credential that a body names may have been echoed before it.
 	for _, m := range messages {
-		if r.credentials.added > known {
+		if r.masker.Learned() > known {
 			*m = r.message(*m)
 		}
 	}
-	turn.Source.File = uuid.ReplaceAllString(r.credentials.mask(turn.Source.File), "ID")
+	turn.Source.File = uuid.ReplaceAllString(r.masker.Mask(turn.Source.File), "ID")
 	turn.Redacted = turn.Redacted || !r.KeepText
 	return turn
 }
@@ -107,7 +108,7 @@ func (r *Redactor) message(m *wire.Message) *wire.Message {
 // prose redacts any free text.
 func (r *Redactor) prose(text string) string {
 	if r.KeepText {
-		return r.credentials.mask(text)
+		return r.masker.Mask(text)
 	}
 	return r.text(text)
 }
@@ -117,9 +118,9 @@ func (r *Redactor) document(text string) string {
 	valid := wire.Validate(text) == nil
 	switch {
 	case r.KeepText && valid:
-		return r.credentials.maskJSON(text)
+		return r.maskJSON(text)
 	case r.KeepText:
-		return r.credentials.mask(text)
+		return r.masker.Mask(text)
 	case valid:
 		return r.rewrite(text, protocol)
 	}

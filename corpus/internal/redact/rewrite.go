@@ -75,7 +75,7 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 	members := protocolMembers
 	switch as {
 	case schemas:
-		return w.credentials.maskKnown(key), schema
+		return w.masker.MaskKnown(key), schema
 	case patterns:
 		return w.key(key), schema
 	case schema:
@@ -114,10 +114,10 @@ func (w *rewriter) string(text string, as role) string {
 	switch {
 	case as == name:
 		w.names[text] = true
-		return w.credentials.maskKnown(text)
+		return w.masker.MaskKnown(text)
 	case as == word && isWord(text), as == path && isPath(text), as == model && publicModel.MatchString(text),
 		as == reference && (strings.HasPrefix(text, "#") || draft.MatchString(text)):
-		return w.credentials.maskKnown(text)
+		return w.masker.MaskKnown(text)
 	case as == id:
 		return w.id(text)
 	case as == model:

@@ -1,0 +1,24 @@
+@hardened @big-integers
+Feature: An integer keeps every digit
+  Chat, ticket and payment systems have ids above 2^53, which a 64-bit float rounds to a neighbour's.
+
+  @id:replayed-arguments
+  Scenario: A replayed call keeps a 19-digit id
+    Given the client declares:
+      | as     | namespace | name           |
+      | delete | mcp__chat | delete_message |
+    And the history holds a call to delete
+    And that call has the arguments:
+      """json
+      {"message_id":1234567890123456789}
+      """
+    When the model answers in text
+    Then the upstream sees that earlier call as delete
+
+  @id:schema-constant
+  Scenario: A schema keeps a 19-digit constant
+    Given the client declares:
+      | as   | namespace | name | schema                                                                                     |
+      | post | mcp__chat | post | {"type":"object","properties":{"channel":{"type":"integer","enum":[1234567890123456789]}}} |
+    When the model answers in text
+    Then the upstream is offered post
