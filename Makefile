@@ -27,7 +27,7 @@ $(ACTIONLINT):
 	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 manifest:
-	go test ./internal/release -run TestThisVersionHasItsManifest -write-manifest
+	go test ./internal/scenarios/release -run TestThisVersionHasItsManifest -write-manifest
 
 dist:
 	scripts/dist.sh $(PLATFORMS)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/translators/reference"
 )
 

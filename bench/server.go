@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/loopback"
-	"github.com/toolcert/toolcert/internal/process"
+	"github.com/toolcert/toolcert/internal/base/loopback"
+	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/wire"
 )
 

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"github.com/toolcert/toolcert/features"
-	"github.com/toolcert/toolcert/internal/builtin"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/runner"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/running/runner"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
 // Each case, and the faulty translator that has the bug of its incident.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
 var root = os.DirFS("..")

@@ -15,7 +15,7 @@ import (
 	"errors"
 
 	"github.com/toolcert/toolcert/corpus"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
 //go:embed *.feature

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/process"
+	"github.com/toolcert/toolcert/internal/base/process"
 )
 
 const standIn = `. "$COMMON"

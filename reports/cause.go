@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // ruleNamed is empty for a rule that this version lacks, as in a result from another.

@@ -3,7 +3,7 @@ package reports
 import (
 	"slices"
 
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // changes is what happened between two runs to the scenarios that both judged.

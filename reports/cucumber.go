@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 type cucumberFeature struct {
@@ -76,7 +76,7 @@ func cucumber(r *result.Result) string {
 		}
 		byFile[s.File].Elements = append(byFile[s.File].Elements, element)
 	}
-	return stored.Indented(features)
+	return storage.Indented(features)
 }
 
 // cucumberSteps puts the verdict on the first Then step, since a scenario is

@@ -7,9 +7,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -147,11 +147,11 @@ func (m *message) quote(from *wire.Message, path string, limit int) {
 			start, end = found.Index, min(found.Index+len(found.Raw), len(body))
 		}
 	}
-	text := func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) }
+	text := func(s string) string { return display.Text(strings.ReplaceAll(s, "\r\n", "\n")) }
 	before, marked, after := body[:start], body[start:end], body[end:]
 	if len(body) > limit {
-		before, marked = plain.ClipStart(before, limit/3), plain.Clip(marked, limit/3)
-		after = plain.Clip(after, max(0, limit-len(before)-len(marked)))
+		before, marked = display.ClipStart(before, limit/3), display.Clip(marked, limit/3)
+		after = display.Clip(after, max(0, limit-len(before)-len(marked)))
 		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
 	}
 	m.Before, m.Marked, m.After = text(before), text(marked), text(after)

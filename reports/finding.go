@@ -7,8 +7,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
 const (
@@ -68,7 +68,7 @@ func briefDiff(f judge.Finding) []DiffLine {
 			return append(brief, DiffLine{" ", fmt.Sprintf("… and %d more lines", len(all)-i)})
 		case len(all) <= 2*diffContext || slices.ContainsFunc(near, func(l DiffLine) bool { return l.Sign != " " }):
 			if row.Sign != " " && len(row.Text) > maxLine {
-				row.Text = plain.ClipStart(row.Text, max(len(row.Text)-skip, diffLeadIn))
+				row.Text = display.ClipStart(row.Text, max(len(row.Text)-skip, diffLeadIn))
 			}
 			brief = append(brief, DiffLine{row.Sign, line(row.Text)})
 		case len(brief) == 0 || brief[len(brief)-1] != gap:
@@ -94,7 +94,7 @@ func sharedStart(lines []DiffLine) int {
 }
 
 // line makes outside text one harmless line of bounded length.
-func line(s string) string { return plain.Line(plain.Clip(s, maxLine)) }
+func line(s string) string { return display.Line(display.Clip(s, maxLine)) }
 
 // ink colours text if it is true.
 type ink bool

@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // Format is one kind of report.

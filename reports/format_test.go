@@ -7,15 +7,15 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 )
 
 // sample has a scenario of every verdict, two causes and a stale line.
 func sample(t testing.TB) *result.Result {
 	t.Helper()
-	text, err := stored.ReadFile("testdata/format1.json", stored.MaxResultSize)
+	text, err := storage.ReadFile("testdata/format1.json", storage.MaxResultSize)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 const (
@@ -27,20 +27,20 @@ func annotations(r *result.Result) string {
 	for _, c := range causesOf(r, false) {
 		first := c.Failures[0]
 		commands = append(commands, annotation(first.Scenario.File, first.Scenario.Line,
-			fmt.Sprintf("%s (%s)", c.Rule, plain.Count(len(c.Failures), "scenario")),
+			fmt.Sprintf("%s (%s)", c.Rule, display.Count(len(c.Failures), "scenario")),
 			first.title()+"\n"+againLine(first.Scenario)+FindingText(first.Finding.Finding, false)))
 	}
 	for _, o := range obstaclesOf(r) {
 		first := o.Scenarios[0]
 		commands = append(commands, annotation(first.File, first.Line,
-			fmt.Sprintf("blocked (%s)", plain.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
+			fmt.Sprintf("blocked (%s)", display.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
 	}
 	for _, f := range runFailures(r) {
 		commands = append(commands, annotation(f.File, f.Line, f.Kind+" "+f.Group, f.Message))
 	}
 	verdict := fmt.Sprintf("%s: %s: %s", subject(r), headline(r), counts(r))
 	if len(r.Stale) > 0 {
-		verdict += "; " + plain.Count(len(r.Stale), "line") + " to remove from " + line(r.Stale[0].File)
+		verdict += "; " + display.Count(len(r.Stale), "line") + " to remove from " + line(r.Stale[0].File)
 	}
 	if len(commands) > maxAnnotations {
 		verdict += fmt.Sprintf("; the terminal report has %d more than fit here", len(commands)-maxAnnotations)
@@ -52,5 +52,5 @@ func annotations(r *result.Result) string {
 func annotation(file string, number int, title, text string) string {
 	property := func(s string) string { return annotationProperty.Replace(annotationData.Replace(line(s))) }
 	return fmt.Sprintf("::error file=%s,line=%d,title=%s::%s\n", property(file), number, property("toolcert: "+title),
-		annotationData.Replace(plain.Clip(strings.TrimSpace(text), maxAnnotationText)))
+		annotationData.Replace(display.Clip(strings.TrimSpace(text), maxAnnotationText)))
 }

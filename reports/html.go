@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 var (
@@ -38,9 +38,9 @@ var pages = sync.OnceValue(func() *template.Template {
 				base64.StdEncoding.EncodeToString(digest[:]) + "'"
 		},
 		"line":    func(v any) string { return line(fmt.Sprint(v)) },
-		"whole":   plain.Line,
+		"whole":   display.Line,
 		"anchor":  func(id string) string { return (&url.URL{Fragment: line(id)}).String() },
-		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": plain.Count,
+		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": display.Count,
 		"location": location, "requirement": requirement, "advice": staleAdvice, "remarks": remarks,
 		"place": place, "diff": briefDiff, "journey": journeyOf, "rule": ruleNamed,
 	}).Parse(pageText))

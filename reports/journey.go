@@ -1,6 +1,6 @@
 package reports
 
-import "github.com/toolcert/toolcert/internal/judge"
+import "github.com/toolcert/toolcert/internal/judging/judge"
 
 // stop is a place on a tool's way from the client's request back to the client.
 type stop struct {

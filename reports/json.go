@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 )
 
 // JSON is the result itself, less the exchanges of the scenarios that passed.
 func JSON(r *result.Result) string {
-	return stored.Indented(r.WithPlaysOf(func(s *result.Scenario) bool { return len(s.Faults()) > 0 }))
+	return storage.Indented(r.WithPlaysOf(func(s *result.Scenario) bool { return len(s.Faults()) > 0 }))
 }
 
 // Load reads the json report in a file.
 func Load(path string) (*result.Result, error) {
-	text, err := stored.ReadFile(path, stored.MaxResultSize)
+	text, err := storage.ReadFile(path, storage.MaxResultSize)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func Load(path string) (*result.Result, error) {
 // Parse reads a json report.
 func Parse(text string) (*result.Result, error) {
 	r := new(result.Result)
-	if err := stored.Decode(text, result.Format, r); err != nil {
+	if err := storage.Decode(text, result.Format, r); err != nil {
 		return nil, err
 	}
 	if len(r.Scenarios) == 0 {

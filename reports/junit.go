@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 type junitCounts struct {
@@ -86,7 +86,7 @@ func junit(r *result.Result) string {
 func junitScenario(s *result.Scenario) junitCase {
 	c := junitCase{
 		Name: line(s.ID), Class: line(requirement(s)), File: line(s.File), Line: s.Line,
-		Output: plain.Text(strings.Join(s.Notes, "\n")), seconds: s.Seconds,
+		Output: display.Text(strings.Join(s.Notes, "\n")), seconds: s.Seconds,
 	}
 	kind, message := gist(s)
 	switch s.Verdict {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 func TestJUnitReadsBackWithEveryVerdict(t *testing.T) {

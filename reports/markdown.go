@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -34,7 +34,7 @@ func markdown(r *result.Result) string {
 	}
 	for _, o := range obstaclesOf(r) {
 		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
-			plain.Count(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
+			display.Count(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
 			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + code(s.ID) }))})
 	}
 	if known := causesOf(r, true); len(known) > 0 {
@@ -96,7 +96,7 @@ func causeSection(c *cause) section {
 	text := strings.ReplaceAll("\n"+FindingText(example.Finding.Finding, false)+againLine(example.Scenario), "\n  ", "\n")
 	s := section{text: fmt.Sprintf("\n### %s: %s\n\nIn %s:\n\n%s", prose(string(c.Harm)), code(c.Rule), code(example.title()), fenced("diff", text[1:]))}
 	if len(c.Failures) > 1 {
-		s.text += "\n" + folded(plain.Count(len(c.Failures), "scenario")+" break this rule",
+		s.text += "\n" + folded(display.Count(len(c.Failures), "scenario")+" break this rule",
 			listed(c.Failures, func(f failure) string { return "- " + code(f.title()) }))
 	}
 	if request := example.request(); request != nil {
@@ -151,13 +151,13 @@ func fenced(language, text string) string {
 			fence = run + "`"
 		}
 	}
-	return fence + language + "\n" + ended(plain.Text(text)) + fence + "\n"
+	return fence + language + "\n" + ended(display.Text(text)) + fence + "\n"
 }
 
 // code is outside text as inline code, where GitHub makes no link or mention of
 // it. It is safe in a table.
 func code(text string) string {
-	switch text = plain.Line(plain.Clip(text, maxLine)); {
+	switch text = display.Line(display.Clip(text, maxLine)); {
 	case text == "":
 		return ""
 	case strings.ContainsAny(text, "`|"):

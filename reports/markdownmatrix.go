@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 func markdownMatrix(runs []*result.Result) string {
@@ -40,7 +40,7 @@ func markdownChanges(heading string, list []change) string {
 		return fmt.Sprintf("\n**%s:** nothing\n", heading)
 	}
 	var out strings.Builder
-	count := plain.Count(len(list), "scenario")
+	count := display.Count(len(list), "scenario")
 	if partly := slices.DeleteFunc(slices.Clone(list), func(c change) bool { return !c.Partly }); len(partly) > 0 {
 		count += fmt.Sprintf(" (%d only in part)", len(partly))
 	}

@@ -3,8 +3,8 @@ package reports
 import (
 	"slices"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // matrix sets requirements against translators.

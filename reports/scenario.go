@@ -3,8 +3,8 @@ package reports
 import (
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // scenarioText is all that went wrong in one scenario, as plain text.
@@ -49,5 +49,5 @@ func againLine(scenario *result.Scenario) string {
 	if scenario.Again == "" {
 		return ""
 	}
-	return "  again: " + plain.Line(scenario.Again) + "\n"
+	return "  again: " + display.Line(scenario.Again) + "\n"
 }

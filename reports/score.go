@@ -3,10 +3,10 @@ package reports
 import (
 	"fmt"
 
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
@@ -45,7 +45,7 @@ func Limits(r *result.Result, level judge.Level) []string {
 		limits = append(limits, "client "+string(r.Client))
 	}
 	if left := len(r.LeftOut(level)); left > 0 {
-		limits = append(limits, plain.Count(left, "check")+" left out")
+		limits = append(limits, display.Count(left, "check")+" left out")
 	}
 	return limits
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 // With its indent, a row of scenario ids fits a window of 120 columns.
@@ -42,7 +42,7 @@ func Terminal(r *result.Result, colour bool) string {
 		}
 		// With new failures it would accept those too.
 		if r.Summary.Conforms() && !slices.ContainsFunc(r.Stale, func(stale result.StaleLine) bool { return stale.Unknown }) {
-			fmt.Fprintf(s, "  or run again with --write-baseline %s\n", line(plain.Shell(r.Stale[0].File)))
+			fmt.Fprintf(s, "  or run again with --write-baseline %s\n", line(display.Shell(r.Stale[0].File)))
 		}
 	}
 	s.recap(causes)
@@ -88,7 +88,7 @@ func (s *screen) again(first *result.Scenario, others []string) {
 		hint = "; to repeat one, put it after --id"
 	}
 	if len(others) > 0 {
-		fmt.Fprintf(s, "  also:  %s%s\n", plain.Count(len(others), "more scenario"), hint)
+		fmt.Fprintf(s, "  also:  %s%s\n", display.Count(len(others), "more scenario"), hint)
 	}
 	row := ""
 	for i, other := range others {
@@ -103,10 +103,10 @@ func (s *screen) recap(causes []*cause) {
 	if len(causes) < 2 {
 		return
 	}
-	fmt.Fprintf(s, "\n%s, worst first:\n", plain.Count(len(causes), "cause"))
+	fmt.Fprintf(s, "\n%s, worst first:\n", display.Count(len(causes), "cause"))
 	table := tabwriter.NewWriter(s, 0, 0, 2, ' ', 0)
 	for _, c := range causes {
-		fmt.Fprintf(table, "  %s\t%s\t%s\n", line(string(c.Harm)), line(c.Rule), plain.Count(len(c.Failures), "scenario"))
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", line(string(c.Harm)), line(c.Rule), display.Count(len(c.Failures), "scenario"))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 }
@@ -122,6 +122,6 @@ func (s *screen) notes(r *result.Result) {
 		}
 	}
 	if noted > 0 {
-		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", plain.Count(noted, "scenario"))
+		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", display.Count(noted, "scenario"))
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 )
 

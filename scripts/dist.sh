@@ -10,7 +10,7 @@ for platform; do
 	name=toolcert_${version}_${os}_$arch
 	mkdir -p "dist/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -o "dist/$name/" \
-		-ldflags "-s -w -X github.com/toolcert/toolcert/internal/version.version=$version" ./cmd/toolcert
+		-ldflags "-s -w -X github.com/toolcert/toolcert/internal/base/version.version=$version" ./cmd/toolcert
 	cp -R README.md docs "dist/$name/"
 	# One format for all: Windows has had tar since version 10.
 	tar -C dist -czf "dist/$name.tar.gz" "$name"

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/loopback"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/process"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/loopback"
+	"github.com/toolcert/toolcert/internal/base/process"
 )
 
 const (
@@ -51,13 +51,13 @@ func Command(argv []string) Target {
 		cmd.Env = append(os.Environ(), "PORT="+port, "TOOLCERT_UPSTREAM="+upstream)
 		tree, err := process.Start(cmd, process.Observer(ctx))
 		if err != nil {
-			return nil, fmt.Errorf("cannot start %s: %w", plain.Line(name), err)
+			return nil, fmt.Errorf("cannot start %s: %w", display.Line(name), err)
 		}
 		address, err := awaitPort(ctx, tree, port)
 		if err != nil {
 			output := tree.Output() // before Stop makes it print more
 			tree.Stop()
-			return nil, fmt.Errorf("%s %w\n%s", plain.Line(name), err, quoteEnd(output))
+			return nil, fmt.Errorf("%s %w\n%s", display.Line(name), err, quoteEnd(output))
 		}
 		return &Running{URL: "http://" + address + "/v1", Stop: tree.Stop, Output: tree.Output, Exited: func() error { return exited(tree) }}, nil
 	}}
@@ -138,7 +138,7 @@ func quoteEnd(output string) string {
 	lines := strings.Split(output, "\n")
 	quoted := []string{"its output ends:"}
 	for _, line := range lines[max(0, len(lines)-quotedLines):] {
-		quoted = append(quoted, plain.Text(plain.Clip(strings.TrimRight(line, "\r"), quotedLineBytes)))
+		quoted = append(quoted, display.Text(display.Clip(strings.TrimRight(line, "\r"), quotedLineBytes)))
 	}
 	return strings.Join(quoted, "\n  ")
 }

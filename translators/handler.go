@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 )
 
 // Handler is a translator in this process, served on a free loopback port. Each

@@ -20,7 +20,7 @@ import (
 	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/recorder"
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
 )
@@ -103,7 +103,7 @@ func (f *certifyFlags) certify(cmd *cobra.Command) error {
 	if err := errors.Join(err, f.outputs.write(cmd, outcome)); err != nil {
 		return couldNotRun(err)
 	}
-	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", claims.Award(), plain.Line(f.out))
+	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", claims.Award(), display.Line(f.out))
 	if !claims.Level.Includes(judge.Level(f.require)) {
 		return errFails
 	}

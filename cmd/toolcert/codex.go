@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/codex"
-	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/playing/codex"
+	"github.com/toolcert/toolcert/internal/running/runner"
 )
 
 // codexFlag puts the real client in place of the modelled one.

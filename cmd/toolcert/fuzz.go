@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/fuzz"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/scribe"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/fuzz"
+	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -56,8 +56,8 @@ seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
 			if err != nil {
 				return err
 			}
-			folder, err := scribe.OpenFolder(f.out)
-			if err = cmp.Or(err, stored.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
+			folder, err := featurefile.OpenFolder(f.out)
+			if err = cmp.Or(err, storage.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
 				return err
 			}
 			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder, status: &statusLine{out: cmd.ErrOrStderr()}}).run(options)
@@ -109,7 +109,7 @@ func (f *fuzzFlags) options(cmd *cobra.Command, args []string) (fuzz.Options, er
 type fuzzReport struct {
 	*fuzzFlags
 	cmd    *cobra.Command
-	folder *scribe.Folder
+	folder *featurefile.Folder
 	status *statusLine
 }
 
@@ -148,7 +148,7 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	if cause.Feature == nil {
 		fmt.Fprint(out, cause.SuspectsText())
 		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
-		fmt.Fprintf(out, "  again: %s\n", plain.Line(again))
+		fmt.Fprintf(out, "  again: %s\n", display.Line(again))
 		return unread
 	}
 	path, created, err := r.folder.Save(cause.Feature)
@@ -162,6 +162,6 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	if created {
 		label = "wrote:"
 	}
-	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, plain.Line(path), plain.Line(r.target.again("toolcert", "run", path)))
+	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, display.Line(path), display.Line(r.target.again("toolcert", "run", path)))
 	return unread
 }

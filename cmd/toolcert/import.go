@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/importer"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 )
 
 func init() { commands = append(commands, importCommand) }
@@ -38,7 +38,7 @@ Exit codes: 0 imported, 2 some input could not be read (the rest is imported), 3
 			if out == "" {
 				return errors.New("say where to write with --out DIR")
 			}
-			folder, err := scribe.OpenFolder(out)
+			folder, err := featurefile.OpenFolder(out)
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ Exit codes: 0 imported, 2 some input could not be read (the rest is imported), 3
 	return cmd
 }
 
-func importLogs(cmd *cobra.Command, flags *logFlags, folder *scribe.Folder) error {
+func importLogs(cmd *cobra.Command, flags *logFlags, folder *featurefile.Folder) error {
 	shrinker := importer.Shrinker{Targets: flags.options.Targets, Options: flags.options.Options, Setting: flags.Setting}
 	defer shrinker.Close()
 	written, kept := 0, 0
@@ -72,11 +72,11 @@ func importLogs(cmd *cobra.Command, flags *logFlags, folder *scribe.Folder) erro
 			label = "already in"
 			kept++
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s %s\n  %s: %s\n", label, plain.Line(path), plain.Line(found.At.String()), said)
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %s\n  %s: %s\n", label, display.Line(path), display.Line(found.At.String()), said)
 		return nil
 	})
 	if err == nil && flags.Requests > 0 {
-		fmt.Fprintf(cmd.OutOrStdout(), "%s read: %s written, %d already there\n", plain.Count(flags.Requests, "request"), plain.Count(written, "scenario"), kept)
+		fmt.Fprintf(cmd.OutOrStdout(), "%s read: %s written, %d already there\n", display.Count(flags.Requests, "request"), display.Count(written, "scenario"), kept)
 	}
 	return err
 }

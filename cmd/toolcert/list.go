@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/builtin"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/steps"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
@@ -63,7 +63,7 @@ func list(out io.Writer, topic string, filter filterFlags, paths []string) error
 			return err
 		}
 		for _, s := range selection.Scenarios {
-			fmt.Fprintf(out, "%s\t%s\t%s\n", plain.Line(s.ID), cmp.Or(s.Level, "any"), plain.Line(s.Name))
+			fmt.Fprintf(out, "%s\t%s\t%s\n", display.Line(s.ID), cmp.Or(s.Level, "any"), display.Line(s.Name))
 		}
 	case "steps":
 		for _, step := range steps.Vocabulary() {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/importer"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/version"
+	"github.com/toolcert/toolcert/internal/base/version"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )

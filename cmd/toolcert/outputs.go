@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/runner"
-	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/running/runner"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/baseline"
 )
@@ -44,7 +44,7 @@ func (out output) takesStdout() bool { return out.file == "" && out.format.Name 
 
 func (out output) write(cmd *cobra.Command, report string) error {
 	if out.file != "" {
-		return stored.WriteFile(out.file, report)
+		return storage.WriteFile(out.file, report)
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), report)
 	return err
@@ -96,7 +96,7 @@ func (o *outputFlags) checkPlace(file string) error {
 	case taken || samePlace(file, o.baseline) || samePlace(file, o.writeBaseline):
 		return errors.New("another report or the baseline has that file")
 	}
-	return stored.CheckWritable(file)
+	return storage.CheckWritable(file)
 }
 
 func samePlace(a, b string) bool {
@@ -117,7 +117,7 @@ func (o *outputFlags) readBaseline() error {
 			return errors.New("--baseline and --write-baseline name different files; use one of them")
 		}
 		path = o.writeBaseline
-		if err := stored.CheckWritable(path); err != nil {
+		if err := storage.CheckWritable(path); err != nil {
 			return err
 		}
 	}
@@ -129,7 +129,7 @@ func (o *outputFlags) readBaseline() error {
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
 	case o.writeBaseline == "":
-		err = fmt.Errorf("there is no baseline at %s; make it with --write-baseline %s", path, plain.Shell(path))
+		err = fmt.Errorf("there is no baseline at %s; make it with --write-baseline %s", path, display.Shell(path))
 	default:
 		o.known, err = baseline.Parse(path, "")
 	}
@@ -139,7 +139,7 @@ func (o *outputFlags) readBaseline() error {
 // clear empties the reports of an earlier run, so that none outlives a run that is killed.
 func (o *outputFlags) clear() error {
 	for _, out := range o.outputs {
-		if err := stored.Empty(out.file); err != nil {
+		if err := storage.Empty(out.file); err != nil {
 			return couldNotRun(err)
 		}
 	}
@@ -221,9 +221,9 @@ func (o *outputFlags) updateBaseline(cmd *cobra.Command, r *result.Result) error
 	if err != nil {
 		return err
 	}
-	if err := stored.WriteFile(o.writeBaseline, o.known.String()); err != nil {
+	if err := storage.WriteFile(o.writeBaseline, o.known.String()); err != nil {
 		return err
 	}
-	cmd.PrintErrf("wrote %s: %d added, %d removed\n", plain.Line(o.writeBaseline), added, removed)
+	cmd.PrintErrf("wrote %s: %d added, %d removed\n", display.Line(o.writeBaseline), added, removed)
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"

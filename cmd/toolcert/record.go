@@ -11,8 +11,8 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/recorder"
-	"github.com/toolcert/toolcert/internal/loopback"
-	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 )
 
 func init() { commands = append(commands, recordCommand) }
@@ -72,11 +72,11 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 	options.Report = func(path string, turn *cassette.Turn, err error) {
 		if err != nil {
 			lost++
-			fmt.Fprintln(cmd.ErrOrStderr(), "toolcert: a turn was not recorded, but traffic goes on:", plain.Line(err.Error()))
+			fmt.Fprintln(cmd.ErrOrStderr(), "toolcert: a turn was not recorded, but traffic goes on:", display.Line(err.Error()))
 			return
 		}
 		written++
-		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", plain.Line(path), recorder.Describe(turn))
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", display.Line(path), recorder.Describe(turn))
 	}
 	taping, err := recorder.New(options)
 	if err != nil {
@@ -98,7 +98,7 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 	fmt.Fprint(cmd.OutOrStdout(), banner.String())
 	err = servers.Wait()
 	taping.Wait()
-	fmt.Fprintf(cmd.OutOrStdout(), "Turns recorded in %s: %d\n", plain.Line(options.Folder), written)
+	fmt.Fprintf(cmd.OutOrStdout(), "Turns recorded in %s: %d\n", display.Line(options.Folder), written)
 	if err == nil && lost > 0 {
 		err = couldNotRun(fmt.Errorf("turns that could not be written: %d", lost))
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/importer"
 	"github.com/toolcert/toolcert/corpus/replay"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
 func init() { commands = append(commands, replayCommand) }
@@ -82,7 +82,7 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", plain.Count(len(cases), "distinct case"), plain.Count(flags.Requests, "request"))
+	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", display.Count(len(cases), "distinct case"), display.Count(flags.Requests, "request"))
 	for i, scenario := range outcome.Scenarios {
 		scenario.File, scenario.Line = cases[i].At.Path, max(cases[i].At.Line, 1)
 		if cases[i].LacksCulprit && scenario.Verdict == result.Passed {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
 )

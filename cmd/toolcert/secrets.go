@@ -6,8 +6,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/secret"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/secret"
 )
 
 // secrets masks all that a command writes. It starts from toolcert's own command line
@@ -19,5 +19,5 @@ var secrets = sync.OnceValue(func() *secret.Masker {
 })
 
 func printError(out io.Writer, err error) {
-	fmt.Fprintln(out, "toolcert:", plain.Text(secrets().Mask(err.Error())))
+	fmt.Fprintln(out, "toolcert:", display.Text(secrets().Mask(err.Error())))
 }

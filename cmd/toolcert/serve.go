@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/loopback"
+	"github.com/toolcert/toolcert/internal/base/loopback"
 )
 
 // Requests in flight get this long to finish after Ctrl-C.

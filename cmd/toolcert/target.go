@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/toolcert/toolcert/internal/builtin"
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/loopback"
-	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/runner"
+	"github.com/toolcert/toolcert/internal/base/loopback"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
 )

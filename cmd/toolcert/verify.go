@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolcert/toolcert/internal/release"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 	"github.com/toolcert/toolcert/reports/certificate"
 )
 

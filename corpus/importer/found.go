@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/corpus/internal/neutral"
+	"github.com/toolcert/toolcert/corpus/internal/logcase"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/scribe"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // Found is a distinct case of a log.
 type Found struct {
-	neutral.Case
+	logcase.Case
 	At logs.Place
 	// Rules are those that the logged translator broke, the first cause first.
 	Rules   []string
-	Feature *scribe.Feature
+	Feature *featurefile.Feature
 	// LacksCulprit says that the log lacks the tool at fault, so a pass says nothing about it.
 	LacksCulprit bool
 
@@ -47,7 +47,7 @@ func (f *Found) about() string {
 
 // write words the case as it stands.
 func (f *Found) write() (err error) {
-	s := scribe.Scenario{Case: f.Case.Case, Tags: []string{"imported"}, Ceiling: f.level}
+	s := featurefile.Scenario{Case: f.Case.Case, Tags: []string{"imported"}, Ceiling: f.level}
 	said := []string{"Imported from a log that shows no broken rule."}
 	if len(f.Rules) == 0 {
 		// The log may lack the side that shows its fault, so every rule of the level applies.
@@ -65,7 +65,7 @@ func (f *Found) write() (err error) {
 		said = append(said, "Its texts are replaced.")
 	}
 	s.Description = strings.Join(slices.Concat(said, f.Notes), " ")
-	f.Feature, err = scribe.Write(s)
+	f.Feature, err = featurefile.Write(s)
 	return err
 }
 
@@ -95,7 +95,7 @@ func (f *Found) size() string {
 		tools[tool.ID.Canonical()] = true
 	}
 	delete(tools, wire.ToolID{})
-	return plain.Count(len(tools), "tool") + " and " + plain.Count(len(f.History), "history step")
+	return display.Count(len(tools), "tool") + " and " + display.Count(len(f.History), "history step")
 }
 
 // Summary says what the log shows, and how large the case is.

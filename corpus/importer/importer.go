@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
 // Importer reads logs. It is not safe for concurrent use.

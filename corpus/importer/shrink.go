@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/shrink"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/scenarios/shrink"
 	"github.com/toolcert/toolcert/translators"
 )
 

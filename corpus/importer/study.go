@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
-	"github.com/toolcert/toolcert/corpus/internal/neutral"
+	"github.com/toolcert/toolcert/corpus/internal/logcase"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -22,7 +22,7 @@ const aheadTurns, aheadBytes = 64, 4 << 20
 
 // turn is a logged turn, or the error in its place.
 type turn struct {
-	neutral.Logged
+	logcase.Logged
 	at  logs.Place
 	err error
 
@@ -52,7 +52,7 @@ func (im *Importer) read(ctx context.Context, paths []string) <-chan *turn {
 		defer close(work)
 		for _, path := range paths {
 			for logged, err := range logs.Read(path, im.Stdin) {
-				t := &turn{Logged: neutral.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, err: err, studied: make(chan struct{})}
+				t := &turn{Logged: logcase.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, err: err, studied: make(chan struct{})}
 				weight := int64(min(t.size(), aheadBytes))
 				if ahead.Acquire(ctx, weight) != nil {
 					return

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
 )
 

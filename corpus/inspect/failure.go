@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/corpus/internal/complaint"
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/corpus/internal/providererror"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -63,7 +63,7 @@ func (in *inspection) explainError() {
 	if failed == nil {
 		return
 	}
-	said, message := complaint.Read(failed.message), plain.Clip(failed.message, maxMessage)
+	said, message := providererror.Read(failed.message), display.Clip(failed.message, maxMessage)
 	sent := in.exchange.LastAttempt().Request
 	if said.Check != "" { // the error says whose it is
 		in.Notes = slices.DeleteFunc(in.Notes, func(note string) bool { return strings.HasPrefix(note, judge.UnownedError) })
@@ -77,7 +77,7 @@ func (in *inspection) explainError() {
 	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }):
 	case failed.upstream && sent != nil:
 		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
-	case !slices.ContainsFunc(in.Notes, func(note string) bool { return strings.Contains(note, plain.Clip(message, maxMessage/2)) }):
+	case !slices.ContainsFunc(in.Notes, func(note string) bool { return strings.Contains(note, display.Clip(message, maxMessage/2)) }):
 		in.Notes = append(in.Notes, "the turn ended in an error that names no known rule, and whose fault it is cannot be told: "+message)
 	}
 }
@@ -105,7 +105,7 @@ func (in *inspection) adopt(check provider.Check, exchange wire.Exchange) bool {
 }
 
 // explainFromRequest traces a complaint to the client's request, for lack of the upstream's.
-func (in *inspection) explainFromRequest(said complaint.Complaint, message string) {
+func (in *inspection) explainFromRequest(said providererror.Complaint, message string) {
 	f := judge.Finding{Path: said.Path, Message: message}
 	suspect := suspects[said.Check]
 	if suspect == nil {

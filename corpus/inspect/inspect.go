@@ -16,9 +16,9 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -62,7 +62,7 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	if own {
 		in.Notes = append(in.Notes, "nothing was sent upstream, so the error is the proxy's own")
 		if reply := turn.Client.Response; slices.Contains(aboutAccess, reply.Status) {
-			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, plain.Clip(in.failure().message, maxMessage)))
+			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, display.Clip(in.failure().message, maxMessage)))
 			return in.Diagnosis
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/storage"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -61,11 +61,11 @@ func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
 		verdict = "--  "
 		p.partial++
 	}
-	fmt.Fprintf(&out, "%s %s (%s)\n", verdict, plain.Line(turn.At.String()), plain.Line(turn.Source.Format))
+	fmt.Fprintf(&out, "%s %s (%s)\n", verdict, display.Line(turn.At.String()), display.Line(turn.Source.Format))
 	for _, f := range d.Findings {
 		out.WriteString(reports.FindingText(f, p.Colour))
 		if f.Tool.Name != "" {
-			fmt.Fprintf(&out, "  tool:  %s\n", plain.Line(f.Tool.String()))
+			fmt.Fprintf(&out, "  tool:  %s\n", display.Line(f.Tool.String()))
 		}
 		fmt.Fprintf(&out, "  fault: the %s\n\n", f.Fault)
 	}
@@ -74,7 +74,7 @@ func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
 			lines = []string{"as above"}
 		}
 		for _, line := range lines {
-			fmt.Fprintf(&out, "  %s %s\n", label, plain.Line(line))
+			fmt.Fprintf(&out, "  %s %s\n", label, display.Line(line))
 		}
 	}
 	if d.Withheld {
@@ -90,7 +90,7 @@ func (p *Printer) opening() string {
 }
 
 func indented(v any, by string) string {
-	return strings.ReplaceAll(strings.TrimSpace(stored.Indented(v)), "\n", "\n"+by)
+	return strings.ReplaceAll(strings.TrimSpace(storage.Indented(v)), "\n", "\n"+by)
 }
 
 func (p *Printer) json(turn logs.Turn, d Diagnosis) string {

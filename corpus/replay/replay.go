@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/importer"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -24,7 +24,7 @@ const maxLines = 8
 // Compare words the outcome of one case.
 func Compare(setting judge.Setting, found *importer.Found, outcome *result.Scenario) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\n", plain.Line(found.At.String()), plain.Line(verdict(setting, found, outcome)))
+	fmt.Fprintf(&out, "%s: %s\n", display.Line(found.At.String()), display.Line(verdict(setting, found, outcome)))
 	shown := pick(found, outcome)
 	if shown == nil {
 		return out.String()
@@ -92,6 +92,6 @@ func part(out *strings.Builder, title string, then, now []string) {
 		}
 	}
 	if more := max(counts["-"]-maxLines, 0) + max(counts["+"]-maxLines, 0); more > 0 {
-		fmt.Fprintf(out, "    and %s\n", plain.Count(more, "more line"))
+		fmt.Fprintf(out, "    and %s\n", display.Count(more, "more line"))
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -197,11 +197,11 @@ const maxQuoted = 200
 
 func (c *checker) report(b breach) {
 	rule := c.rule
-	b.actual = plain.Line(plain.Clip(b.actual, maxQuoted))
+	b.actual = display.Line(display.Clip(b.actual, maxQuoted))
 	fill := func(template string) string {
 		return expand(template,
-			"{path}", b.path, "{name}", plain.Clip(b.tool.Name, maxQuoted), "{namespace}", plain.Clip(b.tool.Namespace, maxQuoted),
-			"{value}", plain.Clip(b.value, maxQuoted), "{expected}", b.expected, "{actual}", b.actual,
+			"{path}", b.path, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
+			"{value}", display.Clip(b.value, maxQuoted), "{expected}", b.expected, "{actual}", b.actual,
 			"{count}", strconv.Itoa(b.count), "{limit}", strconv.Itoa(b.limit), "{item}", strconv.Itoa(b.item))
 	}
 	c.found = append(c.found, Violation{

@@ -20,9 +20,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
 const (
@@ -61,7 +61,7 @@ const maxSize = 16 << 20
 
 // Load reads the baseline at path. Its error wraps fs.ErrNotExist if there is none.
 func Load(path string) (*Baseline, error) {
-	text, err := stored.ReadFile(path, maxSize)
+	text, err := storage.ReadFile(path, maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("reading the baseline: %w", err)
 	}
@@ -89,7 +89,7 @@ func Parse(path, text string) (*Baseline, error) {
 			problem = "an entry is one scenario id and one rule id"
 		}
 		if problem != "" {
-			return nil, fmt.Errorf("%s:%d: %s; found %q", path, len(b.lines)+1, problem, plain.Clip(line.text, 100))
+			return nil, fmt.Errorf("%s:%d: %s; found %q", path, len(b.lines)+1, problem, display.Clip(line.text, 100))
 		}
 		b.lines = append(b.lines, line)
 	}

@@ -6,7 +6,7 @@ import (
 	"html"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/judge"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
 // badge is the usual two-part README badge. A level with limits shows them, and is grey.

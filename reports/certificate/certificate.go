@@ -24,10 +24,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 )
 
@@ -110,7 +110,7 @@ func CheckDir(dir string) error {
 }
 
 func earlierFiles(dir string) (map[string]string, error) {
-	if err := stored.CheckWritable(filepath.Join(dir, File)); err != nil {
+	if err := storage.CheckWritable(filepath.Join(dir, File)); err != nil {
 		return nil, err
 	}
 	earlier, err := read(dir)
@@ -128,12 +128,12 @@ func earlierFiles(dir string) (map[string]string, error) {
 
 func read(dir string) (*Certificate, error) {
 	path := filepath.Join(dir, File)
-	text, err := stored.ReadFile(path, stored.MaxResultSize)
+	text, err := storage.ReadFile(path, storage.MaxResultSize)
 	if err != nil {
 		return nil, err
 	}
 	c := new(Certificate)
-	if err := stored.Decode(text, format, c); err != nil {
+	if err := storage.Decode(text, format, c); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
@@ -151,21 +151,21 @@ func Write(dir string, r *result.Result) (Claims, error) {
 	}
 	c := Certificate{Format: format, Claims: claimsOf(r), Files: map[string]string{}}
 	files := map[string]string{
-		ResultFile: stored.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
+		ResultFile: storage.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
 		reportFile: reports.HTML(r),
 		badgeFile:  badge(c.Level, c.Limits),
 	}
 	for _, s := range r.Scenarios {
 		if len(s.Plays) > 0 {
-			files[evidenceFile(s.ID)] = stored.Indented(evidence{format, s.ID, s.Plays})
+			files[evidenceFile(s.ID)] = storage.Indented(evidence{format, s.ID, s.Plays})
 		}
 	}
 	byPath := map[string]string{}
 	for name, text := range files {
 		c.Files[name], byPath[filepath.Join(dir, name)] = digest(text), text
 	}
-	byPath[filepath.Join(dir, File)] = stored.Indented(c)
-	if err := stored.WriteFiles(byPath); err != nil {
+	byPath[filepath.Join(dir, File)] = storage.Indented(c)
+	if err := storage.WriteFiles(byPath); err != nil {
 		return Claims{}, err
 	}
 	return c.Claims, removeEvidence(dir, earlier, c.Files)

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/runner"
-	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/suite"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/running/runner"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
@@ -53,16 +53,16 @@ func honestRun(t *testing.T) *result.Result {
 func TestWriteReplacesACertificateAndNothingElse(t *testing.T) {
 	dir, r := t.TempDir(), honestRun(t)
 	notes := filepath.Join(dir, "notes.txt")
-	check(stored.WriteFile(notes, "mine"))
+	check(storage.WriteFile(notes, "mine"))
 	if level := must(Write(dir, r)).Level; level != judge.Codex {
 		t.Errorf("level %s", level)
 	}
 	r.Scenarios = r.Scenarios[:2]
 	must(Write(dir, r))
-	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(stored.ReadFile(notes, stored.MaxResultSize)) != "mine" {
+	if left := must(os.ReadDir(filepath.Join(dir, "evidence", "round-trip"))); len(left) != 2 || must(storage.ReadFile(notes, storage.MaxResultSize)) != "mine" {
 		t.Errorf("left %v", left)
 	}
-	if strings.Contains(must(stored.ReadFile(filepath.Join(dir, ResultFile), stored.MaxResultSize)), `"plays"`) {
+	if strings.Contains(must(storage.ReadFile(filepath.Join(dir, ResultFile), storage.MaxResultSize)), `"plays"`) {
 		t.Error("the result holds exchanges")
 	}
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/marker"
-	"github.com/toolcert/toolcert/internal/play"
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )

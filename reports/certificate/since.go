@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 )
 
 // noteChanges says what today's rules and scenarios would add to a certificate of an
@@ -41,7 +41,7 @@ func (v *Review) noteChanges(r *result.Result, today *release.Manifest) {
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(broken)) {
-		v.Newer = append(v.Newer, fmt.Sprintf("%s in %s: %s", rule, plain.Count(len(broken[rule]), "scenario"), firstOf(broken[rule])))
+		v.Newer = append(v.Newer, fmt.Sprintf("%s in %s: %s", rule, display.Count(len(broken[rule]), "scenario"), firstOf(broken[rule])))
 	}
 }
 

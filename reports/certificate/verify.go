@@ -14,13 +14,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/client"
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/plain"
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/version"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/base/version"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -80,7 +80,7 @@ func (v *Review) String() string {
 			v.Award(), v.Translator, v.manifest.Toolcert, v.Profile, v.Client, v.Turns))
 	}
 	for i, line := range lines {
-		lines[i] = plain.Line(line) + "\n"
+		lines[i] = display.Line(line) + "\n"
 	}
 	return strings.Join(lines, "")
 }
@@ -145,7 +145,7 @@ func (v *Review) readFiles(digests map[string]string) {
 			v.problem("%s is missing", name)
 			continue
 		}
-		switch text, err := stored.ReadFile(filepath.Join(v.dir, name), stored.MaxResultSize); {
+		switch text, err := storage.ReadFile(filepath.Join(v.dir, name), storage.MaxResultSize); {
 		case err != nil:
 			v.problem("%v", err)
 		case digest(text) != digests[name]:
@@ -200,7 +200,7 @@ func (v *Review) judgeAgain(s *result.Scenario, setting judge.Setting) {
 	name := evidenceFile(s.ID)
 	var e evidence
 	if text, ok := v.files[name]; ok {
-		if err := stored.Decode(text, format, &e); err != nil {
+		if err := storage.Decode(text, format, &e); err != nil {
 			v.problem("%s cannot be read: %v", name, err)
 		} else if e.Scenario != s.ID {
 			v.problem("%s is the evidence of %s", name, e.Scenario)

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/internal/judge"
-	"github.com/toolcert/toolcert/internal/release"
-	"github.com/toolcert/toolcert/internal/result"
-	"github.com/toolcert/toolcert/internal/stored"
-	"github.com/toolcert/toolcert/internal/version"
+	"github.com/toolcert/toolcert/internal/base/storage"
+	"github.com/toolcert/toolcert/internal/base/version"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/release"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -26,7 +26,7 @@ func wantReview(t *testing.T, dir string, builtIn release.Manifests, supported b
 
 func edit(dir, name, from, to string) {
 	path := filepath.Join(dir, name)
-	check(stored.WriteFile(path, strings.ReplaceAll(must(stored.ReadFile(path, stored.MaxResultSize)), from, to)))
+	check(storage.WriteFile(path, strings.ReplaceAll(must(storage.ReadFile(path, storage.MaxResultSize)), from, to)))
 }
 
 func TestAnHonestCertificateVerifies(t *testing.T) {
@@ -60,8 +60,8 @@ func TestWhatNewerRulesFindIsShownApart(t *testing.T) {
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	check(stored.WriteFile(filepath.Join(dir, File), `{"format": 2, "level": []}`))
-	if _, err := Verify(dir, released()); !errors.Is(err, stored.ErrNewer) {
+	check(storage.WriteFile(filepath.Join(dir, File), `{"format": 2, "level": []}`))
+	if _, err := Verify(dir, released()); !errors.Is(err, storage.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -148,7 +148,7 @@ func TestForgeriesAreCaught(t *testing.T) {
 func TestAForgedBadgeIsCaught(t *testing.T) {
 	dir := t.TempDir()
 	must(Write(dir, honestRun(t)))
-	check(stored.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened, nil)))
+	check(storage.WriteFile(filepath.Join(dir, badgeFile), badge(judge.Hardened, nil)))
 	edit(dir, File, digest(badge(judge.Codex, nil)), digest(badge(judge.Hardened, nil)))
 	wantReview(t, dir, released(), false, "badge.svg does not show the level codex")
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolcert/toolcert/internal/secret"
+	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/wire"
 )
 

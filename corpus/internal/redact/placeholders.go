@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/internal/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -221,8 +221,8 @@ func (r *Redactor) complaint(message string) string {
 			if strings.HasPrefix(core, "{") && wire.Validate(core) == nil {
 				return r.rewrite(core, protocol) // a gateway quotes the provider's whole body
 			}
-			out, said := r.quoting(core), complaint.Read(core)
-			if said.Check == "" || complaint.Read(out).Check != "" {
+			out, said := r.quoting(core), providererror.Read(core)
+			if said.Check == "" || providererror.Read(out).Check != "" {
 				return out
 			}
 			if !r.names[said.Name] {

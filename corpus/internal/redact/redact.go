@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/internal/secret"
+	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/wire"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/complaint"
+	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -212,7 +212,7 @@ func TestIDsKeepWhatProvidersCheck(t *testing.T) {
 }
 
 func TestEveryEnvelopeKeepsItsRule(t *testing.T) {
-	want := complaint.Complaint{Check: provider.DuplicateNamespace, Path: "input[2].tools[0]", Name: "mcp__sky"}
+	want := providererror.Complaint{Check: provider.DuplicateNamespace, Path: "input[2].tools[0]", Name: "mcp__sky"}
 	for _, profile := range provider.All() {
 		turn := cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{
 			Request:  &wire.Message{Body: `{"tools":[{"name":"mcp__sky"}]}`},
@@ -220,7 +220,7 @@ func TestEveryEnvelopeKeepsItsRule(t *testing.T) {
 		}}}
 		for range 2 { // a cassette is redacted again when it is imported
 			turn = redact.Turn(turn, false)
-			if body := turn.Client.Response.Body; complaint.Read(wire.ErrorMessage(body)) != want || strings.Contains(body, "diary") {
+			if body := turn.Client.Response.Body; providererror.Read(wire.ErrorMessage(body)) != want || strings.Contains(body, "diary") {
 				t.Errorf("%s: %s", profile.Name, body)
 			}
 		}

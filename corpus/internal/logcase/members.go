@@ -1,0 +1,149 @@
+package logcase
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// members is a raw JSON object being built.
+type members []string
+
+func (m *members) set(key, raw string) { *m = append(*m, wire.Encode(key)+":"+raw) }
+
+func (m members) String() string {
+	if len(m) == 0 {
+		return ""
+	}
+	return "{" + strings.Join(m, ",") + "}"
+}
+
+// What redaction calls a member that it does not know. Sent on, it would be one that no client sends.
+var unknownMember = regexp.MustCompile(`^key_\d+$`)
+
+// rest returns an object's members but the given ones.
+func rest(object string, but ...string) (kept members) {
+	for key, value := range gjson.Parse(object).ForEach {
+		if !slices.Contains(but, key.Str) && !unknownMember.MatchString(key.Str) {
+			kept = append(kept, key.Raw+":"+known(key.Str, value))
+		}
+	}
+	return kept
+}
+
+// known is a member's value without the unknown members of an object one level down.
+func known(key string, value gjson.Result) string {
+	if !value.IsObject() || key == "arguments" || key == "parameters" || !strings.Contains(value.Raw, `"key_`) {
+		return value.Raw
+	}
+	var kept members
+	for key, inner := range value.ForEach {
+		if !unknownMember.MatchString(key.Str) {
+			kept.set(key.Str, inner.Raw)
+		}
+	}
+	return "{" + strings.Join(kept, ",") + "}"
+}
+
+// whole is an entry or an item that no table or step can hold.
+func whole(raw string) string {
+	if kept := rest(raw, "internal_chat_message_metadata_passthrough"); gjson.Parse(raw).IsObject() && kept != nil {
+		return kept.String()
+	}
+	return "{}"
+}
+
+// The run sets the first four. The others name an account, a session, or state that only the logged provider had.
+var notOptions = strings.Fields(`model stream input tools
+	metadata client_metadata user safety_identifier prompt_cache_key previous_response_id conversation prompt background`)
+
+// options carries over the choice, the dialect and the other top-level members.
+func (v *conversion) options() {
+	request, c := v.Request, &v.out.Case
+	if c.Dialect == "" && (request.Field("client_metadata").Exists() || request.Field("prompt_cache_key").Exists()) {
+		c.Dialect = play.Common
+	}
+	if request.Field("previous_response_id").Str != "" {
+		v.note("The request went on from an earlier response, which is left out.")
+	}
+	var kept members
+	for _, field := range request.Fields {
+		switch key, value := field.Key, field.Value; {
+		case slices.Contains(notOptions, key), unknownMember.MatchString(key), value.Type == gjson.Null:
+		case key == "store" && !value.Bool(), key == "tool_choice" && v.choice():
+		case key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
+		default:
+			kept.set(key, known(key, value))
+		}
+	}
+	c.Members = kept.String()
+}
+
+// choice reports whether the case's own field can hold the choice.
+func (v *conversion) choice() bool {
+	choice := v.Request.Choice
+	odd := slices.ContainsFunc(choice.Tools, func(c wire.Chosen) bool {
+		return c.Wrapped || c.ID.Name == "" || c.Kind == wire.KindSearch || !c.Kind.Callable()
+	})
+	switch {
+	case odd, choice.Mode == wire.ChoiceHosted, choice.Mode == wire.ChoiceInvalid, choice.Mode == wire.ChoiceAllowed && choice.Inner != wire.ChoiceRequired:
+		return false
+	case choice.Mode == wire.ChoiceAuto && v.out.Dialect != "": // the dialect sends it
+		return true
+	}
+	v.out.Choice.Mode = choice.Mode
+	for _, chosen := range choice.Tools {
+		v.out.Choice.Tools = append(v.out.Choice.Tools, wire.Chosen{ID: chosen.ID, Kind: chosen.Kind})
+	}
+	return true
+}
+
+// renumber redacts the case's raw JSON once more. Placeholders are then numbered
+// by their place in the case, and not by how much text the log had around them.
+func renumber(c *play.Case) {
+	var (
+		places []*string
+		parts  []string
+	)
+	add := func(place *string, key, raw string) {
+		places, parts = append(places, place), append(parts, `{"`+key+`":`+raw+`}`)
+	}
+	object := func(place *string, key string) {
+		if *place != "" {
+			add(place, key, *place)
+		}
+	}
+	each := func(tools []play.Tool, calls []play.Call) {
+		for i := range tools {
+			object(&tools[i].Raw, "item")
+			object(&tools[i].Schema, "parameters")
+			object(&tools[i].Members, "item")
+		}
+		for i, call := range calls {
+			if call.Payload != nil {
+				calls[i].Payload = new(*call.Payload)
+				add(calls[i].Payload, "arguments", wire.Encode(*call.Payload))
+			}
+		}
+	}
+	each(c.Tools, nil)
+	for i := range c.History {
+		if each(c.History[i].Tools, c.History[i].Calls); c.History[i].Kind == play.RawItem {
+			object(&c.History[i].Text, "item")
+		}
+	}
+	each(nil, c.Answer.Calls)
+	object(&c.Members, "item")
+	var turn cassette.Turn
+	turn.Client.Request = &wire.Message{Body: "[" + strings.Join(parts, ",") + "]"}
+	for i, part := range gjson.Parse(redact.Turn(turn, false).Client.Request.Body).Array() {
+		*places[i] = part.Get("@values.0").String()
+	}
+}

@@ -1,0 +1,157 @@
+package logcase
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// declarations returns each list of tools, by the item that holds it.
+func (v *conversion) declarations() map[int][]play.Tool {
+	request, lists := v.Request, map[int][]play.Tool{}
+	statesStrict := slices.ContainsFunc(request.Tools, func(tool wire.Tool) bool { return tool.Strict != "" })
+	add := func(at wire.Place, tools ...play.Tool) { lists[at.Item] = append(lists[at.Item], tools...) }
+	namespaces := request.Namespaces
+	for i := 0; i < len(request.Tools) || len(namespaces) > 0; {
+		if len(namespaces) == 0 || namespaces[0].First > i {
+			add(request.Tools[i].At, v.tool(&request.Tools[i], statesStrict))
+			i++
+			continue
+		}
+		ns := &namespaces[0]
+		add(ns.At, v.namespace(ns, lists[ns.At.Item], statesStrict)...)
+		i, namespaces = ns.End, namespaces[1:]
+	}
+	return lists
+}
+
+func (v *conversion) namespace(ns *wire.Namespace, before []play.Tool, statesStrict bool) []play.Tool {
+	children := v.Request.Children(ns)
+	if ns.Malformed != "" || slices.ContainsFunc(children, func(child wire.Tool) bool { return child.Wrapped }) {
+		return []play.Tool{{Raw: whole(ns.Raw)}}
+	}
+	own := rest(ns.Raw, "type", "name", "description", "tools")
+	switch description := v.description(wire.ToolID{Namespace: ns.Name}, ns.Description.Str); {
+	case ns.Description.Str == "":
+		own.set("description", cmp.Or(ns.Description.Raw, "null"))
+	case description != "":
+		own.set("description", wire.Encode(description))
+	}
+	// A member that changes nothing keeps two neighbouring occurrences apart.
+	if n := len(before); n > 0 && before[n-1].ID.Namespace == ns.Name && before[n-1].NamespaceMembers == own.String() {
+		own.set("type", `"namespace"`)
+	}
+	tools := make([]play.Tool, len(children))
+	for i := range children {
+		tools[i] = v.tool(&children[i], statesStrict)
+		tools[i].NamespaceMembers = own.String()
+	}
+	return tools
+}
+
+func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
+	if !tool.Kind.Callable() || tool.ID.Name == "" || tool.Wrapped {
+		return play.Tool{Raw: whole(tool.Raw)}
+	}
+	out := play.Tool{ID: tool.ID, Kind: tool.Kind, Description: v.description(tool.ID.Canonical(), tool.Description())}
+	// What a table's row sends anyway. Any other value, or its absence, is spelled out.
+	usual := map[string]string{"type": `"` + string(tool.Kind) + `"`}
+	if tool.At.Item != wire.None && v.Request.Items[tool.At.Item].Type == wire.ItemSearchOutput {
+		usual["defer_loading"] = "true"
+	}
+	switch {
+	case tool.Kind == wire.KindSearch:
+		usual["execution"] = `"client"`
+	case tool.Kind == wire.KindFunction && statesStrict:
+		usual["strict"] = "false"
+	}
+	if tool.Kind == wire.KindCustom {
+		// A redacted grammar is no grammar, so the row's own stands for it.
+		if usual["format"] = tool.Format; v.KeepText || gjson.Get(tool.Format, "type").Str != "grammar" {
+			usual["format"] = "other"
+		}
+	} else if usual["parameters"] = "other"; gjson.Parse(tool.Schema).IsObject() {
+		usual["parameters"], out.Schema = tool.Schema, tool.Schema
+	}
+	out.Members = unusual(tool.Raw, usual).String()
+	return out
+}
+
+// unusual returns the members in which a declaration differs from the usual ones. A null removes one.
+func unusual(raw string, usual map[string]string) members {
+	same := []string{"name", "description"}
+	var missing []string
+	for key, value := range gjson.Parse(raw).ForEach {
+		if usual[key.Str] == value.Raw {
+			same = append(same, key.Str)
+		}
+		delete(usual, key.Str)
+	}
+	for key := range usual {
+		missing = append(missing, key)
+	}
+	slices.Sort(missing)
+	different := rest(raw, same...)
+	for _, key := range missing {
+		different.set(key, "null")
+	}
+	return different
+}
+
+type wording struct {
+	of   wire.ToolID
+	text string
+}
+
+// description is empty for the first wording of a tool or namespace, and tells later ones apart.
+func (v *conversion) description(of wire.ToolID, text string) string {
+	if v.KeepText {
+		return text
+	}
+	key := wording{of, text}
+	if v.wordings[key] == 0 {
+		v.counts[of]++
+		v.wordings[key] = v.counts[of]
+	}
+	if v.wordings[key] == 1 {
+		return ""
+	}
+	return "Wording " + strconv.Itoa(v.wordings[key]) + "."
+}
+
+// declareLeaked declares the tool behind each flat MCP name in a rollout, which lacks
+// it. Codex has every MCP tool in a namespace, and the fault shows wherever the name is split.
+func (v *conversion) declareLeaked() {
+	declared := map[wire.ToolID]bool{}
+	for _, call := range v.Request.Calls {
+		name, at := call.Tool.Name, strings.LastIndex(call.Tool.Name, "__")
+		if call.Tool.Namespace != "" || !strings.HasPrefix(name, "mcp__") || at <= len("mcp__") || at+2 == len(name) ||
+			v.terms.Meant(call.Tool) != nil || declared[call.Tool] {
+			continue
+		}
+		declared[call.Tool] = true
+		tool := play.Tool{ID: wire.ToolID{Namespace: name[:at], Name: name[at+2:]}, Kind: call.Kind}
+		// Beside its siblings, so that the namespace does not repeat.
+		place := slices.IndexFunc(v.out.Tools, func(other play.Tool) bool { return other.ID.Namespace == tool.ID.Namespace })
+		if place < 0 {
+			place = len(v.out.Tools)
+		} else {
+			tool.NamespaceMembers = v.out.Tools[place].NamespaceMembers
+		}
+		v.out.Tools = slices.Insert(v.out.Tools, place, tool)
+	}
+	if len(declared) == 0 {
+		return
+	}
+	v.note("A name that came back flat is declared as the namespace and name that join to it.")
+	if request, err := v.out.Preview(play.AliasOf); err == nil {
+		v.terms = judge.TermsOf(request)
+	}
+}

@@ -1,0 +1,163 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/secret"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// contentMembers name tools by right.
+	contentMembers = setOf("model messages input instructions tools tool_choice functions function_call")
+
+	// parameters are the other members that OpenAI's two APIs, or a well-known provider, take.
+	parameters = setOf(`audio background context_management conversation frequency_penalty include logit_bias logprobs
+		max_completion_tokens max_output_tokens max_tokens max_tool_calls metadata modalities moderation n parallel_tool_calls
+		prediction presence_penalty previous_response_id prompt prompt_cache_key prompt_cache_options prompt_cache_retention
+		reasoning reasoning_effort response_format safety_identifier seed service_tier stop store stream stream_options
+		temperature text top_logprobs top_p truncation user verbosity web_search_options
+		cache_control chat_template_kwargs client_metadata do_sample enable_search enable_thinking extra_body extra_headers
+		include_reasoning keep_alive min_p models options plugins prompt_mode provider random_seed reasoning_format
+		reasoning_split repetition_penalty request_id route safe_prompt safety_settings search_parameters session_id think
+		thinking thinking_budget tool_stream top_a top_k transforms usage user_id`)
+
+	callMembers = setOf("id call_id name namespace arguments input")
+
+	toolMembers = setOf(`type function custom name description parameters strict format defer_loading execution async
+		allowed_callers output_schema cache_control`)
+
+	// privateKey matches the name of a member that a translator keeps for itself.
+	privateKey = regexp.MustCompile(`(?i)^[_$]|^x[_-]|id$|key$|tool|name|alias|map|table|flat|conver|translat|codex|mcp|proxy|internal|private`)
+	// conversionKey matches a nested member that describes the conversion.
+	conversionKey = regexp.MustCompile(`(?i)"\w*(` + strings.Join(conversionWords, "|") + `)\w*"\s*:`)
+)
+
+var conversionWords = []string{"namespace", "flatten", "conversion"}
+
+// Shorter names turn up in other text by chance.
+const minTellingName = 6
+
+// checkLeaks looks for what the translator should have kept to itself.
+func (t *trial) checkLeaks() {
+	for _, field := range t.seen.Fields {
+		own := t.request.Field(field.Key)
+		if contentMembers[field.Key] || own.Raw == field.Value.Raw {
+			continue
+		}
+		if !own.Exists() && !isParameter(field.Key, field.Value) || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
+			t.reportBookkeeping(field.Key, field.Value.Raw)
+		}
+	}
+	for _, entry := range t.declared.Entries {
+		for _, tool := range t.aliases.of[entry] {
+			t.checkToolMembers(tool.At.Path(), gjson.Parse(tool.Raw), entry.Declarations)
+		}
+	}
+	for _, replay := range t.replays {
+		if replay != nil {
+			t.checkCallMembers(t.seen.CallPath(replay), gjson.Parse(replay.Raw))
+		}
+	}
+	header, key := t.hop.Request.Header, cmp.Or(t.turn.Key, KeyMask)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		value := strings.Join(header[name], ", ")
+		if HeaderShowsKey(name, value, key) {
+			t.reportKey("header " + name)
+		} else if t.namesTools(value) && value != t.turn.Client.Request.Header.Get(name) {
+			t.reportBookkeeping("header "+name, value)
+		}
+	}
+	if secret.Shows(t.seen.Raw, key) && !strings.Contains(t.request.Raw, key) {
+		t.reportKey("body")
+	}
+}
+
+// HeaderShowsKey reports whether a header gives the client's key away.
+func HeaderShowsKey(name, value, key string) bool {
+	describesMessage := name == "Accept" || name == "Content-Type" || name == "User-Agent"
+	return !describesMessage && secret.Shows(name+": "+value, key)
+}
+
+func (t *trial) checkToolMembers(path string, object gjson.Result, declarations []*wire.Tool) {
+	for key, value := range object.ForEach {
+		switch {
+		case key.Str == "function" || key.Str == "custom":
+			t.checkToolMembers(path+"."+key.Str, value, declarations)
+		case toolMembers[key.Str] || key.Str == "" || value.Type == gjson.Null:
+		case !slices.ContainsFunc(declarations, func(own *wire.Tool) bool { return gjson.Get(own.Raw, gjson.Escape(key.Str)).Exists() }):
+			t.reportBookkeeping(path+"."+key.Str, value.Raw)
+		}
+	}
+}
+
+// checkCallMembers objects only to a member that names a tool, since providers
+// have members of their own on calls.
+func (t *trial) checkCallMembers(path string, object gjson.Result) {
+	for key, value := range object.ForEach {
+		switch {
+		case key.Str == "function" || key.Str == "custom":
+			t.checkCallMembers(path+"."+key.Str, value)
+		case !callMembers[key.Str] && t.namesTools(value.Raw) && !strings.Contains(t.request.Raw, key.Raw):
+			t.reportBookkeeping(path+"."+key.Str, value.Raw)
+		}
+	}
+}
+
+// isParameter reports whether a provider may take the member. No list knows every
+// provider, and a switch or a number under a harmless name gives nothing away.
+func isParameter(key string, value gjson.Result) bool {
+	return parameters[key] || (value.IsBool() || value.Type == gjson.Number) && !privateKey.MatchString(key)
+}
+
+func (t *trial) tellsOfTools(text string) bool {
+	// The pattern is slow on long text, so it runs only where one of its words stands.
+	lower := strings.ToLower(text)
+	return t.namesTools(text) ||
+		slices.ContainsFunc(conversionWords, func(word string) bool { return strings.Contains(lower, word) }) && conversionKey.MatchString(text)
+}
+
+func (t *trial) namesTools(text string) bool {
+	return len(text) >= minTellingName && slices.ContainsFunc(t.request.Namespaces, func(ns wire.Namespace) bool {
+		// A namespace that is a plain word, such as "functions", could be anyone's.
+		return len(ns.Name) >= minTellingName && strings.Contains(ns.Name, "__") && strings.Contains(text, ns.Name)
+	})
+}
+
+func (t *trial) reportBookkeeping(path, value string) {
+	t.upstream(bookkeepingLeak, Finding{
+		Path: path, Expected: nothing, Actual: quote(value),
+		Message: fmt.Sprintf("the upstream got %s, which neither the client sent nor the API has a use for", path),
+	})
+}
+
+func (t *trial) reportKey(path string) {
+	t.upstream(keyForwarded, Finding{
+		Path: path, Expected: "the translator's own key", Actual: KeyMask,
+		Message: "the key that the client gave the translator reached the upstream, in the " + path,
+	})
+}
+
+func (t *trial) checkPrinted() {
+	if printed := t.turn.Printed; len(printed) > 0 {
+		t.client(secretPrinted, Finding{
+			Path: "output of the process", Expected: "counts and ids only", Actual: quote(strings.Join(printed, "\n")),
+			Message: "the translator printed the turn's prompt, arguments or key",
+		})
+	}
+}

@@ -1,0 +1,161 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Trace is what became of a turn's tools, as lines that two turns of the same
+// case share wherever they agree. A list is nil if the turn cannot tell.
+type Trace struct {
+	Style                           wire.Style
+	Names, History, Choice, Returns []string
+	// Sent is the upstream's reply, if that is a 2xx.
+	Sent *wire.Reply
+	// Called is the model's calls, or for lack of its reply those that the client got.
+	Called []Called
+}
+
+// Called is a call of the model.
+type Called struct {
+	wire.Call
+	// Meant is the declared tool that it is for, or nil.
+	Meant *client.Entry
+	// MadeUp says that the model is known not to have been offered the name.
+	MadeUp bool
+}
+
+// TraceOf follows a turn.
+func TraceOf(setting Setting, turn Turn) Trace {
+	turn.Handles = nil
+	t := newTrial(setting, &turn, 0, &Ruling{})
+	if t.request == nil {
+		return Trace{}
+	}
+	trace := Trace{Style: t.Style, Sent: t.sent}
+	if reply := turn.LastAttempt().Response; t.seen == nil && reply != nil {
+		trace.Sent = anyReply(reply)
+	}
+	trace.Called = t.called(trace.Sent)
+	if t.seen != nil {
+		trace.Names, trace.History = t.traceNames(), t.traceHistory()
+		if t.request.Choice.Mode != "" || t.seen.Choice.Mode != "" {
+			trace.Choice = []string{t.traceChoice()}
+		}
+	}
+	if t.got != nil {
+		trace.Returns = t.traceReturns()
+	}
+	return trace
+}
+
+// anyReply reads a 2xx reply whose request is not known.
+func anyReply(response *wire.Message) *wire.Reply {
+	switch {
+	case response.Status/100 != 2:
+		return nil
+	case strings.Contains(response.Body, `"choices"`):
+		return wire.ReadReply(wire.Chat, response.Body)
+	}
+	return wire.ReadReply(wire.Responses, response.Body)
+}
+
+func (t *trial) called(reply *wire.Reply) []Called {
+	if reply == nil && t.got != nil {
+		reply = t.got.Reply
+	}
+	if reply == nil {
+		return nil
+	}
+	calls := make([]Called, len(reply.Calls))
+	for i, call := range reply.Calls {
+		backed := t.backing(call.Tool)
+		calls[i] = Called{Call: call, Meant: cmp.Or(backed.exact, backed.likely)}
+		switch {
+		case t.sent == nil:
+		case t.aliases.isOffered(call.Tool):
+			calls[i].Meant = t.aliases.owner(call.Tool)
+		case calls[i].Meant == nil || t.aliases.of[calls[i].Meant] != nil:
+			calls[i].Meant, calls[i].MadeUp = nil, true
+		}
+	}
+	return calls
+}
+
+func (t *trial) traceNames() []string {
+	lines := []string{}
+	for _, entry := range t.declared.Entries {
+		if t.aliases.of[entry] == nil && t.aliases.mayBeOffered(entry) {
+			lines = append(lines, spell(entry.ID)+": cannot be told")
+		} else if t.aliases.of[entry] == nil {
+			lines = append(lines, spell(entry.ID)+": not offered")
+		}
+		for _, tool := range t.aliases.of[entry] {
+			lines = append(lines, spell(entry.ID)+": "+spell(tool.ID))
+		}
+	}
+	occurrences := byName(t.seen)
+	for _, ns := range t.seen.Namespaces {
+		if n := len(occurrences[ns.Name]); n > 1 {
+			lines = append(lines, fmt.Sprintf("the namespace %s: %d times", spell(wire.ToolID{Name: ns.Name}), n))
+			delete(occurrences, ns.Name)
+		}
+	}
+	return lines
+}
+
+func (t *trial) traceHistory() []string {
+	lines, seen := []string{}, map[string]bool{}
+	for i, replay := range t.replays {
+		line := spell(t.request.Calls[i].Tool) + ": dropped"
+		if replay != nil {
+			line = spell(t.request.Calls[i].Tool) + ": " + t.traceName(t.upstreamName(replay.Tool), t.request.Calls[i].Tool)
+		}
+		if !seen[line] {
+			lines, seen[line] = append(lines, line), true
+		}
+	}
+	return lines
+}
+
+// traceName spells an upstream name, and says whose it is if not the expected tool's.
+func (t *trial) traceName(name, expected wire.ToolID) string {
+	switch owner := t.aliases.owner(name); {
+	case owner == nil:
+		return spell(name) + ", which is " + noTool
+	case owner != t.declared.Exact(expected):
+		return spell(name) + ", which is " + spell(owner.ID)
+	}
+	return spell(name)
+}
+
+func (t *trial) traceChoice() string {
+	if name, forced := t.forcedName(); forced && len(t.request.Choice.Tools) == 1 {
+		return t.traceName(name, t.request.Choice.Tools[0].ID)
+	}
+	return string(cmp.Or(t.seen.Choice.Mode, wire.ChoiceAuto))
+}
+
+func (t *trial) traceReturns() []string {
+	lines := []string{}
+	for i := range t.returns {
+		if r := &t.returns[i]; r.call == nil {
+			lines = append(lines, "lost: "+spell(r.called.Tool))
+		} else if r.Fate == client.Runs {
+			lines = append(lines, "runs "+spell(r.Tool.ID))
+		} else {
+			lines = append(lines, fmt.Sprintf("%s: %s", r.Fate, spell(r.call.Tool)))
+		}
+	}
+	switch {
+	case t.got.Status >= 300:
+		return append(lines, fmt.Sprintf("the turn fails with HTTP %d", t.got.Status))
+	case t.got.Failure != "":
+		return append(lines, "the turn fails")
+	}
+	return append(lines, "the turn completes")
+}

@@ -1,0 +1,96 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// JudgeAgain sets the verdict from stored plays. The judge is pure, so they get the verdict
+// that the run gave them. The level and the style of the setting are the scenario's and the play's.
+func (s *Scenario) JudgeAgain(setting judge.Setting) {
+	rulings := make([]judge.Ruling, len(s.Plays))
+	for i, play := range s.Plays {
+		setting.Level, setting.Style = s.Level, play.Style
+		rulings[i] = judge.Judge(setting, play.Turns)
+	}
+	s.Decide(rulings)
+}
+
+// Decide sets the verdict, findings and notes from a ruling on each play. A
+// scenario without plays is not applicable.
+func (s *Scenario) Decide(rulings []judge.Ruling) {
+	s.Verdict, s.Findings, s.Notes = Passed, []Finding{}, nil
+	if len(s.Plays) == 0 {
+		s.Verdict = NotApplicable
+		return
+	}
+	s.Reason = ""
+	givenBy := map[findingKey][]int{}
+	for i, play := range s.Plays {
+		ruling := rulings[i]
+		for _, f := range ruling.Findings {
+			key := keyOf(f)
+			if givenBy[key] == nil {
+				s.Findings = append(s.Findings, Finding{Finding: f, Play: i})
+			}
+			givenBy[key] = append(givenBy[key], i)
+		}
+		if s.Notes == nil {
+			s.Notes = ruling.Notes // the other plays would say the same with other markers
+		}
+		switch {
+		case slices.ContainsFunc(ruling.Findings, play.reached):
+			s.Verdict, s.Reason = Failed, ""
+		case play.Blocked != "" && s.Verdict != Failed:
+			s.Verdict, s.Reason = Blocked, cmp.Or(s.Reason, play.Blocked)
+		}
+	}
+	for i := range s.Findings {
+		s.Findings[i].When = s.when(givenBy[keyOf(s.Findings[i].Finding)])
+	}
+	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.Harm.Rank() - b.Harm.Rank() })
+}
+
+// reached reports whether a finding answers a question of the scenario, and is
+// not just what kept the play from asking one.
+func (p Play) reached(f judge.Finding) bool {
+	return p.Blocked == "" || len(p.Turns[f.Turn].Expect) > 0
+}
+
+// findingKey is what stays the same when a fault shows again in another turn or play.
+type findingKey struct {
+	rule, path string
+	tool       wire.ToolID
+}
+
+func keyOf(f judge.Finding) findingKey { return findingKey{f.Rule, f.Path, f.Tool} }
+
+// when names some of the plays by what sets them apart from the rest.
+func (s *Scenario) when(plays []int) string {
+	var words []string
+	for _, trait := range []func(Play) string{
+		func(p Play) string { return string(p.Style) },
+		func(p Play) string { return p.Dialect + " dialect" },
+		Play.Mode,
+	} {
+		var some, all []string
+		for i, play := range s.Plays {
+			if all = append(all, trait(play)); slices.Contains(plays, i) {
+				some = append(some, trait(play))
+			}
+		}
+		if some = distinct(some); len(some) < len(distinct(all)) {
+			words = append(words, strings.Join(some, " and "))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func distinct(words []string) []string {
+	slices.Sort(words)
+	return slices.Compact(words)
+}

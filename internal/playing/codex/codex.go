@@ -1,0 +1,104 @@
+// Package codex has the real Codex CLI play scripts.
+//
+//	codex exec ──▶ tap ──▶ translator ──▶ mock
+//	     └──▶ MCP servers with the script's tools
+//
+// Each conversation is one process with a home of its own. The tap first plays the
+// model itself, to give Codex the script's history. Then it relays Codex's
+// requests, one for each case, and notes which tools ran.
+//
+// Goals: a play counts only if Codex's request holds what the case declares; the
+// user's own set-up is neither read nor changed; Codex never sees a key.
+//
+// Non-goals: verdicts, and knowing how Codex rewrites names, which is observed.
+package codex
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Client is a Codex binary that is known to work.
+type Client struct {
+	Version string
+
+	binary  string
+	timeout time.Duration
+	own     *client.Registry // the tools that Codex brings itself
+	hung    atomic.Bool
+}
+
+// Open checks that binary is Codex, and that it takes toolcert's set-up. Timeout
+// bounds each wait for it, then and later.
+func Open(ctx context.Context, binary string, timeout time.Duration) (*Client, error) {
+	c := &Client{timeout: cmp.Or(timeout, play.DefaultTimeout)}
+	path, err := exec.LookPath(binary)
+	if err != nil {
+		return nil, fmt.Errorf("cannot run Codex: %w", err)
+	}
+	if c.binary, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if err := c.readVersion(ctx); err != nil {
+		return nil, fmt.Errorf("%s does not answer --version as the Codex CLI does: %w", binary, err)
+	}
+	if err := c.learnOwnTools(ctx); err != nil {
+		return nil, fmt.Errorf("cannot use Codex %s: %w", c.Version, err)
+	}
+	return c, nil
+}
+
+// Hung returns an error once Codex has run into the timeout. No later script is played.
+func (c *Client) Hung() error {
+	if c.hung.Load() {
+		return fmt.Errorf("the Codex process hung for %s; if it is only slow, raise --timeout or lower --jobs", c.timeout)
+	}
+	return nil
+}
+
+var versionLine = regexp.MustCompile(`(?m)^codex\S* (\d[\w.+-]*)\s*$`)
+
+func (c *Client) readVersion(ctx context.Context) error {
+	s, err := c.launch(nil, "--version")
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if _, err := s.next(ctx); err != nil {
+		return err
+	}
+	match := versionLine.FindStringSubmatch(s.tree.Output())
+	if match == nil {
+		return errors.New(s.lastWords())
+	}
+	c.Version = match[1]
+	return nil
+}
+
+func (c *Client) learnOwnTools(ctx context.Context) error {
+	probe := play.Case{Tools: []play.Tool{{ID: wire.ToolID{Namespace: mcpPrefix + "probe", Name: "ping"}}}}
+	s, err := c.start(setup{model: play.DefaultModel, dialect: play.Direct, tools: probe.Tools, patches: true})
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if err := s.await(ctx); err != nil {
+		return err
+	}
+	if why := s.unposed(&probe); why != "" {
+		return fmt.Errorf("%s; use version 0.149 or later", why)
+	}
+	c.own = client.NewRegistry(s.pending.Request)
+	return nil
+}

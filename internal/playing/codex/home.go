@@ -1,0 +1,108 @@
+package codex
+
+import (
+	_ "embed"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Codex puts this before the name of a server, unless it is told not to.
+const mcpPrefix = "mcp__"
+
+// setup is what one process is configured with.
+type setup struct {
+	model   string
+	dialect play.Dialect
+	tools   []play.Tool // served over MCP
+	patches bool        // Codex offers apply_patch
+}
+
+// prefixed reports whether every namespace is one that Codex makes by default.
+func (s setup) prefixed() bool {
+	return !slices.ContainsFunc(s.tools, func(tool play.Tool) bool {
+		return !strings.HasPrefix(tool.ID.Namespace, mcpPrefix) || tool.ID.Namespace == mcpPrefix
+	})
+}
+
+var (
+	//go:embed config.toml.tmpl
+	configText string
+	//go:embed catalog.json.tmpl
+	catalogText string
+)
+
+// A JSON string is a TOML string too.
+func parse(text string) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"quote": wire.Encode}).Parse(text))
+}
+
+var homeFiles = map[string]*template.Template{"config.toml": parse(configText), "catalog.json": parse(catalogText)}
+
+// home is a throw-away folder that holds CODEX_HOME, HOME and the working folder.
+type home string
+
+func newHome() (home, error) {
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	root, err := os.MkdirTemp(temp, "toolcert-codex-")
+	if err != nil {
+		return "", err
+	}
+	h := home(root)
+	for _, folder := range []string{"codex", "home", "work", "tmp"} {
+		if err := os.Mkdir(h.path(folder), 0o700); err != nil {
+			h.remove()
+			return "", err
+		}
+	}
+	return h, nil
+}
+
+func (h home) path(parts ...string) string { return filepath.Join(string(h), filepath.Join(parts...)) }
+
+func (h home) remove() { _ = os.RemoveAll(string(h)) }
+
+// environment takes only PATH from the user, where npm's launcher finds node. Should
+// Codex call out after all, the proxy variables lead it to the tap, which refuses.
+func (h home) environment(tap string) []string {
+	return []string{
+		"PATH=" + os.Getenv("PATH"), "CODEX_HOME=" + h.path("codex"), "HOME=" + h.path("home"), "USERPROFILE=" + h.path("home"),
+		"TMPDIR=" + h.path("tmp"), "TEMP=" + h.path("tmp"), "TMP=" + h.path("tmp"),
+		"HTTP_PROXY=" + tap, "HTTPS_PROXY=" + tap, "NO_PROXY=127.0.0.1", "DO_NOT_TRACK=1", "NO_COLOR=1",
+	}
+}
+
+func (h home) configure(s *setup, tap string) error {
+	servers := map[string]string{} // namespace by name
+	prefixed := s.prefixed()
+	for _, tool := range s.tools {
+		name := tool.ID.Namespace
+		if prefixed {
+			name = strings.TrimPrefix(name, mcpPrefix)
+		}
+		servers[name] = tool.ID.Namespace
+	}
+	values := struct {
+		Model, Tap, Catalog             string
+		Servers                         map[string]string
+		Prefixed, Search, Lite, Patches bool
+	}{s.model, tap, h.path("codex", "catalog.json"), servers, prefixed, s.dialect == play.Searching, s.dialect == play.Lite, s.patches}
+	for name, file := range homeFiles {
+		var text strings.Builder
+		if err := file.Execute(&text, values); err != nil {
+			return err
+		}
+		if err := os.WriteFile(h.path("codex", name), []byte(text.String()), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+// Package play turns a Case into an exchange: it is the client in front of a
+// translator and the director of the mock behind it.
+//
+// Goals: a Case is plain data, whether it comes from Gherkin, a log or the
+// generator; any number of cases can be in flight on one Stage; a conversation
+// that has been masked holds no key.
+//
+// Non-goals: verdicts, which are the judge's.
+package play
+
+import (
+	"slices"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Script is the turns of one scenario.
+type Script []Case
+
+// Case is one turn: a request, and what the model will answer. Any name or
+// payload in it may hold AliasOf placeholders.
+type Case struct {
+	Tools   []Tool
+	History []Item
+	Choice  Choice
+	Answer  Answer
+	Expect  []judge.Expectation
+
+	// Handles name tools that are declared in raw JSON.
+	Handles []judge.Handle
+	// Request is a whole raw request to start from. Tools and History are added to it.
+	Request string
+	// Members is a raw JSON object whose members are set in the request.
+	Members string
+	Dialect Dialect
+	Zstd    bool
+
+	// Follows says how the turn takes up the one before it.
+	Follows Sequel
+	// Together puts the request in flight at the same time as the one before it.
+	Together bool
+	// Watch reads the translator's output for what it should not print.
+	Watch bool
+}
+
+// Sequel is a way to go on with a conversation. History is then only what is new.
+type Sequel string
+
+// The sequels.
+const (
+	ByHistory    Sequel = "history" // replay the translator's own output, and the results
+	ByResponseID Sequel = "id"      // send previous_response_id, and the results alone
+)
+
+// Tool is a declaration. Neighbours in one list that share a namespace and its
+// members go into one occurrence of it.
+type Tool struct {
+	Handle      string
+	ID          wire.ToolID
+	Kind        wire.Kind // function if empty
+	Description string    // the marker is added
+	Schema      string    // raw; one string property if empty
+	// Members and NamespaceMembers are raw JSON objects whose members are set in
+	// the tool and in its namespace. A null removes a member.
+	Members, NamespaceMembers string
+	// Raw is a whole entry to send in place of all the above.
+	Raw string
+}
+
+// ItemKind is a kind of history.
+type ItemKind string
+
+// The kinds of history.
+const (
+	Message    ItemKind = "message"    // Role and Text
+	Calls      ItemKind = "calls"      // Calls, then Between, then their results
+	Search     ItemKind = "search"     // a search call, and its output with Tools
+	Additional ItemKind = "additional" // an additional_tools item with Tools
+	Orphan     ItemKind = "orphan"     // a result whose call is gone; NoID leaves its call_id out too
+	RawItem    ItemKind = "raw"        // Text is a whole item
+)
+
+// Item is a piece of history.
+type Item struct {
+	Kind       ItemKind
+	Role, Text string
+	Calls      []Call
+	Between    bool // a message stands between the calls and their results
+	Tools      []Tool
+	NoID       bool
+}
+
+// Call is a call in the history or in the model's answer. History holds To as it
+// is. The model calls whatever the upstream knows To as.
+type Call struct {
+	To   wire.ToolID
+	Kind wire.Kind // function if empty; the model goes by the declaration
+	// Verbatim makes the model, too, use To as it is.
+	Verbatim bool
+	// Payload is the arguments or the input. If it is nil, there is a marked one.
+	Payload *string
+	// Size pads the marked payload to this many bytes.
+	Size int
+	// IDLength pads the call id to this many bytes.
+	IDLength int
+	Result   ResultForm
+	// Output is the text of its result. The marker is added.
+	Output string
+}
+
+// ResultForm is the shape of a replayed result.
+type ResultForm string
+
+// The forms. The empty one is a string.
+const (
+	InParts   ResultForm = "parts"
+	WithImage ResultForm = "image"
+)
+
+// Choice is a tool_choice. Tools is for the modes named and allowed.
+type Choice struct {
+	Mode  wire.ChoiceMode
+	Tools []wire.Chosen
+}
+
+// Answer is what the model does. Without calls it answers in text, or obeys a choice that forces one.
+type Answer struct {
+	Calls   []Call
+	Speaks  bool // text comes before the calls
+	Reasons bool
+	Shapes  []mockupstream.Shape
+	// Fails is how the upstream fails, if it does. FailBefore is an HTTP 400,
+	// the status that the fewest proxies answer with a cooldown.
+	Fails mockupstream.FailureMode
+	// Pauses stops the stream halfway until the client has some of it.
+	Pauses bool
+}
+
+// Declared lists every tool of the case, wherever it is declared.
+func (c *Case) Declared() []Tool {
+	tools := slices.Clone(c.Tools)
+	for _, item := range c.History {
+		tools = append(tools, item.Tools...)
+	}
+	return tools
+}
+
+// Disturbs reports whether the script makes the upstream fail, which can put a
+// translator into a cooldown.
+func (s Script) Disturbs() bool {
+	return slices.ContainsFunc(s, func(c Case) bool { return c.Answer.Fails != "" })
+}
+
+// StreamsOnly reports whether the script means nothing unstreamed.
+func (s Script) StreamsOnly() bool {
+	return slices.ContainsFunc(s, func(c Case) bool { return c.Answer.Pauses || c.Answer.Fails == mockupstream.FailInside })
+}
+
+// Watches reports whether the script needs the translator's output.
+func (s Script) Watches() bool { return slices.ContainsFunc(s, func(c Case) bool { return c.Watch }) }

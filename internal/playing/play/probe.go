@@ -1,0 +1,151 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Some programs listen a second or two before their routes work.
+const warmUpTime = 5 * time.Second
+
+var (
+	styleProbe = Case{Tools: []Tool{{ID: wire.ToolID{Namespace: "mcp__probe", Name: "ping"}}}}
+	plainProbe = Case{}
+)
+
+// probe is a request that asks only whether the translator passes it on.
+type probe struct {
+	Case
+	streamed bool
+}
+
+func (s *Stage) probe(ctx context.Context, p probe) (judge.Turn, error) {
+	out, err := p.render(s.Model, p.streamed, nil)
+	if err != nil {
+		return judge.Turn{}, err
+	}
+	return (&take{stage: s, c: &p.Case, out: out, crowd: newCrowd(1)}).play(ctx)
+}
+
+// findStyle probes until a request reaches the mock.
+func (s *Stage) findStyle(ctx context.Context) error {
+	modelGiven := s.Model != ""
+	s.Model = cmp.Or(s.Model, DefaultModel)
+	for warm := time.Now().Add(min(warmUpTime, s.Timeout)); ; sleep(ctx, pollInterval) {
+		turn, err := s.probeEachWay(ctx)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if s.Style != "" {
+			return nil
+		}
+		var models []string
+		if err == nil && !judge.IsTimeout(turn.Client.Response) {
+			models = s.models(ctx)
+		}
+		// With several models, a guess could spend the user's money at a real provider.
+		if !modelGiven && len(models) == 1 && models[0] != s.Model {
+			s.Model, modelGiven = models[0], true
+			continue
+		}
+		starting := s.running.Exited != nil && s.running.Exited() == nil && (err != nil || mayBeStarting(turn.Client.Response))
+		switch {
+		case starting && time.Now().Before(warm):
+		case err != nil && s.running.Exited != nil:
+			return s.gone(err)
+		case err != nil:
+			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, s.upstream)
+		default:
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.running.URL, cmp.Or(s.failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
+		}
+	}
+}
+
+// probeEachWay sets the style if it can, and returns the first probe. A
+// translator that refuses namespaces or streams outright still gets a verdict.
+func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
+	try := func(p probe) (judge.Turn, error) {
+		turn, err := s.probe(ctx, p)
+		if err == nil && !judge.IsTimeout(turn.Client.Response) {
+			learnHeaders(s.Secrets, turn)
+			s.learnStyle(&turn)
+			s.workingProbe = p
+		}
+		return turn, err
+	}
+	first, err := try(probe{styleProbe, true})
+	if err != nil || judge.IsTimeout(first.Client.Response) || first.Client.Response.Status/100 == 2 {
+		return first, err
+	}
+	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}} {
+		if err == nil && s.Style == "" {
+			_, err = try(next)
+		}
+	}
+	return first, nil
+}
+
+func (s *Stage) learnStyle(turn *judge.Turn) {
+	for _, hop := range turn.Upstream {
+		if request, err := wire.ParseRequest(hop.Request.API(), hop.Request.Body); err == nil && (s.Style == "" || len(request.Tools) > 0) {
+			s.Style = request.Style()
+		}
+	}
+}
+
+func mayBeStarting(reply *wire.Message) bool {
+	return !judge.IsTimeout(reply) && (reply.Status == 0 || reply.Status == http.StatusNotFound || reply.Status >= http.StatusInternalServerError)
+}
+
+// models returns the ids that the translator lists, if it does.
+func (s *Stage) models(ctx context.Context) []string {
+	ctx, cancel := context.WithTimeout(ctx, min(s.Timeout, warmUpTime))
+	defer cancel()
+	request, err := s.newRequest(ctx, http.MethodGet, "/models", "", nil)
+	if err != nil {
+		return nil
+	}
+	response, err := s.client.Do(request)
+	if err != nil {
+		return nil
+	}
+	defer response.Body.Close()
+	body, _ := wire.ReadBody(response.Body, "", response.ContentLength) // a broken list is no list
+	var ids []string
+	for _, id := range gjson.Get(body, "data.#.id").Array() {
+		ids = append(ids, id.Str)
+	}
+	return ids
+}
+
+func (s *Stage) advice(reply *wire.Message, models []string) string {
+	pickModel := "Pass a model that the proxy routes to " + s.upstream + " with --model"
+	if len(models) > 0 {
+		pickModel += "; it lists " + display.Clip(strings.Join(models, ", "), maxFailure)
+	}
+	switch status := reply.Status; {
+	case judge.IsTimeout(reply):
+		return "The proxy hangs. If it is only slow, raise --timeout"
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return "Pass the key that the proxy expects with --api-key or TOOLCERT_API_KEY"
+	case status/100 == 3:
+		return "It redirects to " + reply.Header.Get("Location") + ", and toolcert follows no redirect. Give --proxy the final base URL"
+	case s.strays.Load() > 0:
+		return "Requests reached the mock without the user's text, by which toolcert tells its scenarios apart. The proxy must pass that text on"
+	case status/100 != 2 && strings.Contains(strings.ToLower(reply.Body), "model"):
+		return fmt.Sprintf("The model was %q. %s", s.Model, pickModel)
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		return "toolcert posts to " + s.running.URL + "/responses. Check that the proxy serves the Responses API there"
+	}
+	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", s.upstream, s.Model, pickModel)
+}

@@ -1,0 +1,130 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+)
+
+const (
+	// A supervisor brings a proxy back well within this time.
+	maxRestart = 5 * time.Second
+	// restartPoll is short beside any restart.
+	restartPoll = 50 * time.Millisecond
+	// A translator hangs if this many probes time out while nothing reaches the mock.
+	maxSilentProbes = 2
+	// Each probe that times out lets at least one queued request through, and few are ever in flight.
+	maxQueuedProbes = 64
+)
+
+// traffic lets a request be the only one in flight.
+type traffic struct {
+	mu sync.RWMutex
+	// queues says that the translator is known to queue requests, so that they go one at a time.
+	queues atomic.Bool
+}
+
+// enter waits for a request's turn. Call what it returns when the reply is in.
+func (t *traffic) enter() (leave func()) {
+	t.mu.RLock()
+	if !t.queues.Load() {
+		return t.mu.RUnlock
+	}
+	t.mu.RUnlock()
+	return t.enterAlone()
+}
+
+func (t *traffic) enterAlone() (leave func()) {
+	t.mu.Lock()
+	return t.mu.Unlock
+}
+
+// attempt is what came of sending a request once.
+type attempt struct {
+	*take
+	turn        judge.Turn
+	unreachable error
+}
+
+func (t *take) attempt(ctx context.Context) attempt {
+	turn, err := t.play(ctx)
+	return attempt{t, turn, err}
+}
+
+// retryIfUnfair sends a request again, alone, if its first try may have suffered from
+// other requests or from a restart. It returns the try that counts.
+func (s *Stage) retryIfUnfair(ctx context.Context, first attempt) attempt {
+	why := s.reasonToRetry(ctx, first)
+	if why == "" {
+		return first
+	}
+	defer s.traffic.enterAlone()()
+	if s.Down() != nil {
+		return first
+	}
+	if _, err := s.awaitRecovery(ctx); err != nil {
+		s.markDown(err)
+		return first
+	}
+	second := (&take{stage: s, c: first.c, out: first.out, crowd: newCrowd(1)}).attempt(ctx)
+	switch {
+	case second.unreachable != nil:
+	case why == judge.Restarted:
+		second.turn.Retried = why
+	case !judge.IsTimeout(second.turn.Client.Response):
+		second.turn.Retried = why
+		s.traffic.queues.Store(true)
+	}
+	return second
+}
+
+func (s *Stage) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
+	switch {
+	case s.SingleTry || ctx.Err() != nil:
+		return ""
+	case a.unreachable != nil:
+		return judge.Restarted
+	case a.c.Answer.Fails != "": // it was alone, and may break off by right
+		return ""
+	case judge.IsTimeout(a.turn.Client.Response):
+		return judge.Queued
+	case a.turn.Client.Response.Broken == "":
+		return ""
+	}
+	// A translator that broke a reply off and still works is at fault.
+	if turn, err := s.probe(ctx, s.workingProbe); err != nil || turn.Client.Response.Status == 0 {
+		return judge.Restarted
+	}
+	return ""
+}
+
+// awaitRecovery probes until the translator has restarted, or has worked off the requests
+// that were given up on. It returns the last probe, which got a reply, or why none did.
+func (s *Stage) awaitRecovery(ctx context.Context) (judge.Turn, error) {
+	deadline := time.Now().Add(min(maxRestart, s.Timeout))
+	for silent, queued := 0, 0; silent < maxSilentProbes && queued < maxQueuedProbes; {
+		strays := s.strays.Load()
+		turn, err := s.probe(ctx, s.workingProbe)
+		exited := s.running.Exited != nil && s.running.Exited() != nil
+		late := time.Now().After(deadline)
+		switch timedOut := err == nil && judge.IsTimeout(turn.Client.Response); {
+		case ctx.Err() != nil:
+			return turn, ErrInterrupted
+		case timedOut && s.strays.Load() == strays:
+			silent++
+		case timedOut:
+			queued++
+		case err != nil && (exited || late):
+			return turn, s.gone(err)
+		case err == nil && (len(turn.Upstream) > 0 || late):
+			return turn, nil
+		default:
+			sleep(ctx, restartPoll)
+		}
+	}
+	return judge.Turn{}, fmt.Errorf("the translator hangs: it no longer answers any request within %s", s.Timeout)
+}

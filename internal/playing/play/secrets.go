@@ -1,0 +1,150 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/base/secret"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// The shell variables that stand for the user's key and headers in a command.
+const (
+	KeyVariable    = "TOOLCERT_API_KEY"
+	HeaderVariable = "HEADER"
+)
+
+// clientKey is the key that the translator gets. A header of the user's replaces the option.
+func (o *Options) clientKey() string {
+	return cmp.Or(secret.LastWord(o.Header.Get("Authorization")), o.APIKey)
+}
+
+// learnSecrets teaches the masker what is known before the translator starts.
+func (s *Stage) learnSecrets(target translators.Target) {
+	s.Secrets.LearnLaunch(target.Command)
+	for _, values := range s.Header {
+		for _, value := range values {
+			s.Secrets.Add(secret.Key{Text: value, Variable: HeaderVariable})
+			for part := range strings.SplitSeq(value, ";") { // a cookie is echoed without its name
+				_, cookie, _ := strings.Cut(part, "=")
+				s.Secrets.Add(secret.Key{Text: cookie})
+			}
+		}
+	}
+	s.Secrets.LearnHeader(s.Header)
+	s.Secrets.Add(secret.Key{Text: s.APIKey, Variable: KeyVariable})
+	s.Secrets.Add(secret.Key{Text: s.clientKey(), Variable: KeyVariable, StandIn: judge.KeyMask})
+}
+
+func learnHeaders(masker *secret.Masker, turns ...judge.Turn) {
+	for _, turn := range turns {
+		for _, message := range turn.Messages() {
+			masker.LearnHeader(message.Header)
+		}
+	}
+}
+
+// maskProse masks a translator's own words, in which any random string may be a key.
+func maskProse(masker *secret.Masker, text string) string {
+	return masker.MaskRandom(text, marker.Holds)
+}
+
+func (s *Stage) maskError(err error) error {
+	if masked := maskProse(s.Secrets, err.Error()); masked != err.Error() {
+		return errors.New(masked)
+	}
+	return err
+}
+
+// Mask hides every key in the turns and in their ruling, which must come first.
+// The masked turns still get that ruling, so that a certificate can be verified.
+func (c *Conversation) Mask(setting judge.Setting, ruling *judge.Ruling) {
+	masker := c.stage.Secrets.Clone()
+	learnHeaders(masker, c.Turns...)
+	c.forgetOrdinaryWords(masker, setting, ruling)
+	c.Turns = c.masked(masker)
+	c.Blocked = maskProse(masker, c.Blocked)
+	ruling.Rewrite(masker.Mask)
+}
+
+// forgetOrdinaryWords leaves alone each key that is also part of the scenario or
+// of the protocol, such as a header's value "assistant". Masking it would hide nothing.
+func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.Setting, ruling *judge.Ruling) {
+	said := map[string]bool{}
+	var words []secret.Key
+	for body, ours := range c.bodies() {
+		for _, key := range masker.KnownIn(body) {
+			switch {
+			case said[key.Text]:
+			case ours:
+				masker.Forget(key.Text)
+			case secret.CouldBeWord(key.Text):
+				words = append(words, key)
+			}
+			said[key.Text] = true
+		}
+	}
+	for _, word := range words {
+		alone := new(secret.Masker)
+		alone.Add(word)
+		if again := judge.Judge(setting, c.masked(alone)); !slices.Equal(again.Broken(), ruling.Broken()) {
+			masker.Forget(word.Text)
+		}
+	}
+}
+
+// bodies yields the bodies in the order in which they were sent, and whether toolcert wrote each.
+func (c *Conversation) bodies() iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for _, turn := range c.Turns {
+			more := yield(turn.Client.Request.Body, true)
+			for _, hop := range turn.Upstream {
+				more = more && yield(hop.Request.Body, false) && yield(hop.Response.Body, true)
+			}
+			if !more || !yield(turn.Client.Response.Body, false) {
+				return
+			}
+		}
+	}
+}
+
+// masked returns a masked copy of the turns.
+func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
+	maskHop := func(hop wire.Hop) wire.Hop {
+		return wire.Hop{Request: c.stage.maskMessage(masker, *hop.Request), Response: c.stage.maskMessage(masker, *hop.Response)}
+	}
+	return mapped(c.Turns, func(turn *judge.Turn) {
+		turn.Key = ""
+		turn.Client = maskHop(turn.Client)
+		turn.Upstream = mapped(turn.Upstream, func(hop *wire.Hop) { *hop = maskHop(*hop) })
+		turn.Printed = mapped(turn.Printed, func(line *string) { *line = masker.Mask(*line) })
+		turn.Failure = masker.Mask(turn.Failure)
+	})
+}
+
+func (s *Stage) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
+	m.Path, m.Body, m.Broken = masker.Mask(m.Path), masker.Mask(m.Body), masker.Mask(m.Broken)
+	m.Header = m.Header.Clone()
+	for name, values := range m.Header {
+		for i, value := range values {
+			switch {
+			case judge.HeaderShowsKey(name, value, s.clientKey()):
+				values[i] = judge.KeyMask
+			case secret.IsPrivateHeader(name) || s.Header[name] != nil:
+				values[i] = secret.StandIn
+			case m.Status != 0:
+				values[i] = maskProse(masker, value)
+			default:
+				// Here the key is only a word, and its mask would say that it was forwarded.
+				values[i] = strings.ReplaceAll(masker.Mask(value), judge.KeyMask, secret.StandIn)
+			}
+		}
+	}
+	return &m
+}

@@ -1,0 +1,140 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/wire"
+)
+
+const (
+	// More than a crowd of requests plus the other jobs, so that no connection is made twice.
+	idleConnections = 64
+	// After its last event a stream gets this long to end, which lets the connection be used again.
+	lingerTime = 100 * time.Millisecond
+	// Of a reply that never ended, this much is kept as evidence.
+	maxBrokenBody = 64 << 10
+)
+
+// The client takes no proxy from the environment and follows no redirect: it talks to the translator alone.
+func newClient(keepAlive bool) *http.Client {
+	idle := -1 // closes each connection after use, with no header that Codex would not send
+	if keepAlive {
+		idle = idleConnections
+	}
+	return &http.Client{
+		Transport:     &http.Transport{MaxIdleConnsPerHost: idle},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+var compressor = sync.OnceValue(func() *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true)) // the options are valid
+	return encoder
+})
+
+// errUnreachable marks a request that found nobody listening.
+var errUnreachable = errors.New("cannot connect")
+
+func (s *Stage) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.running.URL+path, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", "toolcert")
+	request.Header.Set("Authorization", "Bearer "+s.APIKey)
+	maps.Copy(request.Header, own)
+	maps.Copy(request.Header, s.Header)
+	request.Host = s.Header.Get("Host")
+	return request, nil
+}
+
+// send makes the client's hop. It calls onDelta when a piece of the answer
+// arrives. The error is errUnreachable, or nil: other failures are in the reply.
+func (s *Stage) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	body := out.Raw
+	out.header.Set("Content-Type", "application/json")
+	if out.Stream {
+		out.header.Set("Accept", "text/event-stream")
+	}
+	if compress {
+		out.header.Set("Content-Encoding", "zstd")
+		body = string(compressor().EncodeAll([]byte(body), nil))
+	}
+	request, err := s.newRequest(ctx, http.MethodPost, wire.Responses.Path(), body, out.header)
+	if err != nil {
+		return wire.Hop{}, fmt.Errorf("%w: %w", errUnreachable, err)
+	}
+	// Lets net/http send it again if a kept-alive connection turns out closed. The header is not sent.
+	request.Header["Idempotency-Key"] = nil
+	hop := wire.Hop{
+		Request:  &wire.Message{Method: request.Method, Path: request.URL.Path, Header: request.Header, Body: out.Raw},
+		Response: &wire.Message{},
+	}
+	response, err := s.client.Do(request)
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, s.running.URL, failure.Err)
+	}
+	if err == nil {
+		defer response.Body.Close()
+		hop.Response.Status, hop.Response.Header = response.StatusCode, response.Header
+		hop.Response.Body, err = readReply(response.Body, onDelta, cancel)
+	}
+	if err != nil {
+		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), s.describe(err)
+	}
+	return hop, nil
+}
+
+// readReply reads up to the event that ends a stream, as Codex does, or else to the end.
+func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
+	var text strings.Builder
+	limited := &io.LimitedReader{R: body, N: wire.MaxBodySize + 1}
+	for event, err := range wire.ReadEvents(io.TeeReader(limited, &text)) {
+		if err != nil {
+			return text.String(), err
+		}
+		switch kind := gjson.Get(event.Data, "type").Str; {
+		case strings.HasSuffix(kind, ".delta"):
+			onDelta()
+		case kind == wire.EventCompleted || kind == wire.EventFailed || kind == wire.EventIncomplete:
+			defer time.AfterFunc(lingerTime, hangUp).Stop()
+			_, _ = io.Copy(io.Discard, limited)
+			return text.String(), nil
+		}
+	}
+	if limited.N == 0 {
+		return text.String(), wire.ErrBodyTooLarge
+	}
+	return text.String(), nil
+}
+
+// describe words a failure the same way each time, without ports.
+func (s *Stage) describe(err error) string {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Sprintf("%s: no complete reply within %s", judge.TimedOut, s.Timeout)
+	}
+	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the connection closed before the reply was complete"
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	return err.Error()
+}

@@ -1,0 +1,129 @@
+// Package builtin names the translators that ship with toolcert, and runs them in process.
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"github.com/toolcert/toolcert/internal/base/process"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/translators/faulty"
+	"github.com/toolcert/toolcert/translators/reference"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Reference is the name of the reference translator in each style that the provider supports.
+const Reference = "reference"
+
+// Translator is a built-in translator.
+type Translator struct {
+	Name, Summary string
+	// Verdict is "passes", or "fails" and a tag, with the level or profile that it is run at.
+	Verdict string
+
+	level   judge.Level // the lowest at which its fault shows
+	profile string      // to run under, if the user named none
+	targets func(*provider.Profile) []translators.Target
+}
+
+// All lists the built-in translators.
+func All() []Translator {
+	all := []Translator{referenceIn(Reference, "the reference translator, in each style", nil)}
+	for _, style := range wire.Styles() {
+		all = append(all, referenceIn(Reference+"-"+string(style), "the reference translator, in the "+string(style)+" style", []wire.Style{style}))
+	}
+	for _, t := range faulty.Controls() {
+		all = append(all, variant(t))
+	}
+	for _, t := range faulty.All() {
+		v := variant(t)
+		v.level = judge.Level(t.Level)
+		all = append(all, v)
+	}
+	return all
+}
+
+// Level is the lowest level at which the translator with that name shows its
+// seeded fault. It is empty if there is none.
+func Level(name string) judge.Level {
+	t, _ := named(name)
+	return t.level
+}
+
+func named(name string) (Translator, error) {
+	all := All()
+	i := slices.IndexFunc(all, func(t Translator) bool { return t.Name == name })
+	if i < 0 {
+		return Translator{}, fmt.Errorf("unknown translator %q; see 'toolcert list translators'", name)
+	}
+	return all[i], nil
+}
+
+// Targets returns the translator with that name, and the profile to run it
+// under. Profile is nil if the user named none.
+func Targets(name string, profile *provider.Profile) ([]translators.Target, *provider.Profile, error) {
+	t, err := named(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if profile == nil && t.profile != "" {
+		if profile, err = provider.Named(t.profile); err != nil {
+			return nil, nil, err
+		}
+	}
+	return t.targets(profile), profile, nil
+}
+
+func variant(t faulty.Translator) Translator {
+	verdict := "passes"
+	if t.Tag != "" {
+		verdict = "fails @" + t.Tag
+	}
+	if t.Client != "" {
+		verdict += " with --client " + t.Client
+	}
+	if t.Level == string(judge.Hardened) {
+		verdict += " (hardened)"
+	}
+	if t.Profile != "" {
+		verdict += " (profile " + t.Profile + ")"
+	}
+	return Translator{Name: t.Name, Summary: t.Summary, Verdict: verdict, profile: t.Profile, targets: func(profile *provider.Profile) []translators.Target {
+		return []translators.Target{Logged(t.Name, func(upstream string, log *slog.Logger) http.Handler { return t.Handler(upstream, profile, log) })}
+	}}
+}
+
+func referenceIn(name, summary string, styles []wire.Style) Translator {
+	return Translator{Name: name, Summary: summary, Verdict: "passes", targets: func(profile *provider.Profile) []translators.Target {
+		chosen := styles
+		if chosen == nil {
+			chosen = cmp.Or(profile, provider.Strict()).Styles
+		}
+		var targets []translators.Target
+		for _, style := range chosen {
+			targets = append(targets, Logged(name, func(upstream string, log *slog.Logger) http.Handler {
+				return reference.New(reference.Options{Upstream: upstream, Style: style, Profile: profile, Log: log})
+			}))
+		}
+		return targets
+	}}
+}
+
+// Logged is a translator in this process whose log counts as its output.
+func Logged(name string, build func(upstream string, log *slog.Logger) http.Handler) translators.Target {
+	return translators.Target{Name: name, Start: func(ctx context.Context, upstream string) (*translators.Running, error) {
+		output := &process.Tail{Observer: process.Observer(ctx)}
+		log := slog.New(slog.NewTextHandler(output, nil))
+		running, err := translators.Handler(name, func(upstream string) http.Handler { return build(upstream, log) }).Start(ctx, upstream)
+		if err == nil {
+			running.Output = output.String
+		}
+		return running, err
+	}}
+}

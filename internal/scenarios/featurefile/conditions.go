@@ -1,0 +1,73 @@
+package featurefile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/wire"
+)
+
+var legalName = regexp.MustCompile(`^([A-Za-z0-9][\w-]*)?$`)
+
+// conditions returns the level, and then the tags that say where the case applies.
+func (w *writer) conditions(s Scenario) []string {
+	level := w.contentLevel()
+	if next := nextLevel(s.Next); !level.Includes(next) {
+		level = next
+	}
+	if !cmp.Or(s.Ceiling, level).Includes(level) {
+		level = s.Ceiling
+	}
+	rule, _ := judge.RuleNamed(s.Rule)
+	for _, floor := range []judge.Level{rule.Level, s.Floor} {
+		if !level.Includes(floor) {
+			level = floor
+		}
+	}
+	tags, answer := []string{string(level)}, w.c.Answer
+	if w.c.Learned() != nil {
+		tags = append(tags, "flattening") // elsewhere a tool has no alias
+	}
+	if answer.Fails != "" && answer.Fails != mockupstream.FailBefore && answer.Fails != mockupstream.FailInside {
+		tags = append(tags, "streamed")
+	}
+	return tags
+}
+
+// contentLevel is the lowest level whose requirements cover everything in the case.
+func (w *writer) contentLevel() judge.Level {
+	c, answer := w.c, w.c.Answer
+	oddName, learned := false, map[string]bool{}
+	for _, handle := range c.Learned() {
+		learned[play.AliasOf(handle)] = true
+	}
+	twins := map[wire.ToolID]bool{}
+	for _, tool := range c.Declared() {
+		twins[tool.ID] = tool.ID.Namespace == "" && learned[tool.ID.Name]
+	}
+	// A placeholder is no legal name. Core knows it only as the whole name of a declared flat tool.
+	c.MapNames(func(id wire.ToolID) wire.ToolID {
+		oddName = oddName || !twins[id] && !legalName.MatchString(id.Joined())
+		return id
+	})
+	switch {
+	case oddName, c.Zstd, c.Watch, answer.Pauses, w.sent.Choice.Mode == wire.ChoiceAllowed, slices.Contains(answer.Shapes, mockupstream.ShapeSplitName):
+		return judge.Hardened
+	case c.Dialect != "", c.Request != "", len(answer.Shapes) > 0, answer.Fails != "", answer.Reasons, answer.Speaks,
+		beyondCore(answer.Calls), slices.ContainsFunc(c.History, func(item play.Item) bool {
+			return item.Kind == play.Orphan || item.Kind == play.RawItem || item.Between || beyondCore(item.Calls)
+		}):
+		return judge.Codex
+	}
+	return judge.Core
+}
+
+func beyondCore(calls []play.Call) bool {
+	return len(calls) > 1 || slices.ContainsFunc(calls, func(call play.Call) bool {
+		return call.To == wire.SearchID || call.IDLength > 0 || call.Size > 0 || call.Result != ""
+	})
+}

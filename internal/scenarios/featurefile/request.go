@@ -1,0 +1,168 @@
+package featurefile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// request writes the Given steps that build the request.
+func (w *writer) request() {
+	c := w.c
+	if c.Dialect != "" {
+		w.given("the client speaks the %s dialect", c.Dialect)
+	}
+	if script := c.Script(); len(script) > 1 {
+		w.reveal(script[0].Tools)
+	} else {
+		w.topLevel("the client declares", c.Tools)
+	}
+	if c.Request != "" {
+		w.given("the client sends the request in %q", w.sideFile("request", ".json", c.Request))
+		w.noteRaw(c.Request)
+	}
+	for _, item := range c.History {
+		w.item(item)
+	}
+	if members := w.choice(); members != "" {
+		w.given("the request also has:")
+		w.json(members)
+	}
+	if c.Zstd {
+		w.given("the request is compressed with zstd")
+	}
+	if c.Watch {
+		w.given("the translator's output is watched")
+	}
+}
+
+func (w *writer) reveal(first []play.Tool) {
+	var learned []wire.ToolID
+	for _, handle := range w.c.Learned() {
+		learned = append(learned, w.owners[handle])
+	}
+	w.topLevel("the client declares", first)
+	w.given("a first request has revealed the %s of %s", plural(len(learned), "alias", "aliases"), w.tools(learned))
+	tools := w.c.Tools
+	if len(tools) >= len(first) && slices.EqualFunc(first, tools[:len(first)], func(a, b play.Tool) bool {
+		b.Handle = ""
+		return a == b
+	}) {
+		w.topLevel("the client also declares", tools[len(first):])
+		return
+	}
+	// Only a table replaces the list, even with nothing.
+	w.declare("the client now declares:", tools)
+}
+
+// topLevel declares raw entries in doc strings, and the rest in tables.
+func (w *writer) topLevel(verb string, tools []play.Tool) {
+	for ; len(tools) > 0; verb = "the client also declares" {
+		run := slices.IndexFunc(tools, func(tool play.Tool) bool { return tool.Raw != "" })
+		if run < 0 {
+			run = len(tools)
+		}
+		if run > 0 {
+			w.declare(verb+":", tools[:run])
+		} else {
+			w.given("%s this entry:", verb)
+			w.json(tools[0].Raw)
+			w.noteRaw(`{"tools":[` + tools[0].Raw + `]}`)
+		}
+		tools = tools[max(run, 1):]
+	}
+}
+
+// declare writes a step with a table of tools, and then the schemas that a cell would not show well.
+func (w *writer) declare(step string, tools []play.Tool) {
+	if w.given("%s", step); len(tools) == 0 {
+		w.out.WriteString(indent + "| name |\n")
+		return
+	}
+	last := map[wire.ToolID]int{}
+	for i, tool := range tools {
+		last[tool.ID] = i
+	}
+	var later []play.Tool
+	rows := [][]string{{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}}
+	for i, tool := range tools {
+		if tool.Raw != "" {
+			rows = append(rows, append(make([]string, len(rows[0])-1), compact(tool.Raw)))
+			w.noteRaw(`{"tools":[` + tool.Raw + `]}`)
+			continue
+		}
+		schema, kind := compact(tool.Schema), cmp.Or(tool.Kind, wire.KindFunction)
+		if len(schema) > maxColumn && last[tool.ID] == i {
+			later, schema = append(later, tool), ""
+		}
+		w.kinds[tool.ID.Canonical()], w.named[tool.ID] = kind, w.handles[tool.ID] != ""
+		rows = append(rows, []string{
+			w.handles[tool.ID], w.literal(tool.ID.Namespace, false), w.literal(tool.ID.Name, false),
+			strings.TrimPrefix(string(kind), string(wire.KindFunction)), w.literal(tool.Description, false),
+			schema, compact(tool.Members), compact(tool.NamespaceMembers), "",
+		})
+	}
+	w.table(rows)
+	for _, tool := range later {
+		w.given("the schema of %s is:", w.tool(tool.ID))
+		w.json(tool.Schema)
+	}
+}
+
+// noteRaw notes the kinds of the tools in a raw request, as the steps will.
+func (w *writer) noteRaw(request string) {
+	parsed, err := wire.ParseRequest(wire.Responses, request)
+	if err != nil {
+		w.fail("the case holds JSON that cannot be read: %w", err)
+		return
+	}
+	for _, tool := range parsed.Tools {
+		if tool.Kind.Callable() {
+			w.kinds[tool.ID.Canonical()] = tool.Kind
+		}
+	}
+}
+
+// kindOf is the kind that a step gives a call or a choice that states none.
+func (w *writer) kindOf(id wire.ToolID) wire.Kind {
+	return cmp.Or(w.kinds[id.Canonical()], wire.KindFunction)
+}
+
+// choice writes the choice, and returns the members that remain to be set.
+func (w *writer) choice() string {
+	choice := w.c.Choice
+	var ids []wire.ToolID
+	for _, chosen := range choice.Tools {
+		if cmp.Or(chosen.Kind, wire.KindFunction) != w.kindOf(chosen.ID) {
+			return w.rawChoice()
+		}
+		ids = append(ids, chosen.ID)
+	}
+	switch {
+	case choice.Mode == "":
+	case choice.Mode == wire.ChoiceNamed:
+		w.given("the client chooses %s", w.tool(ids[0]))
+	case choice.Mode != wire.ChoiceAllowed:
+		w.given("the choice is %s", choice.Mode)
+	case ids == nil:
+		return w.rawChoice()
+	default:
+		w.given("the client allows only %s", w.tools(ids))
+	}
+	return w.c.Members
+}
+
+// rawChoice puts among the members a choice that no step can make.
+func (w *writer) rawChoice() string {
+	member := w.c.Choice.Member()
+	if play.ReplaceAliases(member, strings.TrimSpace) != member {
+		w.fail("a choice that holds an alias must have the kind of its tool")
+	}
+	if rest := strings.TrimPrefix(compact(w.c.Members), "{"); len(rest) > 1 {
+		return strings.TrimSuffix(member, "}") + "," + rest
+	}
+	return member
+}

@@ -1,0 +1,93 @@
+// Package shrink cuts a failing case down to what its fault needs.
+//
+// Goals: every case that it tries is valid; a culprit among n parts takes
+// O(log n) plays; the same answers give the same case.
+//
+// Non-goals: playing and judging, which the caller's function does.
+package shrink
+
+import (
+	"context"
+	"slices"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Options says how far to go.
+type Options struct {
+	// Names also shortens names, in the same way wherever they occur.
+	Names bool
+}
+
+// A pass visits, in order, each part of a case that it could take away or
+// simplify, and does so where take says.
+type pass func(c *play.Case, take func() bool)
+
+// Case returns the smallest case it finds for which stillFails holds, which it
+// must for c. When ctx ends, that is the smallest so far.
+func Case(ctx context.Context, c play.Case, stillFails func(play.Case) bool, options Options) play.Case {
+	s := &shrinker{ctx: ctx, best: c, stillFails: stillFails, tried: map[string]bool{}}
+	var passes []pass
+	for _, p := range []pass{items, identities, calls, declarations, traits, properties} {
+		passes = append(passes, sweeping(p))
+	}
+	if options.Names {
+		passes = append(passes, wholeNames, laterWords, words)
+	}
+	for progress := true; progress; {
+		progress = false
+		for _, p := range passes {
+			progress = s.run(p) || progress
+		}
+	}
+	return s.best
+}
+
+type shrinker struct {
+	ctx        context.Context
+	best       play.Case
+	stillFails func(play.Case) bool
+	tried      map[string]bool // by digest
+}
+
+// run is delta debugging: it takes runs of parts, halving their length.
+func (s *shrinker) run(p pass) (progress bool) {
+	_, parts := s.apply(p, 0, 0)
+	for size := parts; size > 0; size = (min(size, parts) + min(size-1, 1)) / 2 {
+		for from := 0; from < parts && s.ctx.Err() == nil; {
+			if candidate, _ := s.apply(p, from, from+size); s.accept(candidate) {
+				_, parts = s.apply(p, 0, 0)
+				progress = true
+			} else {
+				from += size
+			}
+		}
+	}
+	return progress
+}
+
+// apply takes a range of parts from a copy of the best case, and counts all the parts.
+func (s *shrinker) apply(p pass, from, to int) (c play.Case, parts int) {
+	c = s.best.MapNames(func(id wire.ToolID) wire.ToolID { return id })
+	c.Answer.Shapes = slices.Clone(c.Answer.Shapes)
+	p(&c, func() bool {
+		parts++
+		return from < parts && parts <= to
+	})
+	return c, parts
+}
+
+func (s *shrinker) accept(candidate play.Case) bool {
+	key := digest(candidate)
+	if s.tried[key] || !playable(candidate) {
+		return false
+	}
+	s.tried[key] = true
+	// A play that was interrupted says nothing.
+	if !s.stillFails(candidate) || s.ctx.Err() != nil {
+		return false
+	}
+	s.best = candidate
+	return true
+}

@@ -1,0 +1,157 @@
+package steps
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func declarationSteps() []Definition {
+	return []Definition{
+		{Keyword: Given, Form: "the client [also] declares:", Attachment: Table, apply: declares,
+			Help: "Adds tools to the top-level list. Columns: " + strings.Join(columns, ", ") + "."},
+		{Keyword: Given, Form: "the client now declares:", Attachment: Table, apply: nowDeclares,
+			Help: "Replaces the top-level list."},
+		{Keyword: Given, Form: "the client [also] declares N ordinary tools", apply: declaresOrdinary,
+			Help: "Adds short-named functions, ten to a namespace."},
+		{Keyword: Given, Form: "the client [also] declares this entry:", Attachment: DocString, apply: declaresEntry,
+			Help: "Adds raw JSON to the top-level list, such as a hosted tool or a malformed namespace."},
+		{Keyword: Given, Form: "the client also declares HANDLE, a flat tool named like that alias", apply: declaresTwin,
+			Help: "Adds a function named like the alias that was last revealed."},
+		{Keyword: Given, Form: "the schema of TOOL is:", Attachment: DocString, apply: setsSchema,
+			Help: "Sets the parameters of the tool's latest declaration."},
+		{Keyword: Given, Form: "an additional_tools item declares:", Attachment: Table, apply: declaresIn(play.Additional),
+			Help: "Adds such an item to the history."},
+		{Keyword: Given, Form: "a tool search finds:", Attachment: Table, apply: declaresIn(play.Search),
+			Help: "Adds a search call and its output to the history, and declares tool_search if need be. After a search that the model made, it is that search's output."},
+		{Keyword: Given, Form: "a tool search finds nothing", apply: declaresIn(play.Search),
+			Help: "The same, with an empty output."},
+	}
+}
+
+var columns = []string{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}
+
+// table reads and declares the tools of a table.
+func (b *Builder) table(rows [][]string) ([]play.Tool, error) {
+	return readTable(rows, columns, b.cell, b.declareRow)
+}
+
+func (b *Builder) declareRow(tool *play.Tool) error {
+	if tool.Raw != "" {
+		return b.declareRaw(`{"tools":[` + tool.Raw + `]}`)
+	}
+	if tool.Kind = cmp.Or(tool.Kind, wire.KindFunction); tool.Kind == wire.KindSearch {
+		tool.ID = wire.SearchID
+	}
+	if tool.ID.Name == "" {
+		return errors.New("the tool has no name")
+	}
+	return b.declare(*tool)
+}
+
+func (b *Builder) cell(tool *play.Tool, column, cell string) (err error) {
+	switch column {
+	case "as":
+		if tool.Handle = cell; !wholeHandle.MatchString(cell) || is(cell, nothing) {
+			err = fmt.Errorf("%q is no handle: use one word of letters, digits, _ and -, other than %q", cell, nothing)
+		}
+	case "namespace":
+		tool.ID.Namespace, err = b.name(cell)
+	case "name":
+		tool.ID.Name, err = b.name(cell)
+	case "kind":
+		if tool.Kind = wire.Kind(strings.ToLower(cell)); !tool.Kind.Callable() {
+			err = fmt.Errorf("%q is not function, custom or tool_search", cell)
+		}
+	case "description":
+		tool.Description, err = unquote(cell)
+	case "schema":
+		tool.Schema, err = jsonObject(cell)
+	case "members":
+		tool.Members, err = jsonObject(cell)
+	case "entry":
+		tool.Raw, err = jsonObject(cell)
+	default:
+		tool.NamespaceMembers, err = jsonObject(cell)
+	}
+	return err
+}
+
+func declares(b *Builder, a arguments) error {
+	tools, err := b.table(a.Table)
+	b.next.Tools = append(b.next.Tools, tools...)
+	return err
+}
+
+func nowDeclares(b *Builder, a arguments) error {
+	b.next.Tools = nil
+	return declares(b, a)
+}
+
+func declaresOrdinary(b *Builder, a arguments) error {
+	const perNamespace = 10
+	n, err := count(a.words[1], wire.MaxTools-len(b.next.Tools))
+	for i := range n {
+		number := len(b.next.Tools)
+		id := wire.ToolID{Namespace: "mcp__server_" + strconv.Itoa(number-i%perNamespace), Name: "task_" + strconv.Itoa(number)}
+		tool := play.Tool{ID: id, Kind: wire.KindFunction}
+		b.next.Tools, err = append(b.next.Tools, tool), b.declare(tool)
+	}
+	return err
+}
+
+func declaresEntry(b *Builder, a arguments) error {
+	entry, err := jsonObject(*a.DocString)
+	if err != nil {
+		return err
+	}
+	b.next.Tools = append(b.next.Tools, play.Tool{Raw: entry})
+	return b.declareRaw(`{"tools":[` + entry + `]}`)
+}
+
+func declaresTwin(b *Builder, a arguments) error {
+	if b.revealed == "" {
+		return errors.New("no alias has been revealed yet")
+	}
+	tool := play.Tool{Handle: a.words[0], ID: wire.ToolID{Name: play.AliasOf(b.revealed)}, Kind: wire.KindFunction}
+	b.next.Tools = append(b.next.Tools, tool)
+	return b.declare(tool)
+}
+
+func setsSchema(b *Builder, a arguments) error {
+	ids, err := b.declaredTools(a.words[0])
+	if err != nil {
+		return err
+	}
+	lists := [][]play.Tool{b.next.Tools}
+	for _, item := range b.next.History {
+		lists = append(lists, item.Tools)
+	}
+	for _, tools := range slices.Backward(lists) {
+		for i := range slices.Backward(tools) {
+			if tools[i].ID == ids[0] {
+				tools[i].Schema, err = jsonObject(*a.DocString)
+				return err
+			}
+		}
+	}
+	return fmt.Errorf("no table of this turn declares %s", ids[0])
+}
+
+func declaresIn(kind play.ItemKind) func(*Builder, arguments) error {
+	return func(b *Builder, a arguments) error {
+		tools, err := b.table(a.Table)
+		b.next.History = append(b.next.History, play.Item{Kind: kind, Tools: tools})
+		if err == nil && kind == play.Search && b.kinds[wire.SearchID] == "" {
+			search := play.Tool{ID: wire.SearchID, Kind: wire.KindSearch}
+			b.next.Tools, err = append(b.next.Tools, search), b.declare(search)
+		}
+		return err
+	}
+}

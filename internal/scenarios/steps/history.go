@@ -1,0 +1,139 @@
+package steps
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Real call ids stay under 200 bytes.
+const maxCallID = 4096
+
+func historySteps() []Definition {
+	return []Definition{
+		{Keyword: Given, Form: "the history holds {a call|a custom call|parallel calls} to TOOLS", apply: holdsCalls,
+			Help: "Adds the calls, then their results. The tools need not be declared."},
+		{Keyword: Given, Form: "the history holds these calls:", Attachment: Table, apply: holdsTableOfCalls,
+			Help: "The same, for parallel calls that differ. Columns: " + strings.Join(historyColumns, ", ") + "."},
+		{Keyword: Given, Form: "that call has the {arguments|input}:", Attachment: DocString, apply: setsPayload,
+			Help: "Sets the payload of the latest calls, or search."},
+		{Keyword: Given, Form: "{that call has an id|those calls have ids} of N bytes", apply: setsIDLength,
+			Help: "Pads their call ids, so that they differ only in the middle."},
+		{Keyword: Given, Form: "its result {is in parts|holds an image}", apply: setsResultForm,
+			Help: "Makes their results lists of parts."},
+		{Keyword: Given, Form: "its result says:", Attachment: DocString, apply: setsOutput,
+			Help: "Sets the text of their results."},
+		{Keyword: Given, Form: "a message stands before {its result|their results}", apply: interrupts,
+			Help: "Puts a developer message between the latest calls and their results."},
+		{Keyword: Given, Form: "the history holds a result without {its call|a call id}", apply: holdsOrphan,
+			Help: "Adds a function_call_output that answers nothing."},
+		{Keyword: Given, Form: "the history holds {a user|an assistant|a developer|a system} message", apply: holdsMessage,
+			Help: "Adds a message, whose text must reach the upstream."},
+		{Keyword: Given, Form: "that message says:", Attachment: DocString, apply: setsText,
+			Help: "Sets its text."},
+		{Keyword: Given, Form: "the history holds this item:", Attachment: DocString, apply: holdsItem,
+			Help: "Adds raw JSON to the input."},
+	}
+}
+
+func (b *Builder) add(item play.Item) error {
+	b.next.History = append(b.next.History, item)
+	return nil
+}
+
+func holdsCalls(b *Builder, a arguments) error {
+	ids, err := b.tools(a.words[1])
+	if err != nil {
+		return err
+	}
+	calls := make([]play.Call, len(ids))
+	for i, id := range ids {
+		calls[i] = play.Call{To: id, Kind: b.kinds[id.Canonical()]}
+		if is(a.words[0], "a custom call") {
+			calls[i].Kind = wire.KindCustom
+		}
+		if calls[i].Kind == wire.KindSearch {
+			return errors.New("for a search in the history, use \"a tool search finds:\"")
+		}
+	}
+	return b.add(play.Item{Kind: play.Calls, Calls: calls})
+}
+
+// latest returns the last item of the history if it is of that kind, or nil.
+func (b *Builder) latest(kind play.ItemKind) *play.Item {
+	if history := b.next.History; len(history) > 0 && history[len(history)-1].Kind == kind {
+		return &history[len(history)-1]
+	}
+	return nil
+}
+
+// changeCalls applies change to the calls that the last history step added.
+func (b *Builder) changeCalls(change func(*play.Item, *play.Call)) error {
+	item := b.latest(play.Calls)
+	if item == nil {
+		return errors.New("this step must follow \"the history holds a call to\"")
+	}
+	for i := range item.Calls {
+		change(item, &item.Calls[i])
+	}
+	return nil
+}
+
+func setsPayload(b *Builder, a arguments) error {
+	if search := b.latest(play.Search); search != nil {
+		var err error
+		search.Text, err = jsonObject(*a.DocString)
+		return err
+	}
+	payload, err := b.payload(*a.DocString)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Payload = payload }))
+}
+
+func setsText(b *Builder, a arguments) (err error) {
+	message := b.latest(play.Message)
+	if message == nil {
+		return errors.New("this step must follow \"the history holds a user message\"")
+	}
+	message.Text, err = unquote(*a.DocString)
+	return err
+}
+
+func setsIDLength(b *Builder, a arguments) error {
+	length, err := count(a.words[1], maxCallID)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.IDLength = length }))
+}
+
+func setsResultForm(b *Builder, a arguments) error {
+	form := play.WithImage
+	if is(a.words[0], "is in parts") {
+		form = play.InParts
+	}
+	return b.changeCalls(func(_ *play.Item, call *play.Call) { call.Result = form })
+}
+
+func setsOutput(b *Builder, a arguments) error {
+	output, err := unquote(*a.DocString)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Output = output }))
+}
+
+func interrupts(b *Builder, _ arguments) error {
+	return b.changeCalls(func(item *play.Item, _ *play.Call) { item.Between = true })
+}
+
+func holdsOrphan(b *Builder, a arguments) error {
+	return b.add(play.Item{Kind: play.Orphan, NoID: is(a.words[0], "a call id")})
+}
+
+func holdsMessage(b *Builder, a arguments) error {
+	return b.add(play.Item{Kind: play.Message, Role: strings.ToLower(strings.Fields(a.words[0])[1])})
+}
+
+func holdsItem(b *Builder, a arguments) error {
+	item, err := jsonObject(*a.DocString)
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.declareRaw(`{"input":[`+item+`]}`), b.add(play.Item{Kind: play.RawItem, Text: item}))
+}

@@ -1,0 +1,117 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/wire"
+)
+
+func requestSteps() []Definition {
+	return []Definition{
+		{Keyword: Given, Form: "the client sends the request in STRING", apply: sendsFile,
+			Help: "Starts from a raw Responses request in a file beside the feature. It gets the run's model, markers, and a last user message."},
+		{Keyword: Given, Form: "the request also has:", Attachment: DocString, apply: setsMembers,
+			Help: "Sets top-level members of the request. A null removes one."},
+		{Keyword: Given, Form: "the client speaks the {direct|search|lite|code-mode|common} dialect", apply: setsDialect,
+			Help: "Adds the members and headers of real Codex requests. In lite and code-mode the tools move to an additional_tools item. Common is what all four share."},
+		{Keyword: Given, Form: "the request is compressed with zstd", apply: compresses,
+			Help: "Sends the body with Content-Encoding: zstd."},
+		{Keyword: Given, Form: "the choice is {auto|none|required}", apply: setsChoiceMode,
+			Help: "Sets tool_choice."},
+		{Keyword: Given, Form: "the client chooses TOOL", apply: chooses(wire.ChoiceNamed),
+			Help: "Forces one tool, which need not be declared."},
+		{Keyword: Given, Form: "the client allows only TOOLS", apply: chooses(wire.ChoiceAllowed),
+			Help: "Sets allowed_tools, with the mode required."},
+		{Keyword: Given, Form: "a first request has revealed the {alias|aliases} of TOOLS", apply: reveals,
+			Help: "Sends the request so far. Later names may then hold {alias of HANDLE}."},
+		{Keyword: Given, Form: "the conversation goes on [by previous_response_id]", apply: goesOn,
+			Help: "Later turns replay what the translator returned, with a result for each call."},
+		{Keyword: Given, Form: "the translator's output is watched", apply: watches,
+			Help: "Looks for prompts, arguments and the key in what a started translator prints."},
+	}
+}
+
+func sendsFile(b *Builder, a arguments) error {
+	name, err := unquote(a.words[0])
+	if err != nil {
+		return err
+	}
+	if b.next.Request, err = b.ReadFile(name); err != nil {
+		return err
+	}
+	if err := b.declareRaw(b.next.Request); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func setsMembers(b *Builder, a arguments) error {
+	members, err := jsonObject(*a.DocString)
+	if err != nil {
+		return err
+	}
+	if b.next.Members != "" {
+		return errors.New("put all the members in one step")
+	}
+	b.next.Members = members
+	return b.declareRaw(members)
+}
+
+func setsDialect(b *Builder, a arguments) error {
+	b.next.Dialect = play.Dialect(strings.ToLower(a.words[0]))
+	return nil
+}
+
+func compresses(b *Builder, _ arguments) error {
+	b.next.Zstd = true
+	return nil
+}
+
+func watches(b *Builder, _ arguments) error {
+	b.next.Watch = true
+	return nil
+}
+
+func setsChoiceMode(b *Builder, a arguments) error {
+	b.next.Choice = play.Choice{Mode: wire.ChoiceMode(strings.ToLower(a.words[0]))}
+	return nil
+}
+
+func chooses(mode wire.ChoiceMode) func(*Builder, arguments) error {
+	return func(b *Builder, a arguments) error {
+		ids, err := b.tools(a.words[0])
+		b.next.Choice = play.Choice{Mode: mode}
+		for _, id := range ids {
+			b.next.Choice.Tools = append(b.next.Choice.Tools, wire.Chosen{ID: id, Kind: b.kinds[id.Canonical()]})
+		}
+		return err
+	}
+}
+
+func reveals(b *Builder, a arguments) error {
+	ids, err := b.declaredTools(a.words[1])
+	if err != nil {
+		return err
+	}
+	for _, handle := range b.next.Handles {
+		if handle.Tool == ids[len(ids)-1] {
+			b.revealed = handle.Name
+		}
+	}
+	b.script = append(b.script, b.snapshot())
+	return nil
+}
+
+func goesOn(b *Builder, a arguments) error {
+	if len(b.script) == 0 {
+		return errors.New("there is no turn to go on from")
+	}
+	b.next.Follows, b.next.History = play.ByHistory, nil
+	if a.words[0] != "" {
+		b.next.Follows = play.ByResponseID
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+// Package steps is the Gherkin vocabulary. It compiles a scenario's steps into a
+// play.Script, so that every mistake in a file is found before anything runs.
+//
+// Given steps build up a request. A When step says what the model answers, and
+// makes a turn of it. Then steps add expectations to the latest turn.
+//
+// A step's form is both its documentation and its pattern:
+//
+//	[words]  may be left out      {a|b}  one of these
+//	TOOL     a handle, "name", or "name" in "namespace"
+//	TOOLS    TOOL, TOOL and TOOL  HANDLE, STRING, JSON, N, SHAPE  one such value
+//
+// A name, payload or text in a cell or doc string stands as it is, or as a JSON
+// string if it begins with a quote. {contents of FILE} there stands for a side file.
+package steps
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/toolcert/toolcert/internal/base/display"
+)
+
+// Keyword is a step's part in a scenario.
+type Keyword string
+
+// The keywords.
+const (
+	Given Keyword = "Given"
+	When  Keyword = "When"
+	Then  Keyword = "Then"
+)
+
+// Attachment is what stands below a step.
+type Attachment string
+
+// The attachments.
+const (
+	Table     Attachment = "a table"
+	DocString Attachment = "a doc string"
+)
+
+// Definition is a step that scenarios can use.
+type Definition struct {
+	Keyword    Keyword
+	Form       string
+	Attachment Attachment
+	Help       string
+
+	apply   func(*Builder, arguments) error
+	pattern *regexp.Regexp
+}
+
+// Step is a step as it stands in a file.
+type Step struct {
+	Text      string
+	Table     [][]string
+	DocString *string
+}
+
+// arguments are a step's captures, in the order of its form, and its attachment.
+type arguments struct {
+	Step
+	words []string
+}
+
+const (
+	stringPattern = `"(?:[^"\\]|\\.)*"`
+	handlePattern = `[A-Za-z][\w-]*`
+	toolPattern   = stringPattern + `(?: in ` + stringPattern + `)?|` + handlePattern
+)
+
+var formSyntax = strings.NewReplacer(
+	"TOOLS", `((?:`+toolPattern+`)(?:(?:, |,? and )(?:`+toolPattern+`))*)`,
+	"TOOL", "("+toolPattern+")", "HANDLE", "("+handlePattern+")", "STRING", "("+stringPattern+")",
+	"JSON", "(.+)", "SHAPE", "(.+)", " N ", ` (\d{1,9}) `,
+	" [", "( ", "]", ")?", "{", "(", "}", ")", "'", "['’]",
+)
+
+var vocabulary = sync.OnceValue(func() []Definition {
+	all := slices.Concat(declarationSteps(), historySteps(), requestSteps(), answerSteps(), expectationSteps())
+	for i := range all {
+		pattern := strings.TrimSpace(formSyntax.Replace(" " + all[i].Form))
+		all[i].pattern = regexp.MustCompile(`(?i)^` + strings.ReplaceAll(strings.TrimSuffix(pattern, ":"), " ", `\s+`) + `:?$`)
+	}
+	slices.SortStableFunc(all, func(a, b Definition) int {
+		order := []Keyword{Given, When, Then}
+		return slices.Index(order, a.Keyword) - slices.Index(order, b.Keyword)
+	})
+	return all
+})
+
+// Vocabulary lists every step.
+func Vocabulary() []Definition { return slices.Clone(vocabulary()) }
+
+func find(text string) (*Definition, []string) {
+	for i, definition := range vocabulary() {
+		if words := definition.pattern.FindStringSubmatch(text); words != nil {
+			return &vocabulary()[i], words[1:]
+		}
+	}
+	return nil, nil
+}
+
+// Known reports whether text is a step.
+func Known(text string) bool {
+	definition, _ := find(text)
+	return definition != nil
+}
+
+var (
+	optionalWords = regexp.MustCompile(` \[[^\]]*\]`)
+	alternatives  = regexp.MustCompile(`\{([^}]*)\}`)
+	values        = regexp.MustCompile(stringPattern + `|\b[A-Z]+\b|\d+`)
+)
+
+func unknown(text string) error {
+	const maxCompared = 200 // longer than any form
+	text = display.Clip(text, maxCompared)
+	typed := strings.ToLower(values.ReplaceAllString(text, "*"))
+	best, nearest := len(typed)+maxCompared, ""
+	for _, definition := range vocabulary() {
+		for _, spelling := range spellings(definition.Form) {
+			if distance := levenshtein.ComputeDistance(typed, values.ReplaceAllString(spelling, "*")); distance < best {
+				best, nearest = distance, definition.Form
+			}
+		}
+	}
+	return fmt.Errorf("unknown step %q\n  the nearest known step is: %s\n  'toolcert list steps' shows them all", text, nearest)
+}
+
+// spellings expands a form's optional words and its first alternatives.
+func spellings(form string) []string {
+	var all []string
+	for _, variant := range []string{optionalWords.ReplaceAllString(form, ""), strings.NewReplacer("[", "", "]", "").Replace(form)} {
+		match := alternatives.FindStringSubmatch(variant)
+		if match == nil {
+			all = append(all, variant)
+			continue
+		}
+		for word := range strings.SplitSeq(match[1], "|") {
+			all = append(all, strings.Replace(variant, match[0], word, 1))
+		}
+	}
+	return all
+}

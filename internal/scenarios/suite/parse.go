@@ -1,0 +1,247 @@
+package suite
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/scenarios/steps"
+)
+
+// MaxLine is the longest line of a feature file, which is what the Gherkin parser takes.
+const MaxLine = bufio.MaxScanTokenSize - 1
+
+// outline indexes a parsed file by the ids that its pickles refer to.
+type outline struct {
+	file      *File
+	lines     []string
+	steps     map[string]*messages.Step
+	scenarios map[string]*messages.Scenario
+	rows      map[string]*messages.TableRow
+	starts    []int // the first line of each scenario, rule and background, rising
+}
+
+func parse(file *File, readSide func(string) (string, error)) ([]*Scenario, error) {
+	o := &outline{
+		file: file, lines: strings.Split(file.Text, "\n"),
+		steps: map[string]*messages.Step{}, scenarios: map[string]*messages.Scenario{}, rows: map[string]*messages.TableRow{},
+	}
+	for i, line := range o.lines {
+		if len(line) > MaxLine {
+			return nil, o.at(i+1, fmt.Errorf("the line is over the limit of %d bytes; put a large request in a side file", MaxLine))
+		}
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return nil, o.at(i+1, errors.New("this is not UTF-8 text; save the file as UTF-8"))
+		}
+	}
+	newID := new(messages.Incrementing).NewId
+	document, err := gherkin.ParseGherkinDocument(strings.NewReader(file.Text), newID)
+	if err != nil {
+		return nil, o.syntaxError(err)
+	}
+	if document.Feature == nil {
+		return nil, fmt.Errorf("%s: the file holds no feature", file.Name)
+	}
+	failures := o.index(document.Feature)
+	var scenarios []*Scenario
+	for _, pickle := range gherkin.Pickles(*document, file.Name, newID) {
+		scenario, err := o.compile(pickle, readSide)
+		if err == nil {
+			scenario.Feature, scenarios = document.Feature.Name, append(scenarios, scenario)
+		} else if len(failures) == 0 || failures[len(failures)-1].Error() != err.Error() { // an outline's rows fail alike
+			failures = append(failures, err)
+		}
+	}
+	if len(scenarios)+len(failures) == 0 {
+		return nil, fmt.Errorf("%s: the feature holds no scenario", file.Name)
+	}
+	return scenarios, errors.Join(failures...)
+}
+
+func (o *outline) at(line int, err error) error {
+	return fmt.Errorf("%s:%d: %w", o.file.Name, line, err)
+}
+
+var parserPlace = regexp.MustCompile(`\((\d+):\d+\): (.*)`)
+
+// syntaxError rewords the parser's first complaint. The rest follow from it.
+func (o *outline) syntaxError(err error) error {
+	match := parserPlace.FindStringSubmatch(err.Error())
+	if match == nil {
+		return fmt.Errorf("%s: %w", o.file.Name, err)
+	}
+	line, _ := strconv.Atoi(match[1])
+	if _, got, found := strings.Cut(match[2], ", got "); found {
+		return o.at(line, fmt.Errorf("%s is not Gherkin here. A file begins with Feature:, keywords have a capital, and a comment starts with #", got))
+	}
+	return o.at(line, errors.New(match[2]))
+}
+
+func (o *outline) index(feature *messages.Feature) []error {
+	failures := o.checkDescription(feature.Location, feature.Description)
+	add := func(background *messages.Background, scenario *messages.Scenario) {
+		if background != nil {
+			o.addPart(background.Location, nil, background.Steps)
+			failures = append(failures, o.checkDescription(background.Location, background.Description)...)
+		}
+		if scenario != nil {
+			o.addPart(scenario.Location, scenario.Tags, scenario.Steps)
+			failures = append(failures, o.addScenario(scenario)...)
+		}
+	}
+	for _, child := range feature.Children {
+		if add(child.Background, child.Scenario); child.Rule != nil {
+			o.addPart(child.Rule.Location, child.Rule.Tags, nil)
+			failures = append(failures, o.checkDescription(child.Rule.Location, child.Rule.Description)...)
+			for _, inner := range child.Rule.Children {
+				add(inner.Background, inner.Scenario)
+			}
+		}
+	}
+	return failures
+}
+
+func (o *outline) addPart(location *messages.Location, tags []*messages.Tag, steps []*messages.Step) {
+	if len(tags) > 0 {
+		location = tags[0].Location
+	}
+	o.starts = append(o.starts, int(location.Line))
+	for _, step := range steps {
+		o.steps[step.Id] = step
+	}
+}
+
+func (o *outline) addScenario(scenario *messages.Scenario) []error {
+	o.scenarios[scenario.Id] = scenario
+	failures := o.checkDescription(scenario.Location, scenario.Description)
+	for _, examples := range scenario.Examples {
+		failures = append(failures, o.checkDescription(examples.Location, examples.Description)...)
+		if len(examples.TableBody) == 0 {
+			failures = append(failures, o.at(int(examples.Location.Line), errors.New("the examples have no rows")))
+		}
+		for _, row := range examples.TableBody {
+			o.rows[row.Id] = row
+		}
+	}
+	return failures
+}
+
+var strayHeading = regexp.MustCompile(`(?i)^(scenario( outline)?|background|examples)\s*:`)
+
+// looksLikeGherkin reports a heading in the wrong letter case, or a step whose keyword is at most mistyped.
+func looksLikeGherkin(line string) bool {
+	const maxTypos = 2
+	first, step, _ := strings.Cut(line, " ")
+	isNear := func(keyword string) bool {
+		return levenshtein.ComputeDistance(strings.ToLower(first), keyword) <= maxTypos
+	}
+	isStep := slices.ContainsFunc([]string{"given", "when", "then", "and", "but", "*"}, isNear) && steps.Known(strings.TrimSpace(step))
+	return isStep || strayHeading.MatchString(line)
+}
+
+// checkDescription finds steps and scenarios that the parser took for prose, and that would never run.
+func (o *outline) checkDescription(location *messages.Location, description string) []error {
+	for text := range strings.Lines(description) {
+		if !looksLikeGherkin(strings.TrimSpace(text)) {
+			continue
+		}
+		line := int(location.Line)
+		for line < len(o.lines) && strings.TrimSpace(o.lines[line]) != strings.TrimSpace(text) {
+			line++
+		}
+		return []error{o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital and their spelling, and steps belong below a scenario"))}
+	}
+	return nil
+}
+
+func (o *outline) compile(pickle *messages.Pickle, readSide func(string) (string, error)) (*Scenario, error) {
+	s := &Scenario{Name: pickle.Name, File: o.file, Line: int(o.scenarios[pickle.AstNodeIds[0]].Location.Line), Key: Key(pickle), last: len(o.lines)}
+	for _, start := range o.starts {
+		if start <= s.Line {
+			s.first = start
+		} else {
+			s.last = min(s.last, start-1)
+		}
+	}
+	var tags []string
+	for _, tag := range pickle.Tags {
+		tags = append(tags, tag.Name)
+	}
+	example := ""
+	if row := o.rows[pickle.AstNodeIds[len(pickle.AstNodeIds)-1]]; row != nil {
+		if len(row.Cells) == 0 {
+			return nil, o.at(int(row.Location.Line), errors.New("the row has no cell; each cell ends with |"))
+		}
+		if s.row, example = int(row.Location.Line), slug(row.Cells[0].Value); example == "" {
+			example = "line-" + strconv.Itoa(s.row)
+		}
+	}
+	if err := s.applyTags(tags, example); err != nil {
+		return nil, o.at(s.Line, err)
+	}
+	builder := steps.Builder{ReadFile: readSide}
+	for _, step := range pickle.Steps {
+		written := o.steps[step.AstNodeIds[0]]
+		line := int(written.Location.Line)
+		if err := builder.Apply(stepOf(step)); err != nil {
+			return nil, o.at(line, err)
+		}
+		s.Steps = append(s.Steps, result.Step{Keyword: strings.TrimSpace(written.Keyword), Text: step.Text, Line: line})
+		s.TurnsAfter = append(s.TurnsAfter, builder.Turns())
+	}
+	var err error
+	if s.Script, err = builder.Script(); err != nil {
+		return nil, o.at(s.Line, err)
+	}
+	s.StreamedOnly = s.StreamedOnly || s.Script.StreamsOnly()
+	s.Watches = s.Script.Watches()
+	return s, nil
+}
+
+func stepOf(step *messages.PickleStep) steps.Step {
+	out := steps.Step{Text: step.Text}
+	switch argument := step.Argument; {
+	case argument == nil:
+	case argument.DocString != nil:
+		out.DocString = &argument.DocString.Content
+	case argument.DataTable != nil:
+		for _, row := range argument.DataTable.Rows {
+			cells := make([]string, len(row.Cells))
+			for i, cell := range row.Cells {
+				cells[i] = cell.Value
+			}
+			out.Table = append(out.Table, cells)
+		}
+	}
+	return out
+}
+
+// Key is the same for a pickle in any parse of its file. Only scenarios that are
+// alike in every way share one.
+func Key(pickle *messages.Pickle) string {
+	parts := []string{pickle.Uri, pickle.Name}
+	for _, tag := range pickle.Tags {
+		parts = append(parts, tag.Name)
+	}
+	for _, step := range pickle.Steps {
+		plain := stepOf(step)
+		parts = append(parts, plain.Text)
+		for _, row := range plain.Table {
+			parts = append(parts, row...)
+		}
+		if plain.DocString != nil {
+			parts = append(parts, *plain.DocString)
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
