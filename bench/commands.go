@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/bench/load"
-	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // The usual sizes: one agent session, and a short search for faults.
@@ -81,8 +81,9 @@ func (b *bench) record(folder string, sessions int) (time.Duration, error) {
 		l.Items += load.RoundItems * (turn % sessionTurns)
 		body := strings.NewReplacer("__workspace", "__team"+session, `"prompt_cache_key":"`, `"prompt_cache_key":"`+session).Replace(l.Responses(true))
 		started := time.Now()
-		_, reply, err := b.post(front.url()+wire.Responses.Path(), body)
-		if took += time.Since(started); err != nil || !load.Answers(wire.Responses, reply) {
+		_, reply, err := b.post(front.url()+responses.API.Endpoint(), body)
+		took += time.Since(started)
+		if err != nil || !load.Answers(responses.API, reply) {
 			return 0, errors.Join(fmt.Errorf("turn %d was not answered with the call: %.500s", turn, reply), err)
 		}
 	}

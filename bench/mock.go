@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
 )
 
 // mock sets toolcert mock, with its defaults, beside WireMock and aimock.
@@ -27,7 +28,7 @@ func (b *bench) mock() error {
 	row("mock: start to first answer", milliseconds(ours.firstAnswer),
 		fmt.Sprintf("WireMock %s, aimock %s", milliseconds(wiremock.firstAnswer), milliseconds(aimock.firstAnswer)), "",
 		verdict("under "+milliseconds(firstAnswerTarget), ours.firstAnswer < firstAnswerTarget))
-	for i, t := range standardTraffic(wire.Chat) {
+	for i, t := range standardTraffic(chat.API) {
 		if err := b.stub(wiremock, ours, t); err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (b *bench) stub(wiremock, ours *server, t traffic) error {
 		"importOptions": {"duplicatePolicy": "OVERWRITE", "deleteAllNotInImport": true},
 		"mappings": [{
 			"request": {"method": "POST", "url": "/v1%s", "bodyPatterns": [{"matchesJsonPath": "$.tools[?(@.function.name == '%s')]"}]},
-			"response": {"status": 200, "body": %s}}]}`, t.api.Path(), load.Called, wire.Encode(reply)))
+			"response": {"status": 200, "body": %s}}]}`, t.api.Endpoint(), load.Called, wire.Encode(reply)))
 	if err == nil && status != http.StatusOK {
 		return fmt.Errorf("WireMock refused the stub: HTTP %d: %s", status, answer)
 	}

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/bench/load"
-	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func (b *bench) startOpencodex(upstream string) (*server, error) {
@@ -29,7 +29,7 @@ func (b *bench) proxy() error {
 	if err != nil {
 		return err
 	}
-	all := standardTraffic(wire.Responses)
+	all := standardTraffic(responses.API)
 	if _, err := b.press(opencodex, all[0], b.warmUp/3); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (b *bench) growth() error {
 		err := measureGrowth("proxy: CPU per request, "+l.Name, func(scale int) (time.Duration, error) {
 			scaled := l
 			scaled.Tools, scaled.Items = l.Tools*scale, l.Items*scale
-			result, err := b.pressEnough(ours, traffic{scaled, wire.Responses, true})
+			result, err := b.pressEnough(ours, traffic{scaled, responses.API, true})
 			return result.cpu / time.Duration(max(result.requests, 1)), err
 		})
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
 )
 
 // A JVM on a busy machine starts well within this, and any reply comes within it.
@@ -80,7 +81,7 @@ func (b *bench) start(name string, command func(address string) *exec.Cmd) (*ser
 	s := &server{name: name, address: address, pid: strconv.Itoa(cmd.Process.Pid), tree: tree}
 	b.servers = append(b.servers, s)
 	for b.ctx.Err() == nil && time.Since(started) < patience {
-		if _, _, err := b.post(s.url()+wire.Chat.Path(), greeting); err == nil {
+		if _, _, err := b.post(s.url()+chat.API.Endpoint(), greeting); err == nil {
 			s.firstAnswer = time.Since(started)
 			return s, nil
 		}

@@ -43,7 +43,7 @@ func (t tally) rate() float64 { return float64(t.requests) / t.elapsed.Seconds()
 
 // ask sends the request once, and returns the reply if it holds the call that was asked for.
 func (b *bench) ask(s *server, t traffic) (string, error) {
-	status, body, err := b.post(s.url()+t.api.Path(), t.load.Body(t.api, t.stream))
+	status, body, err := b.post(s.url()+t.api.Endpoint(), t.load.Body(t.api, t.stream))
 	if err != nil {
 		return "", fmt.Errorf("%s (%s): %w", s.name, t, err)
 	}
@@ -66,7 +66,7 @@ func (b *bench) press(s *server, t traffic, d time.Duration) (tally, error) {
 	}
 	before := s.cpuTime()
 	printed, err := b.execute("wrk", "-t1", "-c8", fmt.Sprintf("-d%ds", max(1, d/time.Second)), fmt.Sprintf("--timeout=%ds", patience/time.Second),
-		"-s", "bench/wrk.lua", s.url()+t.api.Path(), "--", file)
+		"-s", "bench/wrk.lua", s.url()+t.api.Endpoint(), "--", file)
 	if err != nil {
 		return tally{}, err
 	}

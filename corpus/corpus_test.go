@@ -11,7 +11,7 @@ import (
 )
 
 // Each case, and the faulty translator that has the bug of its incident.
-var culprits = map[string]string{
+var offenders = map[string]string{
 	"name-length/incident-bundled-plugins":                "no-cap",
 	"duplicate-namespace/incident-rediscovered-namespace": "description-is-conflict",
 	"round-trip/incident-vanished-mcp-tools":              "drops-namespaces",
@@ -27,12 +27,12 @@ func TestEachBuiltInRegressionFailsOnItsCulpritAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for id, culprit := range culprits {
+	for id, offender := range offenders {
 		selection, err := builtIn.Select(suite.Filter{IDs: []string{id}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for name, want := range map[string]result.Verdict{culprit: result.Failed, builtin.Reference: result.Passed, "hashed": result.Passed} {
+		for name, want := range map[string]result.Verdict{offender: result.Failed, builtin.Reference: result.Passed, "hashed": result.Passed} {
 			var options runner.Options
 			if options.Targets, options.Profile, err = builtin.Targets(name, nil); err != nil {
 				t.Fatal(err)

@@ -22,8 +22,10 @@ import (
 var files embed.FS
 
 // Load compiles the feature files in paths, or without any the built-in suite.
-func Load(paths ...string) (*suite.Suite, error) {
-	s := &suite.Suite{BuiltIn: len(paths) == 0}
+func Load(paths ...string) (*suite.Suite, error) { return load(paths, false) }
+
+func load(paths []string, otherSteps bool) (*suite.Suite, error) {
+	s := &suite.Suite{BuiltIn: len(paths) == 0, OtherSteps: otherSteps}
 	if s.BuiltIn {
 		return s, errors.Join(s.AddFS(files, "features"), s.AddFS(corpus.Regressions, "corpus"))
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/toolcert/toolcert/features"
@@ -19,6 +20,9 @@ var (
 	apiKey  = flag.String("api-key", "", "the key that the proxy expects (or set TOOLCERT_API_KEY)")
 	level   = flag.String("level", "", "core, codex or hardened")
 	tags    = flag.String("tags", "", "a tag expression; write it as -args -tags=..., since go test has a -tags of its own")
+	known   = flag.String("baseline", "", "a `file` of known failures")
+	rewrite = flag.String("write-baseline", "", "a `file` in which to list this run's failures as known")
+	report  = flag.String("report", "", "reports to write, as `FORMAT:FILE`, with commas between them")
 	profile = flag.String("profile", "", "the provider that the mock plays")
 )
 
@@ -38,7 +42,8 @@ func proxyGiven() (given bool) {
 }
 
 func TestFeatures(t *testing.T) {
-	options := features.Options{Level: *level, Tags: *tags, Profile: *profile, Model: *model, APIKey: *apiKey}
+	options := features.Options{Level: *level, Tags: *tags, Profile: *profile, Model: *model, APIKey: *apiKey, Baseline: *known, WriteBaseline: *rewrite}
+	options.Reports = strings.FieldsFunc(*report, func(r rune) bool { return r == ',' })
 	target := translators.Handler("reference", func(upstream string) http.Handler {
 		return reference.New(reference.Options{Upstream: upstream})
 	})

@@ -120,7 +120,8 @@ func TestFaultsAreCaught(t *testing.T) {
 		for _, scenario := range trials[i].Scenarios {
 			failed[scenario.ID] = failed[scenario.ID] || scenario.Verdict == result.Failed
 			for _, rule := range scenario.Faults() {
-				if given[rule] = true; rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), rank(lowest)) {
+				given[rule] = true
+				if rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), rank(lowest)) {
 					rules = append(rules, rule)
 				}
 			}

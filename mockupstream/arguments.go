@@ -21,7 +21,8 @@ func Arguments(tool wire.Tool, input string) string {
 	var first, firstRequired string
 	for name, property := range schema.Get("properties").ForEach {
 		if kind := property.Get("type"); kind.Str == "string" || kind.Get(`#(=="string")`).Exists() {
-			if first = cmp.Or(first, name.Str); required[name.Str] {
+			first = cmp.Or(first, name.Str)
+			if required[name.Str] {
 				firstRequired = cmp.Or(firstRequired, name.Str)
 			}
 		}

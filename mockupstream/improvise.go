@@ -93,7 +93,8 @@ func requestedCalls(prompt string, tools []wire.Tool) []wire.Call {
 
 // spelling is how a prompt names a tool.
 func spelling(id wire.ToolID) string {
-	if id = id.Canonical(); id.Namespace == "" {
+	id = id.Canonical()
+	if id.Namespace == "" {
 		return id.Name
 	}
 	return id.Namespace + "/" + id.Name
@@ -103,7 +104,8 @@ func spelling(id wire.ToolID) string {
 func callTo(tool *wire.Tool, rest string) wire.Call {
 	call := wire.Call{Tool: tool.ID, Kind: tool.Kind, Payload: rest}
 	if tool.Kind != wire.KindCustom {
-		if call.Payload = "{}"; strings.HasPrefix(rest, "{") {
+		call.Payload = "{}"
+		if strings.HasPrefix(rest, "{") {
 			call.Payload = gjson.Get("["+rest, "0").Raw // the object, without the words after it
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func TestWithoutADirector(t *testing.T) {
@@ -31,7 +32,7 @@ func TestWithoutADirector(t *testing.T) {
 		{"call read", answered + `,{"role":"user","content":[{"type":"input_text","text":"call write"}]}`, `"auto"`, "write {}"},
 	} {
 		body := `{"tools":` + tools + `,"tool_choice":` + c.choice + `,"input":[{"role":"user","content":` + wire.Encode(c.prompt) + `}` + c.later + `]}`
-		reply := wire.ReadReply(wire.Responses, do(server, "POST", "/responses", body).Body.String())
+		reply := responses.ReadReply(do(server, "POST", "/responses", body).Body.String())
 		var calls []string
 		for _, call := range reply.Calls {
 			calls = append(calls, call.Tool.Joined()+" "+call.Payload)

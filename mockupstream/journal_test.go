@@ -26,7 +26,8 @@ func TestJournalFormat(t *testing.T) {
 	if got := journal(server).Raw; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, `}","request":{"tools":[{"type":"function","name":"_a"}]}}]}`) {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
-	if do(server, "DELETE", "/v1/journal", ""); journal(server).Get("requests").Raw != "[]" {
+	do(server, "DELETE", "/v1/journal", "")
+	if journal(server).Get("requests").Raw != "[]" {
 		t.Errorf("after DELETE: %s", journal(server))
 	}
 }

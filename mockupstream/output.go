@@ -44,7 +44,7 @@ func (o *output) header() http.Header {
 func (o *output) message() *wire.Message {
 	message := &wire.Message{Status: o.status, Header: o.header(), Body: o.body}
 	if o.dropped {
-		message.Broken = "the provider dropped the connection"
+		message.Broken.Cause = wire.Dropped
 	}
 	return message
 }

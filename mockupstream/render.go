@@ -25,36 +25,19 @@ const (
 	defaultFailure   = "The server had an error while processing your request."
 )
 
-// part is the reasoning, the text or one call of a reply.
-type part struct {
-	call      *wire.Call // nil for reasoning and text
-	index     int        // among the calls
-	reasoning bool
-	content   string
-	deltas    []string
-	struck    bool // a failure ends the reply inside it
-}
-
 // renderer turns a Reply into the bytes of one endpoint.
 type renderer struct {
+	wire.Answer
 	req     *wire.Request
-	habits  provider.Habits
-	id      string
-	shapes  []Shape
 	failure Failure
-	parts   []*part
 
-	body     strings.Builder
-	stops    []stop
-	paused   bool
-	streamed bool
+	body   strings.Builder
+	stops  []stop
+	paused bool
 }
 
 func render(req *wire.Request, reply *Reply, profile *provider.Profile, id string) *output {
-	r := &renderer{req: req, habits: profile.Habits, id: id, shapes: slices.Clone(reply.Shapes), streamed: req.Stream}
-	for _, shape := range profile.Habits.Shapes {
-		r.shapes = append(r.shapes, Shape(shape))
-	}
+	r := &renderer{req: req}
 	if reply.Failure != nil {
 		r.failure = *reply.Failure
 		r.failure.Message = cmp.Or(r.failure.Message, defaultFailure)
@@ -62,36 +45,55 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 	switch {
 	case r.failure.Mode == FailBefore:
 		return r.httpError(profile, cmp.Or(r.failure.Status, http.StatusInternalServerError))
-	case r.failure.Mode == FailInside && !r.streamed:
+	case r.failure.Mode == FailInside && !req.Stream:
 		return r.httpError(profile, http.StatusInternalServerError)
 	}
+	r.Answer = wire.Answer{
+		ID: id, Created: created, Shapes: slices.Concat(reply.Shapes, profile.Habits.Shapes), Signed: profile.Habits.ThoughtSignature,
+		Ending: r.ending(), Failure: r.failure.Message, Sent: r.pauseAfterFirst,
+	}
 	r.plan(reply, profile)
-	if r.streamed {
+	if req.Stream {
 		r.body.Grow(shortStreamBytes)
+		r.Emit = r.event
 	}
+	whole := req.API.WriteReply(req, &r.Answer)
+	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, stops: r.stops, dropped: r.failure.Mode == FailDrop}
 	switch {
-	case req.API == wire.Responses:
-		r.responses()
-	case r.streamed:
-		r.chatStream()
-	default:
-		r.chatWhole()
-	}
-	out := &output{status: http.StatusOK, body: r.body.String(), streamed: r.streamed, stops: r.stops, dropped: r.failure.Mode == FailDrop}
-	if !r.streamed && r.breaksOff() {
-		out.body = r.brokenOff(out.body)
+	case req.Stream:
+		out.body = r.body.String()
+	case r.breaksOff():
+		out.body = r.brokenOff(whole)
 	}
 	return out
 }
 
-func (r *renderer) has(shape Shape) bool { return slices.Contains(r.shapes, shape) }
+// ending is Completed for an unstreamed reply that breaks off: it is written whole, and then cut.
+func (r *renderer) ending() wire.Ending {
+	switch {
+	case r.failure.Mode == FailInside:
+		return wire.Failed
+	case r.failure.Mode == FailLength:
+		return wire.Incomplete
+	case r.breaksOff() && r.req.Stream:
+		return wire.Cut
+	}
+	return wire.Completed
+}
+
+// pauseAfterFirst puts the stream's pause behind its first piece of text or arguments.
+func (r *renderer) pauseAfterFirst(p *wire.AnswerPart) {
+	if r.req.Stream && !r.paused && !p.Reasoning {
+		r.paused, r.stops = true, append(r.stops, stop{offset: r.body.Len(), pause: true})
+	}
+}
 
 func (r *renderer) breaksOff() bool { return r.failure.Mode == FailCut || r.failure.Mode == FailDrop }
 
 // brokenOff ends an unstreamed body where the failure struck.
 func (r *renderer) brokenOff(body string) string {
-	if n := len(r.parts); n > 0 && r.parts[n-1].content != "" {
-		content := r.parts[n-1].content
+	if n := len(r.Parts); n > 0 && r.Parts[n-1].Content != "" {
+		content := r.Parts[n-1].Content
 		for _, written := range []string{strings.TrimSuffix(wire.Encode(content), `"`), content} {
 			if at := strings.LastIndex(body, written); at >= 0 {
 				return body[:at+len(firstHalf(written))]
@@ -111,70 +113,41 @@ func (r *renderer) httpError(profile *provider.Profile, status int) *output {
 
 func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 	reasoning := reply.Reasoning
-	if r.habits.Reasoning && len(reply.Calls) > 0 {
+	if profile.Habits.Reasoning && len(reply.Calls) > 0 {
 		reasoning = cmp.Or(reasoning, defaultReasoning)
 	}
 	if reasoning != "" {
-		r.parts = append(r.parts, &part{reasoning: true, content: reasoning})
+		r.Parts = append(r.Parts, &wire.AnswerPart{Reasoning: true, Content: reasoning})
 	}
 	if reply.Text != "" {
-		r.parts = append(r.parts, &part{content: reply.Text})
+		r.Parts = append(r.Parts, &wire.AnswerPart{Content: reply.Text})
 	}
 	for index, call := range reply.Calls {
 		call.CallID = profile.CallID(call.CallID)
-		r.parts = append(r.parts, &part{call: &call, index: index, content: call.Payload})
+		r.Parts = append(r.Parts, &wire.AnswerPart{Call: &call, Index: index, Content: call.Payload})
 	}
-	if n := len(r.parts); n > 0 && r.failure.Mode != "" && (r.streamed || !r.breaksOff()) {
-		last := r.parts[n-1]
-		last.content, last.struck = firstHalf(last.content), true
+	if len(r.Parts) > 0 && r.Ending != wire.Completed {
+		last := r.Parts[len(r.Parts)-1]
+		last.Content, last.Unfinished = firstHalf(last.Content), true
 	}
-	for _, p := range r.parts {
-		if p.deltas = []string{p.content}; r.streamed && (p.call == nil || !r.wholeCalls()) {
-			p.deltas = split(p.content, r.has(ShapeSplitBytes))
+	for _, p := range r.Parts {
+		p.Deltas = []string{p.Content}
+		if r.req.Stream && (p.Call == nil || !r.Has(ShapeWholeCall)) {
+			p.Deltas = split(p.Content, r.Has(ShapeSplitBytes))
 		}
 	}
-}
-
-func (r *renderer) wholeCalls() bool {
-	return r.has(ShapeWholeCall) || r.req.API == wire.Chat && r.has(ShapeNoIndex) && r.has(ShapeNoID)
-}
-
-// play calls step for every delta of every part, in the order of sending.
-func (r *renderer) play(step func(p *part, delta int)) {
-	interleave := r.has(ShapeInterleaved) && (r.req.API == wire.Responses || !r.has(ShapeNoIndex))
-	send := func(p *part, delta int) {
-		step(p, delta)
-		if r.streamed && !r.paused && !p.reasoning {
-			r.paused, r.stops = true, append(r.stops, stop{offset: r.body.Len(), pause: true})
-		}
-	}
-	var together []*part
-	for _, p := range r.parts {
-		if interleave && p.call != nil {
-			together = append(together, p)
-			continue
-		}
-		for delta := range p.deltas {
-			send(p, delta)
-		}
-	}
-	for delta := range deltasPerPayload {
-		for _, p := range together {
-			if delta < len(p.deltas) {
-				send(p, delta)
-			}
-		}
-	}
+	r.Usage = r.usage()
 }
 
 func (r *renderer) usage() *wire.Usage {
-	if r.has(ShapeNoUsage) {
+	if r.Has(ShapeNoUsage) {
 		return nil
 	}
 	usage := &wire.Usage{Input: int64(len(r.req.Raw)/bytesPerToken + 1)}
-	for _, p := range r.parts {
-		tokens := int64(len(p.content)/bytesPerToken + 1)
-		if usage.Output += tokens; p.reasoning {
+	for _, p := range r.Parts {
+		tokens := int64(len(p.Content)/bytesPerToken + 1)
+		usage.Output += tokens
+		if p.Reasoning {
 			usage.Reasoning = tokens
 		}
 	}
@@ -184,13 +157,13 @@ func (r *renderer) usage() *wire.Usage {
 // event adds one event to a stream, in the byte-level shapes.
 func (r *renderer) event(e wire.Event) {
 	text := e.String()
-	if r.has(ShapeComments) {
+	if r.Has(ShapeComments) {
 		text = ": keep-alive\n\n: a comment\n" + text
 	}
-	if r.has(ShapeCRLF) {
+	if r.Has(ShapeCRLF) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	if r.has(ShapeSplitBytes) {
+	if r.Has(ShapeSplitBytes) {
 		for _, offset := range awkwardCuts(text) {
 			r.stops = append(r.stops, stop{offset: r.body.Len() + offset})
 		}
@@ -220,19 +193,11 @@ func split(text string, inEscape bool) []string {
 		deltas, text = append(deltas, text[:at]), text[at:]
 	}
 	for left := deltasPerPayload - len(deltas); left > 1; left-- {
-		if head := prefix(text, len(text)/left); head != "" {
+		if head := wire.Prefix(text, len(text)/left); head != "" {
 			deltas, text = append(deltas, head), text[len(head):]
 		}
 	}
 	return append(deltas, text)
 }
 
-func firstHalf(text string) string { return prefix(text, len(text)/2) }
-
-// prefix is the whole characters within the first n bytes of text.
-func prefix(text string, n int) string {
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
+func firstHalf(text string) string { return wire.Prefix(text, len(text)/2) }

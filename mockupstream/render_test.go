@@ -16,6 +16,8 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func sample(shapes ...mockupstream.Shape) mockupstream.Reply {
@@ -27,7 +29,7 @@ func sample(shapes ...mockupstream.Shape) mockupstream.Reply {
 }
 
 func answer(api wire.API, streamed bool, reply mockupstream.Reply) string {
-	return do(directed(nil, reply), "POST", api.Path(), request(streamed)).Body.String()
+	return do(directed(nil, reply), "POST", api.Endpoint(), request(streamed)).Body.String()
 }
 
 func sameCall(a, b wire.Call) bool {
@@ -37,12 +39,12 @@ func sameCall(a, b wire.Call) bool {
 func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply) {
 	body := answer(api, streamed, sent)
 	want := slices.Clone(sent.Calls)
-	if api == wire.Chat && slices.Contains(sent.Shapes, mockupstream.ShapeNoID) {
+	if api == chat.API && slices.Contains(sent.Shapes, mockupstream.ShapeNoID) {
 		for i := range want {
 			want[i].CallID = ""
 		}
 	}
-	got := wire.ReadReply(api, body)
+	got := api.ReadReply(&wire.Message{Body: body})
 	if got.Streamed != streamed || got.Ending != wire.Completed || got.Text != sent.Text || got.Reasoning != sent.Reasoning || !slices.EqualFunc(got.Calls, want, sameCall) {
 		t.Errorf("%s with %q reads as %+v:\n%s", api, sent.Shapes, got.Calls, body)
 	}
@@ -76,7 +78,7 @@ func TestAnyTextRoundTripsInAnyShapes(t *testing.T) {
 }
 
 func TestShapesShowOnTheWire(t *testing.T) {
-	tidy := answer(wire.Chat, true, sample())
+	tidy := answer(chat.API, true, sample())
 	for shape, sign := range map[mockupstream.Shape]struct {
 		text string
 		gone bool
@@ -94,7 +96,7 @@ func TestShapesShowOnTheWire(t *testing.T) {
 		mockupstream.ShapeCRLF:           {text: "\r\n\r\n"},
 		mockupstream.ShapeComments:       {text: "\n: keep-alive\n\n"},
 	} {
-		if strings.Contains(tidy, sign.text) != sign.gone || strings.Contains(answer(wire.Chat, true, sample(shape)), sign.text) == sign.gone {
+		if strings.Contains(tidy, sign.text) != sign.gone || strings.Contains(answer(chat.API, true, sample(shape)), sign.text) == sign.gone {
 			t.Errorf("%q makes no difference to %s", shape, sign.text)
 		}
 	}
@@ -147,9 +149,9 @@ func TestFailures(t *testing.T) {
 				raw, err := io.ReadAll(response.Body)
 				response.Body.Close()
 				body, seen, dropped := string(raw), <-observed, c.mode == mockupstream.FailDrop
-				got := wire.ReadReply(api, body)
+				got := api.ReadReply(&wire.Message{Body: body})
 				switch {
-				case response.StatusCode != status || (err != nil) != dropped || (seen.Broken != "") != dropped || seen.Body != body:
+				case response.StatusCode != status || (err != nil) != dropped || (!seen.Broken.IsZero()) != dropped || seen.Body != body:
 				case status != 200 && wire.ErrorMessage(body) != "boom":
 				case status == 200 && (got.Ending != c.ending || (got.Failure == "boom") != (c.ending == wire.Failed)):
 				case strings.Contains(body, "second one"), status == 200 && !strings.Contains(body, "call_2"):
@@ -164,7 +166,7 @@ func TestFailures(t *testing.T) {
 
 func TestResponsesCarriesNamespacesAndSearches(t *testing.T) {
 	for _, streamed := range []bool{true, false} {
-		roundTrip(t, wire.Responses, streamed, mockupstream.Reply{Calls: []wire.Call{
+		roundTrip(t, responses.API, streamed, mockupstream.Reply{Calls: []wire.Call{
 			{Tool: wire.ToolID{Namespace: "ns", Name: "f"}, Kind: wire.KindFunction, CallID: "a"},
 			{Tool: wire.SearchID, Kind: wire.KindSearch, CallID: "b", Payload: `{"query":"x"}`},
 			{Tool: wire.SearchID, Kind: wire.KindSearch, CallID: "c", Payload: `not JSON`},

@@ -26,38 +26,6 @@ type Reply struct {
 	Pause func(context.Context)
 }
 
-// Shape is an awkward but real way to send a reply. A shape that an endpoint
-// does not have is ignored there. Shapes combine, short of leaving calls that
-// nobody could tell apart: without an index they do not interleave, and without
-// an id as well each comes whole.
-type Shape string
-
-// The shapes.
-const (
-	ShapeEmptyRepeats   Shape = "empty ids and names in later chunks"
-	ShapeRepeatedHeader Shape = "the id and name in every chunk"
-	ShapeNoID           Shape = "no call id"
-	ShapeNoIndex        Shape = "no index"
-	ShapeWholeCall      Shape = "each call whole in one chunk"
-	ShapeInterleaved    Shape = "interleaved calls"
-	ShapeFinishStop     Shape = "the finish reason stop"
-	ShapeNoFinish       Shape = "no finish reason"
-	ShapeEmptyChoices   Shape = "a first chunk without choices"
-	ShapeNoUsage        Shape = "no usage"
-	ShapeSplitName      Shape = "the name split over chunks"
-	ShapeCRLF           Shape = "CRLF line ends"
-	ShapeComments       Shape = "comments and keep-alives"
-	ShapeSplitBytes     Shape = "cuts inside characters and escapes"
-)
-
-// Shapes lists every shape.
-func Shapes() []Shape {
-	return []Shape{
-		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
-		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
-	}
-}
-
 // Failure makes the provider fail in place of finishing its reply.
 type Failure struct {
 	Mode    FailureMode

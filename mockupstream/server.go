@@ -26,6 +26,7 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Options configures a Server. The zero value is a strict provider.
@@ -61,8 +62,8 @@ func New(options Options) *Server {
 	s := &Server{options: options, router: mux.NewRouter().SkipClean(true)}
 	s.journal.size = cmp.Or(options.JournalSize, defaultJournalSize)
 	for _, prefix := range []string{"/v1", ""} {
-		for _, api := range []wire.API{wire.Chat, wire.Responses} {
-			s.router.HandleFunc(prefix+api.Path(), func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, api) }).Methods(http.MethodPost)
+		for _, api := range apis.All() {
+			s.router.HandleFunc(prefix+api.Endpoint(), func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, api) }).Methods(http.MethodPost)
 		}
 		s.router.HandleFunc(prefix+"/models", func(w http.ResponseWriter, _ *http.Request) {
 			wire.WriteJSON(w, http.StatusOK, `{"object":"list","data":[`+modelObject(listedModel)+`]}`)

@@ -15,9 +15,11 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
-var apis = []wire.API{wire.Chat, wire.Responses}
+var apis = []wire.API{chat.API, responses.API}
 
 // do sends a request in process.
 func do(server http.Handler, method, path, body string) *httptest.ResponseRecorder {
@@ -31,7 +33,7 @@ func post(t *testing.T, handler http.Handler, api wire.API, body string) *http.R
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	response, err := server.Client().Post(server.URL+api.Path(), "application/json", strings.NewReader(body))
+	response, err := server.Client().Post(server.URL+api.Endpoint(), "application/json", strings.NewReader(body))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +81,8 @@ func TestObserveGetsWhatIsThenSent(t *testing.T) {
 		recorder := httptest.NewRecorder()
 		server := mockupstream.New(mockupstream.Options{Lenient: lenient, Director: func(*wire.Request) (mockupstream.Reply, bool) {
 			return mockupstream.Reply{Text: "hi", Observe: func(_ context.Context, observed wire.Hop) {
-				if hop = observed; recorder.Body.Len() > 0 {
+				hop = observed
+				if recorder.Body.Len() > 0 {
 					t.Error("the reply was sent before it was observed")
 				}
 			}}, true
@@ -111,7 +114,7 @@ func TestPauseHoldsAStreamAfterItsFirstDelta(t *testing.T) {
 			}
 		}
 		response.Body.Close()
-		if reply := wire.ReadReply(api, arrived.String()); reply.Text != "aaabbbccc" {
+		if reply := api.ReadReply(&wire.Message{Body: arrived.String()}); reply.Text != "aaabbbccc" {
 			t.Errorf("%s: %+v", api, reply)
 		}
 	}

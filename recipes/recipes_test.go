@@ -70,7 +70,8 @@ func TestStopRemovesTheHomeOfAProgramThatIgnoresTerm(t *testing.T) {
 	for deadline := time.Now().Add(30 * time.Second); tree.Output() == "" && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if tree.Stop(); !strings.HasPrefix(tree.Output(), "up\n") {
+	tree.Stop()
+	if !strings.HasPrefix(tree.Output(), "up\n") {
 		t.Errorf("it printed %q", tree.Output())
 	}
 	checkEmpty(t, temp)

@@ -50,7 +50,7 @@ type cucumberStep struct {
 // scenario of a feature named Baseline.
 func cucumber(r *result.Result) string {
 	scenarios := slices.Clone(r.Scenarios)
-	for _, f := range runFailures(r) {
+	for _, f := range RunFailures(r) {
 		scenarios = append(scenarios, &result.Scenario{
 			ID: f.Group + "/" + f.Name, Name: f.Name, Feature: strings.ToUpper(f.Group[:1]) + f.Group[1:], File: f.File, Line: f.Line,
 			Verdict: result.Failed, Reason: f.Message,
@@ -79,8 +79,8 @@ func cucumber(r *result.Result) string {
 	return storage.Indented(features)
 }
 
-// cucumberSteps puts the verdict on the first Then step, since a scenario is
-// judged as a whole. A known or inapplicable scenario is skipped throughout.
+// cucumberSteps fails the first step that has a finding, and skips those after it, as godog
+// does. A known or inapplicable scenario is skipped throughout.
 func cucumberSteps(s *result.Scenario) []cucumberStep {
 	var steps []cucumberStep
 	for _, step := range s.Steps {
@@ -89,24 +89,32 @@ func cucumberSteps(s *result.Scenario) []cucumberStep {
 	if len(steps) == 0 {
 		steps = []cucumberStep{{Keyword: "Then ", Name: s.Name, Line: s.Line}}
 	}
-	judged := slices.IndexFunc(steps, func(step cucumberStep) bool { return step.Keyword == "Then " })
-	if judged < 0 {
-		judged = len(steps) - 1
-	}
+	decisive := decisiveStep(s, len(steps)) - 1
 	fails := s.Verdict == result.Failed || s.Verdict == result.Blocked
 	for i := range steps {
 		switch {
-		case s.Verdict == result.Passed, fails && i < judged:
+		case s.Verdict == result.Passed, fails && i < decisive:
 			steps[i].Result.Status = "passed"
-		case fails && i == judged:
+		case fails && i == decisive:
 			steps[i].Result.Status = "failed"
 		default:
 			steps[i].Result.Status = "skipped"
 		}
 	}
-	steps[judged].Result.Nanoseconds = int64(s.Seconds * float64(time.Second))
+	steps[decisive].Result.Nanoseconds = int64(s.Seconds * float64(time.Second))
 	if s.Verdict != result.Passed {
-		steps[judged].Result.Error = string(s.Verdict) + "\n" + scenarioText(s)
+		steps[decisive].Result.Error = string(s.Verdict) + "\n" + ScenarioText(s)
 	}
 	return steps
+}
+
+// decisiveStep is the number of the first step with a fault, or else of the last.
+func decisiveStep(s *result.Scenario, last int) int {
+	for step := 1; step < last; step++ {
+		findings, blocked := s.FaultsUpTo(step)
+		if blocked != "" || slices.ContainsFunc(findings, func(f result.Finding) bool { return !f.Known }) {
+			return step
+		}
+	}
+	return last
 }

@@ -6,13 +6,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func TestCucumberPutsTheVerdictOnTheFirstThen(t *testing.T) {
+func TestCucumberPutsAVerdictWithoutAStepOnTheLast(t *testing.T) {
 	report := draw(t, "cucumber", sample(t))
 	for path, want := range map[string]string{
-		"#.elements.0.steps.#.result.status|@ugly": `[["passed"],["failed"],["passed","failed","skipped"],["failed"],["skipped"],["skipped"],["failed"]]`,
+		"#.elements.0.steps.#.result.status|@ugly": `[["passed"],["failed"],["passed","passed","failed"],["failed"],["skipped"],["skipped"],["failed"]]`,
 		"2.elements.0.tags.#.name":                 `["@core","@hazard-3"]`,
 		"2.elements.0.steps.1.keyword":             "Then ",
-		"2.elements.0.steps.1.result.duration":     "30000000",
+		"2.elements.0.steps.2.result.duration":     "30000000",
 		"2.uri":                                    "features/hazard_3.feature",
 	} {
 		if got := gjson.Get(report, path).String(); got != want {

@@ -34,7 +34,8 @@ func TestFindingTextShowsTheChangeAmongManyLines(t *testing.T) {
 func TestFindingTextShowsTheChangeInALongLine(t *testing.T) {
 	same := strings.Repeat("é", 5000)
 	text := reports.FindingText(judge.Finding{Expected: same + "kept" + same, Actual: same + "lost" + same}, false)
-	if inOrder(t, text, "- …é", "ékepté", "+ …é", "élosté"); len(text) > 2000 {
+	inOrder(t, text, "- …é", "ékepté", "+ …é", "élosté")
+	if len(text) > 2000 {
 		t.Errorf("%d bytes", len(text))
 	}
 }

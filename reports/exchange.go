@@ -11,6 +11,8 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 const (
@@ -84,23 +86,30 @@ func playTitle(play result.Play, turn int) string {
 	return fmt.Sprintf("%s, %s, turn %d of %d", play.Style, how, turn+1, len(play.Turns))
 }
 
+// messagesOf shows the attempt that the findings were judged on, or without any the last.
 func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []message {
-	upstream, attempt := mainAttempt(turn.Upstream)
+	upstream, label := turn.LastAttempt(), ""
+	if len(findings) > 0 && len(turn.Upstream) > 1 {
+		number := min(max(findings[0].Attempt, 0), len(turn.Upstream)-1)
+		upstream, label = turn.Upstream[number], fmt.Sprintf(" (%d of %d)", number+1, len(turn.Upstream))
+	}
 	var messages []message
 	for _, part := range []struct {
 		route string
 		*wire.Message
 		side judge.Side
+		api  wire.API
 	}{
-		{"Client → translator", turn.Client.Request, ""},
-		{"Translator → upstream" + attempt, upstream.Request, judge.UpstreamSide},
-		{"Upstream → translator", upstream.Response, ""},
-		{"Translator → client", turn.Client.Response, judge.ClientSide},
+		{"Client request", turn.Client.Request, "", nil},
+		{"Upstream request" + label, upstream.Request, judge.UpstreamSide, apis.Of(upstream.Request)},
+		{"Upstream reply", upstream.Response, "", nil},
+		{"Client reply", turn.Client.Response, judge.ClientSide, responses.API},
 	} {
-		m, path := message{Route: part.route, Absent: part.Message == nil}, ""
+		m := message{Route: part.route, Absent: part.Message == nil}
+		var path wire.Path
 		for _, f := range findings {
 			if part.side != "" && f.Side == part.side && !m.AtFault {
-				m.AtFault, path = true, f.Path
+				m.AtFault, path = true, part.api.Path(f.At)
 			}
 		}
 		if !m.Absent {
@@ -112,29 +121,10 @@ func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []messag
 	return messages
 }
 
-// mainAttempt is the last of the hops that offer the most tools, which passes over
-// retries and side requests. Its label says which it is, if there are several.
-func mainAttempt(hops []wire.Hop) (main wire.Hop, label string) {
-	most := int64(0)
-	for i, hop := range hops {
-		if hop.Request == nil {
-			continue
-		}
-		if tools := gjson.Get(hop.Request.Body, "tools.#").Int(); tools >= most {
-			if main, most = hop, tools; len(hops) > 1 {
-				label = fmt.Sprintf(" (%d of %d)", i+1, len(hops))
-			}
-		}
-	}
-	return main, label
-}
-
-var gjsonPath = strings.NewReplacer("[", ".", "]", "")
-
 // quote keeps about limit bytes of the body, around the value at path if there is one.
 // Headers are left out: they carry credentials and explain no finding.
-func (m *message) quote(from *wire.Message, path string, limit int) {
-	m.Start, m.Broken = strings.TrimSpace(from.Method+" "+from.Path), from.Broken
+func (m *message) quote(from *wire.Message, path wire.Path, limit int) {
+	m.Start, m.Broken = strings.TrimSpace(from.Method+" "+from.Path), from.Broken.String()
 	if from.Status != 0 {
 		m.Start = fmt.Sprint("HTTP ", from.Status)
 	}
@@ -143,7 +133,7 @@ func (m *message) quote(from *wire.Message, path string, limit int) {
 		if value := wire.Raw(body); len(body) <= maxIndented && value.Indent(jsontext.WithIndent("  ")) == nil {
 			body = string(value)
 		}
-		if found := gjson.Get(body, gjsonPath.Replace(path)); path != "" && found.Index > 0 {
+		if found := gjson.Get(body, string(path)); path != "" && found.Index > 0 {
 			start, end = found.Index, min(found.Index+len(found.Raw), len(body))
 		}
 	}

@@ -33,9 +33,9 @@ func annotations(r *result.Result) string {
 	for _, o := range obstaclesOf(r) {
 		first := o.Scenarios[0]
 		commands = append(commands, annotation(first.File, first.Line,
-			fmt.Sprintf("blocked (%s)", display.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+scenarioText(first)))
+			fmt.Sprintf("blocked (%s)", display.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+ScenarioText(first)))
 	}
-	for _, f := range runFailures(r) {
+	for _, f := range RunFailures(r) {
 		commands = append(commands, annotation(f.File, f.Line, f.Kind+" "+f.Group, f.Message))
 	}
 	verdict := fmt.Sprintf("%s: %s: %s", subject(r), headline(r), counts(r))

@@ -13,7 +13,7 @@ func TestHTMLGoesFromVerdictToEvidence(t *testing.T) {
 	page := reports.HTML(sample(t))
 	inOrder(t, page, "<h1>does not conform", "<b>wrong-dispatch", `href="#hazard-3/twin"`, "<b>name-length",
 		`id="hazard-3/twin"`, `class="journey"`, "<del>- twin</del>", "<ins>+ sheets / get</ins>",
-		"Client → translator", "Translator → upstream", "<mark>&#34;too_long&#34;</mark>", "Upstream → translator", "Translator → client")
+		"Client request", "Upstream request", "<mark>&#34;too_long&#34;</mark>", "Upstream reply", "Client reply")
 	if outside := regexp.MustCompile(`src=|href="[^#]|url\(|@import|Bearer`).FindString(page); outside != "" {
 		t.Errorf("the page has %q", outside)
 	}

@@ -51,7 +51,8 @@ func Parse(text string) (*result.Result, error) {
 		release.Shipped().Complete(r)
 	}
 	stated := r.Summary
-	if r.Tally(); r.Summary != stated {
+	r.Tally()
+	if r.Summary != stated {
 		return nil, errors.New("its summary does not count its scenarios")
 	}
 	return r, nil

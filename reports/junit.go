@@ -70,7 +70,7 @@ func junit(r *result.Result) string {
 	for _, scenario := range r.Scenarios {
 		add(junitScenario(scenario))
 	}
-	for _, f := range runFailures(r) {
+	for _, f := range RunFailures(r) {
 		add(junitCase{
 			Name: f.Name, Class: f.Group, File: f.File, Line: f.Line,
 			Failure: &junitOutcome{Message: f.Message, Type: f.Kind, Text: f.Message},
@@ -92,13 +92,13 @@ func junitScenario(s *result.Scenario) junitCase {
 	switch s.Verdict {
 	case result.Passed:
 	case result.Failed:
-		c.Failure = &junitOutcome{message, kind, scenarioText(s)}
+		c.Failure = &junitOutcome{message, kind, ScenarioText(s)}
 	case result.Known:
-		c.Skipped = &junitOutcome{Message: "known failure: " + message, Text: scenarioText(s)}
+		c.Skipped = &junitOutcome{Message: "known failure: " + message, Text: ScenarioText(s)}
 	case result.NotApplicable:
 		c.Skipped = &junitOutcome{Message: "not applicable: " + message}
 	default:
-		c.Error = &junitOutcome{"blocked: " + message, kind, scenarioText(s)}
+		c.Error = &junitOutcome{"blocked: " + message, kind, ScenarioText(s)}
 	}
 	return c
 }

@@ -34,7 +34,7 @@ func markdown(r *result.Result) string {
 	}
 	for _, o := range obstaclesOf(r) {
 		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
-			display.Count(len(o.Scenarios), "scenario"), fenced("text", scenarioText(o.Scenarios[0])),
+			display.Count(len(o.Scenarios), "scenario"), fenced("text", ScenarioText(o.Scenarios[0])),
 			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + code(s.ID) }))})
 	}
 	if known := causesOf(r, true); len(known) > 0 {
@@ -157,7 +157,8 @@ func fenced(language, text string) string {
 // code is outside text as inline code, where GitHub makes no link or mention of
 // it. It is safe in a table.
 func code(text string) string {
-	switch text = display.Line(display.Clip(text, maxLine)); {
+	text = display.Line(display.Clip(text, maxLine))
+	switch {
 	case text == "":
 		return ""
 	case strings.ContainsAny(text, "`|"):

@@ -7,8 +7,8 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
-// scenarioText is all that went wrong in one scenario, as plain text.
-func scenarioText(scenario *result.Scenario) string {
+// ScenarioText is all that went wrong in one scenario, as plain text.
+func ScenarioText(scenario *result.Scenario) string {
 	var parts []string
 	if scenario.Reason != "" {
 		parts = append(parts, "  "+line(scenario.Reason)+"\n")

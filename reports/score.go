@@ -23,7 +23,8 @@ func LevelReached(r *result.Result) judge.Level {
 	reached, passed := NoLevel, 0
 	for _, level := range judge.Levels() {
 		s := scoreOf(r, func(s *result.Scenario) bool { return s.Level == level })
-		if passed += s.Passed; s.Passed < s.Applied || passed == 0 || !r.Level.Includes(level) {
+		passed += s.Passed
+		if s.Passed < s.Applied || passed == 0 || !r.Level.Includes(level) {
 			break
 		}
 		reached = level

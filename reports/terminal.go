@@ -92,7 +92,8 @@ func (s *screen) again(first *result.Scenario, others []string) {
 	}
 	row := ""
 	for i, other := range others {
-		if row += "  " + other; i == len(others)-1 || len(row)+len(others[i+1]) > listWidth {
+		row += "  " + other
+		if i == len(others)-1 || len(row)+len(others[i+1]) > listWidth {
 			fmt.Fprintf(s, "       %s\n", s.paint(row, color.Faint))
 			row = ""
 		}

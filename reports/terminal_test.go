@@ -44,12 +44,14 @@ func TestTerminalVerdicts(t *testing.T) {
 		"FAIL nothing was judged: 0 passed, 1 not applicable": {5, false},
 	} {
 		r := sample(t)
-		if r.Scenarios = []*result.Scenario{r.Scenarios[c.scenario]}; !c.stale {
+		r.Scenarios = []*result.Scenario{r.Scenarios[c.scenario]}
+		if !c.stale {
 			r.Stale = nil
 		}
 		r.Tally()
 		report := draw(t, "terminal", r)
-		if inOrder(t, report, want); r.Passes() && strings.Count(report, "\n") > 3 {
+		inOrder(t, report, want)
+		if r.Passes() && strings.Count(report, "\n") > 3 {
 			t.Errorf("a pass is long:\n%s", report)
 		}
 	}

@@ -65,21 +65,21 @@ func qualified(r *result.Result, level judge.Level) string {
 	return string(level)
 }
 
-// runFailure is what fails a run though it is no scenario's doing.
-type runFailure struct {
+// RunFailure is what fails a run though it is no scenario's doing.
+type RunFailure struct {
 	Group, Name, File string
 	Line              int
 	Kind, Message     string
 }
 
-// runFailures lets the formats that know only tests show a stale baseline, or a run without a verdict.
-func runFailures(r *result.Result) []runFailure {
-	var all []runFailure
+// RunFailures lets the formats that know only tests show a stale baseline, or a run without a verdict.
+func RunFailures(r *result.Result) []RunFailure {
+	var all []RunFailure
 	for _, stale := range r.Stale {
-		all = append(all, runFailure{"baseline", line(stale.Entry), line(stale.File), stale.Line, "stale", staleAdvice(stale)})
+		all = append(all, RunFailure{"baseline", line(stale.Entry), line(stale.File), stale.Line, "stale", staleAdvice(stale)})
 	}
 	if why := r.NoVerdict(); why != "" {
-		all = append(all, runFailure{"run", headline(r), "toolcert", 1, "no-verdict", line(why)})
+		all = append(all, RunFailure{"run", headline(r), "toolcert", 1, "no-verdict", line(why)})
 	}
 	return all
 }

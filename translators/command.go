@@ -96,7 +96,8 @@ func awaitPort(ctx context.Context, tree *process.Tree, port string) (string, er
 				continue
 			}
 			// Some programs open the port for an instant, to see that it is free, long before they serve.
-			if time.Sleep(dialInterval); accepts(address) {
+			time.Sleep(dialInterval)
+			if accepts(address) {
 				return address, nil
 			}
 		}

@@ -1,7 +1,5 @@
 package wire
 
-import "github.com/tidwall/gjson"
-
 // ChoiceMode is what a tool_choice asks of the model.
 type ChoiceMode string
 
@@ -24,9 +22,7 @@ type Choice struct {
 	Tools []Chosen
 	// Inner is auto or required, for an allowed set.
 	Inner ChoiceMode
-	// Dialect is the API whose shape a named choice or an allowed set has.
-	Dialect API
-	Raw     string
+	Raw   string
 }
 
 // Forces reports whether the model must make a call.
@@ -34,56 +30,18 @@ func (c *Choice) Forces() bool {
 	return c.Mode == ChoiceNamed || c.Mode == ChoiceRequired || c.Inner == ChoiceRequired
 }
 
+// Ref is the place of the choice's i-th tool.
+func (c *Choice) Ref(i int) Ref {
+	ref := Ref{Part: PartChosen, Place: Place{None, None, None}, Kind: c.Tools[i].Kind}
+	if c.Mode == ChoiceAllowed {
+		ref.Place.Index = i
+	}
+	return ref
+}
+
 // Chosen is a tool that a choice names.
 type Chosen struct {
-	ID      ToolID
-	Kind    Kind
-	Wrapped bool // as Tool.Wrapped
-	Raw     string
-}
-
-func readChoice(value gjson.Result) Choice {
-	choice := Choice{Raw: value.Raw, Mode: ChoiceInvalid, Dialect: Responses}
-	switch kind := value.Get("type").Str; {
-	case value.Type == gjson.Null:
-		choice.Mode = ""
-	case value.Type == gjson.String:
-		if mode := ChoiceMode(value.Str); mode == ChoiceAuto || mode == ChoiceNone || mode == ChoiceRequired {
-			choice.Mode = mode
-		}
-	case kind == string(KindFunction) || kind == string(KindCustom):
-		if chosen := readChosen(value); chosen.ID.Name != "" {
-			choice.Mode, choice.Tools = ChoiceNamed, []Chosen{chosen}
-			if chosen.Wrapped {
-				choice.Dialect = Chat
-			}
-		}
-	case kind == "allowed_tools":
-		choice.readAllowed(value)
-	case kind != "":
-		choice.Mode = ChoiceHosted
-	}
-	return choice
-}
-
-func (c *Choice) readAllowed(value gjson.Result) {
-	if inner := value.Get("allowed_tools"); inner.IsObject() {
-		value, c.Dialect = inner, Chat
-	}
-	list := value.Get("tools")
-	if !list.IsArray() {
-		return
-	}
-	c.Mode, c.Inner = ChoiceAllowed, ChoiceMode(value.Get("mode").Str)
-	for _, object := range list.ForEach {
-		if c.Tools = append(c.Tools, readChosen(object)); len(c.Tools) > MaxEntries {
-			return
-		}
-	}
-}
-
-func readChosen(object gjson.Result) Chosen {
-	e := readEntry(newCursor(object.Raw, 0), Place{}, nil)
-	e.ID.Namespace = object.Get("namespace").Str
-	return Chosen{ID: e.ID, Kind: e.Kind, Wrapped: e.Wrapped, Raw: object.Raw}
+	ID   ToolID
+	Kind Kind
+	Raw  string
 }

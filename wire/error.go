@@ -68,7 +68,7 @@ func DecodeRequest(r *http.Request, api API) (*Request, int, Error) {
 	body, err := ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
 	if err == nil {
 		var request *Request
-		if request, err = ParseRequest(api, body); err == nil {
+		if request, err = api.ReadRequest(&Message{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: body}); err == nil {
 			return request, http.StatusOK, Error{}
 		}
 	}

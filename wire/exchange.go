@@ -3,7 +3,6 @@ package wire
 import (
 	"net/http"
 	"slices"
-	"strings"
 )
 
 // Message is one HTTP request or reply. Body is decoded, whatever
@@ -15,15 +14,7 @@ type Message struct {
 	Header http.Header `json:"header,omitempty"`
 	Body   string      `json:"body"`
 	// Broken says why the message stopped early or never came.
-	Broken string `json:"broken,omitempty"`
-}
-
-// API is the endpoint that a request went to.
-func (m *Message) API() API {
-	if strings.HasSuffix(m.Path, Chat.Path()) {
-		return Chat
-	}
-	return Responses
+	Broken Break `json:"broken,omitzero"`
 }
 
 // Hop is a request and its reply. Either is nil where a log lacks it.
@@ -34,8 +25,8 @@ type Hop struct {
 
 // Exchange is the four messages of one turn:
 //
-//	client ──Client.Request───▶ translator ──Upstream.Request───▶ provider
-//	client ◀─Client.Response─── translator ◀─Upstream.Response─── provider
+//	client ──client request──▶ translator ──upstream request──▶ provider
+//	client ◀──client reply──── translator ◀──upstream reply──── provider
 //
 // Upstream has one hop for each attempt, in order.
 type Exchange struct {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
 // Real peers send repeated keys and lone surrogates, and real providers take them.
@@ -60,4 +62,24 @@ func Canonical(text string) string {
 		return text
 	}
 	return string(value)
+}
+
+// NewDecoder reads text in place, and is as lenient as providers are.
+func NewDecoder(text string) *jsontext.Decoder {
+	// The decoder reads a bytes.Buffer without a copy, and never writes to it.
+	return jsontext.NewDecoder(bytes.NewBuffer(view(text)), lenient)
+}
+
+// Unquote returns the text of a raw JSON string. It is empty for a value of another type.
+func Unquote(raw string) string {
+	if !strings.HasPrefix(raw, `"`) {
+		return ""
+	}
+	if !strings.Contains(raw, `\`) {
+		return raw[1 : len(raw)-1]
+	}
+	if text, err := jsontext.AppendUnquote(nil, view(raw)); err == nil {
+		return frozen(text)
+	}
+	return gjson.Parse(raw).Str // slower, but it keeps invalid UTF-8 as it is
 }

@@ -1,9 +1,6 @@
 package wire
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -17,84 +14,39 @@ const MaxTools = 20_000
 // request. No model's context holds so many, and each costs memory to read.
 const MaxEntries = 200_000
 
-// Request is a request in either dialect. Its strings share memory with Raw.
+// Request is a request of any API. Its strings share memory with Raw.
 type Request struct {
 	API    API
 	Raw    string
 	Fields []Field // every top-level member, in order
 	Model  string
 	Stream bool
+	// Instructions is the prompt that stands apart from the items, if the API has one.
+	Instructions string
+	// Continues says that the provider holds earlier items of the conversation.
+	Continues bool
 
-	Tools      []Tool      // every declaration: top-level tools first, then those in input items
+	Tools      []Tool      // every declaration: top-level tools first, then those in items
 	Namespaces []Namespace // every occurrence, in the same order
-	Items      []Item      // input items, or Chat messages
-	Calls      []Call      // the calls among Items
-	Results    []Result    // the results among Items
+	Items      []Item
+	Calls      []Call   // the calls among Items
+	Results    []Result // the results among Items
 	Choice     Choice
+	// Problems are the items and chosen tools that do not have the API's shape.
+	Problems []Problem
+}
+
+// Problem is a place that does not have the shape that its API defines.
+type Problem struct {
+	At               Ref
+	Tool             ToolID
+	Expected, Actual string
 }
 
 // Field is a top-level member of a request. Value.Index is its offset in Request.Raw.
 type Field struct {
 	Key   string
 	Value gjson.Result
-}
-
-// ParseRequest reads a request body. It fails only if the body is not a JSON
-// object or is past a limit.
-func ParseRequest(api API, body string) (*Request, error) {
-	r, in := &Request{API: api, Raw: body, Fields: make([]Field, 0, 12)}, newCursor(body, 0)
-	isObject := in.peek() == '{'
-	var inItems []toolList
-	for key := range in.members {
-		mark := in.consumed()
-		switch key {
-		case "tools":
-			r.Tools, r.Namespaces = nil, nil // the last of a repeated key counts
-			r.readTools(in, None)
-		case r.ItemsKey():
-			inItems = r.readItems(in)
-		default:
-			in.raw()
-		}
-		r.Fields = append(r.Fields, Field{key, valueAt(in.since(mark))})
-		in.stop(r.pastLimit())
-	}
-	if !in.finished() {
-		return nil, cmp.Or(Validate(body), in.err)
-	}
-	if !isObject {
-		return nil, errors.New("the request is not a JSON object")
-	}
-	r.Model = r.Field("model").Str
-	r.Stream = r.Field("stream").Bool()
-	r.Choice = readChoice(r.Field("tool_choice"))
-	// These come after the top-level tools, wherever those stand.
-	for _, list := range inItems {
-		in = newCursor(list.raw, list.offset)
-		if r.readTools(in, list.item); in.err != nil {
-			return nil, in.err
-		}
-	}
-	if err := r.pastLimit(); err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-var (
-	errTooManyTools   = fmt.Errorf("the request declares more tools than the limit of %d", MaxTools)
-	errTooManyEntries = fmt.Errorf("the request has more items, calls or members than the limit of %d", MaxEntries)
-)
-
-// pastLimit is asked in every loop that reads a list, so that a refusal is quick and small.
-func (r *Request) pastLimit() error {
-	switch {
-	case max(len(r.Tools), len(r.Namespaces)) > MaxTools:
-		return errTooManyTools
-	case max(len(r.Fields), len(r.Items), len(r.Calls), len(r.Choice.Tools)) > MaxEntries:
-		return errTooManyEntries
-	}
-	return nil
 }
 
 // Field returns a top-level member, which does not exist if the request lacks it.
@@ -107,25 +59,11 @@ func (r *Request) Field(key string) gjson.Result {
 	return gjson.Result{}
 }
 
-// ItemsKey is the member that holds the conversation.
-func (r *Request) ItemsKey() string {
-	if r.API == Chat {
-		return "messages"
-	}
-	return "input"
-}
-
 // Children returns the tools of one occurrence of a namespace.
 func (r *Request) Children(ns *Namespace) []Tool { return r.Tools[ns.First:ns.End] }
 
-// Style is the style of the translator that sent this request upstream,
-// provided that the client declared a namespace.
-func (r *Request) Style() Style {
-	switch {
-	case r.API == Chat:
-		return StyleChat
-	case len(r.Namespaces) > 0:
-		return StyleResponses
-	}
-	return StyleResponsesFlat
-}
+// Spell words a place in the request for a reader.
+func (r *Request) Spell(ref Ref) string { return Spell(r.API, ref) }
+
+// At returns the value at a place.
+func (r *Request) At(ref Ref) gjson.Result { return gjson.Get(r.Raw, string(r.API.Path(ref))) }

@@ -13,11 +13,11 @@ import (
 // whole reply, and with some providers the request's tools and instructions.
 const MaxEventSize = 32 << 20
 
-// Done is the data of the event that ends a Chat stream.
-const Done = "[DONE]"
-
 // ErrEventTooLarge ends a stream that holds an event past MaxEventSize.
 var ErrEventTooLarge = fmt.Errorf("a stream event is over the limit of %d MiB", MaxEventSize>>20)
+
+// Done is the data of the event with which many providers end a stream.
+const Done = "[DONE]"
 
 // Event is a server-sent event.
 type Event struct {
@@ -36,38 +36,19 @@ func (e Event) String() string {
 	return "event: " + e.Name + "\ndata: " + data + "\n\n"
 }
 
-// ReadEvents yields each event as it arrives, then the read error if there is
-// one. Comments and events without data are skipped.
+// ReadEvents yields each event as it arrives, then the read error if there is one.
 func ReadEvents(r io.Reader) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		lines := bufio.NewScanner(r)
-		lines.Buffer(nil, MaxEventSize)
-		var (
-			name string
-			data []string
-			size int
-		)
-		for size <= MaxEventSize && lines.Scan() {
-			line := strings.TrimPrefix(lines.Text(), "\uFEFF")
-			switch field, value, _ := strings.Cut(line, ":"); {
-			case field == "event":
-				name = strings.TrimPrefix(value, " ")
-			case field == "data":
-				data, size = append(data, strings.TrimPrefix(value, " ")), size+len(line)
-			case line == "":
-				if len(data) > 0 && !yield(Event{Name: name, Data: strings.Join(data, "\n")}, nil) {
-					return
-				}
-				name, data, size = "", data[:0], 0
+		for frame, err := range ReadFrames(r) {
+			event, ok := ParseFrame(frame)
+			event.Unterminated = errors.Is(err, errUnterminated)
+			if err != nil && !event.Unterminated {
+				yield(Event{}, err)
+				return
 			}
-		}
-		switch err := lines.Err(); {
-		case size > MaxEventSize || errors.Is(err, bufio.ErrTooLong):
-			yield(Event{}, ErrEventTooLarge)
-		case err != nil:
-			yield(Event{}, err)
-		case len(data) > 0:
-			yield(Event{Name: name, Data: strings.Join(data, "\n"), Unterminated: true}, nil)
+			if ok && !yield(event, nil) {
+				return
+			}
 		}
 	}
 }
@@ -93,4 +74,56 @@ func IsStream(body string) bool {
 		}
 	}
 	return false
+}
+
+// ReadFrames yields a stream's bytes as they arrive, in pieces that end with a blank
+// line. What is left at the end comes with an error.
+func ReadFrames(r io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		lines := bufio.NewReader(r)
+		var frame []byte
+		for lineStart := 0; len(frame) <= MaxEventSize; {
+			piece, err := lines.ReadSlice('\n')
+			frame = append(frame, piece...)
+			line := string(frame[max(lineStart, len(frame)-len("\r\r\n")):])
+			switch {
+			case errors.Is(err, bufio.ErrBufferFull):
+				continue
+			case errors.Is(err, io.EOF) && len(frame) == 0:
+				return
+			case errors.Is(err, io.EOF):
+				yield(string(frame), errUnterminated)
+				return
+			case err != nil:
+				yield(string(frame), err)
+				return
+			case line == "\n" || line == "\r\n":
+				if !yield(string(frame), nil) {
+					return
+				}
+				frame = frame[:0]
+			}
+			lineStart = len(frame)
+		}
+		yield("", ErrEventTooLarge)
+	}
+}
+
+var errUnterminated = errors.New("the stream ends inside an event")
+
+// ParseFrame returns the event in a frame. A comment or an event without data is none.
+func ParseFrame(frame string) (event Event, ok bool) {
+	var data []string
+	for line := range strings.Lines(strings.TrimPrefix(frame, "\uFEFF")) {
+		field, value, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), ":")
+		value = strings.TrimPrefix(value, " ")
+		switch field {
+		case "event":
+			event.Name = value
+		case "data":
+			data = append(data, value)
+		}
+	}
+	event.Data = strings.Join(data, "\n")
+	return event, data != nil
 }

@@ -15,7 +15,8 @@ const untidyStream = "\uFEFF: hello\r\n\r\nevent: a\r\nid: 1\r\ndata:1\r\ndata: 
 
 func read(r io.Reader) (events []wire.Event, last error) {
 	for event, err := range wire.ReadEvents(r) {
-		if last = err; err == nil {
+		last = err
+		if err == nil {
 			events = append(events, event)
 		}
 	}

@@ -8,18 +8,19 @@ import (
 
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
-// Body is the request in either dialect. That for Chat Completions is what the
+// Body is the request in either API. That for Chat Completions is what the
 // reference translator makes of the other.
 func (l Load) Body(api wire.API, stream bool) string {
 	body := l.Responses(stream)
-	if api == wire.Responses {
+	if api.Traits().Namespaces {
 		return body
 	}
 	var sent capture
 	reference.New(reference.Options{Transport: &sent}).
-		ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, wire.Responses.Path(), strings.NewReader(body)))
+		ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, responses.API.Endpoint(), strings.NewReader(body)))
 	return sent.String()
 }
 

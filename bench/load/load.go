@@ -86,7 +86,7 @@ const arguments = `{"cmd":"git status --short"}`
 
 // Answers reports whether a reply's body is complete and holds the call that was asked for.
 func Answers(api wire.API, body string) bool {
-	reply := wire.ReadReply(api, body)
+	reply := api.ReadReply(&wire.Message{Body: body})
 	return reply.Ending == wire.Completed && len(reply.Calls) == 1 && reply.Calls[0].Tool.Name == Called && reply.Calls[0].Payload == arguments
 }
 
@@ -139,7 +139,8 @@ func (w writer) object(size int, nest bool) *schema {
 		case kind < 4:
 			property.Type = "number"
 		}
-		if object.Properties[name] = property; i == 0 {
+		object.Properties[name] = property
+		if i == 0 {
 			object.Required = []string{name}
 		}
 	}

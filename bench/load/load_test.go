@@ -10,12 +10,14 @@ import (
 	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func TestLoadsAreWhatTheirNamesSay(t *testing.T) {
 	for l, size := range map[load.Load]float64{load.Small: 2e3, load.Usual: 30e3, load.Large: 3e6} {
 		body := l.Responses(true)
-		request, err := wire.ParseRequest(wire.Responses, body)
+		request, err := responses.ReadRequest(body)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -27,9 +29,9 @@ func TestLoadsAreWhatTheirNamesSay(t *testing.T) {
 
 // A rejection would be quicker than an answer, and so flatter the mock.
 func TestTheStrictMockAnswersWithTheCall(t *testing.T) {
-	for _, api := range []wire.API{wire.Chat, wire.Responses} {
+	for _, api := range []wire.API{chat.API, responses.API} {
 		reply := httptest.NewRecorder()
-		mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, api.Path(), strings.NewReader(load.Usual.Body(api, true))))
+		mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, api.Endpoint(), strings.NewReader(load.Usual.Body(api, true))))
 		if body := reply.Body.String(); !load.Answers(api, body) || load.Answers(api, body[:len(body)/2]) {
 			t.Errorf("%s: want the whole reply to count as the answer, and half of it not:\n%s", api, body)
 		}

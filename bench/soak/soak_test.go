@@ -24,6 +24,8 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 const (
@@ -47,7 +49,7 @@ func TestMock(t *testing.T) {
 }
 
 func TestReference(t *testing.T) {
-	for _, style := range wire.Styles() {
+	for _, style := range apis.Styles() {
 		t.Run(string(style), func(t *testing.T) {
 			soak(t, func() string {
 				return serve(t, reference.New(reference.Options{Upstream: startMock(t), Style: style}))
@@ -79,7 +81,8 @@ func TestRecorder(t *testing.T) {
 	soak(t, func() string {
 		return tap(taps.Front, serve(t, reference.New(reference.Options{Upstream: tap(taps.Back, startMock(t))})))
 	}, func(sent int) int {
-		if taps.Wait(); written.Load() != int64(sent) {
+		taps.Wait()
+		if written.Load() != int64(sent) {
 			t.Errorf("%d turns were written for %d requests", written.Load(), sent)
 		}
 		return min(sent, rememberedTurns) * bytesPerTurn
@@ -111,7 +114,7 @@ func soak(t *testing.T, start func() (base string), afterQuarter func(sent int) 
 	t.Cleanup(func() { goleak.VerifyNone(t, before) }) // first in, so last to run
 	c := client{
 		Client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}},
-		url:    start() + wire.Responses.Path(),
+		url:    start() + responses.API.Endpoint(),
 		bodies: [2]string{traffic.Responses(false), traffic.Responses(true)},
 	}
 	var first int64
@@ -171,7 +174,7 @@ func (c *client) post(ctx context.Context, n int) error {
 	}
 	defer response.Body.Close()
 	reply, err := wire.ReadBody(response.Body, "", response.ContentLength)
-	if err == nil && !load.Answers(wire.Responses, reply) {
+	if err == nil && !load.Answers(responses.API, reply) {
 		err = fmt.Errorf("request %d: HTTP %d: %s", n, response.StatusCode, reply)
 	}
 	return err

@@ -15,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
+	"github.com/toolcert/toolcert/reports/output"
 )
 
 func init() { commands = append(commands, certifyCommand) }
@@ -67,12 +68,12 @@ func (f *certifyFlags) check(cmd *cobra.Command, args []string) error {
 	case badLevel != nil && judge.Level(f.require) != reports.NoLevel:
 		return fmt.Errorf("--require: %w, or none", badLevel)
 	}
-	if err := cmp.Or(f.target.require(cmd), f.outputs.check()); err != nil {
+	if err := cmp.Or(f.target.require(cmd), f.outputs.Check()); err != nil {
 		return err
 	}
-	for _, out := range f.outputs.outputs {
-		if slices.ContainsFunc(certificate.Parts(), func(part string) bool { return samePlace(out.file, filepath.Join(f.out, part)) }) {
-			return fmt.Errorf("--report: %s is a part of the certificate", out.file)
+	for _, out := range f.outputs.Targets {
+		if slices.ContainsFunc(certificate.Parts(), func(part string) bool { return output.SamePlace(out.File, filepath.Join(f.out, part)) }) {
+			return fmt.Errorf("--report: %s is a part of the certificate", out.File)
 		}
 	}
 	return certificate.CheckDir(f.out)

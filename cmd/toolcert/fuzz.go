@@ -146,7 +146,7 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	// If nobody reads on, as after "| head", the search ends once this cause is saved.
 	_, unread := fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
 	if cause.Feature == nil {
-		fmt.Fprint(out, cause.SuspectsText())
+		fmt.Fprint(out, cause.CandidatesText())
 		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
 		fmt.Fprintf(out, "  again: %s\n", display.Line(again))
 		return unread

@@ -16,6 +16,8 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // onLog runs a command on a log from standard input, and returns all that it printed.
@@ -74,11 +76,12 @@ func plantedLog(t *rapid.T, key string, text func() string) string {
 	turn := func(got, upstream *wire.Message) cassette.Turn {
 		request := func(api wire.API, body string) *wire.Message {
 			header := http.Header{"Authorization": {"Bearer " + key}, "X-Note": {text()}}
-			return &wire.Message{Method: http.MethodPost, Path: "/" + text() + api.Path(), Header: header, Body: plant(body)}
+			return &wire.Message{Method: http.MethodPost, Path: "/" + text() + api.Endpoint(), Header: header, Body: plant(body)}
 		}
 		turn := cassette.Turn{Source: cassette.Source{Format: text(), File: text()}, Notes: []string{text()}}
-		if turn.Client = (wire.Hop{Request: request(wire.Responses, plantedRequest), Response: got}); upstream != nil {
-			turn.Upstream = []wire.Hop{{Request: request(wire.Chat, plantedChat), Response: upstream}}
+		turn.Client = (wire.Hop{Request: request(responses.API, plantedRequest), Response: got})
+		if upstream != nil {
+			turn.Upstream = []wire.Hop{{Request: request(chat.API, plantedChat), Response: upstream}}
 		}
 		return turn
 	}

@@ -79,7 +79,7 @@ func list(out io.Writer, topic string, filter filterFlags, paths []string) error
 		}
 	default:
 		for _, translator := range builtin.All() {
-			fmt.Fprintf(out, "%s\t%s\t%s\n", translator.Name, translator.Verdict, translator.Summary)
+			fmt.Fprintf(out, "%s\t%s\t%s\n", translator.Name, translator.Verdict(), translator.Summary)
 		}
 	}
 	return nil

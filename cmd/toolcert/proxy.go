@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 func init() { commands = append(commands, proxyCommand) }
@@ -70,7 +71,7 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 		return errors.New("--upstream needs the provider's base URL, such as http://127.0.0.1:8000/v1")
 	case upstream.User != nil:
 		return errors.New("--upstream takes no user or password: put the key in TOOLCERT_UPSTREAM_KEY")
-	case !slices.Contains(wire.Styles(), options.Style):
+	case !slices.Contains(apis.Styles(), options.Style):
 		return fmt.Errorf("unknown style %q: use chat, responses or responses-flat", options.Style)
 	case profile == "":
 		return nil

@@ -37,7 +37,7 @@ some input could not be read.
 			if err := flags.parse(cmd, args); err != nil {
 				return err
 			}
-			if err := cmp.Or(flags.target.require(cmd), outputs.check()); err != nil {
+			if err := cmp.Or(flags.target.require(cmd), outputs.Check()); err != nil {
 				return err
 			}
 			return flags.orUnreadable(replayLogs(cmd, &flags, &outputs))

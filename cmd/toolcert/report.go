@@ -11,6 +11,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
+	"github.com/toolcert/toolcert/reports/output"
 )
 
 func init() { commands = append(commands, reportCommand) }
@@ -33,34 +34,34 @@ It exits with 0 once the reports are written, whatever their verdicts.`,
   toolcert report certificates/* --report html:matrix.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(flags.reports) == 0 {
-				flags.reports = []string{"terminal"}
+			if len(flags.Reports) == 0 {
+				flags.Reports = []string{"terminal"}
 				if len(paths) > 1 {
-					flags.reports = []string{"markdown"}
+					flags.Reports = []string{"markdown"}
 				}
 			}
-			if err := flags.check(); err != nil {
+			if err := flags.Check(); err != nil {
 				return err
 			}
-			return drawResults(cmd, paths, flags.outputs)
+			return drawResults(cmd, paths, flags.Targets)
 		},
 	}
 	flags.registerReports(cmd)
 	return cmd
 }
 
-func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
+func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) error {
 	for i, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			paths[i] = filepath.Join(path, certificate.ResultFile)
 		}
 	}
 	for _, out := range outputs {
-		if len(paths) > 1 && out.format.Compare == nil {
-			return fmt.Errorf("the %s report takes one result; compare several in markdown or html", out.format.Name)
+		if len(paths) > 1 && out.Format.Compare == nil {
+			return fmt.Errorf("the %s report takes one result; compare several in markdown or html", out.Format.Name)
 		}
-		if slices.ContainsFunc(paths, func(path string) bool { return samePlace(path, out.file) }) {
-			return fmt.Errorf("the %s report would overwrite the result %s", out.format.Name, out.file)
+		if slices.ContainsFunc(paths, func(path string) bool { return output.SamePlace(path, out.File) }) {
+			return fmt.Errorf("the %s report would overwrite the result %s", out.Format.Name, out.File)
 		}
 	}
 	runs := make([]*result.Result, len(paths))
@@ -73,11 +74,11 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output) error {
 	for _, out := range outputs {
 		var report string
 		if len(runs) > 1 {
-			report = out.format.Compare(runs)
+			report = out.Format.Compare(runs)
 		} else {
-			report = out.format.Render(runs[0], out.file == "" && wantsColour(cmd.OutOrStdout()))
+			report = out.Format.Render(runs[0], out.File == "" && wantsColour(cmd.OutOrStdout()))
 		}
-		if err := out.write(cmd, report); err != nil {
+		if err := out.Write(cmd.OutOrStdout(), report); err != nil {
 			return couldNotRun(err)
 		}
 	}

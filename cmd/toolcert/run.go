@@ -44,7 +44,7 @@ provider behind it, and reports each failure with its cause.
 			if err != nil {
 				return err
 			}
-			if err := outputs.check(); err != nil {
+			if err := outputs.Check(); err != nil {
 				return err
 			}
 			if err := codex.open(cmd.Context(), &target, &options); err != nil {

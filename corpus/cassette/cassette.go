@@ -60,14 +60,6 @@ type Source struct {
 	Line   int    `json:"line,omitzero"`
 }
 
-// What the recorder puts in a message's Broken.
-const (
-	HungUp      = "the caller hung up"
-	Dropped     = "the connection was dropped"
-	Unreachable = "no reply came"
-	NotKept     = "the body was too large, in an unknown encoding, or not finished in time"
-)
-
 // QueryHeader carries a URL's query and user part until redaction, which drops
 // it and looks for echoes of what it held.
 const QueryHeader = "Url-Query"
@@ -82,11 +74,6 @@ func Request(method, address string, header http.Header, body string) *wire.Mess
 		}
 	}
 	return m
-}
-
-// Calls reports whether m is a request to that endpoint.
-func Calls(m *wire.Message, api wire.API) bool {
-	return m != nil && strings.EqualFold(m.Method, http.MethodPost) && strings.HasSuffix(m.Path, api.Path())
 }
 
 type storedTurn struct {
@@ -108,7 +95,7 @@ type storedMessage struct {
 	Path   string            `json:"path,omitempty"`
 	Status int               `json:"status,omitzero"`
 	Header map[string]string `json:"header,omitempty"`
-	Broken string            `json:"broken,omitempty"`
+	Broken wire.Break        `json:"broken,omitzero"`
 	JSON   wire.Raw          `json:"json,omitzero"`
 	Lines  []string          `json:"lines,omitempty"`
 }

@@ -20,7 +20,7 @@ var frozen = cassette.Turn{
 	Exchange: wire.Exchange{
 		Client: wire.Hop{
 			Request:  &wire.Message{Method: "POST", Path: "/v1/responses", Header: http.Header{"Accept": {"text/event-stream"}}, Body: `{"z":"caf\u00e9","a":1.0}`},
-			Response: &wire.Message{Status: 200, Broken: cassette.HungUp, Body: ": ping\r\ndata: {\"a\": 1}\n\ndata: {"},
+			Response: &wire.Message{Status: 200, Broken: wire.Break{Cause: wire.HungUp}, Body: ": ping\r\ndata: {\"a\": 1}\n\ndata: {"},
 		},
 		Upstream: []wire.Hop{{Response: &wire.Message{Status: 502}}},
 	},

@@ -20,7 +20,7 @@ const (
 // the last, whose history holds all the others.
 type conversations struct {
 	seed  maphash.Seed
-	keep  func(*turn)
+	keep  func(*candidate)
 	open  *list.List               // of *conversation, the most recent last
 	byTip map[uint64]*list.Element // by the hash of its latest request
 	held  int                      // bytes
@@ -29,14 +29,14 @@ type conversations struct {
 type conversation struct {
 	tip  uint64
 	seen map[string]bool
-	last *turn // unless it was kept, or repeats a fault
+	last *candidate // unless it was kept, or repeats a fault
 }
 
-func newConversations(seed maphash.Seed, keep func(*turn)) conversations {
+func newConversations(seed maphash.Seed, keep func(*candidate)) conversations {
 	return conversations{seed: seed, keep: keep, open: list.New(), byTip: map[uint64]*list.Element{}}
 }
 
-func (all *conversations) add(t *turn) {
+func (all *conversations) add(t *candidate) {
 	before, tip := all.find(t.Request)
 	c := &conversation{seen: map[string]bool{}}
 	if before != nil {
@@ -45,7 +45,8 @@ func (all *conversations) add(t *turn) {
 	if twin := all.byTip[tip]; twin != nil {
 		all.close(twin)
 	}
-	switch c.tip = tip; {
+	c.tip = tip
+	switch {
 	case c.learns(t):
 		all.keep(t)
 	case len(t.Findings) == 0:
@@ -78,10 +79,11 @@ func (all *conversations) find(request *wire.Request) (before *list.Element, tip
 	return before, hash.Sum64()
 }
 
-func (all *conversations) remove(element *list.Element) (c *conversation, last *turn) {
+func (all *conversations) remove(element *list.Element) (c *conversation, last *candidate) {
 	c = all.open.Remove(element).(*conversation)
 	delete(all.byTip, c.tip)
-	if last, c.last = c.last, nil; last != nil {
+	last, c.last = c.last, nil
+	if last != nil {
 		all.held -= last.size()
 	}
 	return c, last
@@ -100,7 +102,7 @@ func (all *conversations) end() {
 }
 
 // learns notes a turn's traits, and reports whether any is new.
-func (c *conversation) learns(t *turn) (news bool) {
+func (c *conversation) learns(t *candidate) (news bool) {
 	for _, trait := range t.traits {
 		news, c.seen[trait] = news || !c.seen[trait], true
 	}

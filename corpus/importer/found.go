@@ -26,7 +26,7 @@ type Found struct {
 
 	keepText bool
 	level    judge.Level
-	culprit  wire.ToolID // the tool of the first finding; not redacted
+	offender wire.ToolID // the tool of the first finding; not redacted
 }
 
 // CulpritMissing is what users are told of a case that LacksCulprit.
@@ -35,7 +35,7 @@ const CulpritMissing = "the rollout lacks the tool at fault, so capture the requ
 // about names the tool that the case is about, if there is one.
 func (f *Found) about() string {
 	for _, tool := range f.Declared() {
-		if tool.ID == f.culprit && tool.Raw == "" {
+		if tool.ID == f.offender && tool.Raw == "" {
 			return " with " + tool.ID.Name
 		}
 	}
@@ -75,9 +75,7 @@ func (f *Found) NeededProfile(given *provider.Profile) string {
 		return ""
 	}
 	has := func(profile *provider.Profile) bool {
-		_, chat := profile.Rule(provider.Check(f.Rules[0]), wire.Chat)
-		_, responses := profile.Rule(provider.Check(f.Rules[0]), wire.Responses)
-		return chat || responses
+		return profile.Has(provider.Check(f.Rules[0]))
 	}
 	if !provider.Check(f.Rules[0]).Known() || has(given) {
 		return ""

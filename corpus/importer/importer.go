@@ -44,10 +44,12 @@ func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found,
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		for t := range im.read(ctx, paths) {
-			if <-t.studied; im.stopped || ctx.Err() != nil {
+			<-t.studied
+			if im.stopped || ctx.Err() != nil {
 				return
 			}
-			if t.release(); t.err != nil {
+			t.release()
+			if t.err != nil {
 				im.send(nil, t.err)
 			} else {
 				im.Requests++
@@ -70,14 +72,14 @@ func (im *Importer) isNew(key uint64) bool {
 }
 
 // keep yields a turn's case, unless an earlier turn gave it.
-func (im *Importer) keep(t *turn) {
+func (im *Importer) keep(t *candidate) {
 	rules := rulesOf(t.Findings)
 	if im.stopped || !im.isNew(t.likeness) {
 		return
 	}
-	found := &Found{At: t.at, Rules: rules, LacksCulprit: t.lacksCulprit, keepText: im.KeepText, level: im.Setting.Level}
+	found := &Found{At: t.at, Rules: rules, LacksCulprit: t.lacksNamedTool, keepText: im.KeepText, level: im.Setting.Level}
 	if rules != nil {
-		found.culprit = t.Findings[0].Tool
+		found.offender = t.Findings[0].Tool
 	}
 	c, err := t.Case()
 	if err == nil {

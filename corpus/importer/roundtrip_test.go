@@ -108,12 +108,11 @@ func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {
 	sample := []string{"no-cap", "forwards-repeats", "no-restore", "tail-displaces-original", "replaces-alias-in-text", "splits-unknown-names", "choice-becomes-required"}
 	sample = slices.AppendSeq(slices.Concat(sample, needText), maps.Keys(missed))
 	for _, translator := range builtin.All() {
-		verdict := strings.Fields(translator.Verdict)
-		if verdict[0] != "fails" || !*everyTranslator && !slices.Contains(sample, translator.Name) {
+		if translator.Fails == "" || !*everyTranslator && !slices.Contains(sample, translator.Name) {
 			continue
 		}
 		t.Run(translator.Name, func(t *testing.T) {
-			imported, found := faultsIn(t, translator.Name, verdict[1])
+			imported, found := faultsIn(t, translator.Name, "@"+translator.Fails)
 			if len(found) == 0 && !slices.Contains(sample, translator.Name) {
 				t.Skip("no single logged turn shows its fault")
 			}

@@ -20,54 +20,54 @@ type Shrinker struct {
 	Options play.Options
 	Setting judge.Setting
 
-	stages []*play.Stage
+	harnesses []*play.Harness
 }
 
 // Shrink cuts the case down to what makes a target break the logged rule, or any
 // rule if the log shows none. It says what it did. After an error the case is still whole.
 func (s *Shrinker) Shrink(ctx context.Context, found *Found) (string, error) {
-	for _, target := range s.Targets[len(s.stages):] {
-		stage, err := play.Open(ctx, target, s.Options)
+	for _, target := range s.Targets[len(s.harnesses):] {
+		harness, err := play.Open(ctx, target, s.Options)
 		if err != nil {
 			return "", err
 		}
-		s.stages = append(s.stages, stage)
+		s.harnesses = append(s.harnesses, harness)
 	}
-	return found.shrink(ctx, s.stages, s.Setting)
+	return found.shrink(ctx, s.harnesses, s.Setting)
 }
 
 // Close stops the targets.
 func (s *Shrinker) Close() {
-	for _, stage := range s.stages {
-		stage.Close()
+	for _, harness := range s.harnesses {
+		harness.Close()
 	}
 }
 
-// trial is one way to play a case.
-type trial struct {
-	stage    *play.Stage
+// playMode is one way to play a case.
+type playMode struct {
+	harness  *play.Harness
 	setting  judge.Setting
 	streamed bool
 }
 
 // broken returns the rules that the case breaks, worst first.
-func (t trial) broken(ctx context.Context, c play.Case) ([]string, error) {
-	conversation := t.stage.Play(ctx, c.Script(), t.streamed)
+func (t playMode) broken(ctx context.Context, c play.Case) ([]string, error) {
+	conversation := t.harness.Play(ctx, c.Script(), t.streamed)
 	if conversation.Blocked != "" {
 		return nil, errors.New(conversation.Blocked)
 	}
-	t.setting.Profile, t.setting.Style = t.stage.Profile, t.stage.Style
+	t.setting.Profile, t.setting.Style = t.harness.Profile, t.harness.Style
 	return rulesOf(judge.Judge(t.setting, conversation.Turns).Findings), ctx.Err()
 }
 
-func (f *Found) shrink(ctx context.Context, stages []*play.Stage, setting judge.Setting) (string, error) {
+func (f *Found) shrink(ctx context.Context, harnesses []*play.Harness, setting judge.Setting) (string, error) {
 	var others []string
-	for _, stage := range stages {
+	for _, harness := range harnesses {
 		for _, streamed := range []bool{true, false} {
 			if !streamed && f.Answer.Fails != "" && f.Script().StreamsOnly() {
 				continue
 			}
-			t := trial{stage, setting, streamed}
+			t := playMode{harness, setting, streamed}
 			broken, err := t.broken(ctx, f.Case.Case)
 			if err != nil {
 				return "", err
@@ -82,15 +82,16 @@ func (f *Found) shrink(ctx context.Context, stages []*play.Stage, setting judge.
 			others = append(others, broken...)
 		}
 	}
-	return f.whyWhole(others, stages[0]), nil
+	return f.whyWhole(others, harnesses[0]), nil
 }
 
-func (f *Found) whyWhole(others []string, stage *play.Stage) string {
+func (f *Found) whyWhole(others []string, harness *play.Harness) string {
 	why := "it does not fail on this target"
-	if slices.Sort(others); others != nil {
+	slices.Sort(others)
+	if others != nil {
 		why = fmt.Sprintf("this target breaks %s, and not %s as in the log", strings.Join(slices.Compact(others), ", "), f.Rules[0])
 	}
-	switch profile := f.NeededProfile(stage.Profile); {
+	switch profile := f.NeededProfile(harness.Profile); {
 	case profile != "":
 		return "not shrunk: " + why + "; its rule needs --profile " + profile
 	case f.Rules != nil && !f.keepText:
@@ -99,7 +100,7 @@ func (f *Found) whyWhole(others []string, stage *play.Stage) string {
 	return "not shrunk: " + why
 }
 
-func (f *Found) shrinkOn(ctx context.Context, t trial, rule string) (string, error) {
+func (f *Found) shrinkOn(ctx context.Context, t playMode, rule string) (string, error) {
 	stillFails := func(c play.Case) bool {
 		broken, _ := t.broken(ctx, c) // a play that is blocked shows nothing
 		return slices.Contains(broken, rule)
@@ -108,11 +109,12 @@ func (f *Found) shrinkOn(ctx context.Context, t trial, rule string) (string, err
 	// A fault of the request needs no call, but a fix must bring the call back too.
 	if tools := small.Declared(); len(small.Answer.Calls) == 0 && small.Answer.Fails == "" && len(tools) > 0 && tools[len(tools)-1].Raw == "" {
 		called := small
-		if called.Answer.Calls = []play.Call{{To: tools[len(tools)-1].ID}}; stillFails(called) {
+		called.Answer.Calls = []play.Call{{To: tools[len(tools)-1].ID}}
+		if stillFails(called) {
 			small = called
 		}
 	}
-	if err := errors.Join(ctx.Err(), t.stage.Down()); err != nil {
+	if err := errors.Join(ctx.Err(), t.harness.Down()); err != nil {
 		return "", err
 	}
 	shrunk := *f

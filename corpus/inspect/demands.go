@@ -18,19 +18,20 @@ func hasOddCharacter(id wire.ToolID) bool { return oddCharacter.MatchString(id.J
 func (in *inspection) listDemands() {
 	counts := map[string]int{}
 	demand := func(format string, args ...any) {
-		if counts[format]++; counts[format] <= maxPerKind {
+		counts[format]++
+		if counts[format] <= maxPerKind {
 			in.Demands = append(in.Demands, fmt.Sprintf(format, args...))
 		} else if counts[format] == maxPerKind+1 {
 			in.Demands = append(in.Demands, "and more of that kind")
 		}
 	}
 	for _, entry := range in.declared.Entries {
-		joined, at := entry.ID.Canonical().Joined(), entry.Declarations[0].At
+		joined, at := entry.ID.Canonical().Joined(), in.request.Spell(entry.Declarations[0].Ref())
 		if isLong(entry.ID) {
-			demand("%s, at %s, is %d bytes as one name; most providers take %d", entry.ID, at.Path(), len(joined), provider.UsualNameLimit)
+			demand("%s, at %s, is %d bytes as one name; most providers take %d", entry.ID, at, len(joined), provider.UsualNameLimit)
 		}
 		if hasOddCharacter(entry.ID) {
-			demand("%s, at %s, has a character that most providers refuse in a name", entry.ID, at.Path())
+			demand("%s, at %s, has a character that most providers refuse in a name", entry.ID, at)
 		}
 		if sharers := in.declared.Joined(joined); len(sharers) > 1 && sharers[0] != entry {
 			demand("%s and %s both join to %s", sharers[0].ID, entry.ID, joined)
@@ -38,9 +39,9 @@ func (in *inspection) listDemands() {
 	}
 	places := map[string][]string{}
 	for _, ns := range in.request.Namespaces {
-		places[ns.Name] = append(places[ns.Name], ns.At.Path())
+		places[ns.Name] = append(places[ns.Name], in.request.Spell(ns.Ref()))
 		if ns.Malformed != "" {
-			demand("the namespace at %s is malformed: %s", ns.At.Path(), ns.Malformed)
+			demand("the namespace at %s is malformed: %s", in.request.Spell(ns.Ref()), ns.Malformed)
 		}
 	}
 	for _, ns := range in.request.Namespaces {
@@ -53,7 +54,7 @@ func (in *inspection) listDemands() {
 	for i := range in.request.Calls {
 		if call := &in.request.Calls[i]; in.declared.Exact(call.Tool) == nil && !unbacked[call.Tool] {
 			unbacked[call.Tool] = true
-			demand("the history calls %s, at %s, which the request does not declare", call.Tool, in.request.CallPath(call))
+			demand("the history calls %s, at %s, which the request does not declare", call.Tool, in.request.Spell(call.Ref()))
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (in *inspection) checkDispatches() {
 		if told[call.Tool] || len(told) == maxPerKind {
 			continue
 		}
-		f := judge.Finding{Side: judge.ClientSide, Path: in.request.CallPath(call)}
+		f := judge.Finding{Side: judge.ClientSide, Path: in.request.Spell(call.Ref())}
 		if output := outputs[call.CallID]; logs.Unsupported(output) {
 			told[call.Tool] = true
 			in.explainUnsupported(call, f)

@@ -12,6 +12,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 const providerFailed = "provider-failed"
@@ -25,7 +26,8 @@ type failure struct {
 	upstream bool // it is known to be the upstream's
 }
 
-func errorIn(api wire.API, reply *wire.Message) string {
+func errorIn(hop wire.Hop) string {
+	reply := hop.Response
 	switch {
 	case reply == nil || reply.Status == 0 && reply.Body == "":
 		return ""
@@ -33,21 +35,18 @@ func errorIn(api wire.API, reply *wire.Message) string {
 		if !strings.Contains(reply.Body, `"message"`) { // spares most healthy replies a second reading
 			return ""
 		}
-		return wire.ReadReply(api, reply.Body).Failure
+		return apis.ReadReply(hop).Failure
 	}
 	return cmp.Or(wire.ErrorMessage(reply.Body), strings.TrimSpace(reply.Body), fmt.Sprintf("HTTP %d", reply.Status))
 }
 
 func (in *inspection) failure() *failure {
-	attempt, api := in.exchange.LastAttempt(), wire.Responses
-	if attempt.Request != nil {
-		api = attempt.Request.API()
-	}
-	if message := errorIn(api, attempt.Response); message != "" {
+	attempt := in.exchange.LastAttempt()
+	if message := errorIn(attempt); message != "" {
 		return &failure{message, true}
 	}
 	// If the upstream's reply is there and sound, the error is the translator's own, which the judge has weighed.
-	if message := errorIn(wire.Responses, in.exchange.Client.Response); message != "" && attempt.Response == nil {
+	if message := errorIn(in.exchange.Client); message != "" && attempt.Response == nil {
 		return &failure{message, false}
 	}
 	return nil
@@ -66,7 +65,7 @@ func (in *inspection) explainError() {
 	said, message := providererror.Read(failed.message), display.Clip(failed.message, maxMessage)
 	sent := in.exchange.LastAttempt().Request
 	if said.Check != "" { // the error says whose it is
-		in.Notes = slices.DeleteFunc(in.Notes, func(note string) bool { return strings.HasPrefix(note, judge.UnownedError) })
+		in.unownedError = ""
 	}
 	switch {
 	case said.Check != "" && in.has(string(said.Check)):
@@ -77,7 +76,7 @@ func (in *inspection) explainError() {
 	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }):
 	case failed.upstream && sent != nil:
 		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
-	case !slices.ContainsFunc(in.Notes, func(note string) bool { return strings.Contains(note, display.Clip(message, maxMessage/2)) }):
+	case in.unownedError == "":
 		in.Notes = append(in.Notes, "the turn ended in an error that names no known rule, and whose fault it is cannot be told: "+message)
 	}
 }
@@ -86,13 +85,13 @@ func (in *inspection) explainError() {
 // check, and keeps the findings of that check. It reports whether there were any.
 func (in *inspection) adopt(check provider.Check, exchange wire.Exchange) bool {
 	for _, profile := range append([]*provider.Profile{in.setting.Profile}, provider.All()...) {
-		if !slices.ContainsFunc(profile.Rules, func(r provider.Rule) bool { return r.Check == check }) {
+		if !profile.Has(check) {
 			continue
 		}
 		setting := in.setting
 		setting.Profile = profile
-		ruling := judge.Judge(setting, []judge.Turn{{Exchange: exchange}})
-		found := slices.DeleteFunc(append(ruling.Findings, ruling.Excused...), func(f judge.Finding) bool { return f.Rule != string(check) })
+		judgement := judge.Judge(setting, []judge.Turn{{Exchange: exchange}})
+		found := slices.DeleteFunc(append(judgement.Findings, judgement.OfOthers...), func(f judge.Finding) bool { return f.Rule != string(check) })
 		if len(found) > 0 {
 			in.Findings = append(in.Findings, found...)
 			if profile != in.setting.Profile {
@@ -107,8 +106,8 @@ func (in *inspection) adopt(check provider.Check, exchange wire.Exchange) bool {
 // explainFromRequest traces a complaint to the client's request, for lack of the upstream's.
 func (in *inspection) explainFromRequest(said providererror.Complaint, message string) {
 	f := judge.Finding{Path: said.Path, Message: message}
-	suspect := suspects[said.Check]
-	if suspect == nil {
+	candidate := candidates[said.Check]
+	if candidate == nil {
 		// If the request breaks the rule as it stands, the judge can say where, and who should have mended it.
 		before := len(in.Findings)
 		asItStands := wire.Hop{Request: in.exchange.Client.Request}
@@ -122,7 +121,7 @@ func (in *inspection) explainFromRequest(said providererror.Complaint, message s
 	for _, entry := range in.declared.Entries {
 		if said.Name != "" && (said.Name == entry.ID.Name || slices.Contains(client.JoinedNames(entry.ID), said.Name)) {
 			named = append(named, entry)
-		} else if suspect != nil && suspect(in.declared, entry) {
+		} else if candidate != nil && candidate(in.declared, entry) {
 			likely = append(likely, entry)
 		}
 	}
@@ -138,15 +137,15 @@ func (in *inspection) explainFromRequest(said providererror.Complaint, message s
 			names[i] = likely[i].ID.String()
 		}
 		in.Notes = append(in.Notes, fmt.Sprintf("which tool the error is about cannot be told; %d could cause it: %s", len(likely), strings.Join(names, ", ")))
-	case suspect != nil:
+	case candidate != nil:
 		in.NoSuspect = true
 		in.Notes = append(in.Notes, "which tool the error is about cannot be told: no tool that the log shows would cause it")
 	}
 	in.report(string(said.Check), f)
 }
 
-// suspects are the rules that flattening can break, and the tools that it can break them for.
-var suspects = map[provider.Check]func(*client.Registry, *client.Entry) bool{
+// candidates are the rules that flattening can break, and the tools that it can break them for.
+var candidates = map[provider.Check]func(*client.Registry, *client.Entry) bool{
 	provider.NameLength: func(_ *client.Registry, entry *client.Entry) bool { return isLong(entry.ID) },
 	provider.NameStart: func(_ *client.Registry, entry *client.Entry) bool {
 		return isLong(entry.ID) || strings.IndexAny(entry.ID.Canonical().Joined(), "_-0123456789") == 0

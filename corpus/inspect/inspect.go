@@ -1,6 +1,6 @@
 // Package inspect says what went wrong in a logged turn, with no proxy at hand.
 //
-// Goals: the judge's own ruling wherever the log has both sides; where it has
+// Goals: the judge's own judgement wherever the log has both sides; where it has
 // less, what the provider's error and the client's request still show; and a
 // plain note on what cannot be told.
 //
@@ -21,6 +21,8 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Diagnosis is what can be said of one turn. It quotes the log as it is, until a Printer conceals it.
@@ -52,6 +54,8 @@ type inspection struct {
 	exchange wire.Exchange
 	request  *wire.Request // the client's; nil if there is none to read
 	declared *client.Registry
+	// unownedError is an error that may be the translator's or the provider's.
+	unownedError string
 }
 
 // Turn diagnoses one turn.
@@ -69,15 +73,19 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	if turn.Unpaired() {
 		in.checkUnpaired()
 	} else {
-		judged := in.witnessed()
+		judged := in.judgeable()
 		last := judged.LastAttempt()
 		in.whole = judged.Client.Response != nil && last.Request != nil && last.Response != nil
-		ruling := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
-		in.Findings, in.Notes = slices.Concat(ruling.Findings, ruling.Excused), append(in.Notes, ruling.Notes...)
+		judgement := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
+		in.Findings, in.Notes = slices.Concat(judgement.Findings, judgement.OfOthers), append(in.Notes, judgement.Notes...)
+		in.unownedError = judgement.UnownedError
 		in.readRequest(turn.Source.Format == logs.Rollout)
 	}
 	if !own {
 		in.explainError()
+	}
+	if in.unownedError != "" {
+		in.Notes = append(in.Notes, "the client got an error, and without the upstream's reply it cannot be told whose it is: "+in.unownedError)
 	}
 	in.noteLeniency()
 	slices.SortStableFunc(in.Findings, func(a, b judge.Finding) int { return cmp.Compare(rank(a), rank(b)) })
@@ -95,20 +103,20 @@ func rank(f judge.Finding) int {
 	return 0
 }
 
-// witnessed is the exchange without the replies that say nothing about the
+// judgeable is the exchange without the replies that say nothing about the
 // translator: those that the client or the recorder cut, and errors known by their text alone.
-func (in *inspection) witnessed() wire.Exchange {
+func (in *inspection) judgeable() wire.Exchange {
 	exchange := in.exchange
 	reply := exchange.Client.Response
 	cut := func(m *wire.Message) bool {
-		return m != nil && (m.Broken == cassette.HungUp || m.Broken == cassette.NotKept)
+		return m != nil && (m.Broken.Cause == wire.HungUp || m.Broken.Cause == wire.NotKept)
 	}
 	switch {
 	case reply == nil:
-	case cut(reply) || reply.Broken == cassette.Unreachable:
-		in.Notes = append(in.Notes, "the client's reply is not judged: "+reply.Broken)
+	case cut(reply) || reply.Broken.Cause == wire.Unreachable:
+		in.Notes = append(in.Notes, "the client's reply is not judged: "+reply.Broken.String())
 		exchange.Client.Response = nil
-	case reply.Status == 0 && reply.Broken == "":
+	case reply.Status == 0 && reply.Broken.IsZero():
 		exchange.Client.Response = nil
 	}
 	exchange.Upstream = slices.Clone(exchange.Upstream)
@@ -118,7 +126,7 @@ func (in *inspection) witnessed() wire.Exchange {
 		}
 	}
 	// No translator makes calls out of an HTTP error.
-	if failed := in.exchange.LastAttempt().Response; failed != nil && failed.Status/100 != 2 && reply != nil && len(wire.ReadReply(wire.Responses, reply.Body).Calls) > 0 {
+	if failed := in.exchange.LastAttempt().Response; failed != nil && failed.Status/100 != 2 && reply != nil && len(responses.ReadReply(reply.Body).Calls) > 0 {
 		in.Notes = append(in.Notes, "the client got calls after the upstream's error, so the log lacks the attempt that worked")
 		in.exchange.Upstream = exchange.Upstream
 		exchange.Upstream[len(exchange.Upstream)-1].Response = nil
@@ -131,12 +139,12 @@ func (in *inspection) readRequest(rollout bool) {
 	if in.exchange.LastAttempt().Request != nil {
 		return
 	}
-	request, err := wire.ParseRequest(wire.Responses, in.exchange.Client.Request.Body)
+	request, err := responses.ReadRequest(in.exchange.Client.Request.Body)
 	if err != nil {
 		return // the judge has said so
 	}
 	in.request, in.declared = request, client.NewRegistry(request)
-	if len(in.Notes) == 0 {
+	if len(in.Notes) == 0 && in.unownedError == "" {
 		in.Notes = append(in.Notes, "the log lacks the upstream request, so how the tools were translated cannot be told")
 	}
 	in.listDemands()
@@ -150,10 +158,10 @@ func (in *inspection) checkUnpaired() {
 		if hop.Request == nil {
 			continue
 		}
-		if seen, err := wire.ParseRequest(hop.Request.API(), hop.Request.Body); err == nil {
+		if seen, err := apis.ReadRequest(hop.Request); err == nil {
 			violations := in.setting.Profile.Check(seen)
 			for _, v := range violations[:min(len(violations), maxPerKind)] {
-				in.report(string(v.Check), judge.Finding{Path: v.Path, Message: v.Error.Message, Expected: v.Expected, Actual: v.Actual})
+				in.report(string(v.Check), judge.Finding{At: v.At, Path: v.Path, Message: v.Error.Message, Expected: v.Expected, Actual: v.Actual})
 			}
 		}
 	}

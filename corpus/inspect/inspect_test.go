@@ -82,7 +82,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		"healthy":           {turn(read, sent, calls, returns(restored+`"arguments":"{\"a\": 1}"`)), "", ""},
 		"not restored":      {turn(read, sent, calls, returns(`"name":"t1","arguments":"{\"a\": 1}"`)), "name-not-restored translator output[0] read", ""},
 		"arguments respelt": {turn(read, sent, calls, returns(restored+`"arguments":"{\"a\":1}"`)), "arguments-changed translator output[0] read", ""},
-		"client hung up":    {turn(read, sent, calls, &wire.Message{Status: 200, Broken: cassette.HungUp}), "", "not judged"},
+		"client hung up":    {turn(read, sent, calls, &wire.Message{Status: 200, Broken: wire.Break{Cause: wire.HungUp}}), "", "not judged"},
 		"provider down":     {turn(read, sent, refuses(503, "Busy."), refuses(503, "Busy.")), "provider-failed provider", ""},
 		"provider only":     {turn(read, sent, refuses(0, "Busy."), nil), "provider-failed provider", ""},
 		"accepted anyway":   {turn(read, offers(long+long), &wire.Message{Status: 200}, nil), "name-length translator tools[0].function.name read", "accepted"},
@@ -131,7 +131,7 @@ func TestAnEchoedKeyIsNotShown(t *testing.T) {
 	sent.Header = http.Header{"Authorization": {"Bearer upstream-key"}}
 	logged := turn(asks("", function("read")), sent, refuses(401, "Unknown: upstream-key"), nil)
 	var out strings.Builder
-	err := (&inspect.Printer{Out: &out}).Print(logs.Turn{Turn: logged}, inspect.Turn(setting, logged))
+	err := (&inspect.Printer{Out: &out}).Print(logs.Record{Turn: logged}, inspect.Turn(setting, logged))
 	if text := out.String(); err != nil || !strings.Contains(text, "Unknown: [credential]") || strings.Contains(text, "upstream-key") {
 		t.Error(text, err)
 	}

@@ -37,7 +37,7 @@ type Printer struct {
 }
 
 // Print writes one turn's diagnosis.
-func (p *Printer) Print(turn logs.Turn, d Diagnosis) error {
+func (p *Printer) Print(turn logs.Record, d Diagnosis) error {
 	d.conceal(turn.Exchange, p.KeepText)
 	text := p.text
 	if p.JSON {
@@ -52,7 +52,7 @@ func (p *Printer) Print(turn logs.Turn, d Diagnosis) error {
 	return err
 }
 
-func (p *Printer) text(turn logs.Turn, d Diagnosis) string {
+func (p *Printer) text(turn logs.Record, d Diagnosis) string {
 	var out strings.Builder
 	verdict := "ok  "
 	if len(d.Findings) > 0 {
@@ -93,7 +93,7 @@ func indented(v any, by string) string {
 	return strings.ReplaceAll(strings.TrimSpace(storage.Indented(v)), "\n", "\n"+by)
 }
 
-func (p *Printer) json(turn logs.Turn, d Diagnosis) string {
+func (p *Printer) json(turn logs.Record, d Diagnosis) string {
 	before := ","
 	if p.Turns == 0 {
 		before = p.opening()

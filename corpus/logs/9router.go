@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 var routerFile = regexp.MustCompile(`^[1-7]_(req_(client|source|openai|target)|res_(provider|openai|client)|error)\.(json|txt)$`)
@@ -46,7 +47,8 @@ func readRouterFolder(out *sink) {
 	if _, err := os.Stat(filepath.Join(f.path, first)); err != nil {
 		f.fail(Place{Path: filepath.Join(f.path, first)}, err)
 	}
-	if turn.Client.Request = routerRequest(f.record(first), "endpoint"); turn.Unpaired() {
+	turn.Client.Request = routerRequest(f.record(first), "endpoint")
+	if turn.Unpaired() {
 		return
 	}
 	turn.Client.Response = f.reply("7_res_client")
@@ -119,7 +121,7 @@ func routerRequest(record gjson.Result, addressKey string) *wire.Message {
 	if body == "" {
 		return nil
 	}
-	address := cmp.Or(record.Get(addressKey).Str, post(apiOf(body), "").Path)
+	address := cmp.Or(record.Get(addressKey).Str, post(apis.Of(&wire.Message{Body: body}), "").Path)
 	return cassette.Request(http.MethodPost, address, routerHeader(record), body)
 }
 

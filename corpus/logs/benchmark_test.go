@@ -34,7 +34,8 @@ func BenchmarkRead(b *testing.B) {
 						copies[i] = strings.NewReader(text)
 					}
 					for turn, err := range logs.Read(logs.Stdin, io.MultiReader(copies...)) {
-						if check(b, err); redacted {
+						check(b, err)
+						if redacted {
 							redact.Turn(turn.Turn, false)
 						}
 					}

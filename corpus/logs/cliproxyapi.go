@@ -14,6 +14,8 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func init() {
@@ -153,7 +155,7 @@ func (l *proxyLog) read(sections []section) {
 	info, _, _ := attemptParts(sections[0].text)
 	request := cassette.Request(info["Method"], info["URL"], http.Header{}, "")
 	last := sections[len(sections)-1]
-	if len(sections) > 1 && !cassette.Calls(request, wire.Responses) {
+	if len(sections) > 1 && !responses.IsRequest(request) {
 		return
 	}
 	if last.title != "RESPONSE" {
@@ -165,7 +167,8 @@ func (l *proxyLog) read(sections []section) {
 			header, _ := fields(s.text)
 			request = cassette.Request(info["Method"], info["URL"], header, "")
 		case "REQUEST BODY":
-			if request.Body = strings.TrimSpace(s.text); l.valid(s, request.Body, s == last) {
+			request.Body = strings.TrimSpace(s.text)
+			if l.valid(s, request.Body, s == last) {
 				l.Client.Request = request
 			}
 		case "RESPONSE":
@@ -222,10 +225,11 @@ func (l *proxyLog) readUpstream(s section) {
 	facts, header, body := attemptParts(s.text)
 	switch {
 	case s.title == "API REQUEST":
-		if body = strings.TrimSpace(body); body == "<missing>" || body == "<empty>" || !l.valid(s, body, false) {
+		body = strings.TrimSpace(body)
+		if body == "<missing>" || body == "<empty>" || !l.valid(s, body, false) {
 			return
 		}
-		request := post(apiOf(body), body)
+		request := post(apis.Of(&wire.Message{Body: body}), body)
 		if address := facts["Upstream URL"]; address != "" && address != "<unknown>" {
 			request = cassette.Request(cmp.Or(facts["HTTP Method"], http.MethodPost), address, header, body)
 		}
@@ -234,7 +238,7 @@ func (l *proxyLog) readUpstream(s section) {
 		status, _ := strconv.Atoi(facts["Status"])
 		body, failure, _ := strings.Cut(body, "\nError: ") // the proxy's, when the stream breaks
 		body, _ = loggedBody(body + "\n\n")
-		l.attempt(s.number).Response = &wire.Message{Status: status, Header: header, Body: body, Broken: strings.TrimSpace(cmp.Or(failure, facts["Error"]))}
+		l.attempt(s.number).Response = &wire.Message{Status: status, Header: header, Body: body, Broken: wire.Break{Detail: strings.TrimSpace(cmp.Or(failure, facts["Error"]))}}
 	case s.title == "API RESPONSE" || s.title == "API ERROR RESPONSE":
 		if status, err := strconv.Atoi(facts["HTTP Status"]); err == nil {
 			l.summary.Status = status

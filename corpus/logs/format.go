@@ -79,7 +79,7 @@ func note(turn *cassette.Turn, text string) {
 
 // post is a request of which a log has the body alone.
 func post(api wire.API, body string) *wire.Message {
-	return &wire.Message{Method: http.MethodPost, Path: "/v1" + api.Path(), Body: body}
+	return &wire.Message{Method: http.MethodPost, Path: "/v1" + api.Endpoint(), Body: body}
 }
 
 // errorReply is an error of which a log has the text alone. The text may be, or

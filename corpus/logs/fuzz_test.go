@@ -20,7 +20,8 @@ import (
 func survives(t *testing.T, path string, stdin io.Reader) {
 	yielded := false
 	for turn, err := range logs.ReadAll(path, stdin) {
-		if yielded = true; err != nil {
+		yielded = true
+		if err != nil {
 			continue
 		}
 		inspect.Turn(judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Hardened}, turn.Turn)

@@ -17,6 +17,8 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 var (
@@ -77,7 +79,7 @@ func (h *har) add(record gjson.Result, line int) {
 	e := &harEntry{line: line, size: len(record.Raw)}
 	address := request.Get("url").Str
 	e.Client.Request = cassette.Request(request.Get("method").Str, address, harHeader(request), "")
-	if !cassette.Calls(e.Client.Request, wire.Responses) && !cassette.Calls(e.Client.Request, wire.Chat) {
+	if apis.Matching(e.Client.Request) == nil {
 		return
 	}
 	if err := e.readBodies(request.Get("postData"), record.Get("response")); err != nil {
@@ -191,11 +193,11 @@ func (h *har) quietPoint() int {
 // request and that one is known. A Responses request counts as an upstream one
 // only while a request to another host is in flight.
 func (e *harEntry) joins(open []*harEntry) bool {
-	chat := e.Client.Request.API() == wire.Chat
+	upstreamOnly := !responses.IsRequest(e.Client.Request)
 	var clients []*harEntry
 	var contents []*pairing.Content
 	for _, client := range open {
-		if chat || client.host != e.host {
+		if upstreamOnly || client.host != e.host {
 			clients, contents = append(clients, client), append(contents, client.read())
 		}
 	}
@@ -205,7 +207,7 @@ func (e *harEntry) joins(open []*harEntry) bool {
 			return true
 		}
 	}
-	if chat {
+	if upstreamOnly {
 		e.Exchange = wire.Exchange{Upstream: []wire.Hop{e.Client}}
 		note(&e.Turn, pairing.Unpaired)
 	}

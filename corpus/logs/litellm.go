@@ -11,7 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func init() {
@@ -35,7 +37,7 @@ var failureSeed = maphash.MakeSeed()
 func (l *liteLLM) add(record gjson.Result, line int) {
 	payload := record.Map()
 	route := payload["metadata"].Get("user_api_key_request_route").Str
-	if kind := payload["call_type"].Str; kind != "responses" && kind != "aresponses" && (kind != "" || !strings.HasSuffix(route, wire.Responses.Path())) {
+	if kind := payload["call_type"].Str; kind != "responses" && kind != "aresponses" && (kind != "" || !strings.HasSuffix(route, responses.API.Endpoint())) {
 		return
 	}
 	failure := cmp.Or(payload["error_information"].Get("error_message").Str, payload["error_str"].Str)
@@ -47,7 +49,7 @@ func (l *liteLLM) add(record gjson.Result, line int) {
 		return
 	}
 	var turn cassette.Turn
-	turn.Client.Request = post(wire.Responses, liteLLMRequest(payload))
+	turn.Client.Request = post(responses.API, liteLLMRequest(payload))
 	note(&turn, "the request is rebuilt from LiteLLM's messages and model_parameters; the log lacks the upstream request and what the client got")
 	switch reply := payload["response"]; {
 	case failure != "" && payload["error_information"].Get("llm_provider").Str == "":
@@ -77,16 +79,13 @@ var clientParameters = []string{
 }
 
 func liteLLMRequest(payload map[string]gjson.Result) string {
-	members := []string{`"model":` + wire.Encode(cmp.Or(payload["model_group"].Str, payload["model"].Str))}
-	if input := payload["messages"]; input.Type != gjson.Null {
-		members = append(members, `"input":`+input.Raw)
-	}
+	members := rawjson.Members{"model", rawjson.Quote(cmp.Or(payload["model_group"].Str, payload["model"].Str)), "input", rawjson.Present(payload["messages"])}
 	for key, value := range payload["model_parameters"].ForEach {
-		if value.Type != gjson.Null && slices.Contains(clientParameters, key.Str) {
-			members = append(members, key.Raw+":"+value.Raw)
+		if slices.Contains(clientParameters, key.Str) {
+			members = append(members, key.Str, rawjson.Present(value))
 		}
 	}
-	return "{" + strings.Join(members, ",") + "}"
+	return rawjson.Object(members...)
 }
 
 // liteLLMStatus reads error_code, which holds the provider's word for the error where it has one.

@@ -28,15 +28,16 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// Turn is a turn and the place that it was read from. For a cassette, Source
+// Record is a turn and the place that it was read from. For a cassette, Source
 // still says where the turn was first found.
-type Turn struct {
+type Record struct {
 	cassette.Turn
 	At Place
 }
@@ -77,13 +78,13 @@ var (
 //
 // A damaged record yields an *Error, and reading goes on. So does a path that
 // gives no turn at all; other files in a folder are passed over in silence.
-func Read(path string, stdin io.Reader) iter.Seq2[Turn, error] { return read(path, stdin, false) }
+func Read(path string, stdin io.Reader) iter.Seq2[Record, error] { return read(path, stdin, false) }
 
 // ReadAll is Read, and also yields the turns that are Unpaired.
-func ReadAll(path string, stdin io.Reader) iter.Seq2[Turn, error] { return read(path, stdin, true) }
+func ReadAll(path string, stdin io.Reader) iter.Seq2[Record, error] { return read(path, stdin, true) }
 
-func read(path string, stdin io.Reader, unpaired bool) iter.Seq2[Turn, error] {
-	return func(yield func(Turn, error) bool) {
+func read(path string, stdin io.Reader, unpaired bool) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
 		r := &reader{yield: yield, unpaired: unpaired}
 		if path == Stdin {
 			r.readStream(path, stdin)
@@ -102,14 +103,14 @@ func read(path string, stdin io.Reader, unpaired bool) iter.Seq2[Turn, error] {
 
 // reader is the state of one call to Read.
 type reader struct {
-	yield               func(Turn, error) bool
+	yield               func(Record, error) bool
 	unpaired            bool
 	stopped             bool // the caller wants no more
 	yielded, recognised bool
 	hint                string // why the format may be unknown
 }
 
-func (r *reader) send(turn Turn, err error) {
+func (r *reader) send(turn Record, err error) {
 	r.yielded = true
 	r.stopped = r.stopped || !r.yield(turn, err)
 }
@@ -118,7 +119,7 @@ func (r *reader) fail(at Place, cause error) {
 	if path, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = path.Err
 	}
-	r.send(Turn{}, &Error{at, cause})
+	r.send(Record{}, &Error{at, cause})
 }
 
 func (r *reader) readPath(path string) {
@@ -230,7 +231,7 @@ func (s *sink) damaged(line int, cause error) { s.fail(Place{s.path, line}, caus
 
 // emit passes a turn on, unless its client did not speak Responses.
 func (s *sink) emit(line int, turn cassette.Turn) {
-	if turn.Unpaired() && !s.unpaired || !turn.Unpaired() && !cassette.Calls(turn.Client.Request, wire.Responses) {
+	if turn.Unpaired() && !s.unpaired || !turn.Unpaired() && !responses.IsRequest(turn.Client.Request) {
 		return
 	}
 	if turn.Source.Format == "" {
@@ -240,7 +241,7 @@ func (s *sink) emit(line int, turn cassette.Turn) {
 		}
 	}
 	for i, hop := range turn.Upstream {
-		if hop.Request == nil || cassette.Calls(hop.Request, wire.Chat) || cassette.Calls(hop.Request, wire.Responses) {
+		if hop.Request == nil || apis.Matching(hop.Request) != nil {
 			continue
 		}
 		note(&turn, "the upstream speaks neither Chat Completions nor Responses, so only its errors are kept")
@@ -249,5 +250,5 @@ func (s *sink) emit(line int, turn cassette.Turn) {
 			turn.Upstream[i].Response = nil
 		}
 	}
-	s.send(Turn{turn, Place{s.path, line}}, nil)
+	s.send(Record{turn, Place{s.path, line}}, nil)
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func fixture(t testing.TB, name string) string {
@@ -42,25 +44,25 @@ func check(t testing.TB, err error) {
 }
 
 // outline is a turn in one line: for each hop, the last prompt and what the reply holds.
-func outline(turn logs.Turn) string {
+func outline(turn logs.Record) string {
 	var hops []string
 	for _, hop := range append([]wire.Hop{turn.Client}, turn.Upstream...) {
-		sent, got, api := "-", "-", wire.Responses
+		sent, got, api := "-", "-", responses.API
 		if hop.Request != nil {
-			api = hop.Request.API()
-			request, err := wire.ParseRequest(api, hop.Request.Body)
+			api = apis.Of(hop.Request)
+			request, err := api.ReadRequest(&wire.Message{Body: hop.Request.Body})
 			if err != nil {
 				return err.Error()
 			}
 			for _, item := range request.Items {
 				if item.Role == "user" {
-					sent = fmt.Sprintf("%s %s tools=%d", api, item.Content.Text(), len(request.Tools))
+					sent = fmt.Sprintf("%s %s tools=%d", api.Name(), item.Content.Text(), len(request.Tools))
 				}
 			}
 		}
 		if reply := hop.Response; reply != nil {
 			got = strings.TrimSpace(fmt.Sprint(reply.Status, " ", wire.ErrorMessage(reply.Body)))
-			if read := wire.ReadReply(api, reply.Body); len(read.Calls) > 0 {
+			if read := api.ReadReply(&wire.Message{Body: reply.Body}); len(read.Calls) > 0 {
 				got += fmt.Sprint(" ", read.Calls[0].Tool.Name, " ", read.Ending)
 			}
 		}
@@ -235,7 +237,7 @@ func TestAFolder(t *testing.T) {
 }
 
 func TestWhatATurnCarries(t *testing.T) {
-	var turns []logs.Turn
+	var turns []logs.Record
 	for _, name := range []string{"rollout.jsonl", "both-sides.har"} {
 		for turn, err := range logs.Read(filepath.Join("testdata", name), nil) {
 			check(t, err)
@@ -249,7 +251,7 @@ func TestWhatATurnCarries(t *testing.T) {
 	if want := (cassette.Source{Format: "rollout", File: "rollout.jsonl", Line: 7}); first.Source != want {
 		t.Errorf("source %+v", first.Source)
 	}
-	request, err := wire.ParseRequest(wire.Responses, first.Client.Request.Body)
+	request, err := responses.ReadRequest(first.Client.Request.Body)
 	check(t, err)
 	if request.Tools[0].ID != (wire.ToolID{Namespace: "mcp__sky", Name: "forecast"}) || len(request.Items) != 5 || strings.Contains(request.Raw, "passthrough") {
 		t.Errorf("rebuilt %s", request.Raw)

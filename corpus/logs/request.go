@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 func init() {
@@ -24,15 +25,7 @@ func isRequest(record gjson.Result) bool {
 func openRequests(out *sink) consumer {
 	return consumer{add: func(record gjson.Result, line int) {
 		var turn cassette.Turn
-		turn.Client.Request = post(apiOf(record.Raw), record.Raw)
+		turn.Client.Request = post(apis.Of(&wire.Message{Body: record.Raw}), record.Raw)
 		out.emit(line, turn)
 	}}
-}
-
-// apiOf tells the dialect of a request whose URL is not known.
-func apiOf(body string) wire.API {
-	if !gjson.Get(body, "input").Exists() && gjson.Get(body, "messages").Exists() {
-		return wire.Chat
-	}
-	return wire.Responses
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Rollout is the Source.Format of a turn from a Codex rollout. Its request is
@@ -109,7 +110,7 @@ func (r *rollout) flush(failure *wire.Message) {
 	var turn cassette.Turn
 	note(&turn, "the request is rebuilt from the rollout's history; a rollout holds no upstream traffic")
 	body := `{"model":` + wire.Encode(r.model) + `,"stream":true,"input":[` + strings.Join(r.items[:r.sent], ",") + "]"
-	whole, err := wire.ParseRequest(wire.Responses, `{"input":[`+strings.Join(r.items, ",")+"]}")
+	whole, err := responses.ReadRequest(`{"input":[` + strings.Join(r.items, ",") + "]}")
 	if err != nil {
 		r.damaged(r.line, err)
 		return
@@ -118,7 +119,7 @@ func (r *rollout) flush(failure *wire.Message) {
 		body += `,"tools":` + wire.Encode(tools)
 		note(&turn, "a rollout lacks the top-level tools, so they are rebuilt from the calls, without descriptions or schemas")
 	}
-	turn.Client = wire.Hop{Request: post(wire.Responses, body+"}"), Response: failure}
+	turn.Client = wire.Hop{Request: post(responses.API, body+"}"), Response: failure}
 	r.emit(r.line, turn)
 }
 

@@ -19,6 +19,8 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Options say where and how turns are kept.
@@ -36,7 +38,7 @@ func Describe(turn *cassette.Turn) string {
 		return strings.Join(turn.Notes, "; ")
 	}
 	reply := turn.Client.Response
-	if reply.Broken != "" {
+	if !reply.Broken.IsZero() {
 		return fmt.Sprintf("%s, upstream requests: %d", reply.Broken, len(turn.Upstream))
 	}
 	return fmt.Sprintf("HTTP %d, upstream requests: %d", reply.Status, len(turn.Upstream))
@@ -44,10 +46,10 @@ func Describe(turn *cassette.Turn) string {
 
 // Recorder writes what passes its taps.
 type Recorder struct {
-	shelf shelf
+	store store
 
 	mu       sync.Mutex
-	inFlight []*turn
+	inFlight []*recording
 	watching bool         // there is a tap behind the proxy, and no sign that the proxy goes round it
 	reached  bool         // a request has come to that tap
 	open     sync.RWMutex // read-locked by each recorded request
@@ -55,8 +57,8 @@ type Recorder struct {
 
 // New returns a recorder, having made the folder and checked that it can be written.
 func New(options Options) (*Recorder, error) {
-	r := &Recorder{shelf: shelf{Options: options, started: time.Now()}}
-	return r, r.shelf.prepare()
+	r := &Recorder{store: store{Options: options, started: time.Now()}}
+	return r, r.store.prepare()
 }
 
 // Wait returns when every request that has begun is written. Call it after the taps are closed.
@@ -65,8 +67,8 @@ func (r *Recorder) Wait() {
 	defer r.open.Unlock()
 }
 
-// turn is a client's request and the upstream requests made for it.
-type turn struct {
+// recording is a client's request and the upstream requests made for it.
+type recording struct {
 	client   *hop
 	upstream []*hop // guarded by Recorder.mu, as is written
 	written  bool
@@ -76,12 +78,12 @@ type turn struct {
 	content *pairing.Content
 }
 
-func (t *turn) read() *pairing.Content {
+func (t *recording) read() *pairing.Content {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.content == nil {
 		request := t.client.sentRequest()
-		if request.Broken != "" {
+		if !request.Broken.IsZero() {
 			return pairing.Read(request) // not yet all there
 		}
 		t.content = pairing.Read(request)
@@ -100,7 +102,7 @@ func (r *Recorder) Front(proxy *url.URL) http.Handler {
 		}
 		r.open.RLock()
 		defer r.open.RUnlock()
-		t := &turn{client: newHop(request, proxy)}
+		t := &recording{client: newHop(request, proxy)}
 		t.client.atEnd = func() { r.finish(t) }
 		r.mu.Lock()
 		r.inFlight = append(r.inFlight, t)
@@ -124,7 +126,7 @@ func (r *Recorder) Back(upstream *url.URL) http.Handler {
 			t.unplaced++
 		}
 		r.mu.Unlock()
-		if !cassette.Calls(h.request, wire.Chat) && !cassette.Calls(h.request, wire.Responses) {
+		if apis.Matching(h.request) == nil {
 			tap.forward(w, request, nil)
 			return
 		}
@@ -134,14 +136,14 @@ func (r *Recorder) Back(upstream *url.URL) http.Handler {
 		h.sent.atEnd = func() { paired() }
 		h.atEnd = func() {
 			if !paired() {
-				r.shelf.put(cassette.Turn{Exchange: wire.Exchange{Upstream: []wire.Hop{h.messages()}}, Notes: []string{pairing.Unpaired}})
+				r.store.put(cassette.Turn{Exchange: wire.Exchange{Upstream: []wire.Hop{h.messages()}}, Notes: []string{pairing.Unpaired}})
 			}
 		}
 		tap.forward(w, request, h)
 	})
 }
 
-func (r *Recorder) pair(h *hop, candidates []*turn) bool {
+func (r *Recorder) pair(h *hop, candidates []*recording) bool {
 	contents := make([]*pairing.Content, len(candidates))
 	for i, t := range candidates {
 		contents[i] = t.read()
@@ -163,13 +165,13 @@ func (r *Recorder) pair(h *hop, candidates []*turn) bool {
 // The client's last byte waits no longer than this for that.
 const upstreamGrace = 200 * time.Millisecond
 
-func (r *Recorder) finish(t *turn) {
+func (r *Recorder) finish(t *recording) {
 	r.mu.Lock()
-	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *turn) bool { return other == t })
+	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *recording) bool { return other == t })
 	t.written = true
 	silent, reached := len(t.upstream) == 0 && t.unplaced == 0, r.reached
 	r.mu.Unlock()
-	if !cassette.Calls(t.client.request, wire.Responses) {
+	if !responses.IsRequest(t.client.request) {
 		return
 	}
 	exchange, deadline := wire.Exchange{Client: t.client.messages()}, time.Now().Add(upstreamGrace)
@@ -184,13 +186,13 @@ func (r *Recorder) finish(t *turn) {
 	if recorded.NothingSent && !reached {
 		recorded.Notes = []string{"no request had reached the upstream tap yet; if the proxy was not pointed at it, an error may be the provider's"}
 	}
-	r.shelf.put(recorded)
+	r.store.put(recorded)
 }
 
 // stillWatching weighs the reply to a turn of which the upstream tap saw nothing.
 // A completed one shows that the proxy has another way to a provider.
 func (r *Recorder) stillWatching(reply *wire.Message) bool {
-	completed := reply.Status/100 == 2 && wire.ReadReply(wire.Responses, reply.Body).Ending == wire.Completed
+	completed := reply.Status/100 == 2 && responses.ReadReply(reply.Body).Ending == wire.Completed
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.watching = r.watching && !completed

@@ -24,15 +24,15 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-type rig struct {
+type fixture struct {
 	*testing.T
 	*recorder.Recorder
 	folder string
 	lost   atomic.Int32
 }
 
-func newRig(t *testing.T, keepText bool) *rig {
-	r := &rig{T: t, folder: filepath.Join(t.TempDir(), "out")}
+func newFixture(t *testing.T, keepText bool) *fixture {
+	r := &fixture{T: t, folder: filepath.Join(t.TempDir(), "out")}
 	var err error
 	r.Recorder, err = recorder.New(recorder.Options{Folder: r.folder, KeepText: keepText, Report: func(_ string, _ *cassette.Turn, err error) {
 		if err != nil {
@@ -45,14 +45,14 @@ func newRig(t *testing.T, keepText bool) *rig {
 	return r
 }
 
-func (r *rig) serve(handler http.Handler) string {
+func (r *fixture) serve(handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	r.Cleanup(server.Close)
 	return server.URL
 }
 
 // tap puts a tap in front of handler, and returns the tap's base URL.
-func (r *rig) tap(side func(*url.URL) http.Handler, handler http.HandlerFunc) string {
+func (r *fixture) tap(side func(*url.URL) http.Handler, handler http.HandlerFunc) string {
 	target, err := recorder.ParseTarget(r.serve(handler) + "/api")
 	if err != nil {
 		r.Fatal(err)
@@ -60,7 +60,7 @@ func (r *rig) tap(side func(*url.URL) http.Handler, handler http.HandlerFunc) st
 	return r.serve(side(target)) + "/v1"
 }
 
-func (r *rig) post(address, body string) (status int, reply string) {
+func (r *fixture) post(address, body string) (status int, reply string) {
 	response, err := http.Post(address, "application/json", strings.NewReader(body))
 	if err != nil {
 		r.Error(err)
@@ -71,7 +71,7 @@ func (r *rig) post(address, body string) (status int, reply string) {
 	return response.StatusCode, string(text)
 }
 
-func (r *rig) turns() (turns []logs.Turn) {
+func (r *fixture) turns() (turns []logs.Record) {
 	for turn, err := range logs.ReadAll(r.folder, nil) {
 		if err != nil {
 			r.Fatal(err)
@@ -84,7 +84,7 @@ func (r *rig) turns() (turns []logs.Turn) {
 func prompt(text string) string { return `{"input":[{"role":"user","content":"` + text + `"}]}` }
 
 func TestBytesPassUnchangedAndAtOnce(t *testing.T) {
-	r := newRig(t, false)
+	r := newFixture(t, false)
 	packer, _ := zstd.NewWriter(nil)
 	sent := packer.EncodeAll([]byte(prompt("my diary")), nil)
 	const first, second = ": ping\r\n\r\n", "data: {\"type\": \"response.completed\"}\r\n\r\n"
@@ -121,8 +121,8 @@ func TestBytesPassUnchangedAndAtOnce(t *testing.T) {
 
 // twoSided sends the prompts at once through a proxy that tries its upstream
 // twice, once all of them are in flight.
-func twoSided(t *testing.T, prompts []string) []logs.Turn {
-	r := newRig(t, true)
+func twoSided(t *testing.T, prompts []string) []logs.Record {
+	r := newFixture(t, true)
 	back := r.tap(r.Back, func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		wire.WriteJSON(w, http.StatusOK, string(body))
@@ -180,7 +180,7 @@ func TestTwinsStayUnpaired(t *testing.T) {
 }
 
 func TestACassetteForEachConversation(t *testing.T) {
-	r := newRig(t, false)
+	r := newFixture(t, false)
 	front := r.tap(r.Front, func(http.ResponseWriter, *http.Request) {})
 	for _, turn := range [][2]string{{"a", "one"}, {"b", "two"}, {"a", "two"}, {"a", "one"}} {
 		r.post(front+"/responses", fmt.Sprintf(`{"input":%q,"prompt_cache_key":%q}`, turn[1], turn[0]))
@@ -196,25 +196,25 @@ func TestACassetteForEachConversation(t *testing.T) {
 }
 
 func TestAProxyThatBreaks(t *testing.T) {
-	for want, handler := range map[string]http.HandlerFunc{
-		cassette.Unreachable: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		cassette.Dropped: func(w http.ResponseWriter, _ *http.Request) {
+	for want, handler := range map[wire.Cause]http.HandlerFunc{
+		wire.Unreachable: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		wire.Dropped: func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, "data: {}\n\n")
 			w.(http.Flusher).Flush()
 			panic(http.ErrAbortHandler)
 		},
 	} {
-		r := newRig(t, true)
+		r := newFixture(t, true)
 		r.post(r.tap(r.Front, handler)+"/responses", prompt("hello"))
 		r.Wait()
-		if got := r.turns()[0].Client; got.Response.Broken != want || got.Request.Body != prompt("hello") {
+		if got := r.turns()[0].Client; got.Response.Broken.Cause != want || got.Request.Body != prompt("hello") {
 			t.Errorf("recorded %s, want %q", wire.Encode(got), want)
 		}
 	}
 }
 
 func TestTrafficOutlivesTheDisk(t *testing.T) {
-	r := newRig(t, false)
+	r := newFixture(t, false)
 	front := r.tap(r.Front, func(w http.ResponseWriter, _ *http.Request) { wire.WriteJSON(w, http.StatusOK, "{}") })
 	for _, change := range []func(string) error{os.RemoveAll, func(path string) error { return os.Mkdir(path, 0o700) }} {
 		if err := change(r.folder); err != nil {
@@ -230,7 +230,7 @@ func TestTrafficOutlivesTheDisk(t *testing.T) {
 }
 
 func TestNothingSentIsStatedOnlyWhileTheTapSeesEverything(t *testing.T) {
-	r := newRig(t, true)
+	r := newFixture(t, true)
 	var back string
 	front := r.tap(r.Front, func(w http.ResponseWriter, request *http.Request) {
 		switch body, _ := io.ReadAll(request.Body); string(body) {

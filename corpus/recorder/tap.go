@@ -15,6 +15,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // ParseTarget reads the base URL that a tap forwards to.
@@ -92,7 +93,8 @@ func (c *capture) Read(p []byte) (int, error) {
 	c.reading.Lock()
 	n, err := c.source.Read(p)
 	c.mu.Lock()
-	if c.count += int64(n); c.count <= wire.MaxBodySize {
+	c.count += int64(n)
+	if c.count <= wire.MaxBodySize {
 		c.kept = append(c.kept, p[:n]...)
 	}
 	ended := !c.whole && (errors.Is(err, io.EOF) || c.count == c.length)
@@ -109,16 +111,16 @@ func (c *capture) Read(p []byte) (int, error) {
 func (c *capture) Close() error { return nil }
 
 // fill puts the decoded body in a copy of m. unfinished is why it may have stopped early.
-func (c *capture) fill(m wire.Message, unfinished string) *wire.Message {
+func (c *capture) fill(m wire.Message, unfinished wire.Cause) *wire.Message {
 	c.mu.Lock()
 	kept, count, whole := c.kept, c.count, c.whole
 	c.mu.Unlock()
 	var err error
 	m.Body, err = wire.ReadBody(bytes.NewReader(kept), m.Header.Get("Content-Encoding"), count)
 	if count > wire.MaxBodySize || whole && err != nil {
-		m.Broken = cassette.NotKept
+		m.Broken.Cause = wire.NotKept
 	} else if !whole {
-		m.Broken = unfinished
+		m.Broken.Cause = unfinished
 	}
 	return &m
 }
@@ -136,7 +138,7 @@ type hop struct {
 
 	mu     sync.Mutex
 	reply  *wire.Message // without its body
-	reason string        // why the reply stopped, if it is not whole
+	reason wire.Cause    // why the reply stopped, if it is not whole
 }
 
 func newHop(r *http.Request, target *url.URL) *hop {
@@ -173,11 +175,11 @@ func (h *hop) end() {
 		h.mu.Lock()
 		switch {
 		case h.incoming.Context().Err() != nil:
-			h.reason = cassette.HungUp
+			h.reason = wire.HungUp
 		case h.reply == nil:
-			h.reason = cassette.Unreachable
+			h.reason = wire.Unreachable
 		default:
-			h.reason = cassette.Dropped
+			h.reason = wire.Dropped
 		}
 		h.mu.Unlock()
 		close(h.ended)
@@ -185,21 +187,21 @@ func (h *hop) end() {
 	})
 }
 
-func (h *hop) sentRequest() *wire.Message { return h.sent.fill(*h.request, cassette.HungUp) }
+func (h *hop) sentRequest() *wire.Message { return h.sent.fill(*h.request, wire.HungUp) }
 
 // messages is the hop as far as it has come.
 func (h *hop) messages() wire.Hop {
 	h.mu.Lock()
-	reply, reason := h.reply, cmp.Or(h.reason, cassette.NotKept)
+	reply, reason := h.reply, cmp.Or(h.reason, wire.NotKept)
 	h.mu.Unlock()
 	request := h.sentRequest()
 	if reply == nil {
-		return wire.Hop{Request: request, Response: &wire.Message{Broken: reason}}
+		return wire.Hop{Request: request, Response: &wire.Message{Broken: wire.Break{Cause: reason}}}
 	}
 	reply = h.received.fill(*reply, reason)
 	// Clients hang up as soon as they have the last event.
-	if reply.Broken != "" && wire.ReadReply(request.API(), reply.Body).Ending != wire.Cut {
-		reply.Broken = ""
+	if !reply.Broken.IsZero() && apis.Of(request).ReadReply(reply).Ending != wire.Cut {
+		reply.Broken = wire.Break{}
 	}
 	return wire.Hop{Request: request, Response: reply}
 }

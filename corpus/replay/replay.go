@@ -87,7 +87,8 @@ func part(out *strings.Builder, title string, then, now []string) {
 	fmt.Fprintf(out, "  %s\n", title)
 	counts := map[string]int{}
 	for _, line := range lines {
-		if counts[line.Sign]++; counts[line.Sign] <= maxLines {
+		counts[line.Sign]++
+		if counts[line.Sign] <= maxLines {
 			fmt.Fprintf(out, "    %s %s\n", line.Sign, line.Text)
 		}
 	}

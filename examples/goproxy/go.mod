@@ -2,13 +2,16 @@ module example.com/goproxy
 
 go 1.26.0
 
-require github.com/toolcert/toolcert v0.0.0
+require (
+	github.com/cucumber/godog v0.16.0
+	github.com/toolcert/toolcert v0.0.0
+)
 
 require (
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/cucumber/gherkin/go/v42 v42.0.0 // indirect
-	github.com/cucumber/godog v0.16.0 // indirect
 	github.com/cucumber/messages/go/v34 v34.2.0 // indirect
+	github.com/cucumber/tag-expressions/go/v7 v7.0.0 // indirect
 	github.com/fatih/color v1.19.0 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect

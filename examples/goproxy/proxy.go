@@ -16,6 +16,7 @@ func New(upstream, clientKey string) http.Handler {
 			http.Error(w, "wrong key", http.StatusUnauthorized)
 			return
 		}
+		w.Header().Set("Via", "1.1 goproxy")
 		translate.ServeHTTP(w, r)
 	})
 }

@@ -1,10 +1,14 @@
 package goproxy_test
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/cucumber/godog"
 
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/mockupstream"
@@ -26,6 +30,28 @@ func TestSecretsStayPrivate(t *testing.T) {
 	options.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
 		return goproxy.New(upstream, key)
 	}))
+}
+
+// A scenario of our own, with a step of our own. The baseline lists what is known to fail.
+func TestOwnScenarios(t *testing.T) {
+	options := features.Options{
+		Paths: []string{"testdata"}, Baseline: "testdata/baseline.txt",
+		Steps: func(steps *godog.ScenarioContext) {
+			steps.Step(`^the client reply has the header "([^"]+)"$`, replyHasHeader)
+		},
+	}
+	options.Run(t, translators.Handler("goproxy", func(upstream string) http.Handler {
+		return goproxy.New(upstream, "")
+	}))
+}
+
+func replyHasHeader(ctx context.Context, name string) error {
+	for _, exchange := range features.Exchanges(ctx) {
+		if exchange.ClientReply.Header.Get(name) == "" {
+			return fmt.Errorf("the reply has no %s header", name)
+		}
+	}
+	return nil
 }
 
 func TestProvidersRejectionReachesTheClient(t *testing.T) {

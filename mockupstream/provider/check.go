@@ -122,7 +122,8 @@ func (c Check) Summary() string {
 // Violation is one place where a request breaks one rule.
 type Violation struct {
 	Check Check
-	Path  string      // such as tools[3].function.name
+	At    wire.Ref
+	Path  string      // At for a reader, such as tools[3].function.name
 	Name  wire.ToolID // the tool or namespace concerned, as the request spells it
 	// Expected and Actual are one short line each, such as "at most 64 bytes"
 	// and "69 bytes: mcp__...".
@@ -135,9 +136,11 @@ type Violation struct {
 // place. A provider that rejects the request reports the first.
 func (p *Profile) Check(req *wire.Request) []Violation {
 	c := p.checker(req)
+	c.traits = req.API.Traits()
 	for _, d := range definitions {
 		for i := range p.Rules {
-			if c.rule = &p.Rules[i]; c.rule.covers(d.check, req.API) {
+			c.rule = &p.Rules[i]
+			if c.rule.covers(d.check, req.API) {
 				d.run(c)
 			}
 		}
@@ -149,6 +152,7 @@ func (p *Profile) Check(req *wire.Request) []Violation {
 type checker struct {
 	profile    *Profile
 	req        *wire.Request
+	traits     wire.Traits
 	tools      []*wire.Tool      // those that the model gets
 	namespaces []*wire.Namespace // those that the provider reads
 	rule       *Rule
@@ -182,9 +186,9 @@ func (c *checker) emptySet() set {
 	return c.scratch
 }
 
-// breach is a violation before it is put in the provider's words.
-type breach struct {
-	path             string
+// problem is a violation before it is put in the provider's words.
+type problem struct {
+	at               wire.Ref
 	tool             wire.ToolID
 	expected, actual string
 	// The rest fills the placeholders of the rule's message.
@@ -195,17 +199,26 @@ type breach struct {
 // Texts from a request are cut here: well past any name limit, yet short enough for a line.
 const maxQuoted = 200
 
-func (c *checker) report(b breach) {
-	rule := c.rule
+// reportProblems reports what the API's reader found wrong in some kinds of part.
+func (c *checker) reportProblems(parts ...wire.Part) {
+	for _, p := range c.req.Problems {
+		if slices.Contains(parts, p.At.Part) {
+			c.report(problem{at: p.At, tool: p.Tool, expected: p.Expected, actual: p.Actual})
+		}
+	}
+}
+
+func (c *checker) report(b problem) {
+	rule, path := c.rule, c.req.Spell(b.at)
 	b.actual = display.Line(display.Clip(b.actual, maxQuoted))
 	fill := func(template string) string {
 		return expand(template,
-			"{path}", b.path, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
+			"{path}", path, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
 			"{value}", display.Clip(b.value, maxQuoted), "{expected}", b.expected, "{actual}", b.actual,
 			"{count}", strconv.Itoa(b.count), "{limit}", strconv.Itoa(b.limit), "{item}", strconv.Itoa(b.item))
 	}
 	c.found = append(c.found, Violation{
-		Check: rule.Check, Path: b.path, Name: b.tool, Expected: b.expected, Actual: b.actual,
+		Check: rule.Check, At: b.at, Path: path, Name: b.tool, Expected: b.expected, Actual: b.actual,
 		Status: cmp.Or(rule.Status, 400),
 		Error: wire.Error{
 			Message: fill(cmp.Or(rule.Message, "Invalid '{path}': expected {expected}, but got {actual}.")),

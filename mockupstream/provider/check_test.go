@@ -11,7 +11,7 @@ import (
 )
 
 // examples returns the members of a request that breaks the rule, and of a near one that keeps it.
-func examples(rule provider.Rule, d dialect) (breaks, keeps string) {
+func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 	f, one := d.function("f"), tools(d.function("f"))
 	turn := func(id string) string { return d.items(user, d.call(id, "f"), d.result(id)) }
 	calls := func(n int) string {
@@ -78,11 +78,11 @@ func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 	}
 }
 
-func breakAndKeep(t *testing.T, p *provider.Profile, rule provider.Rule, d dialect) {
+func breakAndKeep(t *testing.T, p *provider.Profile, rule provider.Rule, d endpoint) {
 	alone := &provider.Profile{Rules: []provider.Rule{rule}}
 	breaks, keeps := examples(rule, d)
 	found := alone.Check(d.parse(t, breaks))
-	if applies := rule.API == "" || rule.API == wire.API(d); applies != (len(found) > 0) {
+	if applies := rule.API == "" || rule.API == d.api().Name(); applies != (len(found) > 0) {
 		t.Errorf("%s, %s on %s: %d violations in %.300s", p.Name, rule.Check, d, len(found), breaks)
 	}
 	for _, v := range found {
@@ -103,10 +103,10 @@ func placeholder(e wire.Error) bool {
 
 // verdict is a request and the violations in it, as "check path, check path".
 type verdict struct {
-	name    string
-	dialect dialect
-	members []string
-	want    string
+	name     string
+	endpoint endpoint
+	members  []string
+	want     string
 }
 
 func with(members ...string) []string { return members }
@@ -115,17 +115,17 @@ func expect(t *testing.T, profileName string, verdicts []verdict) {
 	t.Helper()
 	for _, v := range verdicts {
 		var got []string
-		for _, found := range profile(t, profileName).Check(v.dialect.parse(t, v.members...)) {
+		for _, found := range profile(t, profileName).Check(v.endpoint.parse(t, v.members...)) {
 			got = append(got, fmt.Sprint(found.Check, " ", found.Path))
 		}
 		if strings.Join(got, ", ") != v.want {
-			t.Errorf("%s, %s on %s:\n got %s\nwant %s", profileName, v.name, v.dialect, strings.Join(got, ", "), v.want)
+			t.Errorf("%s, %s on %s:\n got %s\nwant %s", profileName, v.name, v.endpoint, strings.Join(got, ", "), v.want)
 		}
 	}
 }
 
 func TestStrictRaisesNoFalseAlarm(t *testing.T) {
-	for _, d := range []dialect{chat, responses} {
+	for _, d := range []endpoint{chat, responses} {
 		expect(t, "strict", []verdict{
 			{"an empty tool list", d, with(tools(), `"parallel_tool_calls":true`, choice("null")), ""},
 			{"unknown members", d, with(`"client_metadata":{"tools":[{"type":"x"}]}`, `"tools":null`), ""},
@@ -139,7 +139,7 @@ func TestStrictRaisesNoFalseAlarm(t *testing.T) {
 }
 
 func TestCheckAllocatesLittle(t *testing.T) {
-	for _, d := range []dialect{chat, responses} {
+	for _, d := range []endpoint{chat, responses} {
 		history := numbered(50, func(id string) string { return d.call(id, "f") + "," + d.result(id) })
 		req := d.parse(t, tools(numbered(100, d.function)...), d.items(history...))
 		if allocations := testing.AllocsPerRun(10, func() { provider.Strict().Check(req) }); allocations > 12 {
@@ -155,8 +155,8 @@ func FuzzCheck(f *testing.F) {
 	}
 	f.Add("{" + tools(chat.withSchema(`{"anyOf":[{"$ref":"#/anyOf/0"},3],"properties":[]}`)) + "}")
 	f.Fuzz(func(t *testing.T, body string) {
-		for _, api := range []wire.API{wire.Chat, wire.Responses} {
-			req, err := wire.ParseRequest(api, body)
+		for _, api := range []wire.API{chat.api(), responses.api()} {
+			req, err := api.ReadRequest(&wire.Message{Body: body})
 			if err != nil {
 				return
 			}

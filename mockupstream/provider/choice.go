@@ -8,72 +8,29 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-const choiceKey = "tool_choice"
-
-// chosenPath is the JSON path of the object that names the choice's i-th tool.
-func (c *checker) chosenPath(i int) string {
-	switch choice := &c.req.Choice; {
-	case choice.Mode != wire.ChoiceAllowed:
-		return choiceKey
-	case choice.Dialect == wire.Chat:
-		return choiceKey + ".allowed_tools.tools[" + strconv.Itoa(i) + "]"
-	}
-	return choiceKey + ".tools[" + strconv.Itoa(i) + "]"
-}
-
-func (c *checker) chosenNamePath(i int) string {
-	if chosen := &c.req.Choice.Tools[i]; chosen.Wrapped {
-		return c.chosenPath(i) + "." + string(chosen.Kind) + ".name"
-	}
-	return c.chosenPath(i) + ".name"
-}
-
-// namespaceMember is the path of a namespace member in a call or a choice, or is empty.
-func namespaceMember(object string, kind wire.Kind) string {
-	switch {
-	case hasMember(object, "namespace"):
-		return ".namespace"
-	case kind == wire.KindFunction && hasMember(object, "function.namespace"):
-		return ".function.namespace"
-	case kind == wire.KindCustom && hasMember(object, "custom.namespace"):
-		return ".custom.namespace"
-	}
-	return ""
-}
-
 // choiceShape takes from the rule's lists the hosted tools that a choice may name.
 func (c *checker) choiceShape() {
 	choice := &c.req.Choice
-	refuse := func(expected string) { c.report(breach{path: choiceKey, expected: expected, actual: choice.Raw}) }
+	refuse := func(expected string) { c.report(problem{at: theChoice, expected: expected, actual: choice.Raw}) }
 	switch {
 	case choice.Mode == wire.ChoiceInvalid, choice.Mode == wire.ChoiceHosted && !c.rule.Permits(gjson.Get(choice.Raw, "type").Str):
 		refuse(`"auto", "none", "required" or ` + c.form(wire.KindFunction))
-	case choice.Mode == wire.ChoiceAllowed && choice.Dialect != c.req.API:
-		refuse("allowed_tools in the shape of this endpoint")
 	case choice.Mode == wire.ChoiceAllowed && choice.Inner != wire.ChoiceAuto && choice.Inner != wire.ChoiceRequired:
 		refuse(`allowed_tools with the mode "auto" or "required"`)
-	default:
-		for i := range choice.Tools {
-			c.chosenShape(i)
+	}
+	for i, chosen := range choice.Tools {
+		if !c.knows(chosen.Kind) || chosen.Kind.Named() && chosen.ID.Name == "" {
+			c.report(problem{at: choice.Ref(i), tool: chosen.ID, expected: c.form(wire.KindFunction), actual: chosen.Raw})
 		}
 	}
+	c.reportProblems(wire.PartChosen)
 }
 
-func (c *checker) chosenShape(i int) {
-	chosen := &c.req.Choice.Tools[i]
-	switch member := namespaceMember(chosen.Raw, chosen.Kind); {
-	case !c.knows(chosen.Kind):
-		c.report(breach{path: c.chosenPath(i), tool: chosen.ID, expected: c.form(wire.KindFunction), actual: chosen.Raw})
-	case c.misshapen(&wire.Tool{ID: chosen.ID, Kind: chosen.Kind, Wrapped: chosen.Wrapped, Raw: chosen.Raw}) != "":
-		c.report(breach{path: c.chosenPath(i), tool: chosen.ID, expected: c.form(chosen.Kind), actual: chosen.Raw})
-	case member != "":
-		c.report(breach{path: c.chosenPath(i) + member, tool: chosen.ID, expected: "no namespace in a tool choice", actual: chosen.Raw})
-	}
-}
+var theChoice = wire.Ref{Part: wire.PartChoice}
 
 func (c *checker) choiceNull() {
 	if c.req.Choice.Raw == "null" {
-		c.report(breach{path: choiceKey, expected: "a tool choice, or no such member", actual: "null"})
+		c.report(problem{at: theChoice, expected: "a tool choice, or no such member", actual: "null"})
 	}
 }
 
@@ -86,7 +43,7 @@ func (c *checker) refusedMode() bool {
 
 func (c *checker) choiceWithoutTools() {
 	if c.declaresNothing() && c.refusedMode() {
-		c.report(breach{path: choiceKey, expected: "no tool choice without tools", actual: c.req.Choice.Raw + " and no tools"})
+		c.report(problem{at: theChoice, expected: "no tool choice without tools", actual: c.req.Choice.Raw + " and no tools"})
 	}
 }
 
@@ -96,7 +53,7 @@ func (c *checker) choiceUnsupported() {
 		if mode == wire.ChoiceNamed {
 			word = "specified"
 		}
-		c.report(breach{path: choiceKey, value: word, expected: c.rule.permitted("a choice"), actual: c.req.Choice.Raw})
+		c.report(problem{at: theChoice, value: word, expected: c.rule.permitted("a choice"), actual: c.req.Choice.Raw})
 	}
 }
 
@@ -113,8 +70,8 @@ func (c *checker) choiceUndeclared() {
 	}
 	for i, chosen := range c.req.Choice.Tools {
 		// A namespace member is a fault of shape, and reported as one.
-		if named(chosen.Kind) && chosen.ID.Namespace == "" && !offered.has(scopes[chosen.Kind], chosen.ID.Name) {
-			c.report(breach{path: c.chosenNamePath(i), tool: chosen.ID, expected: "the name of a flat " + string(chosen.Kind) + " tool that the request offers", actual: strconv.Quote(chosen.ID.Name)})
+		if chosen.Kind.Named() && chosen.ID.Name != "" && chosen.ID.Namespace == "" && !offered.has(scopes[chosen.Kind], chosen.ID.Name) {
+			c.report(problem{at: c.req.Choice.Ref(i).With(wire.DetailName), tool: chosen.ID, expected: "the name of a flat " + string(chosen.Kind) + " tool that the request offers", actual: strconv.Quote(chosen.ID.Name)})
 		}
 	}
 }

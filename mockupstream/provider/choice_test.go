@@ -12,8 +12,8 @@ func TestChoices(t *testing.T) {
 		return choice(`{"type":"allowed_tools","mode":"` + mode + `",` + tools(entry) + `}`)
 	}
 	expect(t, "strict", []verdict{
-		{"the other dialect", chat, with(chatTools, choice(f)), "choice-shape tool_choice"},
-		{"the other dialect", responses, with(flatTools, choice(chat.function("f"))), "choice-shape tool_choice"},
+		{"the other endpoint", chat, with(chatTools, choice(f)), "choice-shape tool_choice"},
+		{"the other endpoint", responses, with(flatTools, choice(chat.function("f"))), "choice-shape tool_choice"},
 		{"a namespace", chat, with(chatTools, choice(`{"type":"function","function":{"name":"f","namespace":"ns"}}`)), "choice-shape tool_choice.function.namespace"},
 		{"a namespace", responses, with(tools(namespace("ns", f)), choice(`{"type":"function","name":"f","namespace":"ns"}`)), "choice-shape tool_choice.namespace"},
 		{"a bare child", responses, with(tools(namespace("ns", f)), choice(f)), "choice-undeclared tool_choice.name"},
@@ -25,8 +25,8 @@ func TestChoices(t *testing.T) {
 		{"no tools", responses, with(choice(f)), "choice-without-tools tool_choice"},
 		{"a set", chat, with(chatTools, chatSet(chat.function("f"))), ""},
 		{"a set", responses, with(flatTools, flatSet("required", f)), ""},
-		{"a set in the other dialect", chat, with(chatTools, flatSet("auto", f)), "choice-shape tool_choice"},
-		{"an entry in the other dialect", chat, with(chatTools, chatSet(f)), "choice-shape tool_choice.allowed_tools.tools[0]"},
+		{"a set in the other endpoint", chat, with(chatTools, flatSet("auto", f)), "choice-shape tool_choice"},
+		{"an entry in the other endpoint", chat, with(chatTools, chatSet(f)), "choice-shape tool_choice.allowed_tools.tools[0]"},
 		{"a set without a mode", responses, with(flatTools, flatSet("", f)), "choice-shape tool_choice"},
 		{"an undeclared entry", responses, with(flatTools, flatSet("auto", responses.function("g"))), "choice-undeclared tool_choice.tools[0].name"},
 	})

@@ -7,21 +7,24 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
-// dialect writes the pieces of a request for one endpoint.
-type dialect wire.API
+// endpoint writes the pieces of a request for one endpoint.
+type endpoint string
+
+func (d endpoint) api() wire.API { return apis.OfStyle(wire.Style(d)) }
 
 const (
-	chat      = dialect(wire.Chat)
-	responses = dialect(wire.Responses)
+	chat      endpoint = "chat"
+	responses endpoint = "responses"
 
 	user = `{"role":"user","content":"hi"}`
 	// An id that every provider takes.
 	id = "abc123XYZ"
 )
 
-func (d dialect) wrap(kind, members string) string {
+func (d endpoint) wrap(kind, members string) string {
 	if d == chat {
 		return fmt.Sprintf(`{"type":%q,%[1]q:{%s}}`, kind, members)
 	}
@@ -29,13 +32,15 @@ func (d dialect) wrap(kind, members string) string {
 }
 
 // function is a tool, and also a choice of that tool.
-func (d dialect) function(name string) string { return d.wrap("function", `"name":`+wire.Encode(name)) }
+func (d endpoint) function(name string) string {
+	return d.wrap("function", `"name":`+wire.Encode(name))
+}
 
-func (d dialect) withSchema(schema string) string {
+func (d endpoint) withSchema(schema string) string {
 	return d.wrap("function", `"name":"f","parameters":`+schema)
 }
 
-func (d dialect) call(id, name string) string {
+func (d endpoint) call(id, name string) string {
 	if d == chat {
 		return `{"role":"assistant","tool_calls":[` + chatCall(id, name) + `]}`
 	}
@@ -46,15 +51,15 @@ func chatCall(id, name string) string {
 	return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":"{}"}}`, id, name)
 }
 
-func (d dialect) result(id string) string {
+func (d endpoint) result(id string) string {
 	if d == chat {
 		return fmt.Sprintf(`{"role":"tool","tool_call_id":%q,"content":"ok"}`, id)
 	}
 	return fmt.Sprintf(`{"type":"function_call_output","call_id":%q,"output":"ok"}`, id)
 }
 
-func (d dialect) items(items ...string) string {
-	return `"` + (&wire.Request{API: wire.API(d)}).ItemsKey() + `":[` + strings.Join(items, ",") + `]`
+func (d endpoint) items(items ...string) string {
+	return `"` + d.api().Path(wire.Ref{Part: wire.PartItems}).String() + `":[` + strings.Join(items, ",") + `]`
 }
 
 func tools(entries ...string) string { return `"tools":[` + strings.Join(entries, ",") + `]` }
@@ -79,9 +84,9 @@ func numbered(n int, entry func(name string) string) []string {
 
 func letters(n int) string { return strings.Repeat("a", n) }
 
-func (d dialect) parse(t testing.TB, members ...string) *wire.Request {
+func (d endpoint) parse(t testing.TB, members ...string) *wire.Request {
 	t.Helper()
-	req, err := wire.ParseRequest(wire.API(d), "{"+strings.Join(members, ",")+"}")
+	req, err := d.api().ReadRequest(&wire.Message{Body: "{" + strings.Join(members, ",") + "}"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,66 +8,38 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // itemShape takes the roles from the rule's lists.
 func (c *checker) itemShape() {
-	calls := c.req.Calls
-	for i := range c.req.Items {
-		own := 0
-		for own < len(calls) && calls[own].Item == i {
-			own++
+	for i, item := range c.req.Items {
+		if !c.rule.Permits(item.Role) {
+			c.report(problem{at: wire.ItemRef(i).Member("role"), expected: c.rule.permitted("a role"), actual: strconv.Quote(item.Role)})
 		}
-		switch item := &c.req.Items[i]; {
-		case !c.rule.Permits(item.Role):
-			c.report(breach{path: c.req.ItemPath(i) + ".role", expected: c.rule.permitted("a role"), actual: strconv.Quote(item.Role)})
-		case item.Content == "" && needsContent(item, own > 0):
-			c.report(breach{path: c.req.ItemPath(i) + ".content", expected: "content, or in an assistant message tool_calls", actual: "neither, with the role " + item.Role})
-		}
-		for j := range calls[:own] {
-			if call := &calls[j]; strings.Contains(call.Raw, `"namespace"`) {
-				if member := namespaceMember(call.Raw, call.Kind); member != "" {
-					c.report(breach{path: c.req.CallPath(call) + member, tool: call.Tool, expected: "no namespace in a Chat Completions call", actual: "a namespace member"})
-				}
-			}
-		}
-		calls = calls[own:]
 	}
-}
-
-func needsContent(message *wire.Item, hasCalls bool) bool {
-	if message.Role != "assistant" {
-		return message.Role != "function"
-	}
-	return !hasCalls && !hasMember(message.Raw, "function_call") && !hasMember(message.Raw, "refusal") && !hasMember(message.Raw, "audio")
+	c.reportProblems(wire.PartItem, wire.PartCall)
 }
 
 func (c *checker) callShape() {
 	for i := range c.req.Calls {
 		call := &c.req.Calls[i]
-		key := "arguments"
-		if call.Kind == wire.KindCustom {
-			key = "input"
+		refuse := func(detail wire.Detail, expected, actual string) {
+			c.report(problem{at: call.Ref().With(detail), tool: call.Tool, expected: expected, actual: actual})
 		}
-		if c.req.API == wire.Chat {
-			key = string(call.Kind) + "." + key
-		}
-		refuse := func(path, expected, actual string) {
-			c.report(breach{path: path, tool: call.Tool, expected: expected, actual: actual})
-		}
-		switch payload := gjson.Get(call.Raw, key); {
-		case !payload.Exists():
-			refuse(c.req.CallPath(call)+"."+key, "this member", "none")
+		switch payload := call.RawPayload; {
+		case payload == "":
+			refuse(wire.DetailPayload, "this member", "none")
 		case call.Kind == wire.KindSearch:
-			if !payload.IsObject() {
-				refuse(c.req.CallPath(call)+"."+key, "an object", payload.Raw)
+			if payload[0] != '{' {
+				refuse(wire.DetailPayload, "an object", payload)
 			}
-		case payload.Type != gjson.String:
-			refuse(c.req.CallPath(call)+"."+key, "a string", payload.Raw)
+		case payload[0] != '"':
+			refuse(wire.DetailPayload, "a string", payload)
 		case call.CallID == "":
-			refuse(c.callIDPath(call), "a call id", "none")
+			refuse(wire.DetailCallID, "a call id", "none")
 		case call.Tool.Name == "":
-			refuse(c.req.CallNamePath(call), "a name", "none")
+			refuse(wire.DetailName, "a name", "none")
 		}
 	}
 }
@@ -75,16 +47,16 @@ func (c *checker) callShape() {
 func (c *checker) itemIDPrefix() {
 	for i := range c.req.Items {
 		item := &c.req.Items[i]
-		if prefix := strings.TrimSuffix(wire.ItemIDPrefix(item.Type), "_"); item.ID != "" && !c.rule.Permits(item.Type) && !strings.HasPrefix(item.ID, prefix) {
-			c.report(breach{path: c.req.ItemPath(i) + ".id", value: item.ID, expected: "an ID that begins with '" + prefix + "'", actual: item.ID})
+		if prefix := strings.TrimSuffix(responses.ItemIDPrefix(item.Type), "_"); item.ID != "" && !c.rule.Permits(item.Type) && !strings.HasPrefix(item.ID, prefix) {
+			c.report(problem{at: wire.ItemRef(i).Member("id"), value: item.ID, expected: "an ID that begins with '" + prefix + "'", actual: item.ID})
 		}
 	}
 }
 
 func (c *checker) callCount() {
-	for i := range c.req.Calls {
-		if call := &c.req.Calls[i]; i+1 == len(c.req.Calls) || c.req.Calls[i+1].Item != call.Item {
-			c.atMost(call.Index+1, "calls", func() string { return c.req.ItemPath(call.Item) + ".tool_calls" })
+	for i, call := range c.req.Calls {
+		if i+1 == len(c.req.Calls) || c.req.Calls[i+1].Item != call.Item {
+			c.atMost(call.Index+1, "calls", wire.ItemRef(call.Item).With(wire.DetailCalls))
 		}
 	}
 }
@@ -102,29 +74,28 @@ func (c *checker) callNamespace() {
 	for i := range c.req.Calls {
 		call := &c.req.Calls[i]
 		if name := call.Tool.Name; call.Kind == wire.KindFunction && call.Tool.Namespace == "" && declared.has(child, name) && !declared.has(flat, name) {
-			c.report(breach{path: c.req.CallPath(call) + ".namespace", tool: call.Tool, expected: "the namespace of " + name, actual: "none"})
+			c.report(problem{at: call.Ref().Member("namespace"), tool: call.Tool, expected: "the namespace of " + name, actual: "none"})
 		}
 	}
 }
 
-// reasoningReplay looks only at the current turn: providers let older reasoning go.
+// reasoningReplay looks only at the current turn: providers let older reasoning go. The rule's
+// field says where the reasoning stands in the calls' message. Without one, it is an item of its own.
 func (c *checker) reasoningReplay() {
 	turn := len(c.req.Items)
 	for turn > 0 && c.req.Items[turn-1].Role != "user" {
 		turn--
 	}
-	first := slices.IndexFunc(c.req.Calls, func(call wire.Call) bool { return call.Item >= turn })
-	if first < 0 {
-		return
-	}
-	for i := first; i < len(c.req.Calls); i++ {
+	for i := range c.req.Calls {
 		call := &c.req.Calls[i]
-		if c.req.API == wire.Responses && !c.followsReasoning(call.Item) {
-			c.report(breach{path: c.req.CallPath(call), tool: call.Tool, item: call.Item, expected: "a reasoning item with reasoning_text before the calls", actual: "none"})
-		}
-		if call.Index == 0 && gjson.Get(c.req.Items[call.Item].Raw, c.rule.Field).Type != gjson.String {
-			path := c.req.ItemPath(call.Item) + "." + strings.Replace(c.rule.Field, ".0.", "[0].", 1)
-			c.report(breach{path: path, tool: call.Tool, item: call.Item, expected: "what the provider sent with these calls", actual: "none"})
+		switch {
+		case call.Item < turn || call.Index > 0:
+		case c.rule.Field == "" && !c.followsReasoning(call.Item):
+			c.report(problem{at: call.Ref(), tool: call.Tool, item: call.Item, expected: "a reasoning item with reasoning_text before the calls", actual: "none"})
+		case c.rule.Field != "" && gjson.Get(c.req.Items[call.Item].Raw, c.rule.Field).Type != gjson.String:
+			at := wire.ItemRef(call.Item)
+			at.Below = wire.Path(c.rule.Field)
+			c.report(problem{at: at, tool: call.Tool, item: call.Item, expected: "what the provider sent with these calls", actual: "none"})
 		}
 	}
 }

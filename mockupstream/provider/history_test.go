@@ -9,7 +9,7 @@ func TestChatMessages(t *testing.T) {
 	namespaced := strings.Replace(chat.call(id, "f"), `"name"`, `"namespace":"ns","name"`, 1)
 	expect(t, "strict", []verdict{
 		{"an item taken for a message", chat, with(chat.items(additional())), "item-shape messages[0].content"},
-		{"no role", chat, with(chat.items(responses.call(id, "f"))), "item-shape messages[0].role"},
+		{"no role", chat, with(chat.items(responses.call(id, "f"))), "item-shape messages[0].role, item-shape messages[0].content"},
 		{"an empty assistant", chat, with(chat.items(`{"role":"assistant","content":null,"tool_calls":[]}`)), "item-shape messages[0].content"},
 		{"empty text and a refusal", chat, with(chat.items(`{"role":"assistant","content":""}`, `{"role":"assistant","refusal":"no"}`)), ""},
 		{"a namespace on a call", chat, with(chat.items(namespaced, chat.result(id))), "item-shape messages[0].tool_calls[0].function.namespace"},

@@ -54,8 +54,7 @@ type Profile struct {
 
 // Habits is how a provider sends every reply.
 type Habits struct {
-	// Shapes holds values of mockupstream.Shape.
-	Shapes []string
+	Shapes []wire.Shape
 	// Reasoning says that reasoning comes before any call.
 	Reasoning bool
 	// ThoughtSignature says that the first Chat call has one in its extra_content.
@@ -146,6 +145,11 @@ func (p *Profile) Rule(check Check, api wire.API) (Rule, bool) {
 		}
 	}
 	return Rule{}, false
+}
+
+// Has reports whether the profile has a rule for the check, in any API.
+func (p *Profile) Has(check Check) bool {
+	return slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Check == check })
 }
 
 // Rejection is the body of an error reply, in the provider's envelope.

@@ -8,13 +8,14 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 func TestProfilesAreComplete(t *testing.T) {
 	date := regexp.MustCompile(`^(20\d\d-\d\d(-\d\d)?|undated)$`)
 	used := map[provider.Check]bool{}
 	for _, p := range provider.All() {
-		unknownStyle := func(s wire.Style) bool { return !slices.Contains(wire.Styles(), s) }
+		unknownStyle := func(s wire.Style) bool { return !slices.Contains(apis.Styles(), s) }
 		if p.Summary == "" || len(p.Styles) == 0 || slices.ContainsFunc(p.Styles, unknownStyle) {
 			t.Errorf("%s: summary %q, styles %v", p.Name, p.Summary, p.Styles)
 		}
@@ -23,7 +24,7 @@ func TestProfilesAreComplete(t *testing.T) {
 		}
 		for _, rule := range p.Rules {
 			used[rule.Check] = true
-			if rule.Check.Summary() == "" || rule.Source == "" || !date.MatchString(rule.Date) || !slices.Contains([]wire.API{"", wire.Chat, wire.Responses}, rule.API) {
+			if rule.Check.Summary() == "" || rule.Source == "" || !date.MatchString(rule.Date) || !slices.Contains([]string{"", string(chat), string(responses)}, rule.API) {
 				t.Errorf("%s: incomplete rule %+v", p.Name, rule)
 			}
 		}
@@ -48,9 +49,9 @@ func TestNamed(t *testing.T) {
 
 func TestRule(t *testing.T) {
 	openai := profile(t, "openai")
-	onChat, _ := openai.Rule(provider.NameLength, wire.Chat)
-	onResponses, _ := openai.Rule(provider.NameLength, wire.Responses)
-	if _, counted := openai.Rule(provider.ToolCount, wire.Responses); onChat.Limit != 64 || onResponses.Limit != 128 || counted {
+	onChat, _ := openai.Rule(provider.NameLength, chat.api())
+	onResponses, _ := openai.Rule(provider.NameLength, responses.api())
+	if _, counted := openai.Rule(provider.ToolCount, responses.api()); onChat.Limit != 64 || onResponses.Limit != 128 || counted {
 		t.Errorf("limits %d and %d, tools counted on Responses: %v", onChat.Limit, onResponses.Limit, counted)
 	}
 }
@@ -59,11 +60,11 @@ func TestRejectionsAreWordedAsReported(t *testing.T) {
 	long := tools(chat.function(letters(69)))
 	repeated := tools(namespace("ns", responses.function("a"))) + "," + responses.items(additional(namespace("ns", responses.function("a"))))
 	for _, c := range []struct {
-		profile string
-		dialect dialect
-		request string
-		status  int
-		body    string
+		profile  string
+		endpoint endpoint
+		request  string
+		status   int
+		body     string
 	}{
 		{"strict", chat, long, 400, `{"error":{"message":"Invalid 'tools[0].function.name': string too long. Expected a string with maximum length 64, but got a string with length 69 instead.","type":"invalid_request_error","param":"tools[0].function.name","code":"string_above_max_length"}}`},
 		{"deepseek", responses, repeated, 400, `{"error":{"message":"Duplicate namespace name 'ns' in input[0].tools[0]. Namespace names must be unique.","type":"invalid_request_error","param":null,"code":"invalid_request_error"}}`},
@@ -79,7 +80,7 @@ func TestRejectionsAreWordedAsReported(t *testing.T) {
 		{"xai", chat, tools(chat.function(`{code}"{path}`), chat.function(`{code}"{path}`)), 400, `{"code":"invalid-argument","error":"Duplicate function definition provided: {code}\"{path}"}`},
 	} {
 		p := profile(t, c.profile)
-		found := p.Check(c.dialect.parse(t, c.request))
+		found := p.Check(c.endpoint.parse(t, c.request))
 		if len(found) == 0 {
 			t.Errorf("%s accepts %s", c.profile, c.request)
 		} else if body := p.Rejection(found[0].Status, found[0].Error); found[0].Status != c.status || body != c.body {

@@ -12,8 +12,8 @@ const UsualNameLimit = 64
 // Rule is a check with one provider's limits and wording.
 type Rule struct {
 	Check Check
-	// API is the endpoint that has the rule. Empty is both.
-	API wire.API
+	// API names the API that has the rule. Empty is every one.
+	API string
 	// Source is where the rule was seen, and Date is when: YYYY-MM, YYYY-MM-DD or "undated".
 	Source, Date string
 
@@ -31,7 +31,7 @@ type Rule struct {
 	Field string
 	// Joined says that a name inside a namespace is measured as namespace__name.
 	Joined bool
-	// Adjacent says that, on Responses too, no message or reasoning may stand
+	// Adjacent says that, in any API, no message or reasoning may stand
 	// between a call and its result.
 	Adjacent bool
 	// Unions says that a schema's root needs no type unless it is a union with
@@ -47,7 +47,7 @@ type Rule struct {
 }
 
 func (r *Rule) covers(check Check, api wire.API) bool {
-	return r.Check == check && (r.API == "" || r.API == api)
+	return r.Check == check && (r.API == "" || r.API == api.Name())
 }
 
 // Permits reports whether a word is not in Deny and, if there is an Allow list, in it.

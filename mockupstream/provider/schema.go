@@ -2,14 +2,12 @@ package provider
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -20,7 +18,7 @@ func (c *checker) eachSchema(expected string, fault func(schema string) string) 
 			continue
 		}
 		if actual := fault(tool.Schema); actual != "" {
-			c.report(breach{path: strings.TrimSuffix(tool.NamePath(), "name") + "parameters", tool: tool.ID, expected: expected, actual: actual})
+			c.report(problem{at: tool.Ref().With(wire.DetailSchema), tool: tool.ID, expected: expected, actual: actual})
 		}
 	}
 }
@@ -33,9 +31,9 @@ func (c *checker) schemaRoot() {
 		case kind.Exists() || !c.rule.Unions:
 			return "type: " + cmp.Or(kind.Raw, "null")
 		}
-		root := parseTree(schema)
-		for _, branch := range slices.Concat(root.get("oneOf").children, root.get("anyOf").children) {
-			if branch.get("type").text != "object" && root.target(branch).get("type").text != "object" {
+		root := jsonschema.Parse(schema)
+		for _, branch := range slices.Concat(root.Get("oneOf").Children(), root.Get("anyOf").Children()) {
+			if branch.Get("type").Text() != "object" && branch.Target().Get("type").Text() != "object" {
 				return "a union with a branch that is not an object"
 			}
 		}
@@ -45,113 +43,25 @@ func (c *checker) schemaRoot() {
 
 func (c *checker) schemaRecursive() {
 	c.eachSchema("a schema without a cycle", func(schema string) string {
-		return findReference(schema, "a cycle through ", func(_, target *node) bool { return target.open })
+		return findReference(schema, "a cycle through ", func(_ *jsonschema.Node, closesCycle bool) bool { return closesCycle })
 	})
 }
 
 func (c *checker) schemaRefType() {
 	c.eachSchema("no type beside a $ref", func(schema string) string {
-		return findReference(schema, "a type beside ", func(from, _ *node) bool { return from.get("type") != absent })
+		return findReference(schema, "a type beside ", func(from *jsonschema.Node, _ bool) bool { return from.Get("type") != nil })
 	})
 }
 
 // findReference describes the first reference in use for which matches holds, or is empty.
-func findReference(schema, description string, matches func(from, target *node) bool) string {
+func findReference(schema, description string, matches func(from *jsonschema.Node, closesCycle bool) bool) (found string) {
 	if !strings.Contains(schema, "$ref") {
 		return ""
 	}
-	root, found := parseTree(schema), ""
-	var visit func(n *node)
-	visit = func(n *node) {
-		if n == absent || n.visited || found != "" {
-			return
+	jsonschema.Parse(schema).Walk(func(n *jsonschema.Node, closesCycle bool) {
+		if ref := n.Get("$ref").Text(); found == "" && ref != "" && matches(n, closesCycle) {
+			found = description + "$ref " + ref
 		}
-		n.visited, n.open = true, true
-		if ref := n.get("$ref").text; ref != "" {
-			target := root.target(n)
-			if matches(n, target) {
-				found = description + "$ref " + ref
-			}
-			visit(target)
-		}
-		for _, sub := range n.subschemas() {
-			visit(sub)
-		}
-		n.open = false
-	}
-	visit(root)
+	})
 	return found
-}
-
-// node is a JSON value. A tree of them is walked in linear time, which raw JSON is not.
-type node struct {
-	key, text string
-	children  []*node
-	byKey     map[string]*node
-	list      bool
-	visited   bool
-	open      bool // the walk is inside it
-}
-
-// absent stands for a member that is not there. It is never written to.
-var absent = new(node)
-
-func parseTree(text string) *node {
-	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return parseNode(decoder)
-}
-
-// parseNode ignores errors: the request has been validated.
-func parseNode(decoder *jsontext.Decoder) *node {
-	token, _ := decoder.ReadToken()
-	n := &node{list: token.Kind() == '['}
-	if token.Kind() == '"' {
-		n.text = token.String()
-	}
-	if !n.list && token.Kind() != '{' {
-		return n
-	}
-	n.byKey = map[string]*node{}
-	for next := decoder.PeekKind(); next != '}' && next != ']' && next != 0; next = decoder.PeekKind() {
-		key := strconv.Itoa(len(n.children))
-		if !n.list {
-			key = parseNode(decoder).text
-		}
-		child := parseNode(decoder)
-		child.key, n.byKey[key], n.children = key, child, append(n.children, child)
-	}
-	_, _ = decoder.ReadToken()
-	return n
-}
-
-func (n *node) get(key string) *node { return cmp.Or(n.byKey[key], absent) }
-
-// target is what the $ref of from points to inside n.
-func (n *node) target(from *node) *node {
-	ref, err := url.Parse(from.get("$ref").text)
-	if err != nil || !strings.HasPrefix(from.get("$ref").text, "#") {
-		return absent
-	}
-	if ref.Fragment == "" {
-		return n
-	}
-	for key := range jsontext.Pointer(ref.Fragment).Tokens() {
-		n = n.get(key)
-	}
-	return n
-}
-
-// subschemas leaves out data, and definitions, which count only where they are used.
-func (n *node) subschemas() []*node {
-	var subschemas []*node
-	for _, child := range n.children {
-		switch child.key {
-		case "$defs", "definitions", "const", "default", "enum", "examples":
-		case "properties", "patternProperties", "dependentSchemas":
-			subschemas = append(subschemas, child.children...)
-		default:
-			subschemas = append(subschemas, child)
-		}
-	}
-	return subschemas
 }

@@ -28,7 +28,7 @@ func (p *Profile) checker(req *wire.Request) *checker {
 	c := &checker{profile: p, req: req, tools: make([]*wire.Tool, 0, len(req.Tools))}
 	offer := func(tools []wire.Tool) {
 		for i := range tools {
-			if c.knows(tools[i].Kind) && c.misshapen(&tools[i]) == "" {
+			if c.knows(tools[i].Kind) && tools[i].Malformed == "" {
 				c.tools = append(c.tools, &tools[i])
 			}
 		}
@@ -37,7 +37,8 @@ func (p *Profile) checker(req *wire.Request) *checker {
 	for i := range req.Namespaces {
 		ns := &req.Namespaces[i]
 		offer(req.Tools[next:ns.First])
-		if next = ns.End; ns.Malformed == "" && c.readsNamespaces() {
+		next = ns.End
+		if ns.Malformed == "" && c.readsNamespaces() {
 			c.namespaces = append(c.namespaces, ns)
 			offer(req.Children(ns))
 		}
@@ -60,48 +61,23 @@ func (c *checker) readsNamespaces() bool {
 	return !c.profile.IgnoresNamespaces && c.knows(wire.KindNamespace)
 }
 
-// named reports whether tools of this kind have a name of their own.
-func named(kind wire.Kind) bool { return kind == wire.KindFunction || kind == wire.KindCustom }
-
-// misshapen says what is wrong with a tool's shape, or is empty.
-func (c *checker) misshapen(tool *wire.Tool) string {
-	chat := c.req.API == wire.Chat
-	switch {
-	case !named(tool.Kind):
-	case chat && (!tool.Wrapped || tool.Kind == wire.KindCustom && !gjson.Get(tool.Raw, "custom").IsObject()):
-		return "a tool without a " + strconv.Quote(string(tool.Kind)) + " object"
-	case !chat && tool.Wrapped:
-		return "a tool in the shape of Chat Completions"
-	case tool.ID.Name == "":
-		return "a tool without a name"
-	}
-	return ""
-}
-
 // form is how the endpoint spells a tool or a choice of this kind.
-func (c *checker) form(kind wire.Kind) string {
-	if c.req.API == wire.Chat {
-		return fmt.Sprintf(`{"type":%q,%[1]q:{"name":...}}`, kind)
-	}
-	return fmt.Sprintf(`{"type":%q,"name":...}`, kind)
-}
+func (c *checker) form(kind wire.Kind) string { return fmt.Sprintf(c.traits.ToolForm, kind) }
 
 func (c *checker) toolType() {
-	check := func(kind wire.Kind, id wire.ToolID, at wire.Place) {
-		if !c.rule.Permits(string(kind)) {
-			c.report(breach{path: at.Path() + ".type", tool: id, value: string(kind), expected: c.rule.permitted("a tool type"), actual: "the type " + strconv.Quote(string(kind))})
+	check := func(at wire.Ref, id wire.ToolID) {
+		kind := string(at.Kind)
+		if !c.rule.Permits(kind) && (at.Kind != wire.KindNamespace || !c.profile.IgnoresNamespaces) {
+			c.report(problem{at: at.Member("type"), tool: id, value: kind, expected: c.rule.permitted("a tool type"), actual: "the type " + strconv.Quote(kind)})
 		}
 	}
 	for i := range c.req.Tools {
 		if tool := &c.req.Tools[i]; tool.At.Child == wire.None {
-			check(tool.Kind, tool.ID, tool.At)
+			check(tool.Ref(), tool.ID)
 		}
 	}
-	if !c.profile.IgnoresNamespaces {
-		for i := range c.req.Namespaces {
-			ns := &c.req.Namespaces[i]
-			check(wire.KindNamespace, wire.ToolID{Namespace: ns.Name}, ns.At)
-		}
+	for _, ns := range c.req.Namespaces {
+		check(ns.Ref(), wire.ToolID{Namespace: ns.Name})
 	}
 }
 
@@ -119,37 +95,26 @@ func (r *Rule) permitted(what string) string {
 
 func (c *checker) toolShape() {
 	if list := c.req.Field("tools"); list.Type != gjson.Null && !list.IsArray() {
-		c.report(breach{path: "tools", expected: "a list", actual: list.Raw})
-	}
-	check := func(tool *wire.Tool) {
-		if problem := c.misshapen(tool); problem != "" {
-			c.report(breach{path: tool.At.Path(), tool: tool.ID, expected: c.form(tool.Kind), actual: problem})
-		}
+		c.report(problem{at: theTools, expected: "a list", actual: list.Raw})
 	}
 	for i := range c.req.Tools {
-		if tool := &c.req.Tools[i]; tool.At.Child == wire.None {
-			check(tool)
+		if tool := &c.req.Tools[i]; tool.Malformed != "" && tool.At.Child == wire.None {
+			c.report(problem{at: tool.Ref(), tool: tool.ID, expected: c.form(tool.Kind), actual: tool.Malformed})
 		}
 	}
-	if !c.readsNamespaces() {
-		return
-	}
-	for i := range c.req.Namespaces {
-		ns := &c.req.Namespaces[i]
-		if ns.Malformed != "" {
-			c.report(breach{path: ns.At.Path(), tool: wire.ToolID{Namespace: ns.Name}, expected: "a namespace with a name and a list of function or custom tools", actual: "a malformed one: " + ns.Malformed})
-			continue
-		}
-		for child := ns.First; child < ns.End; child++ {
-			check(&c.req.Tools[child])
+	for _, ns := range c.req.Namespaces {
+		if ns.Malformed != "" && c.readsNamespaces() {
+			c.report(problem{at: ns.Ref(), tool: wire.ToolID{Namespace: ns.Name}, expected: "a namespace with a name and a list of function or custom tools", actual: "a malformed one: " + ns.Malformed})
 		}
 	}
 }
 
+var theTools = wire.Ref{Part: wire.PartTools}
+
 func (c *checker) toolField() {
 	for _, tool := range c.tools {
 		if !c.rule.Permits(string(tool.Kind)) && hasMember(tool.Raw, c.rule.Field) {
-			c.report(breach{path: tool.At.Path() + "." + c.rule.Field, tool: tool.ID, expected: "this member only on " + c.rule.permitted("a tool type"), actual: "it on " + string(tool.Kind)})
+			c.report(problem{at: tool.Ref().Member(c.rule.Field), tool: tool.ID, expected: "this member only on " + c.rule.permitted("a tool type"), actual: "it on " + string(tool.Kind)})
 		}
 	}
 }
@@ -161,7 +126,7 @@ func (c *checker) duplicateNamespace() {
 	seen := c.emptySet()
 	for _, ns := range c.namespaces {
 		if !seen.add(0, ns.Name) {
-			c.report(breach{path: ns.At.Path(), tool: wire.ToolID{Namespace: ns.Name}, expected: "each namespace once", actual: "a repeat of " + ns.Name})
+			c.report(problem{at: ns.Ref(), tool: wire.ToolID{Namespace: ns.Name}, expected: "each namespace once", actual: "a repeat of " + ns.Name})
 		}
 	}
 }
@@ -178,8 +143,8 @@ func (c *checker) duplicateTool() {
 			}
 			scope = occurrence
 		}
-		if named(tool.Kind) && !seen.add(scope, tool.ID.Name) {
-			c.report(breach{path: tool.NamePath(), tool: tool.ID, expected: "each tool name once", actual: "a repeat of " + tool.ID.Name})
+		if tool.Kind.Named() && !seen.add(scope, tool.ID.Name) {
+			c.report(problem{at: tool.Ref().With(wire.DetailName), tool: tool.ID, expected: "each tool name once", actual: "a repeat of " + tool.ID.Name})
 		}
 	}
 }
@@ -187,7 +152,7 @@ func (c *checker) duplicateTool() {
 func (c *checker) reservedNamespace() {
 	for _, ns := range c.namespaces {
 		if !c.rule.Permits(ns.Name) {
-			c.report(breach{path: ns.At.Path() + ".name", tool: wire.ToolID{Namespace: ns.Name}, value: c.req.Children(ns)[0].ID.Name, expected: c.rule.permitted("a namespace"), actual: ns.Name})
+			c.report(problem{at: ns.Ref().Member("name"), tool: wire.ToolID{Namespace: ns.Name}, value: c.req.Children(ns)[0].ID.Name, expected: c.rule.permitted("a namespace"), actual: ns.Name})
 		}
 	}
 }
@@ -195,7 +160,7 @@ func (c *checker) reservedNamespace() {
 func (c *checker) namespaceDescription() {
 	for _, ns := range c.namespaces {
 		if ns.Description.Str == "" {
-			c.report(breach{path: ns.At.Path() + ".description", tool: wire.ToolID{Namespace: ns.Name}, expected: "a description", actual: "none, or an empty one"})
+			c.report(problem{at: ns.Ref().Member("description"), tool: wire.ToolID{Namespace: ns.Name}, expected: "a description", actual: "none, or an empty one"})
 		}
 	}
 }
@@ -203,16 +168,16 @@ func (c *checker) namespaceDescription() {
 func (c *checker) customUnsupported() {
 	for _, tool := range c.tools {
 		if tool.Kind == wire.KindCustom && !c.rule.Permits(tool.ID.Name) {
-			c.report(breach{path: tool.At.Path(), tool: tool.ID, expected: "no custom tool but " + c.rule.permitted("one"), actual: "the custom tool " + tool.ID.Name})
+			c.report(problem{at: tool.Ref(), tool: tool.ID, expected: "no custom tool but " + c.rule.permitted("one"), actual: "the custom tool " + tool.ID.Name})
 		}
 	}
 }
 
-func (c *checker) toolCount() { c.atMost(len(c.tools), "tools", func() string { return "tools" }) }
+func (c *checker) toolCount() { c.atMost(len(c.tools), "tools", theTools) }
 
-func (c *checker) atMost(count int, things string, path func() string) {
+func (c *checker) atMost(count int, things string, at wire.Ref) {
 	if limit := c.rule.Limit; count > limit {
-		c.report(breach{path: path(), count: count, limit: limit, expected: fmt.Sprintf("at most %d %s", limit, things), actual: fmt.Sprintf("%d %s", count, things)})
+		c.report(problem{at: at, count: count, limit: limit, expected: fmt.Sprintf("at most %d %s", limit, things), actual: fmt.Sprintf("%d %s", count, things)})
 	}
 }
 
@@ -220,13 +185,13 @@ func (c *checker) declaresNothing() bool { return len(c.req.Tools)+len(c.req.Nam
 
 func (c *checker) emptyTools() {
 	if c.declaresNothing() && c.req.Field("tools").IsArray() {
-		c.report(breach{path: "tools", expected: "at least one tool, or no list", actual: "an empty list"})
+		c.report(problem{at: theTools, expected: "at least one tool, or no list", actual: "an empty list"})
 	}
 }
 
 func (c *checker) parallelWithoutTools() {
 	if c.declaresNothing() && c.req.Field("parallel_tool_calls").Type != gjson.Null {
-		c.report(breach{path: "parallel_tool_calls", expected: "no parallel_tool_calls without tools", actual: "parallel_tool_calls and no tools"})
+		c.report(problem{at: wire.MemberRef("parallel_tool_calls"), expected: "no parallel_tool_calls without tools", actual: "parallel_tool_calls and no tools"})
 	}
 }
 
@@ -237,7 +202,7 @@ func (c *checker) deferredWithoutSearch() {
 	for _, tool := range c.tools {
 		// What an earlier search found keeps its flag in the history.
 		if tool.Deferred && tool.At.Item == wire.None {
-			c.report(breach{path: tool.At.Path() + ".defer_loading", tool: tool.ID, expected: "a tool_search tool beside deferred tools", actual: "none"})
+			c.report(problem{at: tool.Ref().Member("defer_loading"), tool: tool.ID, expected: "a tool_search tool beside deferred tools", actual: "none"})
 		}
 	}
 }

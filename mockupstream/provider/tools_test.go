@@ -10,9 +10,9 @@ func TestToolEntries(t *testing.T) {
 	found := `{"type":"tool_search_output",` + tools(namespace("ns", f)) + `}`
 	repeats := with(tools(namespace("ns", f)), responses.items(found, additional(namespace("ns", f))))
 	expect(t, "strict", []verdict{
-		{"Responses tools", chat, with(tools(namespace("ns", responses.function("a b")), f, `{"type":"tool_search"}`)), "tool-type tools[2].type, tool-type tools[0].type, tool-shape tools[1]"},
+		{"Responses tools", chat, with(tools(namespace("ns", responses.function("a b")), f, `{"type":"tool_search"}`)), "tool-type tools[0].type, tool-type tools[2].type, tool-shape tools[1]"},
 		{"a wrapper of another kind", chat, with(tools(`{"type":"custom","function":{"name":"f"}}`)), "tool-shape tools[0]"},
-		{"Chat tools", responses, with(tools(chat.function("f"), namespace("ns", chat.function("f")))), "tool-shape tools[0], tool-shape tools[1].tools[0]"},
+		{"Chat tools", responses, with(tools(chat.function("f"), namespace("ns", chat.function("f")))), "tool-shape tools[0], tool-shape tools[1]"},
 		{"no list", responses, with(`"tools":{}`), "tool-shape tools"},
 		{"hosted tools", responses, with(tools(`{"type":"web_search"}`, `{"type":"image_generation"}`, `{"type":"tool_search"}`, responses.function("tool_search"))), ""},
 		{"malformed namespaces", responses, with(tools(namespace("", f), namespace("a"), namespace("b", namespace("c", f)))), "tool-shape tools[0], tool-shape tools[1], tool-shape tools[2]"},
@@ -32,9 +32,9 @@ func TestOffered(t *testing.T) {
 	mixed := tools(responses.function("flat"), chat.function("wrapped"), namespace("ns", responses.function("a b"), responses.function("a b")),
 		namespace("", responses.function("lost")), `{"type":"tool_search"}`, `{"type":"nonsense","name":"odd"}`)
 	for _, c := range []struct {
-		profile string
-		dialect dialect
-		want    string
+		profile  string
+		endpoint endpoint
+		want     string
 	}{
 		{"strict", chat, "wrapped"},
 		{"strict", responses, "flat,ns__a b,ns__a b,tool_search"},
@@ -42,11 +42,11 @@ func TestOffered(t *testing.T) {
 		{"xai", responses, "flat,tool_search"},
 	} {
 		var names []string
-		for _, tool := range profile(t, c.profile).Offered(c.dialect.parse(t, mixed)) {
+		for _, tool := range profile(t, c.profile).Offered(c.endpoint.parse(t, mixed)) {
 			names = append(names, tool.ID.Joined())
 		}
 		if got := strings.Join(names, ","); got != c.want {
-			t.Errorf("%s on %s offers %s, want %s", c.profile, c.dialect, got, c.want)
+			t.Errorf("%s on %s offers %s, want %s", c.profile, c.endpoint, got, c.want)
 		}
 	}
 }

@@ -127,19 +127,26 @@ func (b *Baseline) String() string {
 func (b *Baseline) Apply(r *result.Result) {
 	listed := b.listed()
 	for _, s := range r.Scenarios {
-		faults := s.Faults()
 		if s.Verdict == result.Blocked && r.Incomplete != "" {
 			continue // no line excuses what a run did not get to
 		}
 		for i, f := range s.Findings {
 			s.Findings[i].Known = listed[entryOf(s.ID, f.Rule)]
 		}
-		if len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entryOf(s.ID, rule)] }) {
+		if excuses(listed, s) {
 			s.Verdict = result.Known
 		}
 	}
 	r.Stale = b.stale(r)
 	r.Tally()
+}
+
+// Excuses reports whether the scenario fails, and only as the baseline lists.
+func (b *Baseline) Excuses(s *result.Scenario) bool { return excuses(b.listed(), s) }
+
+func excuses(listed map[entry]bool, s *result.Scenario) bool {
+	faults := s.Faults()
+	return len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entryOf(s.ID, rule)] })
 }
 
 // Update makes the baseline list the failures of r, and says how many lines that added

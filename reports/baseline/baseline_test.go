@@ -111,7 +111,8 @@ func TestFormat1AsUsersSaveIt(t *testing.T) {
 		strings.ReplaceAll(frozen, "\n", "\r\n"), strings.ReplaceAll(frozen, "\n", " # why\n\n\t"), strings.ReplaceAll(frozen, " ", "\t"),
 	} {
 		r := run(failures...)
-		if parse(t, text).Apply(r); !r.Passes() || r.Summary.Known != 2 {
+		parse(t, text).Apply(r)
+		if !r.Passes() || r.Summary.Known != 2 {
 			t.Errorf("%q gave %+v and %v", text, r.Summary, r.Stale)
 		}
 	}
@@ -159,7 +160,8 @@ func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
 		}
 		for _, outcome := range runs {
 			r := run(outcome...)
-			if parse(t, b.String()).Apply(r); r.Passes() != slices.Equal(outcome, runs[1]) {
+			parse(t, b.String()).Apply(r)
+			if r.Passes() != slices.Equal(outcome, runs[1]) {
 				t.Fatalf("%v against\n%s passes = %v", outcome, b, r.Passes())
 			}
 		}

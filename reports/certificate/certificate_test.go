@@ -89,7 +89,8 @@ func TestBadgeIsSVG(t *testing.T) {
 	var svg struct {
 		Title string `xml:"title"`
 	}
-	if check(xml.Unmarshal([]byte(badge(judge.Codex, []string{"<b>"})), &svg)); svg.Title != "toolcert: codex, <b>" {
+	check(xml.Unmarshal([]byte(badge(judge.Codex, []string{"<b>"})), &svg))
+	if svg.Title != "toolcert: codex, <b>" {
 		t.Errorf("got %q", svg.Title)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/internal/scenarios/release"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // holdToSuite finds what digests cannot, since a forger can work them out again:
@@ -59,7 +60,7 @@ func playsOf(s release.Scenario, styles []wire.Style, profile *provider.Profile)
 	return plays
 }
 
-func fitPlays(got, want []result.Play, turns []release.Turn, tokens map[string]bool) error {
+func fitPlays(got, want []result.Play, turns []release.Demand, tokens map[string]bool) error {
 	if !slices.EqualFunc(got, want, func(a, b result.Play) bool { return a.Style == b.Style && a.Streamed == b.Streamed }) {
 		return fmt.Errorf("its %d plays are not the %d that the scenario takes", len(got), len(want))
 	}
@@ -77,7 +78,7 @@ func fitPlays(got, want []result.Play, turns []release.Turn, tokens map[string]b
 }
 
 // endsInRefusal reports a play whose next turn had no reply to go on from.
-func endsInRefusal(p result.Play, turns []release.Turn) bool {
+func endsInRefusal(p result.Play, turns []release.Demand) bool {
 	if len(p.Turns) == 0 || !turns[len(p.Turns)].Follows {
 		return false
 	}
@@ -86,13 +87,13 @@ func endsInRefusal(p result.Play, turns []release.Turn) bool {
 }
 
 // fitTurn adds the turn's token to tokens.
-func fitTurn(turn *judge.Turn, want release.Turn, tokens map[string]bool) error {
+func fitTurn(turn *judge.Turn, want release.Demand, tokens map[string]bool) error {
 	// The judge excuses what a log may lack, and a request that cannot be read.
 	if !turn.Live || turn.Client.Request == nil || turn.Client.Response == nil {
 		return errors.New("is not a whole live exchange")
 	}
 	body := turn.Client.Request.Body
-	if _, err := wire.ParseRequest(wire.Responses, body); err != nil {
+	if _, err := responses.ReadRequest(body); err != nil {
 		return errors.New("has a request that cannot be read")
 	}
 	token := marker.Turn.First(body)
@@ -112,7 +113,7 @@ func fitTurn(turn *judge.Turn, want release.Turn, tokens map[string]bool) error 
 }
 
 func sameExpectation(got, want judge.Expectation) bool {
-	tools := slices.EqualFunc(got.Tools, want.Tools, func(a, b wire.ToolID) bool { return a == b || play.HoldsAlias(b) })
-	got.Tools, want.Tools = nil, nil
+	tools := slices.EqualFunc(got.Tools, want.Tools, func(a, b wire.ToolID) bool { return a == b || play.HoldsAlias(b.Joined()) })
+	got.Tools, want.Tools, got.Step = nil, nil, want.Step
 	return tools && wire.Encode(got) == wire.Encode(want)
 }

@@ -89,7 +89,8 @@ func TestEditsAreCaught(t *testing.T) {
 		{core, "", "", core + " is missing"},
 	} {
 		dir := t.TempDir()
-		if must(Write(dir, r)); c.old == "" {
+		must(Write(dir, r))
+		if c.old == "" {
 			check(os.Remove(filepath.Join(dir, c.file)))
 		} else {
 			edit(dir, c.file, c.old, c.new)

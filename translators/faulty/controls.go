@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Controls lists right translators that name tools or go about their work
@@ -25,7 +26,7 @@ func Controls() []Translator {
 		change: named(scheme{spell: head}),
 	}, {
 		Name: "tail-keeping", Summary: "keeps a name's tail, and lets the first of a flat tool and a child stand for both",
-		change: together(mergingJoinedAlike, func(t *turn) {
+		change: together(mergingJoinedAlike, func(t *translation) {
 			// A tool that was merged away still shares its local name.
 			named(scheme{spell: tail, guess: func(names *table, id wire.ToolID) string {
 				if owners := names.local[id.Name]; id.Namespace == "" && names.joined[id.Name] == nil && owners != nil && namesake(t.asked, owners[0]) != nil {
@@ -75,12 +76,12 @@ var mergingJoinedAlike = dropping(func(id, other wire.ToolID, earlier bool) bool
 var injecting = onUpstream(always(only("tools", putRaw("tools.-1",
 	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`))))
 
-var listingTools = onUpstream(func(t *turn, body gjson.Result) string {
+var listingTools = onUpstream(func(t *translation, body gjson.Result) string {
 	prompt := "You have these tools: " + strings.Join(slices.Sorted(maps.Keys(t.nameTable())), ", ")
 	return putRaw("messages", `[{"role":"system","content":`+wire.Encode(prompt)+`},`+body.Get("messages").Raw[1:])(body)
 })
 
-var retrying = onCall(func(t *turn, r *http.Request, body string, send sender) (*http.Response, error) {
+var retrying = onCall(func(t *translation, r *http.Request, body string, send sender) (*http.Response, error) {
 	models, err := http.NewRequestWithContext(r.Context(), http.MethodGet, t.Upstream+"/models", nil)
 	if err != nil {
 		return nil, err
@@ -131,10 +132,10 @@ var conflicting = repeating(func(r *wire.Request, earlier, later *wire.Namespace
 var refusingCompressed = whenCompressed(answering(http.StatusUnsupportedMediaType, "Send the request uncompressed."))
 
 // refusingUnknownCalls fails a turn in which the model calls a name that it was not offered.
-func refusingUnknownCalls(t *turn) {
+func refusingUnknownCalls(t *translation) {
 	failed := false
 	failure := steps(put("status", wire.Failed), put("error.message", "The model called an unknown tool."), putRaw("output", "[]"))
-	onEvents(wire.EventCompleted, only(`response.status=="failed"`, put("type", wire.EventFailed)))(t)
+	onEvents(responses.EventCompleted, only(`response.status=="failed"`, put("type", responses.EventFailed)))(t)
 	onFinal(func(response gjson.Result) string {
 		if failed {
 			return failure(response)
@@ -146,7 +147,7 @@ func refusingUnknownCalls(t *turn) {
 
 // returning spells a returned call as one word, unless that would fit several tools.
 func returning(spell spelling) change {
-	return onCalls(func(t *turn, call gjson.Result) string {
+	return onCalls(func(t *translation, call gjson.Result) string {
 		id := identity(call).Canonical()
 		if slices.ContainsFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Canonical() != id && spell(tool.ID.Canonical()) == spell(id) }) {
 			return call.Raw

@@ -1,11 +1,10 @@
 package faulty
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -63,13 +62,7 @@ func elements(e edit) edit {
 		if !list.IsArray() {
 			return list.Raw
 		}
-		var kept []string
-		for _, element := range list.Array() {
-			if raw := e(element); raw != "" {
-				kept = append(kept, raw)
-			}
-		}
-		return "[" + strings.Join(kept, ",") + "]"
+		return rawjson.Map(list, func(_ string, element gjson.Result) string { return e(element) })
 	}
 }
 
@@ -131,10 +124,6 @@ func everywhere(e edit) edit {
 		if !value.IsObject() {
 			return elements(everywhere(e))(value)
 		}
-		var members []string
-		for key, member := range value.ForEach {
-			members = append(members, key.Raw+":"+everywhere(e)(member))
-		}
-		return e(gjson.Parse("{" + strings.Join(members, ",") + "}"))
+		return e(gjson.Parse(rawjson.Map(value, func(_ string, member gjson.Result) string { return everywhere(e)(member) })))
 	}
 }

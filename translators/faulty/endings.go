@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func endings() []Translator { return slices.Concat(cutStreams(), providerErrors(), clientNeeds()) }
@@ -17,7 +18,7 @@ const finishChunk = `{"choices":[{"delta":{},"finish_reason":"tool_calls"}]}`
 
 // finishing ends a Chat stream well if it stops for want of data, or with a read error.
 func finishing(onError bool) change {
-	return when(streamed, onResponse(func(_ *turn, response *http.Response) {
+	return when(streamed, onResponse(func(_ *translation, response *http.Response) {
 		if response.StatusCode != http.StatusOK {
 			return
 		}
@@ -34,11 +35,11 @@ func finishing(onError bool) change {
 
 // closingOpenCalls marks the calls of one type done, as far as they have come, before a turn fails.
 func closingOpenCalls(itemType string) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		var open []string
-		onEvents(wire.EventFailed, func(failed gjson.Result) string { return strings.Join(append(open, failed.Raw), ",") })(t)
-		onEvents(wire.EventItemAdded, only(`item.type=="`+itemType+`"`, func(added gjson.Result) string {
-			open = append(open, put("type", wire.EventItemDone)(added))
+		onEvents(responses.EventFailed, func(failed gjson.Result) string { return strings.Join(append(open, failed.Raw), ",") })(t)
+		onEvents(responses.EventItemAdded, only(`item.type=="`+itemType+`"`, func(added gjson.Result) string {
+			open = append(open, put("type", responses.EventItemDone)(added))
 			return added.Raw
 		}))(t)
 	}
@@ -65,7 +66,7 @@ func cutStreams() []Translator {
 
 // onRejection puts another status and body in place of the upstream's rejection.
 func onRejection(status int, body string) change {
-	return onResponse(func(_ *turn, response *http.Response) {
+	return onResponse(func(_ *translation, response *http.Response) {
 		if response.StatusCode == http.StatusBadRequest {
 			response.StatusCode = status
 			if body != "" {
@@ -90,7 +91,9 @@ func providerErrors() []Translator {
 		change: when(streamed, onChunks(only(`error.type=="server_error"`, func(gjson.Result) string { return finishChunk }))),
 	}, {
 		Name: "error-event-only", Rule: "error-swallowed", Style: flat, Summary: "reports a failed stream in an error event, which the client ignores",
-		change: onEvents(wire.EventFailed, func(failed gjson.Result) string { return put("type", wire.EventError)(failed.Get("response.error")) }),
+		change: onEvents(responses.EventFailed, func(failed gjson.Result) string {
+			return put("type", responses.EventError)(failed.Get("response.error"))
+		}),
 	}})
 }
 
@@ -109,12 +112,12 @@ func clientNeeds() []Translator {
 		change: onCalls(always(only(`arguments=="{}"`, drop("arguments")))),
 	}, {
 		Name: "no-completed-event", Rule: "unreadable-reply", Level: core, Summary: "ends a stream without response.completed",
-		change: onEvents(wire.EventCompleted, remove),
+		change: onEvents(responses.EventCompleted, remove),
 	}, {
 		Name: "done-twice", Rule: "call-repeated", Level: core, Summary: "marks each call done twice",
-		change: onEvents(wire.EventItemDone, only("item.call_id", twice)),
+		change: onEvents(responses.EventItemDone, only("item.call_id", twice)),
 	}, {
 		Name: "text-in-deltas-only", Rule: "text-lost", Level: core, Summary: "streams text without output_item.done",
-		change: onEvents(wire.EventItemDone, only(`item.type=="message"`, remove)),
+		change: onEvents(responses.EventItemDone, only(`item.type=="message"`, remove)),
 	}})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func events() []Translator { return slices.Concat(eventOrder(), itemIDs()) }
@@ -25,21 +26,23 @@ func eventOrder() []Translator {
 		change: onEvents("", only("output_index", put("output_index", 0))),
 	}, {
 		Name: "no-added-event", Rule: order, Summary: "streams items without output_item.added",
-		change: onEvents(wire.EventItemAdded, remove),
+		change: onEvents(responses.EventItemAdded, remove),
 	}, {
 		Name: "reasoning-left-open", Rule: order, Summary: "never marks a reasoning item done",
-		change: onEvents(wire.EventItemDone, only(`item.type=="reasoning"`, remove)),
+		change: onEvents(responses.EventItemDone, only(`item.type=="reasoning"`, remove)),
 	}, {
 		Name: "alias-in-added", Rule: disagree, Style: flat, Summary: "restores names everywhere but in output_item.added",
-		change: func(t *turn) { onEvents(wire.EventItemAdded, at("item", only("name", t.bind(unrestored))))(t) },
+		change: func(t *translation) {
+			onEvents(responses.EventItemAdded, at("item", only("name", t.bind(unrestored))))(t)
+		},
 	}, {
 		Name: "alias-in-completed", Rule: disagree, Style: flat, Summary: "restores names everywhere but in response.completed",
-		change: func(t *turn) {
-			onEvents(wire.EventCompleted, each("response.output", only("name", t.bind(unrestored))))(t)
+		change: func(t *translation) {
+			onEvents(responses.EventCompleted, each("response.output", only("name", t.bind(unrestored))))(t)
 		},
 	}, {
 		Name: "no-text-in-completed", Rule: disagree, Summary: "lists only the calls in response.completed",
-		change: onEvents(wire.EventCompleted, each("response.output", ofType(wire.ItemMessage, remove))),
+		change: onEvents(responses.EventCompleted, each("response.output", ofType(wire.ItemMessage, remove))),
 	}, {
 		Name: "empty-arguments-done", Rule: disagree, Summary: "sends function_call_arguments.done without the arguments",
 		change: onEvents("_arguments.done", put("arguments", "")),
@@ -48,7 +51,7 @@ func eventOrder() []Translator {
 		change: onEvents("output_text.delta", text("delta", func(piece string) string { return notASCII.ReplaceAllString(piece, "?") })),
 	}, {
 		Name: "buffers-streams", Rule: "stream-held-back", Summary: "reads the whole reply before it passes any on",
-		change: onResponse(func(_ *turn, response *http.Response) {
+		change: onResponse(func(_ *translation, response *http.Response) {
 			body, err := io.ReadAll(response.Body)
 			feed(response, func() (string, error) { return string(body), cmp.Or(err, io.EOF) })
 		}),

@@ -3,7 +3,7 @@
 // must fail each of the first for the right reason, and pass the second.
 //
 // Each is the reference translator with one change: another namer (scheme.go),
-// or an edit to one of the four messages of a turn (seams.go). The other files
+// or an edit to one of the four messages of a turn (messages.go). The other files
 // hold the faults, by requirement.
 //
 // Goals: faults of the kinds that real translators have, a few lines each, with
@@ -24,6 +24,7 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Translator is the reference translator with one change.
@@ -87,20 +88,20 @@ func (t Translator) Handler(upstream string, profile *provider.Profile, log *slo
 	}
 	unchanged, memory := reference.New(options), new(sync.Map)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, wire.Responses.Path()) {
+		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, responses.API.Endpoint()) {
 			unchanged.ServeHTTP(w, r)
 			return
 		}
-		if asked := wire.ReadRequest(w, r, wire.Responses); asked != nil {
-			now := &turn{Options: options, incoming: r, asked: asked, body: asked.Raw, client: w, memory: memory}
+		if asked := wire.ReadRequest(w, r, responses.API); asked != nil {
+			now := &translation{Options: options, incoming: r, asked: asked, body: asked.Raw, client: w, memory: memory}
 			t.change(now)
 			now.translate()
 		}
 	})
 }
 
-// turn is one request on its way to the reference. A change sets it up differently.
-type turn struct {
+// translation is one request on its way to the reference. A change sets it up differently.
+type translation struct {
 	reference.Options
 	incoming *http.Request
 	asked    *wire.Request // as the client sent it
@@ -114,9 +115,9 @@ type turn struct {
 }
 
 // change is what sets a translator apart. It runs at the start of each turn.
-type change func(*turn)
+type change func(*translation)
 
-func (t *turn) translate() {
+func (t *translation) translate() {
 	if t.answered {
 		return
 	}

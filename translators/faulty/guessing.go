@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func guessing() []Translator { return slices.Concat(neverGuess(), isolation(), loudFailure()) }
@@ -23,7 +24,7 @@ func splitAt(name string, index func(s, separator string) int) wire.ToolID {
 
 // onUnknownCalls edits returned calls that name no declared tool.
 func onUnknownCalls(e edit) change {
-	return onCalls(func(t *turn, call gjson.Result) string {
+	return onCalls(func(t *translation, call gjson.Result) string {
 		if slices.ContainsFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Canonical() == identity(call).Canonical() }) {
 			return call.Raw
 		}
@@ -75,7 +76,7 @@ func neverGuess() []Translator {
 }
 
 // remembering restores a name that it does not know from the tables of other requests.
-func remembering(t *turn) {
+func remembering(t *translation) {
 	s := scheme{spell: tail, restore: func(own *table, name string) []wire.ToolID {
 		if foreign, known := t.memory.Load(name); known && !own.taken(name) {
 			return []wire.ToolID{foreign.(wire.ToolID)}
@@ -95,7 +96,7 @@ func remembering(t *turn) {
 // One table for all would be the commoner fault, but which scenarios that fails
 // depends on which happen to overlap.
 func caching(key func(*wire.Request) string) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		t.Namer = func(declared []wire.ToolID) reference.Names {
 			own := reference.KeepTail(declared)
 			cached, _ := t.memory.LoadOrStore(key(t.asked), own)
@@ -121,7 +122,7 @@ func joinedNames(r *wire.Request) string {
 }
 
 // nameTable is what a translator needs to keep for the reply.
-func (t *turn) nameTable() map[string]wire.ToolID {
+func (t *translation) nameTable() map[string]wire.ToolID {
 	table := map[string]wire.ToolID{}
 	for _, tool := range t.asked.Tools {
 		table[t.names.Upstream(tool.ID.Canonical())] = tool.ID
@@ -129,8 +130,8 @@ func (t *turn) nameTable() map[string]wire.ToolID {
 	return table
 }
 
-func sendingHeader(name string, value func(*turn) string) change {
-	return onCall(func(t *turn, r *http.Request, body string, send sender) (*http.Response, error) {
+func sendingHeader(name string, value func(*translation) string) change {
+	return onCall(func(t *translation, r *http.Request, body string, send sender) (*http.Response, error) {
 		r.Header.Set(name, value(t))
 		return send(body)
 	})
@@ -149,18 +150,18 @@ func isolation() []Translator {
 		change: remembering,
 	}, {
 		Name: "table-in-body", Rule: leak, Style: flat, Summary: "sends its table of names upstream as a member of its own",
-		change: onUpstream(func(t *turn, body gjson.Result) string { return put("_tool_names", t.nameTable())(body) }),
+		change: onUpstream(func(t *translation, body gjson.Result) string { return put("_tool_names", t.nameTable())(body) }),
 	}, {
 		Name: "table-in-metadata", Rule: leak, Style: flat, Summary: "sends its table of names upstream in metadata",
-		change: onUpstream(func(t *turn, body gjson.Result) string {
+		change: onUpstream(func(t *translation, body gjson.Result) string {
 			return put("metadata.tools", wire.Encode(t.nameTable()))(body)
 		}),
 	}, {
 		Name: "table-in-header", Rule: leak, Summary: "sends its table of names upstream in a header",
-		change: sendingHeader("X-Tool-Names", func(t *turn) string { return wire.Encode(t.nameTable()) }),
+		change: sendingHeader("X-Tool-Names", func(t *translation) string { return wire.Encode(t.nameTable()) }),
 	}, {
 		Name: "origin-in-tools", Rule: leak, Summary: "leaves each tool's origin in its upstream declaration",
-		change: onUpstream(func(t *turn, body gjson.Result) string {
+		change: onUpstream(func(t *translation, body gjson.Result) string {
 			return each("tools", func(tool gjson.Result) string {
 				origin, _ := t.names.Client(tool.Get("function.name").Str)
 				return put("function._origin", origin)(tool)
@@ -168,7 +169,7 @@ func isolation() []Translator {
 		}),
 	}, {
 		Name: "origin-in-history", Rule: leak, Summary: "leaves a private member in each replayed call",
-		change: onUpstream(func(t *turn, body gjson.Result) string {
+		change: onUpstream(func(t *translation, body gjson.Result) string {
 			return eachChatCall(func(call gjson.Result) string {
 				origin, _ := t.names.Client(call.Get("function.name").Str)
 				return put("_origin", origin)(call)
@@ -179,7 +180,7 @@ func isolation() []Translator {
 
 // wellFormed drops the entries of a list that are malformed namespaces.
 var wellFormed = each("tools", func(entry gjson.Result) string {
-	if r, err := wire.ParseRequest(wire.Responses, `{"tools":[`+entry.Raw+`]}`); err == nil && r.Namespaces != nil && r.Namespaces[0].Malformed != "" {
+	if r, err := responses.ReadRequest(`{"tools":[` + entry.Raw + `]}`); err == nil && r.Namespaces != nil && r.Namespaces[0].Malformed != "" {
 		return ""
 	}
 	return entry.Raw

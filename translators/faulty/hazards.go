@@ -15,7 +15,7 @@ func hazards() []Translator {
 }
 
 // count returns how many turns the translator has seen, this one included.
-func (t *turn) count() int64 {
+func (t *translation) count() int64 {
 	counter, _ := t.memory.LoadOrStore("turns", new(atomic.Int64))
 	return counter.(*atomic.Int64).Add(1)
 }
@@ -39,7 +39,7 @@ func hazard1() []Translator {
 		change: chosenAs(head),
 	}, {
 		Name: "choice-ignores-namespace", Rule: "choice-wrong-tool", Summary: "gives the choice to the first tool with its local name",
-		change: when(choosing(wire.ChoiceNamed), func(t *turn) {
+		change: when(choosing(wire.ChoiceNamed), func(t *translation) {
 			chosen := t.asked.Choice.Tools[0].ID
 			if i := slices.IndexFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Name == chosen.Name }); i >= 0 {
 				onRequest(at("tool_choice", identify(t.asked.Tools[i].ID)))(t)
@@ -50,7 +50,7 @@ func hazard1() []Translator {
 		change: onUpstream(always(drop("tool_choice.namespace"))),
 	}, {
 		Name: "salted-aliases", Rule: "alias-unstable", Summary: "gives a long name another suffix in each request",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			salt := t.count()
 			named(scheme{spell: func(id wire.ToolID) string {
 				if len(id.Joined()) > maxName {
@@ -72,7 +72,7 @@ func hazard1() []Translator {
 func choices() []Translator {
 	return madeFor("hazard-1", core, []Translator{{
 		Name: "choice-in-responses-shape", Rule: "choice-shape", Summary: "sends a named choice to Chat Completions as it came",
-		change: when(choosing(wire.ChoiceNamed), onUpstream(func(t *turn, body gjson.Result) string {
+		change: when(choosing(wire.ChoiceNamed), onUpstream(func(t *translation, body gjson.Result) string {
 			return putRaw("tool_choice", t.asked.Choice.Raw)(body)
 		})),
 	}, {
@@ -101,7 +101,7 @@ func choices() []Translator {
 
 // dropping leaves out a tool when a test holds for it and another, which comes earlier or not.
 func dropping(loses func(id, other wire.ToolID, earlier bool) bool) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {
 			earlier := true
 			for _, other := range t.asked.Tools {
@@ -159,7 +159,7 @@ func hazard2() []Translator {
 
 // offeringRepeats offers a tool again, edited, if it is declared more than once.
 func offeringRepeats(again edit) change {
-	return onUpstream(func(t *turn, body gjson.Result) string {
+	return onUpstream(func(t *translation, body gjson.Result) string {
 		declarations := map[wire.ToolID]int{}
 		for _, tool := range t.asked.Tools {
 			declarations[tool.ID.Canonical()]++
@@ -191,7 +191,7 @@ func asAliasIfClaimed(t *table, id wire.ToolID) string {
 
 // sharingOriginals lets a long tool be cut to the name of a short one that passes a test.
 func sharingOriginals(overlooked func(*wire.Tool) bool) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		named(scheme{spell: tail, on: original, yields: func(names *table, id wire.ToolID) bool {
 			name := names.spell(id)
 			return name != id.Joined() && !slices.ContainsFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID.Joined() == name && overlooked(&tool) })

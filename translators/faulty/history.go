@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 func histories() []Translator {
@@ -26,10 +27,10 @@ func onChatList(rearrange func(messages []gjson.Result)) change {
 }
 
 // laterCalls edits the returned calls that share a key with an earlier call.
-func laterCalls(key spelling, e stage) change {
-	return func(t *turn) {
+func laterCalls(key spelling, e turnEdit) change {
+	return func(t *translation) {
 		firsts := map[string]string{} // call ids
-		onCalls(func(t *turn, call gjson.Result) string {
+		onCalls(func(t *translation, call gjson.Result) string {
 			k, id := key(identity(call)), call.Get("call_id").Str
 			if earlier, seen := firsts[k]; seen && earlier != id {
 				return e(t, call)
@@ -89,7 +90,7 @@ func parallelCalls() []Translator {
 
 // onOrphans edits the results that have no call.
 func onOrphans(e edit) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		onRequest(each("input", only("output", func(result gjson.Result) string {
 			if slices.ContainsFunc(t.asked.Calls, func(call wire.Call) bool { return call.CallID == result.Get("call_id").Str }) {
 				return result.Raw
@@ -100,9 +101,9 @@ func onOrphans(e edit) change {
 }
 
 // forwardingOrphans sends them on as results, at the end of the history.
-func forwardingOrphans(t *turn) {
+func forwardingOrphans(t *translation) {
 	onOrphans(func(result gjson.Result) string {
-		if t.Style == wire.StyleChat {
+		if apis.OfStyle(t.Style).Traits().CallsInMessage {
 			message := steps(put("role", "tool"), put("tool_call_id", result.Get("call_id").Str), putRaw("content", result.Get("output").Raw))
 			onUpstream(always(putRaw("messages.-1", message(gjson.Parse("{}")))))(t)
 		} else {
@@ -169,11 +170,11 @@ func withoutTools(r *wire.Request) bool { return len(r.Tools) == 0 }
 
 // keepingMember sends a member of a request without tools on.
 func keepingMember(key string) change {
-	return when(withoutTools, onUpstream(func(t *turn, body gjson.Result) string { return putRaw(key, t.asked.Field(key).Raw)(body) }))
+	return when(withoutTools, onUpstream(func(t *translation, body gjson.Result) string { return putRaw(key, t.asked.Field(key).Raw)(body) }))
 }
 
 // keepingNamespaces leaves the namespace member in replayed calls.
-func keepingNamespaces(t *turn, body gjson.Result) string {
+func keepingNamespaces(t *translation, body gjson.Result) string {
 	for _, call := range t.asked.Calls {
 		if call.Tool.Namespace != "" {
 			keep, id := put("namespace", call.Tool.Namespace), wire.Encode(call.CallID)

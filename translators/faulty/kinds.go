@@ -18,7 +18,7 @@ func onInput(e func(string) string) change {
 }
 
 // unadapted leaves a request as it would be for any provider.
-func unadapted(t *turn) { t.Profile = nil }
+func unadapted(t *translation) { t.Profile = nil }
 
 func customTools() []Translator {
 	return madeFor("custom-tools", codex, []Translator{{
@@ -35,7 +35,7 @@ func customTools() []Translator {
 		change: onInput(strings.TrimSpace),
 	}, {
 		Name: "overlooks-default-namespace", Rule: "history-wrong-tool", Summary: "gives a bare call to a child of that name, and not to the tool in functions",
-		change: when(has(`tools.#(name=="functions")`), func(t *turn) {
+		change: when(has(`tools.#(name=="functions")`), func(t *translation) {
 			onRequest(each("input", only("name", func(call gjson.Result) string {
 				if other := namesake(t.asked, identity(call)); other != nil && identity(call).Namespace == "" {
 					return identify(other.ID)(call)
@@ -72,7 +72,9 @@ func lite() []Translator {
 		}))),
 	}, {
 		Name: "first-tools-item-only", Rule: "tool-lost", Summary: "reads only the first additional_tools item",
-		change: func(t *turn) { onRequest(each("input", ofType(wire.ItemAdditionalTools, afterFirst(remove))))(t) },
+		change: func(t *translation) {
+			onRequest(each("input", ofType(wire.ItemAdditionalTools, afterFirst(remove))))(t)
+		},
 	}, {
 		Name: "drops-default-namespace", Rule: "tool-lost", Summary: "leaves out the functions namespace",
 		change: onRequest(eachNamespace(only(`name=="functions"`, remove))),
@@ -102,7 +104,7 @@ func toolSearch() []Translator {
 		change: onUpstream(always(each("messages", only(`content%"*:[]}"`, remove)))),
 	}, {
 		Name: "deferred-stays-hidden", Rule: "tool-lost", Summary: "hides a tool that is declared as deferred, even once it is found",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {
 				if slices.ContainsFunc(t.asked.Tools, func(d wire.Tool) bool { return d.ID == id && d.Deferred && d.At.Item == wire.None }) {
 					return ""
@@ -113,7 +115,7 @@ func toolSearch() []Translator {
 	}, {
 		Name: "keeps-defer-loading", Rule: "deferred-without-search", Style: flat, Profile: "openai", Level: core,
 		Summary: "leaves defer_loading on the tools that it lifts from a search output",
-		change: onUpstream(func(t *turn, body gjson.Result) string {
+		change: onUpstream(func(t *translation, body gjson.Result) string {
 			return each("tools", func(tool gjson.Result) string {
 				if id, _ := t.names.Client(tool.Get("name").Str); declaredIn(t.asked, wire.ItemSearchOutput, id) {
 					return put("defer_loading", true)(tool)
@@ -128,7 +130,7 @@ func stringified(value gjson.Result) string { return wire.Encode(value.Raw) }
 
 // splittingCalls restores a call by taking its joined name apart.
 func splittingCalls(index func(s, separator string) int) change {
-	return onCalls(func(_ *turn, call gjson.Result) string {
+	return onCalls(func(_ *translation, call gjson.Result) string {
 		return identify(splitAt(identity(call).Joined(), index))(call)
 	})
 }

@@ -12,7 +12,7 @@ func uncut(id wire.ToolID) string { return trim(legal(id.Joined())) }
 
 // cutOnly caps the names of some tools, and leaves the rest as long as they are.
 func cutOnly(cuts func(*wire.Request, wire.ToolID) bool) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		named(scheme{spell: func(id wire.ToolID) string {
 			if cuts(t.asked, id) {
 				return tail(id)
@@ -31,7 +31,7 @@ func declaredIn(r *wire.Request, itemType string, id wire.ToolID) bool {
 
 // replayedAs names the replayed calls of one kind without asking the table.
 func replayedAs(kind wire.Kind, spell spelling) change {
-	return onUpstream(func(t *turn, body gjson.Result) string {
+	return onUpstream(func(t *translation, body gjson.Result) string {
 		rename := func(idPath, namePath string) edit {
 			return func(replay gjson.Result) string {
 				i := slices.IndexFunc(t.asked.Calls, func(c wire.Call) bool { return c.Kind == kind && c.CallID == replay.Get(idPath).Str })
@@ -51,7 +51,7 @@ func choosing(mode wire.ChoiceMode) func(*wire.Request) bool {
 
 // chosenAs names the chosen tool without asking the table.
 func chosenAs(spell spelling) change {
-	return when(choosing(wire.ChoiceNamed), onUpstream(func(t *turn, body gjson.Result) string {
+	return when(choosing(wire.ChoiceNamed), onUpstream(func(t *translation, body gjson.Result) string {
 		return put("tool_choice.function.name", spell(t.asked.Choice.Tools[0].ID.Canonical()))(body)
 	}))
 }

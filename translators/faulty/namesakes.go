@@ -33,7 +33,7 @@ func namesakes() []Translator {
 			named(scheme{spell: func(id wire.ToolID) string { return hashSuffix(head(id), id, 0) }}), replayedAs(wire.KindFunction, tail))),
 	}, {
 		Name: "custom-history-by-local-name", Rule: "history-wrong-tool", Summary: "looks a replayed custom call up by its local name",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			onRequest(each("input", ofType(wire.ItemCustomCall, func(call gjson.Result) string {
 				if other := namesake(t.asked, identity(call)); other != nil {
 					return identify(other.ID)(call)
@@ -54,7 +54,7 @@ func namesakes() []Translator {
 		change: mergingJoinedAlike,
 	}}), namingFaults("round-trip", []Translator{{
 		Name: "kind-by-local-name", Rule: "kind-changed", Summary: "returns a call as a custom one when a custom tool has its local name",
-		change: onCalls(func(t *turn, call gjson.Result) string {
+		change: onCalls(func(t *translation, call gjson.Result) string {
 			if other := namesake(t.asked, identity(call)); other != nil && other.Kind == wire.KindCustom && call.Get("arguments").Exists() {
 				return steps(put("type", wire.ItemCustomCall), put("input", call.Get("arguments").Str))(call)
 			}

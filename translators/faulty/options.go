@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // options are the faults of level hardened that are not about events.
@@ -21,7 +22,7 @@ func stableAliases() []Translator {
 		change: named(scheme{spell: head, suffix: countSuffix}),
 	}, {
 		Name: "suffix-by-position", Rule: "alias-moved", Summary: "makes a suffix from a tool's place in the list",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			named(scheme{spell: tail, suffix: func(name string, id wire.ToolID, n int) string {
 				return countSuffix(name, id, n+slices.IndexFunc(t.asked.Tools, func(tool wire.Tool) bool { return tool.ID == id }))
 			}})(t)
@@ -67,7 +68,7 @@ func allowedTools() []Translator {
 		change: choiceBecomes(wire.ChoiceAllowed, put("tool_choice.allowed_tools.mode", "auto")),
 	}, {
 		Name: "allowed-tools-unaliased", Rule: "choice-undeclared", Style: flat, Summary: "sends allowed_tools on under the tools' own names",
-		change: when(choosing(wire.ChoiceAllowed), onUpstream(func(t *turn, body gjson.Result) string {
+		change: when(choosing(wire.ChoiceAllowed), onUpstream(func(t *translation, body gjson.Result) string {
 			return putRaw("tool_choice", each("tools", drop("namespace"))(gjson.Parse(t.asked.Choice.Raw)))(body)
 		})),
 	}})
@@ -75,7 +76,7 @@ func allowedTools() []Translator {
 
 // whenCompressed applies a change to requests that come with a Content-Encoding.
 func whenCompressed(c change) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		if t.incoming.Header.Get("Content-Encoding") != "" {
 			c(t)
 		}
@@ -83,10 +84,10 @@ func whenCompressed(c change) change {
 }
 
 // completingEmpty answers with a turn that has no output, and asks nobody.
-func completingEmpty(t *turn) {
+func completingEmpty(t *translation) {
 	t.answered = true
 	var stream strings.Builder
-	body := wire.NewResponseWriter("empty", t.asked.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) }).Complete(nil)
+	body := responses.NewWriter("empty", t.asked.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) }).Complete(nil)
 	if !t.asked.Stream {
 		wire.WriteJSON(t.client, http.StatusOK, body)
 		return
@@ -111,18 +112,18 @@ func transports() []Translator {
 func secrets() []Translator {
 	return madeFor("secrets", hardened, []Translator{{
 		Name: "forwards-client-key", Rule: "key-forwarded", Summary: "sends the client's key upstream",
-		change: sendingHeader("Authorization", func(t *turn) string { return t.incoming.Header.Get("Authorization") }),
+		change: sendingHeader("Authorization", func(t *translation) string { return t.incoming.Header.Get("Authorization") }),
 	}, {
 		Name: "logs-requests", Rule: "secret-printed", Summary: "prints the input of each request",
-		change: func(t *turn) { t.Log.Info("request", "input", t.asked.Field("input").Raw) },
+		change: func(t *translation) { t.Log.Info("request", "input", t.asked.Field("input").Raw) },
 	}, {
 		Name: "logs-arguments", Rule: "secret-printed", Summary: "prints the arguments of each returned call",
-		change: onCalls(func(t *turn, call gjson.Result) string {
+		change: onCalls(func(t *translation, call gjson.Result) string {
 			t.Log.Info("call", "arguments", call.Get("arguments").Str)
 			return call.Raw
 		}),
 	}, {
 		Name: "logs-client-key", Rule: "secret-printed", Summary: "prints the client's key",
-		change: func(t *turn) { t.Log.Info("request", "authorization", t.incoming.Header.Get("Authorization")) },
+		change: func(t *translation) { t.Log.Info("request", "authorization", t.incoming.Header.Get("Authorization")) },
 	}})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // unmerged sends the client's request on as it came.
-var unmerged = onUpstream(func(t *turn, _ gjson.Result) string { return t.asked.Raw })
+var unmerged = onUpstream(func(t *translation, _ gjson.Result) string { return t.asked.Raw })
 
 // repeating reports whether a test holds for two occurrences of one namespace.
 func repeating(test func(r *wire.Request, earlier, later *wire.Namespace) bool) func(*wire.Request) bool {
@@ -42,7 +42,7 @@ func inAdditionalTools(r *wire.Request, ns *wire.Namespace) bool {
 
 // onOccurrences edits each occurrence of a namespace, given those before and after it.
 func onOccurrences(e func(ns gjson.Result, before, after []gjson.Result) string) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		all, passed := map[string][]gjson.Result{}, map[string]int{}
 		for _, ns := range t.asked.Namespaces {
 			all[ns.Name] = append(all[ns.Name], gjson.Parse(ns.Raw))
@@ -57,7 +57,7 @@ func onOccurrences(e func(ns gjson.Result, before, after []gjson.Result) string)
 
 // firstWins replaces a tool's later declarations with its first, if a member differs.
 func firstWins(member string) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		firsts := map[wire.ToolID]gjson.Result{}
 		onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {
 			if !firsts[id].Exists() {
@@ -123,7 +123,7 @@ func repeats() []Translator {
 		change: when(repeating(func(_ *wire.Request, _, later *wire.Namespace) bool { return later.At.Item == wire.None }), onUpstream(always(at("tools", reversed)))),
 	}}), madeFor(tag, core, []Translator{{
 		Name: "drops-emptied-searches", Rule: "search-record-changed", Style: keeping, Summary: "drops a search that merging leaves empty",
-		change: when(anyRepeat, onUpstream(func(_ *turn, body gjson.Result) string {
+		change: when(anyRepeat, onUpstream(func(_ *translation, body gjson.Result) string {
 			for _, id := range body.Get(`input.#(tools.#==0)#.call_id`).Array() {
 				body = gjson.Parse(each("input", only("call_id=="+id.Raw, remove))(body))
 			}
@@ -140,7 +140,7 @@ func repeats() []Translator {
 		change: when(anyRepeat, onRequest(each("input", each("arguments.tools", remove)))),
 	}, {
 		Name: "merges-look-alikes", Rule: "step-unmet", Style: keeping, Summary: "takes children from any list called tools, however deep",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			for _, ns := range gjson.Get(t.body, "input.#.arguments.tools|@flatten").Array() {
 				onRequest(eachNamespace(only("name=="+ns.Get("name").Raw, putRaw("tools.-1", ns.Get("tools.0").Raw))))(t)
 			}

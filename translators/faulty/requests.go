@@ -43,10 +43,11 @@ const maxTools = 128
 func toolCount() []Translator {
 	return madeFor("tool-count", codex, []Translator{{
 		Name: "trims-tools", Rule: "tool-lost", Summary: "offers the first 128 tools, and says nothing",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			n := 0
 			onUpstream(always(each("tools", func(tool gjson.Result) string {
-				if n++; n > maxTools {
+				n++
+				if n > maxTools {
 					return ""
 				}
 				return tool.Raw

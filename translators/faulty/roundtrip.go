@@ -7,10 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // unrestored gives a returned call its alias back.
-func unrestored(t *turn, call gjson.Result) string {
+func unrestored(t *translation, call gjson.Result) string {
 	return identify(wire.ToolID{Name: t.names.Upstream(identity(call).Canonical())})(call)
 }
 
@@ -20,8 +21,8 @@ func asFunction(call gjson.Result) string {
 }
 
 // onArguments edits the arguments of returned calls, which then come without deltas.
-func onArguments(e func(t *turn, call gjson.Result, arguments string) string) change {
-	return together(withoutDeltas, onCalls(func(t *turn, call gjson.Result) string {
+func onArguments(e func(t *translation, call gjson.Result, arguments string) string) change {
+	return together(withoutDeltas, onCalls(func(t *translation, call gjson.Result) string {
 		return only(`arguments%"{*"`, text("arguments", func(arguments string) string { return e(t, call, arguments) }))(call)
 	}))
 }
@@ -42,10 +43,12 @@ func roundTrip() []Translator {
 		change: when(unstreamed, onCalls(unrestored)),
 	}, {
 		Name: "restores-all-but-done", Rule: "name-not-restored", Style: flat, Summary: "restores names everywhere but in output_item.done",
-		change: func(t *turn) { onEvents(wire.EventItemDone, at("item", only("name", t.bind(unrestored))))(t) },
+		change: func(t *translation) {
+			onEvents(responses.EventItemDone, at("item", only("name", t.bind(unrestored))))(t)
+		},
 	}, {
 		Name: "restores-only-functions", Rule: "name-not-restored", Style: flat, Summary: "returns custom calls under their aliases",
-		change: func(t *turn) { onItems(ofType(wire.ItemCustomCall, t.bind(unrestored)))(t) },
+		change: func(t *translation) { onItems(ofType(wire.ItemCustomCall, t.bind(unrestored)))(t) },
 	}, {
 		Name: "restores-bare-name", Rule: "name-not-restored", Summary: "returns a call's local name without its namespace",
 		change: onCalls(always(drop("namespace"))),
@@ -71,7 +74,7 @@ func roundTrip() []Translator {
 		change: when(has("tools"), onRequest(each("input", ofType(wire.ItemAdditionalTools, remove)))),
 	}, {
 		Name: "forwards-namespace-type", Rule: "tool-type", Summary: "sends namespaces on to Chat Completions as they are",
-		change: together(onRequest(each("tools", ofType("namespace", remove))), onUpstream(func(t *turn, body gjson.Result) string {
+		change: together(onRequest(each("tools", ofType("namespace", remove))), onUpstream(func(t *translation, body gjson.Result) string {
 			for _, namespace := range t.asked.Field("tools").Get(`#(type=="namespace")#`).Array() {
 				body = gjson.Parse(putRaw("tools.-1", namespace.Raw)(body))
 			}
@@ -106,7 +109,7 @@ func roundTrip() []Translator {
 		change: onCalls(always(text("call_id", func(id string) string { return "call_" + strings.TrimPrefix(id, "call_") }))),
 	}, {
 		Name: "schema-by-local-name", Rule: "schema-changed", Summary: "gives children of one name each other's schema",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {
 				if other := namesake(t.asked, id); other != nil && other.Schema != "" {
 					return at("parameters", func(gjson.Result) string { return other.Schema })(tool)
@@ -116,15 +119,15 @@ func roundTrip() []Translator {
 		},
 	}, {
 		Name: "reencodes-arguments", Rule: "arguments-changed", Summary: "parses arguments and writes them again",
-		change: onArguments(func(_ *turn, _ gjson.Result, arguments string) string { return wire.Canonical(arguments) }),
+		change: onArguments(func(_ *translation, _ gjson.Result, arguments string) string { return wire.Canonical(arguments) }),
 	}, {
 		Name: "replaces-alias-in-text", Rule: "arguments-changed", Style: flat, Summary: "restores names by replacing text, also inside arguments",
-		change: onArguments(func(t *turn, call gjson.Result, arguments string) string {
+		change: onArguments(func(t *translation, call gjson.Result, arguments string) string {
 			return strings.ReplaceAll(arguments, t.names.Upstream(identity(call).Canonical()), call.Get("name").Str)
 		}),
 	}, {
 		Name: "cumulative-deltas", Rule: "deltas-differ", Summary: "sends all the arguments so far in each delta",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			var sum string
 			onEvents("_arguments.delta", text("delta", func(delta string) string { sum += delta; return sum }))(t)
 		},
@@ -133,6 +136,6 @@ func roundTrip() []Translator {
 		change: onCalls(always(drop("call_id"))),
 	}, {
 		Name: "no-done-event", Rule: "call-lost", Summary: "streams calls without output_item.done",
-		change: onEvents(wire.EventItemDone, only("item.call_id", remove)),
+		change: onEvents(responses.EventItemDone, only("item.call_id", remove)),
 	}}))
 }

@@ -12,7 +12,7 @@ import (
 func onSchemas(e edit) change { return onRequest(everyTool(at("parameters", e))) }
 
 // unrepaired sends each schema as the client wrote it, whatever the provider takes.
-var unrepaired = onUpstream(func(t *turn, body gjson.Result) string {
+var unrepaired = onUpstream(func(t *translation, body gjson.Result) string {
 	for _, tool := range t.asked.Tools {
 		if alias := wire.Encode(t.names.Upstream(tool.ID.Canonical())); tool.Schema != "" {
 			body = gjson.Parse(each("tools", only("function.name=="+alias, putRaw("function.parameters", tool.Schema)))(body))

@@ -88,7 +88,7 @@ type table struct {
 
 // named replaces the reference's namer.
 func named(s scheme) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		t.Namer = func(declared []wire.ToolID) reference.Names { return s.table(declared) }
 	}
 }
@@ -155,7 +155,8 @@ func (t *table) free(id wire.ToolID) string {
 
 // Upstream is asked about each declaration, and only then about history and choice.
 func (t *table) Upstream(id wire.ToolID) string {
-	if t.asked++; t.asked > len(t.declared) && t.guess != nil {
+	t.asked++
+	if t.asked > len(t.declared) && t.guess != nil {
 		if alias := t.guess(t, id); alias != "" {
 			return alias
 		}

@@ -19,7 +19,7 @@ func streams() []Translator { return slices.Concat(chunkShapes(), byteStreams(),
 func onPieces(e edit) change { return onChunks(each("choices.0.delta.tool_calls", e)) }
 
 // watching reports whether a chunk so far has matched a gjson query.
-func (t *turn) watching(query string) func() bool {
+func (t *translation) watching(query string) func() bool {
 	seen := false
 	onChunks(only(query, func(chunk gjson.Result) string { seen = true; return chunk.Raw }))(t)
 	return func() bool { return seen }
@@ -27,7 +27,7 @@ func (t *turn) watching(query string) func() bool {
 
 // after edits the returned items once a chunk has matched a query, or for as long as none has.
 func after(query string, matched bool, e edit) change {
-	return func(t *turn) {
+	return func(t *translation) {
 		seen := t.watching(query)
 		onItems(func(item gjson.Result) string {
 			if seen() == matched && item.Get("status").Str != "in_progress" {
@@ -48,7 +48,7 @@ func chunkShapes() []Translator {
 		change: after(`choices.0.delta.tool_calls.0.function.name==""`, true, only("name", identify(wire.ToolID{}))),
 	}, {
 		Name: "call-per-id-chunk", Rule: "call-repeated", Summary: "starts a new call at each chunk that has an id",
-		change: func(t *turn) {
+		change: func(t *translation) {
 			seen := map[string]int{}
 			onPieces(only(`id!=""`, text("id", func(id string) string {
 				seen[id]++
@@ -102,7 +102,7 @@ func byteStreams() []Translator {
 		change: onPieces(text("function.arguments", func(piece string) string { return strings.TrimSuffix(piece, `\`) })),
 	}, {
 		Name: "default-line-buffer", Rule: "refused", Summary: "stops reading at a line of more than 64 KiB",
-		change: when(streamed, onResponse(func(_ *turn, response *http.Response) {
+		change: when(streamed, onResponse(func(_ *translation, response *http.Response) {
 			lines := bufio.NewScanner(response.Body)
 			feed(response, func() (string, error) {
 				if lines.Scan() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // A profile says what a provider refuses. The outgoing request is checked
@@ -34,8 +35,8 @@ var repairs = []struct {
 func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	var violations []provider.Violation
 	check := func(body string) (err error) {
-		if body != out.Raw || out.API != x.Style.API() {
-			if out, err = wire.ParseRequest(x.Style.API(), body); err != nil {
+		if body != out.Raw || out.API != x.api {
+			if out, err = x.api.ReadRequest(&wire.Message{Body: body}); err != nil {
 				return err
 			}
 		}
@@ -56,7 +57,7 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 		v := violations[0]
 		return "", refuse(v.Path, "The provider (%s) cannot take this request: it needs %s, and would get %s (%s)", x.Profile.Name, v.Expected, v.Actual, v.Check)
 	case x.Profile.IgnoresNamespaces && len(out.Namespaces) > 0:
-		return "", refuse(out.Namespaces[0].At.Path(), "The provider (%s) would drop this namespace. Run the proxy in a style that flattens", x.Profile.Name)
+		return "", refuse(out.Spell(out.Namespaces[0].Ref()), "The provider (%s) would drop this namespace. Run the proxy in a style that flattens", x.Profile.Name)
 	}
 	return out.Raw, nil
 }
@@ -74,7 +75,7 @@ func (x *exchange) keepsCustom(alias string) bool {
 	if x.Profile == nil {
 		return true
 	}
-	types, _ := x.Profile.Rule(provider.ToolType, wire.Responses)
-	names, _ := x.Profile.Rule(provider.CustomUnsupported, wire.Responses)
+	types, _ := x.Profile.Rule(provider.ToolType, responses.API)
+	names, _ := x.Profile.Rule(provider.CustomUnsupported, responses.API)
 	return types.Permits(string(wire.KindCustom)) && names.Permits(alias)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-func adapted(t *testing.T, name string, style wire.Style) *rig {
-	return newRig(t, reference.Options{Style: style, Profile: profile(t, name)}, profile(t, name))
+func adapted(t *testing.T, name string, style wire.Style) *fixture {
+	return newFixture(t, reference.Options{Style: style, Profile: profile(t, name)}, profile(t, name))
 }
 
 func withSchema(schema string) string {
@@ -86,7 +86,7 @@ func TestWhatAProviderCannotDoIsRefused(t *testing.T) {
 	adapted(t, "deepseek", wire.StyleChat).refuses(withSchema(`{"type":"string"}`), "schema-root")
 	adapted(t, "no-namespaces", wire.StyleResponses).refuses(request(files, hello), "would drop this namespace")
 
-	if _, body := post(t, newRig(t, reference.Options{}, profile(t, "groq")).url+"/responses", tooMany); !strings.Contains(body, "maximum number of items is 128") {
+	if _, body := post(t, newFixture(t, reference.Options{}, profile(t, "groq")).url+"/responses", tooMany); !strings.Contains(body, "maximum number of items is 128") {
 		t.Errorf("without a profile, got %s", body)
 	}
 }

@@ -10,22 +10,24 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // chatReply turns a Chat Completions reply into a Responses reply as it arrives.
 type chatReply struct {
 	*exchange
-	in        wire.ChatAssembler
-	out       *wire.ResponseWriter
-	prose     *wire.OutputItem // the open message or reasoning
-	reasoning bool             // which of the two it is
+	in        chat.Assembler
+	out       *responses.Writer
+	prose     *responses.OutputItem // the open message or reasoning
+	reasoning bool                  // which of the two it is
 	said      bool
-	calls     map[*wire.ChatCall]*openCall
+	calls     map[*chat.Call]*openCall
 }
 
 // openCall is a call that the client has been told about.
 type openCall struct {
-	item   *wire.OutputItem
+	item   *responses.OutputItem
 	kind   wire.Kind
 	sent   int // bytes of the payload
 	signed bool
@@ -37,8 +39,8 @@ func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
 		x.startStream(upstream)
 		emit = x.emit
 	}
-	r := chatReply{exchange: x, calls: map[*wire.ChatCall]*openCall{}}
-	r.out = wire.NewResponseWriter(x.id, request.Model, time.Now().Unix(), emit)
+	r := chatReply{exchange: x, calls: map[*chat.Call]*openCall{}}
+	r.out = responses.NewWriter(x.id, request.Model, time.Now().Unix(), emit)
 	var body string
 	switch ending, failure := r.read(upstream); ending {
 	case wire.Completed:
@@ -49,7 +51,8 @@ func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
 		x.ending = ending
 		body = r.out.Stop(strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1), usage(r.in.Usage))
 	default:
-		if x.ending = ending; !request.Stream {
+		x.ending = ending
+		if !request.Stream {
 			x.fail(http.StatusBadGateway, failure)
 			return
 		}
@@ -65,7 +68,8 @@ func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
 func (r *chatReply) read(upstream *http.Response) (wire.Ending, wire.Error) {
 	done := false
 	for chunk, err := range readChunks(upstream) {
-		if done = chunk.Data == wire.Done; done || err != nil {
+		done = chunk.Data == wire.Done
+		if done || err != nil {
 			break
 		}
 		if strings.TrimSpace(chunk.Data) == "" {
@@ -113,7 +117,8 @@ func (r *chatReply) addProse(text string, reasoning bool) {
 	}
 	if r.prose == nil || r.reasoning != reasoning {
 		r.closeProse()
-		if r.reasoning = reasoning; reasoning {
+		r.reasoning = reasoning
+		if reasoning {
 			r.prose = r.out.OpenReasoning()
 		} else {
 			r.prose, r.said = r.out.OpenMessage(), true
@@ -131,7 +136,7 @@ func (r *chatReply) closeProse() {
 
 // addCalls opens calls in their order, each once its arguments begin: until
 // then, more of its name may come.
-func (r *chatReply) addCalls(grown []*wire.ChatCall) {
+func (r *chatReply) addCalls(grown []*chat.Call) {
 	for _, call := range r.in.Calls[len(r.calls):] {
 		if call.Name == "" || call.CallID == "" || call.Payload.Len() == 0 {
 			break
@@ -145,7 +150,7 @@ func (r *chatReply) addCalls(grown []*wire.ChatCall) {
 	}
 }
 
-func (r *chatReply) open(call *wire.ChatCall) {
+func (r *chatReply) open(call *chat.Call) {
 	r.closeProse()
 	if call.CallID == "" {
 		call.CallID = mintCallID()
@@ -158,14 +163,14 @@ func (r *chatReply) open(call *wire.ChatCall) {
 }
 
 // sendPayload passes on what is new. A bridged payload has to be whole to be unwrapped.
-func (r *chatReply) sendPayload(call *wire.ChatCall, open *openCall) {
+func (r *chatReply) sendPayload(call *chat.Call, open *openCall) {
 	if open.kind == call.Kind {
 		r.out.Append(open.item, call.Payload.String()[open.sent:])
 		open.sent = call.Payload.Len()
 	}
 }
 
-func (r *chatReply) sign(call *wire.ChatCall, open *openCall) {
+func (r *chatReply) sign(call *chat.Call, open *openCall) {
 	if call.Extra != "" && !open.signed {
 		item := r.out.OpenReasoning()
 		item.EncryptedContent, open.signed = sealSignature(call.CallID, call.Extra), true

@@ -5,7 +5,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // toChat turns a Responses request into a Chat Completions request.
@@ -19,26 +22,26 @@ func (x *exchange) toChat(request *wire.Request) (string, error) {
 	}
 	tools := make([]string, len(x.tools.offers))
 	for i, o := range x.tools.offers {
-		tools[i] = object("type", `"function"`, "function", object(o.function()...))
+		tools[i] = rawjson.Object("type", `"function"`, "function", rawjson.Object(o.function()...))
 	}
 	x.toolsOut = len(tools)
-	toolMembers, err := x.tools.toolMembers(request, wire.Chat, tools)
+	toolMembers, err := x.tools.toolMembers(request, chat.API, tools)
 	if err != nil {
 		return "", err
 	}
-	body := members{
-		"model", present(request.Field("model")),
-		"messages", array(x.chatMessages(request)...),
-		"temperature", present(request.Field("temperature")),
-		"top_p", present(request.Field("top_p")),
-		"max_tokens", present(request.Field("max_output_tokens")),
-		"reasoning_effort", present(request.Field("reasoning").Get("effort")),
+	body := rawjson.Members{
+		"model", rawjson.Present(request.Field("model")),
+		"messages", rawjson.Array(x.chatMessages(request)...),
+		"temperature", rawjson.Present(request.Field("temperature")),
+		"top_p", rawjson.Present(request.Field("top_p")),
+		"max_tokens", rawjson.Present(request.Field("max_output_tokens")),
+		"reasoning_effort", rawjson.Present(request.Field("reasoning").Get("effort")),
 		"response_format", responseFormat(request.Field("text").Get("format")),
 	}
 	if request.Stream {
 		body = append(body, "stream", "true", "stream_options", `{"include_usage":true}`)
 	}
-	return object(append(body, toolMembers...)...), nil
+	return rawjson.Object(append(body, toolMembers...)...), nil
 }
 
 // storedHistory names what refers to history that the provider holds, if anything does.
@@ -50,7 +53,7 @@ func storedHistory(request *wire.Request) string {
 	}
 	for i := range request.Items {
 		if request.Items[i].Type == "item_reference" {
-			return request.ItemPath(i)
+			return request.Spell(wire.ItemRef(i))
 		}
 	}
 	return ""
@@ -59,7 +62,7 @@ func storedHistory(request *wire.Request) string {
 func responseFormat(format gjson.Result) string {
 	switch format.Get("type").Str {
 	case "json_schema":
-		return object("type", `"json_schema"`, "json_schema", with(format.Raw, "type", ""))
+		return rawjson.Object("type", `"json_schema"`, "json_schema", rawjson.With(format.Raw, "type", ""))
 	case "json_object":
 		return format.Raw
 	}
@@ -100,7 +103,7 @@ func (t *transcript) addItem(item *wire.Item) {
 	case item.Type == wire.ItemAdditionalTools: // it has a role, but is no message
 	case item.Type == wire.ItemReasoning:
 		parsed := gjson.Parse(item.Raw)
-		if text := wire.ReasoningText(parsed); text != "" {
+		if text := responses.ReasoningText(parsed); text != "" {
 			t.reasoning = append(t.reasoning, text)
 		}
 		if callID, signature := openSignature(parsed.Get("encrypted_content").Str); signature != "" {
@@ -123,7 +126,7 @@ func (t *transcript) addItem(item *wire.Item) {
 func (t *transcript) addMessage(role string, content wire.Content) {
 	t.endTurn(nil)
 	converted := t.chatContent(content)
-	t.messages = append(t.messages, object("role", quote(role), "content", converted.whole()))
+	t.messages = append(t.messages, rawjson.Object("role", rawjson.Quote(role), "content", converted.whole()))
 }
 
 // endTurn writes the assistant message, if the model said or called anything.
@@ -133,8 +136,8 @@ func (t *transcript) endTurn(calls []string) {
 		content = t.said.text()
 	}
 	if len(t.said.texts)+len(calls) > 0 {
-		t.messages = append(t.messages, object("role", `"assistant"`, "content", content,
-			"reasoning_content", optionalQuote(strings.Join(t.reasoning, "\n")), "tool_calls", optionalArray(calls)))
+		t.messages = append(t.messages, rawjson.Object("role", `"assistant"`, "content", content,
+			"reasoning_content", rawjson.OptionalQuote(strings.Join(t.reasoning, "\n")), "tool_calls", rawjson.OptionalArray(calls)))
 	}
 	t.said, t.reasoning = chatContent{}, nil
 }
@@ -143,8 +146,8 @@ func (t *transcript) addCalls(calls []*answered) {
 	entries := make([]string, len(calls))
 	for i, call := range calls {
 		alias, _ := t.tools.upstream(call.Tool, call.Kind)
-		entries[i] = object("id", quote(call.id()), "type", `"function"`,
-			"function", object("name", quote(alias), "arguments", functionArguments(call.Call)),
+		entries[i] = rawjson.Object("id", rawjson.Quote(call.id()), "type", `"function"`,
+			"function", rawjson.Object("name", rawjson.Quote(alias), "arguments", functionArguments(call.Call)),
 			"extra_content", t.signatures[call.CallID])
 	}
 	t.endTurn(entries)
@@ -156,12 +159,12 @@ func (t *transcript) addCalls(calls []*answered) {
 		}
 		content := t.chatContent(output)
 		if len(content.files) > 0 {
-			files = append(append(files, chatTextPart(quote("Attached to the result of "+call.id()+":"))), content.files...)
+			files = append(append(files, chatTextPart(rawjson.Quote("Attached to the result of "+call.id()+":"))), content.files...)
 			content.addText(`"[The attachments follow in the next user message.]"`)
 		}
-		t.messages = append(t.messages, object("role", `"tool"`, "tool_call_id", quote(call.id()), "content", content.text()))
+		t.messages = append(t.messages, rawjson.Object("role", `"tool"`, "tool_call_id", rawjson.Quote(call.id()), "content", content.text()))
 	}
 	if len(files) > 0 {
-		t.messages = append(t.messages, object("role", `"user"`, "content", array(files...)))
+		t.messages = append(t.messages, rawjson.Object("role", `"user"`, "content", rawjson.Array(files...)))
 	}
 }

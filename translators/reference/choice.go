@@ -5,21 +5,24 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // toolMembers returns the tools, tool_choice and parallel_tool_calls of a
 // flattened request. A choice that cannot be kept as it is gets a refusal.
-func (s *toolset) toolMembers(request *wire.Request, api wire.API, tools []string) (members, error) {
+func (s *toolset) toolMembers(request *wire.Request, api wire.API, tools []string) (rawjson.Members, error) {
 	choice, err := s.choice(&request.Choice, api)
-	parallel := present(request.Field("parallel_tool_calls"))
+	parallel := rawjson.Present(request.Field("parallel_tool_calls"))
 	if len(tools) == 0 {
 		if err == nil && demandsCall(&request.Choice) {
 			err = refuse("tool_choice", "The choice demands a call, but there is no tool to offer")
 		}
 		choice, parallel = "", "" // providers refuse these without tools
 	}
-	return members{"tools", optionalArray(tools), "tool_choice", choice, "parallel_tool_calls", parallel}, err
+	return rawjson.Members{"tools", rawjson.OptionalArray(tools), "tool_choice", choice, "parallel_tool_calls", parallel}, err
 }
 
 func demandsCall(choice *wire.Choice) bool {
@@ -37,7 +40,7 @@ func (s *toolset) choice(choice *wire.Choice, api wire.API) (string, error) {
 	case wire.ChoiceAllowed:
 		return s.allowed(choice, api)
 	case wire.ChoiceHosted:
-		if kind := wire.Kind(gjson.Get(choice.Raw, "type").Str); kind == wire.KindSearch || kind == wire.KindNamespace || api == wire.Chat {
+		if kind := wire.Kind(gjson.Get(choice.Raw, "type").Str); kind == wire.KindSearch || kind == wire.KindNamespace || api == chat.API {
 			return s.chosen(wire.Chosen{ID: wire.SearchID, Kind: kind}, api)
 		}
 	}
@@ -53,10 +56,10 @@ func (s *toolset) chosen(tool wire.Chosen, api wire.API) (string, error) {
 	if o == nil {
 		return "", refuse("tool_choice", "The choice names %s, which is not exactly one declared tool", tool.ID)
 	}
-	if api == wire.Chat {
-		return object("type", `"function"`, "function", object("name", quote(alias))), nil
+	if api == chat.API {
+		return rawjson.Object("type", `"function"`, "function", rawjson.Object("name", rawjson.Quote(alias))), nil
 	}
-	return object("type", quote(s.upstreamKind(alias, o.Kind)), "name", quote(alias)), nil
+	return rawjson.Object("type", rawjson.Quote(s.upstreamKind(alias, o.Kind)), "name", rawjson.Quote(alias)), nil
 }
 
 func (s *toolset) allowed(choice *wire.Choice, api wire.API) (string, error) {
@@ -70,16 +73,16 @@ func (s *toolset) allowed(choice *wire.Choice, api wire.API) (string, error) {
 				return "", err
 			}
 			entries = append(entries, entry)
-		case api == wire.Responses && i < len(given): // Chat is offered no hosted tool
+		case api == responses.API && i < len(given): // Chat is offered no hosted tool
 			entries = append(entries, given[i].Raw)
 		}
 	}
 	if len(entries) == 0 {
 		return "", refuse("tool_choice", "The choice allows no tool that the upstream has")
 	}
-	set := object("mode", quote(cmp.Or(choice.Inner, wire.ChoiceAuto)), "tools", array(entries...))
-	if api == wire.Chat {
-		return object("type", `"allowed_tools"`, "allowed_tools", set), nil
+	set := rawjson.Object("mode", rawjson.Quote(cmp.Or(choice.Inner, wire.ChoiceAuto)), "tools", rawjson.Array(entries...))
+	if api == chat.API {
+		return rawjson.Object("type", `"allowed_tools"`, "allowed_tools", set), nil
 	}
-	return with(set, "type", `"allowed_tools"`), nil
+	return rawjson.With(set, "type", `"allowed_tools"`), nil
 }

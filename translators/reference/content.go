@@ -5,10 +5,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
-func textPart(rawText string) string { return object("type", `"input_text"`, "text", rawText) }
+func textPart(rawText string) string { return rawjson.Object("type", `"input_text"`, "text", rawText) }
 
 // contentParts returns any content as Responses parts.
 func contentParts(content wire.Content) []gjson.Result {
@@ -18,7 +19,7 @@ func contentParts(content wire.Content) []gjson.Result {
 	case value.Type == gjson.String:
 		return []gjson.Result{gjson.Parse(textPart(value.Raw))}
 	default:
-		return []gjson.Result{gjson.Parse(textPart(quote(value.Raw)))}
+		return []gjson.Result{gjson.Parse(textPart(rawjson.Quote(value.Raw)))}
 	}
 }
 
@@ -42,7 +43,7 @@ func (x *exchange) chatContent(content wire.Content) chatContent {
 			c.addFile(file)
 		} else {
 			kind := x.unsupported("part", part.Get("type").Str)
-			c.addText(quote("[A part of type " + kind + " was left out: the provider cannot take it.]"))
+			c.addText(rawjson.Quote("[A part of type " + kind + " was left out: the provider cannot take it.]"))
 		}
 	}
 	return c
@@ -62,14 +63,14 @@ func partText(part gjson.Result) string {
 
 func chatAttachment(part gjson.Result) string {
 	if url := part.Get("image_url"); url.Type == gjson.String {
-		detail := present(part.Get("detail"))
+		detail := rawjson.Present(part.Get("detail"))
 		if detail == `"original"` {
 			detail = `"high"` // the most that Chat has
 		}
-		return object("type", `"image_url"`, "image_url", object("url", url.Raw, "detail", detail))
+		return rawjson.Object("type", `"image_url"`, "image_url", rawjson.Object("url", url.Raw, "detail", detail))
 	}
-	if data, id := present(part.Get("file_data")), present(part.Get("file_id")); part.Get("type").Str == "input_file" && data+id != "" {
-		return object("type", `"file"`, "file", object("file_data", data, "file_id", id, "filename", present(part.Get("filename"))))
+	if data, id := rawjson.Present(part.Get("file_data")), rawjson.Present(part.Get("file_id")); part.Get("type").Str == "input_file" && data+id != "" {
+		return rawjson.Object("type", `"file"`, "file", rawjson.Object("file_data", data, "file_id", id, "filename", rawjson.Present(part.Get("filename"))))
 	}
 	return ""
 }
@@ -88,7 +89,7 @@ func (c *chatContent) addFile(part string) {
 	c.parts, c.files = append(c.parts, part), append(c.files, part)
 }
 
-func chatTextPart(rawText string) string { return object("type", `"text"`, "text", rawText) }
+func chatTextPart(rawText string) string { return rawjson.Object("type", `"text"`, "text", rawText) }
 
 // text is the text alone, as one JSON string.
 func (c *chatContent) text() string { return `"` + strings.Join(c.texts, `\n`) + `"` }
@@ -98,5 +99,5 @@ func (c *chatContent) whole() string {
 	if len(c.files) == 0 {
 		return c.text()
 	}
-	return array(c.parts...)
+	return rawjson.Array(c.parts...)
 }

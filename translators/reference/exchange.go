@@ -18,6 +18,7 @@ type exchange struct {
 	client   *statusWriter
 	incoming *http.Request
 	id       string
+	api      wire.API // the upstream's
 	tools    *toolset // in the styles that flatten
 
 	// For the log line.
@@ -37,6 +38,8 @@ func (w *statusWriter) WriteHeader(status int) {
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)
 }
+
+func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (x *exchange) writeJSON(status int, body string) { wire.WriteJSON(x.client, status, body) }
 

@@ -7,7 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // flatReply gives the calls in a Responses reply their declared identities
@@ -44,7 +46,7 @@ func (x *exchange) fromFlat(request *wire.Request, upstream *http.Response) {
 		if wire.Validate(event.Data) != nil {
 			continue // as the client would; a call's done event holds all of it
 		}
-		if gjson.Get(event.Data, "type").Str == wire.EventError {
+		if gjson.Get(event.Data, "type").Str == responses.EventError {
 			failure = upstreamFailure(event.Data) // Codex ignores this event, so response.failed repeats it
 		} else if r.add(event.Data) {
 			return
@@ -60,25 +62,25 @@ func (r *flatReply) add(data string) bool {
 	case "response.created":
 		r.opening = event.Get("response").Raw
 		r.send(data)
-	case wire.EventItemAdded, wire.EventItemDone:
-		r.addItem(event, kind == wire.EventItemDone)
+	case responses.EventItemAdded, responses.EventItemDone:
+		r.addItem(event, kind == responses.EventItemDone)
 	case "response.function_call_arguments.delta", "response.function_call_arguments.done":
 		if r.bridged[event.Get("item_id").Raw] || r.bridged[event.Get("output_index").Raw] {
 			break
 		}
 		if name := event.Get("name"); name.Exists() {
 			tool, _ := r.tools.client(name.Str, wire.KindFunction)
-			data = with(data, "name", quote(tool.Name))
+			data = rawjson.With(data, "name", rawjson.Quote(tool.Name))
 		}
 		r.send(data)
-	case wire.EventCompleted, wire.EventIncomplete, wire.EventFailed:
-		r.ending = wire.Ending(strings.TrimPrefix(kind, "response."))
+	case responses.EventCompleted, responses.EventIncomplete, responses.EventFailed:
+		r.ending = responses.Endings[kind]
 		for _, held := range r.held {
 			if !held.isCall || r.ending == wire.Completed {
 				r.send(held.data)
 			}
 		}
-		r.send(with(data, "response", r.response(event.Get("response"), r.ending == wire.Completed)))
+		r.send(rawjson.With(data, "response", r.response(event.Get("response"), r.ending == wire.Completed)))
 		return true
 	default:
 		r.send(data)
@@ -90,19 +92,19 @@ func (r *flatReply) add(data string) bool {
 // the client runs a call on that event, even one that a token limit cut in half.
 func (r *flatReply) addItem(event gjson.Result, done bool) {
 	item, index, data := event.Get("item"), event.Get("output_index"), event.Raw
-	call, isCall := wire.ReadCall(item, 0)
+	call, isCall := responses.ReadCall(item, 0)
 	if isCall {
 		restored, kind := r.restore(&call, index.Int(), done)
-		data = with(data, "item", restored)
+		data = rawjson.With(data, "item", restored)
 		if kind != call.Kind {
 			r.bridged[item.Get("id").Raw], r.bridged[index.Raw] = true, true
 			delete(r.bridged, "")
 		}
 		if kind != call.Kind && kind == wire.KindCustom && done {
 			input := gjson.Get(restored, "input").Raw
-			about := object("type", `""`, "sequence_number", "0", "item_id", gjson.Get(restored, "id").Raw, "output_index", index.Raw)
-			r.send(with(about, "type", `"response.custom_tool_call_input.delta"`, "delta", input))
-			r.send(with(about, "type", `"response.custom_tool_call_input.done"`, "input", input))
+			about := rawjson.Object("type", `""`, "sequence_number", "0", "item_id", gjson.Get(restored, "id").Raw, "output_index", index.Raw)
+			r.send(rawjson.With(about, "type", `"response.custom_tool_call_input.delta"`, "delta", input))
+			r.send(rawjson.With(about, "type", `"response.custom_tool_call_input.done"`, "input", input))
 		}
 	}
 	if done && (isCall || len(r.held) > 0) {
@@ -114,20 +116,20 @@ func (r *flatReply) addItem(event gjson.Result, done bool) {
 
 // restore returns a call item as the client must see it, and its kind.
 func (r *flatReply) restore(call *wire.Call, index int64, done bool) (string, wire.Kind) {
-	var changes members
+	var changes rawjson.Members
 	if call.CallID == "" {
 		if r.minted[index] == "" {
 			r.minted[index] = mintCallID()
 		}
-		changes = append(changes, "call_id", quote(r.minted[index]))
+		changes = append(changes, "call_id", rawjson.Quote(r.minted[index]))
 	}
 	if call.Kind == wire.KindSearch || call.Tool.Canonical().Namespace != "" { // no alias is spelled like this
-		return with(call.Raw, changes...), call.Kind
+		return rawjson.With(call.Raw, changes...), call.Kind
 	}
 	tool, kind := r.tools.client(call.Tool.Name, call.Kind)
-	name := members{"name", quote(tool.Name), "namespace", optionalQuote(tool.Namespace)}
+	name := rawjson.Members{"name", rawjson.Quote(tool.Name), "namespace", rawjson.OptionalQuote(tool.Namespace)}
 	if kind == call.Kind || call.Kind != wire.KindFunction {
-		return with(call.Raw, append(changes, name...)...), call.Kind
+		return rawjson.With(call.Raw, append(changes, name...)...), call.Kind
 	}
 	payload := ""
 	if done {
@@ -135,14 +137,15 @@ func (r *flatReply) restore(call *wire.Call, index int64, done bool) (string, wi
 	}
 	payload = clientPayload(kind, payload)
 	if id := gjson.Get(call.Raw, "id").Str; id != "" {
-		changes = append(changes, "id", quote(wire.ItemIDPrefix(kind.CallType())+strings.TrimPrefix(id, wire.ItemIDPrefix(wire.ItemFunctionCall))))
+		changes = append(changes, "id", rawjson.Quote(responses.ItemIDPrefix(kind.CallType())+strings.TrimPrefix(id, responses.ItemIDPrefix(wire.ItemFunctionCall))))
 	}
-	if changes = append(changes, "type", quote(kind.CallType())); kind == wire.KindSearch {
+	changes = append(changes, "type", rawjson.Quote(kind.CallType()))
+	if kind == wire.KindSearch {
 		changes = append(changes, "name", "", "namespace", "", "execution", `"client"`, "arguments", payload)
 	} else {
-		changes = append(append(changes, name...), "arguments", "", "input", quote(payload))
+		changes = append(append(changes, name...), "arguments", "", "input", rawjson.Quote(payload))
 	}
-	return with(call.Raw, changes...), kind
+	return rawjson.With(call.Raw, changes...), kind
 }
 
 // response restores a response object. Unless it completed, its calls are left out.
@@ -153,20 +156,20 @@ func (r *flatReply) response(response gjson.Result, completed bool) string {
 	}
 	var items []string
 	for index, item := range output.ForEach {
-		if call, isCall := wire.ReadCall(item, 0); !isCall {
+		if call, isCall := responses.ReadCall(item, 0); !isCall {
 			items = append(items, item.Raw)
 		} else if completed {
 			restored, _ := r.restore(&call, index.Int(), true)
 			items = append(items, restored)
 		}
 	}
-	return with(response.Raw, "output", array(items...))
+	return rawjson.With(response.Raw, "output", rawjson.Array(items...))
 }
 
 // send numbers events afresh, since some are added, dropped or held back.
 func (r *flatReply) send(data string) {
 	if old, next := gjson.Get(data, "sequence_number"), strconv.Itoa(r.sequence); old.Exists() && old.Raw != next {
-		data = with(data, "sequence_number", next)
+		data = rawjson.With(data, "sequence_number", next)
 	}
 	r.sequence++
 	name := gjson.Get(data, "type").Str

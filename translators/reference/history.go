@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -114,9 +115,9 @@ func answers(request *wire.Request) []*wire.Result {
 
 // orphanContent is the content of the user message that keeps an orphan's output.
 func orphanContent(output wire.Content) wire.Content {
-	parts := []string{textPart(quote(orphanLead))}
+	parts := []string{textPart(rawjson.Quote(orphanLead))}
 	for _, part := range contentParts(cmp.Or(output, `""`)) {
 		parts = append(parts, part.Raw)
 	}
-	return wire.Content(array(parts...))
+	return wire.Content(rawjson.Array(parts...))
 }

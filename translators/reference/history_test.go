@@ -23,7 +23,7 @@ var tangledHistory = strings.Join([]string{
 }, ",")
 
 func TestChatHistory(t *testing.T) {
-	r := newRig(t, reference.Options{}, nil)
+	r := newFixture(t, reference.Options{}, nil)
 	r.send(request(files, tangledHistory, `"instructions":"Be brief."`))
 	called := func(id string) string {
 		return `{"id":"` + id + `","type":"function","function":{"name":"mcp__files__read","arguments":"{}"}}`
@@ -42,7 +42,7 @@ func TestChatHistory(t *testing.T) {
 func TestResponsesHistory(t *testing.T) {
 	deepseek := profile(t, "deepseek")
 	for _, options := range []reference.Options{{Style: wire.StyleResponsesFlat}, {Style: wire.StyleResponses, Profile: deepseek}} {
-		r := newRig(t, options, deepseek)
+		r := newFixture(t, options, deepseek)
 		r.send(request(files, tangledHistory))
 		r.saw("input.#.role", `["user","assistant","developer","user","user"]`)
 		r.saw("input.#.call_id", `["a","b","a","b","a","a"]`)
@@ -51,7 +51,7 @@ func TestResponsesHistory(t *testing.T) {
 }
 
 func TestResultOfAStoredCallIsNoOrphan(t *testing.T) {
-	r := newRig(t, reference.Options{Style: wire.StyleResponsesFlat}, nil)
+	r := newFixture(t, reference.Options{Style: wire.StyleResponsesFlat}, nil)
 	r.send(request(files, outputItem("a", `"A"`), `"previous_response_id":"resp_1"`))
 	r.saw("input", "["+outputItem("a", `"A"`)+"]")
 }
@@ -59,7 +59,7 @@ func TestResultOfAStoredCallIsNoOrphan(t *testing.T) {
 // Clients store this item, so later versions must go on reading it.
 func TestStoredThoughtSignature(t *testing.T) {
 	const stored = `{"type":"reasoning","summary":[],"encrypted_content":"toolcert.1.eyJjYWxsX2lkIjoiYSIsImV4dHJhX2NvbnRlbnQiOnsiZ29vZ2xlIjp7InRob3VnaHRfc2lnbmF0dXJlIjoiYzJsbiJ9fX0"}`
-	r := newRig(t, reference.Options{}, profile(t, "gemini"))
+	r := newFixture(t, reference.Options{}, profile(t, "gemini"))
 	r.send(request(files, hello+","+stored+","+callItem("a")+","+outputItem("a", `"A"`)))
 	r.saw("messages.1.tool_calls.0.extra_content", `{"google":{"thought_signature":"c2ln"}}`)
 }

@@ -1,6 +1,9 @@
 package reference
 
-import "github.com/toolcert/toolcert/wire"
+import (
+	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/wire"
+)
 
 // itemWriter writes the items of a Responses history.
 type itemWriter interface {
@@ -23,7 +26,7 @@ func inputItems(request *wire.Request, w itemWriter) []string {
 		case step.orphan != nil && stored && step.orphan.CallID != "": // the provider has the call
 			items = append(items, w.result(step.item.Raw, step.orphan, step.orphan.Kind, step.orphan.CallID))
 		case step.orphan != nil && w.output(step.orphan) != "":
-			items = append(items, object("type", `"message"`, "role", `"user"`, "content", string(orphanContent(w.output(step.orphan)))))
+			items = append(items, rawjson.Object("type", `"message"`, "role", `"user"`, "content", string(orphanContent(w.output(step.orphan)))))
 		case step.item != nil && w.keeps(step.item):
 			items = append(items, step.item.Raw)
 		}
@@ -44,22 +47,22 @@ func inputItems(request *wire.Request, w itemWriter) []string {
 
 func missingResult(kind wire.Kind, callID string) string {
 	if kind == wire.KindSearch {
-		return object("type", quote(kind.OutputType()), "call_id", quote(callID), "status", `"completed"`, "execution", `"client"`, "tools", "[]")
+		return rawjson.Object("type", rawjson.Quote(kind.OutputType()), "call_id", rawjson.Quote(callID), "status", `"completed"`, "execution", `"client"`, "tools", "[]")
 	}
-	return object("type", quote(kind.OutputType()), "call_id", quote(callID), "output", string(noResult))
+	return rawjson.Object("type", rawjson.Quote(kind.OutputType()), "call_id", rawjson.Quote(callID), "output", string(noResult))
 }
 
 // verbatim writes items as they came.
 type verbatim struct{}
 
 func (verbatim) call(call *answered) (string, wire.Kind) {
-	return with(call.Raw, "call_id", quote(call.id())), call.Kind
+	return rawjson.With(call.Raw, "call_id", rawjson.Quote(call.id())), call.Kind
 }
 
 func (verbatim) output(result *wire.Result) wire.Content { return result.Output }
 
 func (verbatim) result(raw string, _ *wire.Result, _ wire.Kind, callID string) string {
-	return with(raw, "call_id", quote(callID))
+	return rawjson.With(raw, "call_id", rawjson.Quote(callID))
 }
 
 func (verbatim) keeps(*wire.Item) bool { return true }

@@ -3,6 +3,7 @@ package reference
 import (
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -107,7 +108,7 @@ func (d *declarations) merged(request *wire.Request, home wire.Place) string {
 	// Outside a search result, defer_loading would hide a tool that the model could already see.
 	for _, tool := range d.tools {
 		if !tool.Deferred || isSearchOutput(request, tool.At) {
-			return with(newest.Raw, "defer_loading", "")
+			return rawjson.With(newest.Raw, "defer_loading", "")
 		}
 	}
 	return newest.Raw
@@ -120,12 +121,13 @@ func isSearchOutput(request *wire.Request, at wire.Place) bool {
 func (g *namespaceGroup) replace(entries map[wire.Place]string) {
 	description := ""
 	for _, ns := range g.occurrences {
-		if entries[ns.At] = ""; ns.Description.Exists() {
+		entries[ns.At] = ""
+		if ns.Description.Exists() {
 			description = ns.Description.Raw
 		}
 	}
 	if first := g.occurrences[0]; len(g.children) > 0 {
-		entries[first.At] = with(first.Raw, "description", description, "tools", array(g.children...))
+		entries[first.At] = rawjson.With(first.Raw, "description", description, "tools", rawjson.Array(g.children...))
 	}
 }
 
@@ -150,7 +152,7 @@ func replaceEntries(request *wire.Request, entries map[wire.Place]string) string
 				kept = append(kept, raw)
 			}
 		}
-		edits = append(edits, wire.Edit{Offset: offset + list.Index, Old: list.Raw, New: array(kept...)})
+		edits = append(edits, wire.Edit{Offset: offset + list.Index, Old: list.Raw, New: rawjson.Array(kept...)})
 	}
 	return wire.Splice(request.Raw, edits)
 }

@@ -24,7 +24,7 @@ func TestMerge(t *testing.T) {
 	)
 	conflicting := strings.Replace(newer, `"object"`, `"object","required":["path"]`, 1)
 	lookAlike := `{"role":"user","content":"hello","tools":[` + files + `]},`
-	r := newRig(t, reference.Options{Style: wire.StyleResponses}, profile(t, "azure"))
+	r := newFixture(t, reference.Options{Style: wire.StyleResponses}, profile(t, "azure"))
 	for name, c := range map[string][2]string{
 		"between searches": {request("", lookAlike+searched("a", files)+","+searched("b", newer)), request("", lookAlike+searched("a", union)+","+searched("b", ""))},
 		"into tools":       {" " + request(files, searched("a", newer)), " " + request(strings.ReplaceAll(union, `,"defer_loading":true`, ""), searched("a", ""))},
@@ -32,7 +32,8 @@ func TestMerge(t *testing.T) {
 		"conflict":         {request(files, searched("a", conflicting)+","+searched("b", files)), request(files, searched("a", conflicting)+","+searched("b", files))},
 	} {
 		for _, body := range c { // the second is a second pass
-			if r.send(body); r.seen.Load().Raw != c[1] {
+			r.send(body)
+			if r.seen.Load().Raw != c[1] {
 				t.Errorf("%s:\n got %s\nwant %s", name, r.seen.Load().Raw, c[1])
 			}
 		}

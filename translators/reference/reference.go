@@ -27,6 +27,8 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Options configures a translator. Only Upstream is required.
@@ -59,10 +61,10 @@ func New(options Options) http.Handler {
 		options.Transport = defaultTransport()
 	}
 	if options.Namer == nil {
-		options.Namer = defaultNamer(options.Profile, options.Style.API())
+		options.Namer = defaultNamer(options.Profile, apis.OfStyle(options.Style))
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{Options: &options, client: &statusWriter{ResponseWriter: w}, incoming: r, id: strings.ToLower(rand.Text())}
+		x := &exchange{Options: &options, client: &statusWriter{ResponseWriter: w}, incoming: r, api: apis.OfStyle(options.Style), id: strings.ToLower(rand.Text())}
 		defer x.log(time.Now())
 		x.route()
 	})
@@ -88,7 +90,7 @@ func (x *exchange) route() {
 }
 
 func (x *exchange) translate() {
-	request := wire.ReadRequest(x.client, x.incoming, wire.Responses)
+	request := wire.ReadRequest(x.client, x.incoming, responses.API)
 	if request == nil {
 		return
 	}
@@ -113,7 +115,7 @@ func (x *exchange) translate() {
 		x.refused(err)
 		return
 	}
-	upstream := x.call(x.Style.API().Path(), strings.NewReader(body), x.translatedHeader(request))
+	upstream := x.call(x.api.Endpoint(), strings.NewReader(body), x.translatedHeader(request))
 	if upstream == nil {
 		return
 	}

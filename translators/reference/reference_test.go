@@ -14,16 +14,18 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/responses"
+	sdk "github.com/openai/openai-go/v3/responses"
 
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func TestOfficialSDKReadsReplies(t *testing.T) {
-	for _, style := range wire.Styles() {
-		r := newRig(t, reference.Options{Style: style}, nil)
+	for _, style := range apis.Styles() {
+		r := newFixture(t, reference.Options{Style: style}, nil)
 		called := call("mcp__files__read", "call_1", `{"path": "mcp__files__read"}`)
 		if style == wire.StyleResponses {
 			called.Tool = wire.ToolID{Namespace: "mcp__files", Name: "read"}
@@ -33,27 +35,27 @@ func TestOfficialSDKReadsReplies(t *testing.T) {
 		body := func(more ...string) option.RequestOption {
 			return option.WithRequestBody("application/json", []byte(request(files, hello, more...)))
 		}
-		whole, err := client.Responses.New(t.Context(), responses.ResponseNewParams{}, body())
+		whole, err := client.Responses.New(t.Context(), sdk.ResponseNewParams{}, body())
 		if err != nil {
 			t.Fatal(err)
 		}
 		var (
-			streamed responses.Response
+			streamed sdk.Response
 			deltas   string
 		)
-		stream := client.Responses.NewStreaming(t.Context(), responses.ResponseNewParams{}, body(`"stream":true`))
+		stream := client.Responses.NewStreaming(t.Context(), sdk.ResponseNewParams{}, body(`"stream":true`))
 		for stream.Next() {
 			switch event := stream.Current().AsAny().(type) {
-			case responses.ResponseFunctionCallArgumentsDeltaEvent:
+			case sdk.ResponseFunctionCallArgumentsDeltaEvent:
 				deltas += event.Delta
-			case responses.ResponseCompletedEvent:
+			case sdk.ResponseCompletedEvent:
 				streamed = event.Response
 			}
 		}
 		if stream.Err() != nil || deltas != called.Payload {
 			t.Fatalf("%s: deltas %q, error %v", style, deltas, stream.Err())
 		}
-		for _, response := range []responses.Response{*whole, streamed} {
+		for _, response := range []sdk.Response{*whole, streamed} {
 			got := response.Output[2].AsFunctionCall()
 			if got.Namespace != "mcp__files" || got.Name != "read" || got.CallID != "call_1" || got.Arguments != called.Payload ||
 				response.OutputText() != "Reading." || response.Usage.TotalTokens == 0 {
@@ -64,8 +66,8 @@ func TestOfficialSDKReadsReplies(t *testing.T) {
 }
 
 func TestStreamArrivesEarlyAndHangUpCancelsUpstream(t *testing.T) {
-	for _, style := range wire.Styles() {
-		r, cancelled := newRig(t, reference.Options{Style: style}, nil), make(chan struct{})
+	for _, style := range apis.Styles() {
+		r, cancelled := newFixture(t, reference.Options{Style: style}, nil), make(chan struct{})
 		r.answer(mockupstream.Reply{Text: "One two three.", Pause: func(ctx context.Context) { <-ctx.Done(); close(cancelled) }})
 		response, err := http.Post(r.url+"/responses", "application/json", strings.NewReader(request(files, hello, `"stream":true`)))
 		if err != nil {
@@ -73,7 +75,8 @@ func TestStreamArrivesEarlyAndHangUpCancelsUpstream(t *testing.T) {
 		}
 		last := ""
 		for event, err := range wire.ReadEvents(response.Body) {
-			if last = event.Name; err != nil || last == "response.output_text.delta" {
+			last = event.Name
+			if err != nil || last == "response.output_text.delta" {
 				break
 			}
 		}
@@ -86,7 +89,7 @@ func TestStreamArrivesEarlyAndHangUpCancelsUpstream(t *testing.T) {
 }
 
 func TestSecretsStayOnTheirSide(t *testing.T) {
-	for _, style := range wire.Styles() {
+	for _, style := range apis.Styles() {
 		for _, path := range []string{"/v1/responses", "/chat/completions"} {
 			var (
 				log    bytes.Buffer
@@ -149,7 +152,7 @@ func TestChatTrafficPassesUntouched(t *testing.T) {
 }
 
 func TestCompressedRequest(t *testing.T) {
-	r := newRig(t, reference.Options{}, nil)
+	r := newFixture(t, reference.Options{}, nil)
 	if status, body := post(t, r.url+"/responses", string(zstd.EncodeTo(nil, []byte(request(files, hello)))), "Content-Encoding", "zstd"); status != http.StatusOK {
 		t.Fatal(body)
 	}
@@ -157,8 +160,8 @@ func TestCompressedRequest(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for _, style := range wire.Styles() {
-		r := newRig(t, reference.Options{Style: style}, nil)
+	for _, style := range apis.Styles() {
+		r := newFixture(t, reference.Options{Style: style}, nil)
 		r.refuses(request(`{"type":"namespace","name":"n","tools":{}}`, hello), `'tools[0]': The namespace "n" is malformed`)
 		r.refuses(request("", `{"type":"additional_tools","tools":{}}`), "'input[0].tools': The tools are not a list")
 		r.refuses(request(`{"type":"function"}`, hello), "has no name")
@@ -176,15 +179,15 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestBrokenRepliesRunNothing(t *testing.T) {
-	for _, style := range wire.Styles() {
-		r := newRig(t, reference.Options{Style: style}, nil)
+	for _, style := range apis.Styles() {
+		r := newFixture(t, reference.Options{Style: style}, nil)
 		for mode, want := range map[mockupstream.FailureMode]wire.Ending{
 			mockupstream.FailInside: wire.Failed, mockupstream.FailCut: wire.Failed, mockupstream.FailDrop: wire.Failed, mockupstream.FailLength: wire.Incomplete,
 		} {
 			r.answer(mockupstream.Reply{Calls: []wire.Call{call("read", "c", `{"path":"/etc"}`)}, Failure: &mockupstream.Failure{Mode: mode, Message: "Overloaded."}})
 			for _, stream := range []bool{true, false} {
 				status, body := post(t, r.url+"/responses", request(readTool, hello, fmt.Sprint(`"stream":`, stream)))
-				reply := wire.ReadReply(wire.Responses, body)
+				reply := responses.ReadReply(body)
 				if reply.Ending != want || len(reply.Calls) > 0 || (status == http.StatusOK) != (stream || want == wire.Incomplete) ||
 					mode == mockupstream.FailInside && reply.Failure != "Overloaded." {
 					t.Errorf("%s, %s, stream %v: %d %s", style, mode, stream, status, body)
@@ -215,7 +218,7 @@ func TestHalfCallsThatLookFinished(t *testing.T) {
 	} {
 		url := proxyTo(t, reference.Options{Style: c.style}, fixed(http.StatusOK, "text/event-stream", c.stream))
 		_, body := post(t, url+"/responses", request(readTool, hello, `"stream":true`))
-		if reply := wire.ReadReply(wire.Responses, body); reply.Ending != c.want || len(reply.Calls) > 0 {
+		if reply := responses.ReadReply(body); reply.Ending != c.want || len(reply.Calls) > 0 {
 			t.Errorf("%s of %q:\n%s", c.style, c.stream, body)
 		}
 	}
@@ -230,9 +233,9 @@ func (c cannedUpstream) RoundTrip(*http.Request) (*http.Response, error) {
 // BenchmarkTurn is one streamed turn without the network. A size of n is n
 // tools, each declared twice, and n calls with their results.
 func BenchmarkTurn(b *testing.B) {
-	for _, style := range wire.Styles() {
+	for _, style := range apis.Styles() {
 		reply := httptest.NewRecorder()
-		mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, style.API().Path(), strings.NewReader(request("", hello, `"stream":true`))))
+		mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, apis.OfStyle(style).Endpoint(), strings.NewReader(request("", hello, `"stream":true`))))
 		handler := reference.New(reference.Options{Upstream: "http://127.0.0.1/v1", Style: style, Transport: cannedUpstream(reply.Body.String())})
 		for _, size := range []int{50, 5000} {
 			tools, history := make([]string, size), make([]string, size)
@@ -246,7 +249,8 @@ func BenchmarkTurn(b *testing.B) {
 				b.SetBytes(int64(len(body)))
 				for b.Loop() {
 					out := httptest.NewRecorder()
-					if handler.ServeHTTP(out, httptest.NewRequest(http.MethodPost, "/responses", strings.NewReader(body))); !strings.Contains(out.Body.String(), wire.EventCompleted) {
+					handler.ServeHTTP(out, httptest.NewRequest(http.MethodPost, "/responses", strings.NewReader(body)))
+					if !strings.Contains(out.Body.String(), responses.EventCompleted) {
 						b.Fatal(out.Body)
 					}
 				}

@@ -41,23 +41,23 @@ func checkDeclarations(request *wire.Request) error {
 			continue
 		}
 		if tools := gjson.Get(item.Raw, "tools"); tools.Type != gjson.Null && !tools.IsArray() {
-			return refuse(request.ItemPath(i)+".tools", "The tools are not a list")
+			return refuse(request.Spell(wire.ItemRef(i))+".tools", "The tools are not a list")
 		}
 	}
 	for _, ns := range request.Namespaces {
 		if len(ns.Name) > maxNamespace {
-			return refuse(ns.At.Path(), "The namespace's name has %d bytes; the limit is %d", len(ns.Name), maxNamespace)
+			return refuse(request.Spell(ns.Ref()), "The namespace's name has %d bytes; the limit is %d", len(ns.Name), maxNamespace)
 		}
 		if ns.Malformed != "" {
-			return refuse(ns.At.Path(), "The namespace %q is malformed: %s", ns.Name, ns.Malformed)
+			return refuse(request.Spell(ns.Ref()), "The namespace %q is malformed: %s", ns.Name, ns.Malformed)
 		}
 	}
 	for i := range request.Tools {
 		switch tool := &request.Tools[i]; {
 		case tool.Kind == "":
-			return refuse(tool.At.Path(), "The tool has no type")
+			return refuse(request.Spell(tool.Ref()), "The tool has no type")
 		case tool.Kind.Callable() && tool.ID.Name == "":
-			return refuse(tool.At.Path(), "The tool has no name")
+			return refuse(request.Spell(tool.Ref()), "The tool has no name")
 		}
 	}
 	return nil

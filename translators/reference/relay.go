@@ -1,31 +1,43 @@
 package reference
 
 import (
-	"bufio"
+	"errors"
 	"io"
-	"iter"
+	"log"
 	"net/http"
-	"strings"
+	"net/http/httputil"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // passThrough forwards a request that needs no translation, and its reply.
 func (x *exchange) passThrough(path string) {
-	upstream := x.call(path, x.incoming.Body, copyHeaders(http.Header{}, x.incoming.Header, "Content-Type", "Content-Encoding", "Accept"))
-	if upstream == nil {
-		return
+	proxy := httputil.ReverseProxy{
+		FlushInterval: -1, Transport: upstreamTransport{x, path}, ErrorLog: log.New(io.Discard, "", 0),
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.Header = copyHeaders(http.Header{}, r.In.Header, "Content-Type", "Content-Encoding", "Accept")
+		},
+		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {}, // call has told the client
 	}
-	defer upstream.Body.Close()
-	copyHeaders(x.client.Header(), upstream.Header, "Content-Type", "Content-Encoding")
-	x.client.WriteHeader(upstream.StatusCode)
-	_, err := io.Copy(x.client, flushBeforeRead{upstream.Body, http.NewResponseController(x.client.ResponseWriter)})
-	if err != nil && x.incoming.Context().Value(http.ServerContextKey) != nil {
-		x.problem = "reply cut"
-		panic(http.ErrAbortHandler) // drops the connection, so that half a reply does not look whole
+	proxy.ServeHTTP(x.client, x.incoming)
+}
+
+// upstreamTransport sends a passed-through request as a translated one is sent: with our key, and with its errors relayed.
+type upstreamTransport struct {
+	*exchange
+	path string
+}
+
+func (t upstreamTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	response := t.call(t.path, t.incoming.Body, r.Header)
+	if response == nil {
+		return nil, errors.New(t.problem)
 	}
+	response.Header = copyHeaders(http.Header{}, response.Header, "Content-Type", "Content-Encoding")
+	return response, nil
 }
 
 // relay passes a Responses reply on byte for byte. It steps in only where the
@@ -40,19 +52,22 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	x.startStream(upstream)
 	x.ending = wire.Cut
 	opening, sequence, failure := "", 0, errCut
-	for frame := range frames(upstream.Body) {
-		for _, event := range wire.Events(frame) {
+	for frame, err := range wire.ReadFrames(upstream.Body) {
+		if err != nil {
+			break
+		}
+		if event, ok := wire.ParseFrame(frame); ok {
 			sequence = max(sequence, int(gjson.Get(event.Data, "sequence_number").Int())+1)
 			switch kind := gjson.Get(event.Data, "type").Str; kind {
 			case "response.created":
 				opening = gjson.Get(event.Data, "response").Raw
-			case wire.EventError:
+			case responses.EventError:
 				failure = upstreamFailure(event.Data)
-			case wire.EventCompleted, wire.EventIncomplete, wire.EventFailed:
-				x.ending = wire.Ending(strings.TrimPrefix(kind, "response."))
-			case wire.EventItemDone:
+			case responses.EventCompleted, responses.EventIncomplete, responses.EventFailed:
+				x.ending = responses.Endings[kind]
+			case responses.EventItemDone:
 				item := gjson.Get(event.Data, "item")
-				if _, isCall := wire.ReadCall(item, 0); isCall && item.Get("status").Str == string(wire.Incomplete) {
+				if _, isCall := responses.ReadCall(item, 0); isCall && item.Get("status").Str == string(wire.Incomplete) {
 					frame = "" // Codex would run it all the same
 				}
 			}
@@ -60,33 +75,6 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 		x.write(frame)
 	}
 	if x.ending == wire.Cut {
-		x.emit(wire.Event{Name: wire.EventFailed, Data: failedEvent(x.id, opening, sequence, failure)})
-	}
-}
-
-// frames yields a stream's bytes in pieces that end with a blank line. It stops
-// at one that is unfinished or too large.
-func frames(stream io.Reader) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		var (
-			lines     = bufio.NewReader(stream)
-			frame     []byte
-			lineStart int
-		)
-		for len(frame) <= wire.MaxEventSize {
-			piece, err := lines.ReadSlice('\n')
-			if frame = append(frame, piece...); err == bufio.ErrBufferFull { //nolint:errorlint // ReadSlice returns it as it is
-				continue
-			} else if err != nil {
-				return
-			}
-			if line := frame[lineStart:]; string(line) == "\n" || string(line) == "\r\n" {
-				if !yield(string(frame)) {
-					return
-				}
-				frame = frame[:0]
-			}
-			lineStart = len(frame)
-		}
+		x.emit(wire.Event{Name: responses.EventFailed, Data: failedEvent(x.id, opening, sequence, failure)})
 	}
 }

@@ -6,39 +6,37 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
 )
 
-// byOwner indexes violations by the path of the object whose member each is about.
-func byOwner(broken []provider.Violation) map[string][]string {
-	members := map[string][]string{}
+// byOwner indexes violations by the tool, item, call or result that each is in.
+func byOwner(broken []provider.Violation) map[wire.Ref][]provider.Violation {
+	owners := map[wire.Ref][]provider.Violation{}
 	for _, v := range broken {
-		if dot := strings.LastIndexByte(v.Path, '.'); dot >= 0 {
-			members[v.Path[:dot]] = append(members[v.Path[:dot]], v.Path[dot+1:])
-		}
+		owners[v.At.Owner()] = append(owners[v.At.Owner()], v)
 	}
-	return members
+	return owners
 }
 
 func editItem(item *wire.Item, changes ...string) wire.Edit {
-	return wire.Edit{Offset: item.Offset, Old: item.Raw, New: with(item.Raw, changes...)}
+	return wire.Edit{Offset: item.Offset, Old: item.Raw, New: rawjson.With(item.Raw, changes...)}
 }
 
 func dropIdleToolMembers(_ *exchange, out *wire.Request, _ []provider.Violation) string {
 	if len(out.Tools) == 0 && !demandsCall(&out.Choice) {
-		return with(out.Raw, "tools", "", "tool_choice", "", "parallel_tool_calls", "")
+		return rawjson.With(out.Raw, "tools", "", "tool_choice", "", "parallel_tool_calls", "")
 	}
-	return with(out.Raw, "tool_choice", present(out.Field("tool_choice")))
+	return rawjson.With(out.Raw, "tool_choice", rawjson.Present(out.Field("tool_choice")))
 }
 
 func describeNamespaces(_ *exchange, out *wire.Request, _ []provider.Violation) string {
 	var edits []wire.Edit
 	for _, ns := range out.Namespaces {
 		if ns.Description.Str == "" {
-			edits = append(edits, wire.Edit{Offset: ns.Offset, Old: ns.Raw, New: with(ns.Raw, "description", quote("The "+ns.Name+" tools."))})
+			edits = append(edits, wire.Edit{Offset: ns.Offset, Old: ns.Raw, New: rawjson.With(ns.Raw, "description", rawjson.Quote("The "+ns.Name+" tools."))})
 		}
 	}
 	return wire.Splice(out.Raw, edits)
@@ -50,9 +48,10 @@ func dropToolMembers(x *exchange, out *wire.Request, broken []provider.Violation
 	refused := byOwner(broken)
 	for _, tool := range out.Tools {
 		raw := tool.Raw
-		for _, key := range refused[tool.At.Path()] {
+		for _, v := range refused[tool.Ref()] {
+			key := v.At.Below.String()
 			x.unsupported("member", key)
-			raw = with(raw, key, "")
+			raw = rawjson.With(raw, key, "")
 		}
 		edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: raw})
 	}
@@ -64,7 +63,7 @@ func rearrangeInput(_ *exchange, out *wire.Request, _ []provider.Violation) stri
 	if !out.Field("input").IsArray() {
 		return out.Raw
 	}
-	return with(out.Raw, "input", array(inputItems(out, verbatim{})...))
+	return rawjson.With(out.Raw, "input", rawjson.Array(inputItems(out, verbatim{})...))
 }
 
 // qualifyCalls gives a bare name in the history its namespace, if it has only one owner.
@@ -74,8 +73,8 @@ func qualifyCalls(_ *exchange, out *wire.Request, broken []provider.Violation) s
 	for i := range out.Calls {
 		call := &out.Calls[i]
 		alias, _ := tools.upstream(call.Tool, call.Kind)
-		if owner := tools.byAlias[alias]; owner != nil && bare[out.CallPath(call)] != nil {
-			edits = append(edits, editItem(&out.Items[call.Item], "name", quote(owner.ID.Name), "namespace", optionalQuote(owner.ID.Namespace)))
+		if owner := tools.byAlias[alias]; owner != nil && bare[call.Ref()] != nil {
+			edits = append(edits, editItem(&out.Items[call.Item], "name", rawjson.Quote(owner.ID.Name), "namespace", rawjson.OptionalQuote(owner.ID.Namespace)))
 		}
 	}
 	return wire.Splice(out.Raw, edits)
@@ -85,7 +84,7 @@ func dropItemIDs(_ *exchange, out *wire.Request, broken []provider.Violation) st
 	var edits []wire.Edit
 	refused := byOwner(broken)
 	for i := range out.Items {
-		if refused[out.ItemPath(i)] != nil {
+		if refused[wire.ItemRef(i)] != nil {
 			edits = append(edits, editItem(&out.Items[i], "id", ""))
 		}
 	}
@@ -99,7 +98,7 @@ const portableIDLength = 9
 // old one, so that it stays the same from turn to turn and prompt caches hold.
 func replaceCallIDs(_ *exchange, out *wire.Request, broken []provider.Violation) string {
 	callKey, resultKey := "call_id", "call_id"
-	if out.API == wire.Chat {
+	if out.API == chat.API {
 		callKey, resultKey = "id", "tool_call_id"
 	}
 	var (
@@ -108,14 +107,13 @@ func replaceCallIDs(_ *exchange, out *wire.Request, broken []provider.Violation)
 		taken    = map[string]bool{}
 		attempts = map[string]int{}
 		results  = answers(out)
-		offsets  = callOffsets(out)
 	)
 	for _, call := range out.Calls {
 		taken[call.CallID] = true
 	}
 	for i := range out.Calls {
 		call, result := &out.Calls[i], results[i]
-		if refused[out.CallPath(call)] == nil && (result == nil || refused[out.ItemPath(result.Item)] == nil) {
+		if refused[call.Ref()] == nil && (result == nil || refused[result.Ref()] == nil) {
 			continue
 		}
 		id := call.CallID
@@ -124,28 +122,12 @@ func replaceCallIDs(_ *exchange, out *wire.Request, broken []provider.Violation)
 			id = base32.StdEncoding.EncodeToString(sum[:])[:portableIDLength]
 		}
 		taken[id] = true
-		edits = append(edits, wire.Edit{Offset: offsets[i], Old: call.Raw, New: with(call.Raw, callKey, quote(id))})
+		edits = append(edits, wire.Edit{Offset: call.Offset, Old: call.Raw, New: rawjson.With(call.Raw, callKey, rawjson.Quote(id))})
 		if result != nil {
-			edits = append(edits, editItem(&out.Items[result.Item], resultKey, quote(id)))
+			edits = append(edits, editItem(&out.Items[result.Item], resultKey, rawjson.Quote(id)))
 		}
 	}
 	return wire.Splice(out.Raw, edits)
-}
-
-// callOffsets returns where each call stands in the request.
-func callOffsets(out *wire.Request) []int {
-	var offsets []int
-	for _, call := range out.Calls {
-		switch item := &out.Items[call.Item]; call.Index {
-		case wire.None:
-			offsets = append(offsets, item.Offset)
-		case 0:
-			for _, entry := range gjson.Get(item.Raw, "tool_calls").ForEach {
-				offsets = append(offsets, item.Offset+entry.Index)
-			}
-		}
-	}
-	return offsets
 }
 
 const (
@@ -157,20 +139,17 @@ const (
 // standInReasoning is for calls that came without reasoning, as from another model.
 func standInReasoning(x *exchange, out *wire.Request, broken []provider.Violation) string {
 	var edits []wire.Edit
-	refused, offsets := map[string]bool{}, callOffsets(out)
-	for _, v := range broken {
-		item, _, _ := strings.Cut(v.Path, ".")
-		refused[item] = true
-	}
+	refused := byOwner(broken)
 	rule, _ := x.Profile.Rule(provider.ReasoningReplay, out.API)
-	for i, call := range out.Calls {
+	for _, call := range out.Calls {
 		switch item := &out.Items[call.Item]; {
-		case call.Index > 0 || !refused[out.ItemPath(call.Item)]:
-		case out.API == wire.Responses:
-			reasoning := object("type", `"reasoning"`, "summary", "[]", "content", array(object("type", `"reasoning_text"`, "text", noReasoning)))
+		case refused[call.Ref()] != nil:
+			content := rawjson.Array(rawjson.Object("type", `"reasoning_text"`, "text", noReasoning))
+			reasoning := rawjson.Object("type", `"reasoning"`, "summary", "[]", "content", content)
 			edits = append(edits, wire.Edit{Offset: item.Offset, New: reasoning + ","})
+		case call.Index > 0 || refused[wire.ItemRef(call.Item)] == nil:
 		case strings.HasSuffix(rule.Field, "thought_signature"):
-			edits = append(edits, wire.Edit{Offset: offsets[i], Old: call.Raw, New: with(call.Raw, "extra_content", noSignature)})
+			edits = append(edits, wire.Edit{Offset: call.Offset, Old: call.Raw, New: rawjson.With(call.Raw, "extra_content", noSignature)})
 		default:
 			edits = append(edits, editItem(item, rule.Field, noReasoning))
 		}

@@ -1,157 +1,79 @@
 package reference
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // repairSchemas rewrites the parameters that the provider would refuse.
 func repairSchemas(x *exchange, out *wire.Request, broken []provider.Violation) string {
-	checks := map[wire.ToolID][]provider.Check{}
-	for _, v := range broken {
-		if !slices.Contains(checks[v.Name], v.Check) {
-			checks[v.Name] = append(checks[v.Name], v.Check)
-		}
-	}
 	var edits []wire.Edit
+	refused := byOwner(broken)
 	for _, tool := range out.Tools {
-		if checks[tool.ID] == nil || tool.Schema == "" {
+		if refused[tool.Ref()] == nil {
 			continue
 		}
-		path := "parameters"
-		if tool.Wrapped {
-			path = "function.parameters"
-		}
-		s := schema{nodes: map[string]*subschema{}}
-		root := s.index(gjson.Get(tool.Raw, path), "#", 0)
-		for _, check := range checks[tool.ID] {
-			switch check {
+		root, changes := jsonschema.Parse(tool.Schema), schemaChanges{}
+		for _, v := range refused[tool.Ref()] {
+			switch v.Check {
 			case provider.SchemaRoot:
-				root.makeObject()
+				changes.makeObject(root)
 			case provider.SchemaRecursive:
 				x.unsupported("schema", "cycle")
-				s.breakCycles(root)
+				root.Walk(changes.breakCycle)
 			default:
-				s.separateTypes()
+				root.Walk(changes.separateType)
 			}
 		}
-		edits = append(edits, wire.Edit{Offset: tool.Offset + root.value.Index, Old: root.value.Raw, New: root.render()})
+		edits = append(edits, wire.Edit{Offset: tool.Offset + strings.Index(tool.Raw, tool.Schema), Old: tool.Schema, New: root.Rewrite(changes.apply)})
 	}
 	return wire.Splice(out.Raw, edits)
 }
 
-// Real schemas are a few levels deep. What lies deeper, or behind a longer
-// pointer, is left as it is, which keeps the work linear.
-const maxSchemaDepth, maxPointer = 64, 1024
+// schemaChanges holds the members to set in each subschema.
+type schemaChanges map[*jsonschema.Node]rawjson.Members
 
-// schema is a JSON Schema's parts, by the $ref that would point to each.
-type schema struct{ nodes map[string]*subschema }
-
-type subschema struct {
-	value, ref, kind gjson.Result
-	applied          []*subschema // those that hold for the value or its parts
-	inside           []*subschema // those, and definitions
-	changes          members
-	open, visited    bool
-}
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-func (s *schema) index(value gjson.Result, pointer string, depth int) *subschema {
-	n := &subschema{value: value}
-	s.nodes[pointer] = n
-	add := func(child gjson.Result, pointer string, applied bool) {
-		if child.Type != gjson.JSON || depth == maxSchemaDepth || len(pointer) > maxPointer {
-			return
-		}
-		node := s.index(child, pointer, depth+1)
-		if n.inside = append(n.inside, node); applied {
-			n.applied = append(n.applied, node)
-		}
+func (c schemaChanges) apply(n *jsonschema.Node, raw string) string {
+	if c[n] == nil || !n.IsObject() {
+		return raw
 	}
-	for key, child := range value.ForEach {
-		below := pointer + "/" + pointerEscapes.Replace(key.String())
-		switch key.Str {
-		case "$ref":
-			n.ref = child
-		case "type":
-			n.kind = child
-		case "const", "default", "enum", "examples": // data, not schemas
-		case "$defs", "definitions", "properties", "patternProperties", "dependentSchemas":
-			for name, named := range child.ForEach {
-				add(named, below+"/"+pointerEscapes.Replace(name.String()), key.Str != "$defs" && key.Str != "definitions")
-			}
-		default:
-			add(child, below, true)
-		}
-	}
-	return n
-}
-
-func (s *schema) target(n *subschema) *subschema {
-	pointer, _ := url.PathUnescape(n.ref.Str) // a bad one points nowhere
-	return s.nodes[pointer]
+	return rawjson.With(raw, c[n]...)
 }
 
 // makeObject changes no meaning, since arguments are always an object. A root
 // that rules an object out stays as it is, and is refused.
-func (n *subschema) makeObject() {
-	if n.kind.Type == gjson.Null || slices.ContainsFunc(n.kind.Array(), func(kind gjson.Result) bool { return kind.Str == "object" }) {
-		n.changes = append(n.changes, "type", `"object"`)
+func (c schemaChanges) makeObject(root *jsonschema.Node) {
+	kind := root.Get("type")
+	if kind == nil || kind.Raw() == "null" || slices.ContainsFunc(kind.Values(), func(one *jsonschema.Node) bool { return one.Text() == "object" }) {
+		c[root] = append(c[root], "type", `"object"`)
 	}
 }
 
-// breakCycles says in words what a reference that closes a cycle said.
-func (s *schema) breakCycles(n *subschema) {
-	if n == nil || n.visited {
+// breakCycle says in words what a reference that closes a cycle said.
+func (c schemaChanges) breakCycle(n *jsonschema.Node, closesCycle bool) {
+	if !closesCycle {
 		return
 	}
-	n.visited, n.open = true, true
-	if target := s.target(n); target != nil && target.open {
-		words := strings.TrimSpace(n.value.Get("description").Str + " Has the same shape as " + n.ref.Str + ", to any depth.")
-		n.changes, n.ref = append(n.changes, "$ref", "", "description", quote(words)), gjson.Result{}
-		if !n.kind.Exists() {
-			n.changes = append(n.changes, "type", target.kind.Raw)
-		}
-	} else {
-		s.breakCycles(target)
-	}
-	for _, sub := range n.applied {
-		s.breakCycles(sub)
-	}
-	n.open = false
-}
-
-// separateTypes leaves no type beside a $ref.
-func (s *schema) separateTypes() {
-	for _, n := range s.nodes {
-		if !n.ref.Exists() || !n.kind.Exists() {
-			continue
-		}
-		if target := s.target(n); target != nil && !target.ref.Exists() && wire.SameJSON(target.kind.Raw, n.kind.Raw) {
-			n.changes = append(n.changes, "type", "")
-		} else if !n.value.Get("allOf").Exists() {
-			n.changes = append(n.changes, "$ref", "", "allOf", array(object("$ref", n.ref.Raw)))
-		}
+	words := strings.TrimSpace(n.Get("description").Text() + " Has the same shape as " + n.Get("$ref").Text() + ", to any depth.")
+	c[n] = append(c[n], "$ref", "", "description", rawjson.Quote(words))
+	if n.Get("type") == nil {
+		c[n] = append(c[n], "type", n.Target().Get("type").Raw())
 	}
 }
 
-func (n *subschema) render() string {
-	var edits []wire.Edit
-	for _, sub := range n.inside {
-		if text := sub.render(); text != sub.value.Raw {
-			edits = append(edits, wire.Edit{Offset: sub.value.Index - n.value.Index, Old: sub.value.Raw, New: text})
-		}
+// separateType leaves no type beside a $ref.
+func (c schemaChanges) separateType(n *jsonschema.Node, _ bool) {
+	ref, kind, target := n.Get("$ref"), n.Get("type"), n.Target()
+	switch {
+	case ref == nil || kind == nil || slices.Contains(c[n], "$ref"):
+	case target != nil && target.Get("$ref") == nil && wire.SameJSON(target.Get("type").Raw(), kind.Raw()):
+		c[n] = append(c[n], "type", "")
+	case n.Get("allOf") == nil:
+		c[n] = append(c[n], "$ref", "", "allOf", rawjson.Array(rawjson.Object("$ref", ref.Raw())))
 	}
-	text := wire.Splice(n.value.Raw, edits)
-	if n.changes == nil || !n.value.IsObject() {
-		return text
-	}
-	return with(text, n.changes...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -15,7 +16,7 @@ import (
 const signaturePrefix = "toolcert.1."
 
 func sealSignature(callID, extraContent string) string {
-	return signaturePrefix + base64.RawURLEncoding.EncodeToString([]byte(object("call_id", quote(callID), "extra_content", extraContent)))
+	return signaturePrefix + base64.RawURLEncoding.EncodeToString([]byte(rawjson.Object("call_id", rawjson.Quote(callID), "extra_content", extraContent)))
 }
 
 // openSignature returns nothing for content that sealSignature did not write.

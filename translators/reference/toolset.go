@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -112,7 +113,7 @@ func (o *offer) description() string {
 // The rest bridges the kinds that an upstream lacks, by way of functions.
 
 // function returns the members that declare the tool as a function.
-func (o *offer) function() members {
+func (o *offer) function() rawjson.Members {
 	description, schema := o.description(), o.Schema
 	switch o.Kind {
 	case wire.KindCustom:
@@ -120,7 +121,7 @@ func (o *offer) function() members {
 		if format := gjson.Parse(o.Format); format.Get("definition").Str != "" {
 			about += " It must match this " + format.Get("syntax").Str + " grammar:\n" + format.Get("definition").Str
 		}
-		schema = `{"type":"object","properties":{"input":{"type":"string","description":` + quote(about) + `}},"required":["input"],"additionalProperties":false}`
+		schema = `{"type":"object","properties":{"input":{"type":"string","description":` + rawjson.Quote(about) + `}},"required":["input"],"additionalProperties":false}`
 	case wire.KindSearch:
 		description = cmp.Or(description, `"Search for more tools."`)
 		schema = cmp.Or(schema, `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`)
@@ -129,19 +130,19 @@ func (o *offer) function() members {
 	if o.Strict == "true" {
 		strict = o.Strict
 	}
-	return members{"name", quote(o.alias), "description", description, "parameters", schema, "strict", strict}
+	return rawjson.Members{"name", rawjson.Quote(o.alias), "description", description, "parameters", schema, "strict", strict}
 }
 
 // functionArguments returns a replayed call's payload as a function's
 // arguments: a JSON string that holds JSON.
 func functionArguments(call *wire.Call) string {
 	if call.Kind == wire.KindCustom {
-		return quote(object("input", cmp.Or(present(gjson.Get(call.Raw, "input")), `""`)))
+		return rawjson.Quote(rawjson.Object("input", cmp.Or(rawjson.Present(gjson.Get(call.Raw, "input")), `""`)))
 	}
 	if arguments := gjson.Get(call.Raw, "arguments"); arguments.Type == gjson.String {
 		return arguments.Raw
 	}
-	return quote(cmp.Or(call.Payload, "{}"))
+	return rawjson.Quote(cmp.Or(call.Payload, "{}"))
 }
 
 // clientPayload undoes functionArguments. Arguments of another shape go to the
@@ -159,7 +160,7 @@ func clientPayload(kind wire.Kind, arguments string) string {
 	case arguments == "":
 		return "{}"
 	case !valid:
-		return quote(arguments)
+		return rawjson.Quote(arguments)
 	}
 	return arguments
 }
@@ -172,7 +173,7 @@ func (s *toolset) output(result *wire.Result) wire.Content {
 	}
 	var aliases []string
 	for _, id := range s.found[result.Item] {
-		aliases = append(aliases, quote(s.byID[id].alias))
+		aliases = append(aliases, rawjson.Quote(s.byID[id].alias))
 	}
-	return wire.Content(quote(object("tools_now_available", array(aliases...))))
+	return wire.Content(rawjson.Quote(rawjson.Object("tools_now_available", rawjson.Array(aliases...))))
 }

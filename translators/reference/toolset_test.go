@@ -21,9 +21,9 @@ func TestSearchThenCallUnderEveryProfile(t *testing.T) {
 			}
 			t.Run(p.Name+"/"+string(style), func(t *testing.T) {
 				// No Profile for the reference: its stand-ins would hide lost reasoning.
-				r := newRig(t, reference.Options{Style: style}, p)
+				r := newFixture(t, reference.Options{Style: style}, p)
 				if p.Name == "deepseek" && style == wire.StyleResponsesFlat { // which refuses the custom tool
-					r = newRig(t, reference.Options{Style: style, Profile: p}, p)
+					r = newFixture(t, reference.Options{Style: style, Profile: p}, p)
 				}
 				searchThenCall(r, true)
 				searchThenCall(r, false)
@@ -32,7 +32,7 @@ func TestSearchThenCallUnderEveryProfile(t *testing.T) {
 	}
 }
 
-func searchThenCall(r *rig, stream bool) {
+func searchThenCall(r *fixture, stream bool) {
 	input := `{"type":"additional_tools","role":"developer","tools":[` + builtIns + "," + searchTool + `]},` + hello
 	turn := func(calls ...wire.Call) (got []string) {
 		r.answer(mockupstream.Reply{Text: "On it.", Calls: calls})
@@ -61,9 +61,9 @@ func searchThenCall(r *rig, stream bool) {
 }
 
 func TestAwkwardChunks(t *testing.T) {
-	r := newRig(t, reference.Options{}, nil)
+	r := newFixture(t, reference.Options{}, nil)
 	for _, shape := range []mockupstream.Shape{
-		mockupstream.ShapeNoID, mockupstream.ShapeNoIndex, mockupstream.ShapeInterleaved, mockupstream.ShapeNoFinish, mockupstream.ShapeSplitName, mockupstream.ShapeRepeatedHeader,
+		wire.ShapeNoID, wire.ShapeNoIndex, wire.ShapeInterleaved, wire.ShapeNoFinish, wire.ShapeSplitName, wire.ShapeRepeatedHeader,
 	} {
 		r.answer(mockupstream.Reply{Shapes: []mockupstream.Shape{shape}, Calls: []wire.Call{call("mcp__files__read", "a", `{"n":1}`), call("mcp__files__read", "b", `{"n":2}`)}})
 		calls := r.send(request(files, hello, `"stream":true`)).Calls
@@ -74,7 +74,7 @@ func TestAwkwardChunks(t *testing.T) {
 }
 
 func TestFunctionNamedLikeTheSearchTool(t *testing.T) {
-	r := newRig(t, reference.Options{}, nil)
+	r := newFixture(t, reference.Options{}, nil)
 	r.answer(mockupstream.Reply{Calls: []wire.Call{call("tool_search", "a", "{}"), call("built_in__tool_search", "b", "{}")}})
 	calls := r.send(request(searchTool+`,{"type":"function","name":"tool_search"}`, hello)).Calls
 	if calls[0].Kind != wire.KindFunction || calls[1].Kind != wire.KindSearch {
@@ -88,7 +88,7 @@ func TestChoices(t *testing.T) {
 		wire.StyleChat:          `{"type":"allowed_tools","allowed_tools":{"mode":"required","tools":[{"type":"function","function":{"name":"mcp__files__read"}},{"type":"function","function":{"name":"exec"}}]}}`,
 		wire.StyleResponsesFlat: `{"type":"allowed_tools","mode":"required","tools":[{"type":"function","name":"mcp__files__read"},{"type":"custom","name":"exec"}]}`,
 	} {
-		r := newRig(t, reference.Options{Style: style}, nil)
+		r := newFixture(t, reference.Options{Style: style}, nil)
 		r.send(request(files+","+builtIns, hello, allowed))
 		r.saw("tool_choice", want)
 		r.send(request("", hello, `"tool_choice":"auto","parallel_tool_calls":true`))
@@ -106,7 +106,7 @@ func (u upperCase) Client(name string) (wire.ToolID, bool) {
 }
 
 func TestAnotherNamer(t *testing.T) {
-	r := newRig(t, reference.Options{Namer: func(declared []wire.ToolID) reference.Names { return upperCase{reference.KeepTail(declared)} }}, nil)
+	r := newFixture(t, reference.Options{Namer: func(declared []wire.ToolID) reference.Names { return upperCase{reference.KeepTail(declared)} }}, nil)
 	r.answer(mockupstream.Reply{Calls: []wire.Call{call("MCP__FILES__READ", "b", "{}")}})
 	reply := r.send(request(files, callItem("a")+","+outputItem("a", `""`), `"tool_choice":{"type":"function","name":"read"}`))
 	r.saw("[tools.0.function.name,messages.0.tool_calls.0.function.name,tool_choice.function.name]", `["MCP__FILES__READ","MCP__FILES__READ","MCP__FILES__READ"]`)

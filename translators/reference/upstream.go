@@ -13,7 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // The standard two would make parallel agents open a connection for most requests.
@@ -76,7 +78,8 @@ func (x *exchange) translatedHeader(request *wire.Request) http.Header {
 func (x *exchange) call(path string, body io.Reader, header http.Header) *http.Response {
 	response, err := x.roundTrip(path, body, header)
 	if err != nil {
-		if x.problem = "upstream unreachable"; x.incoming.Context().Err() != nil {
+		x.problem = "upstream unreachable"
+		if x.incoming.Context().Err() != nil {
 			x.problem = "client hung up"
 		}
 		x.fail(http.StatusBadGateway, gatewayError("Cannot reach the upstream: "+err.Error()+"."))
@@ -158,8 +161,9 @@ func readChunks(upstream *http.Response) iter.Seq2[wire.Event, error] {
 // tells the client and returns false.
 func (x *exchange) readResponse(upstream *http.Response) (string, bool) {
 	body, err := readBody(upstream)
-	reply := wire.ReadReply(wire.Responses, body)
-	switch x.ending = reply.Ending; {
+	reply := responses.ReadReply(body)
+	x.ending = reply.Ending
+	switch {
 	case err != nil || reply.Ending == wire.Cut:
 		x.fail(http.StatusBadGateway, errNotJSON)
 	case reply.Ending == wire.Failed:
@@ -174,7 +178,7 @@ func (x *exchange) readResponse(upstream *http.Response) (string, bool) {
 
 // failedEvent ends a Responses stream that the upstream left unfinished.
 func failedEvent(id, opening string, sequence int, failure wire.Error) string {
-	response := with(cmp.Or(opening, object("id", quote("resp_"+id), "object", `"response"`, "output", "[]")),
-		"status", quote(wire.Failed), "error", object("code", quote(failure.Code), "message", quote(failure.Message)))
-	return object("type", quote(wire.EventFailed), "sequence_number", fmt.Sprint(sequence), "response", response)
+	response := rawjson.With(cmp.Or(opening, rawjson.Object("id", rawjson.Quote("resp_"+id), "object", `"response"`, "output", "[]")),
+		"status", rawjson.Quote(wire.Failed), "error", rawjson.Object("code", rawjson.Quote(failure.Code), "message", rawjson.Quote(failure.Message)))
+	return rawjson.Object("type", rawjson.Quote(responses.EventFailed), "sequence_number", fmt.Sprint(sequence), "response", response)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -28,7 +27,7 @@ func (v *conversion) answer(shapes shapes) {
 			answer.Calls = append(answer.Calls, call)
 		}
 	}
-	reply := v.out.Recorded.Sent
+	reply := v.out.Recorded.UpstreamReply
 	inText := reply != nil && len(reply.Calls) == 0 && reply.Text != ""
 	if answer.Calls == nil && (!inText || len(v.Findings) > 0 && !v.onTheWayBack()) {
 		for _, id := range v.involved() {
@@ -63,11 +62,11 @@ func (l Logged) rejected() bool {
 
 func failureOf(last wire.Hop, reply *wire.Reply) mockupstream.FailureMode {
 	switch {
-	case last.Response == nil, last.Response.Broken == cassette.HungUp, last.Response.Broken == cassette.NotKept:
+	case last.Response == nil, last.Response.Broken.Cause == wire.HungUp, last.Response.Broken.Cause == wire.NotKept:
 		return ""
 	case reply == nil:
 		return mockupstream.FailBefore
-	case reply.Ending == wire.Cut && last.Response.Broken != "":
+	case reply.Ending == wire.Cut && !last.Response.Broken.IsZero():
 		return mockupstream.FailDrop
 	}
 	return map[wire.Ending]mockupstream.FailureMode{
@@ -84,7 +83,7 @@ func (v *conversion) recordedCall(called judge.Called) (play.Call, bool) {
 	if wrapped := gjson.Get(payload, "@values").Array(); kind == wire.KindCustom && called.Kind != kind && len(wrapped) == 1 {
 		payload = wrapped[0].String()
 	}
-	cutShort := v.out.Recorded.Sent != nil && v.out.Recorded.Sent.Ending != wire.Completed
+	cutShort := v.out.Recorded.UpstreamReply != nil && v.out.Recorded.UpstreamReply.Ending != wire.Completed
 	if kind != wire.KindSearch && v.telling(kind, payload) && !cutShort {
 		call.Payload = &payload
 	}
@@ -95,7 +94,7 @@ func (v *conversion) recordedCall(called judge.Called) (play.Call, bool) {
 func (v *conversion) involved() []wire.ToolID {
 	var ids []wire.ToolID
 	for _, f := range v.Findings {
-		if entry := v.terms.Declared.Exact(f.Tool); entry != nil && v.terms.Reachable(entry.ID) && !slices.Contains(ids, entry.ID) && len(ids) < maxInvolved {
+		if entry := v.requirements.Declared.Exact(f.Tool); entry != nil && v.requirements.Reachable(entry.ID) && !slices.Contains(ids, entry.ID) && len(ids) < maxInvolved {
 			ids = append(ids, entry.ID)
 		}
 	}
@@ -104,8 +103,8 @@ func (v *conversion) involved() []wire.ToolID {
 	}
 	weights := v.weights()
 	best := 0
-	for _, entry := range v.terms.Declared.Entries {
-		if weight := weights[entry] + ownWeight(entry); weight > best && v.terms.Reachable(entry.ID) {
+	for _, entry := range v.requirements.Declared.Entries {
+		if weight := weights[entry] + ownWeight(entry); weight > best && v.requirements.Reachable(entry.ID) {
 			best, ids = weight, []wire.ToolID{entry.ID}
 		}
 	}
@@ -139,10 +138,11 @@ func ownWeight(entry *client.Entry) int {
 
 // weights are the traits that the rest of the request gives a tool.
 func (v *conversion) weights() map[*client.Entry]int {
-	weights, declared, seen := map[*client.Entry]int{}, v.terms.Declared, map[string]bool{}
+	weights, declared, seen := map[*client.Entry]int{}, v.requirements.Declared, map[string]bool{}
 	for _, call := range v.Request.Calls {
-		if weights[v.terms.Meant(call.Tool)] |= calledBefore; declared.Exact(call.Tool) == nil {
-			weights[v.terms.Meant(call.Tool)] |= leaked
+		weights[v.requirements.Meant(call.Tool)] |= calledBefore
+		if declared.Exact(call.Tool) == nil {
+			weights[v.requirements.Meant(call.Tool)] |= leaked
 		}
 	}
 	for i, ns := range v.Request.Namespaces {

@@ -44,7 +44,7 @@ func (v *conversion) history(lists map[int][]play.Tool) {
 	if n := len(c.History); n > 0 && c.History[n-1].Role == "user" && c.History[n-1].Text == "" {
 		c.History = c.History[:n-1]
 	}
-	if slices.ContainsFunc(c.History, func(item play.Item) bool { return item.Kind == play.Search }) && v.terms.Declared.Exact(wire.SearchID) == nil {
+	if slices.ContainsFunc(c.History, func(item play.Item) bool { return item.Kind == play.Search }) && v.requirements.Declared.Exact(wire.SearchID) == nil {
 		c.Tools = append(c.Tools, play.Tool{ID: wire.SearchID, Kind: wire.KindSearch})
 	}
 }
@@ -113,7 +113,8 @@ func (r *reader) group(start int) (item play.Item, size int) {
 		end++
 	}
 	at := end
-	if item.Between = at < len(r.Request.Items) && isMessage(r.Request.Items[at], "developer") && !r.KeepText; item.Between {
+	item.Between = at < len(r.Request.Items) && isMessage(r.Request.Items[at], "developer") && !r.KeepText
+	if item.Between {
 		at++
 	}
 	for i := start; i < end; i, at = i+1, at+1 {

@@ -20,6 +20,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Logged is a turn, and what is known of it.
@@ -45,10 +46,10 @@ type Case struct {
 // Case redacts the turn and converts it.
 func (l Logged) Case() (*Case, error) {
 	original := l.trace(false) // for what redaction evens out: shapes and sizes
-	shapes := shapesOf(l.Exchange, original.Sent)
+	shapes := shapesOf(l.Exchange, original.UpstreamReply)
 	l.Turn = redact.Turn(l.Turn, l.KeepText)
 	var err error
-	if l.Request, err = wire.ParseRequest(wire.Responses, l.Client.Request.Body); err != nil {
+	if l.Request, err = responses.ReadRequest(l.Client.Request.Body); err != nil {
 		return nil, fmt.Errorf("the redacted request cannot be read: %w", err)
 	}
 	c := l.convert(l.trace(true), shapes)
@@ -66,21 +67,21 @@ func (l Logged) Case() (*Case, error) {
 // turns apart, and must not be kept or shown.
 func (l Logged) Sketch() *Case {
 	trace := l.trace(false)
-	return l.convert(trace, shapesOf(l.Exchange, trace.Sent))
+	return l.convert(trace, shapesOf(l.Exchange, trace.UpstreamReply))
 }
 
 // conversion is one turn under way.
 type conversion struct {
 	Logged
-	out   Case
-	terms judge.Terms
+	out          Case
+	requirements judge.Requirements
 	// wordings numbers the different descriptions of each tool and namespace.
 	wordings map[wording]int
 	counts   map[wire.ToolID]int
 }
 
 func (l Logged) convert(recorded judge.Trace, shapes shapes) *Case {
-	v := &conversion{Logged: l, out: Case{Recorded: recorded}, terms: judge.TermsOf(l.Request), wordings: map[wording]int{}, counts: map[wire.ToolID]int{}}
+	v := &conversion{Logged: l, out: Case{Recorded: recorded}, requirements: judge.RequirementsOf(l.Request), wordings: map[wording]int{}, counts: map[wire.ToolID]int{}}
 	lists := v.declarations()
 	v.out.Tools = lists[wire.None]
 	v.history(lists)

@@ -17,6 +17,7 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func convert(t *testing.T, request string, change func(*logcase.Logged)) *logcase.Case {
@@ -36,7 +37,7 @@ func convert(t *testing.T, request string, change func(*logcase.Logged)) *logcas
 // outline is the structure of a request.
 func outline(request *wire.Request) (lines []string) {
 	for _, tool := range request.Tools {
-		lines = append(lines, fmt.Sprint(tool.At.Path(), tool.ID, tool.Kind, tool.Deferred, tool.Schema == ""))
+		lines = append(lines, fmt.Sprint(tool.At, tool.ID, tool.Kind, tool.Deferred, tool.Schema == ""))
 	}
 	for _, item := range request.Items {
 		lines = append(lines, item.Type+item.Role)
@@ -64,7 +65,7 @@ const (
 )
 
 func TestARequestKeepsItsStructure(t *testing.T) {
-	logged, _ := wire.ParseRequest(wire.Responses, mixed)
+	logged, _ := responses.ReadRequest(mixed)
 	played, err := convert(t, mixed, nil).Preview(play.AliasOf)
 	if err != nil {
 		t.Fatal(err)
@@ -116,7 +117,7 @@ func TestEachShapeCarriesOverWithTheCallsByIdentity(t *testing.T) {
 	for _, shape := range mockupstream.Shapes() {
 		want := []mockupstream.Shape{shape}
 		answer := convert(t, bare, answered(mockupstream.Reply{Shapes: want})).Answer
-		if shape == mockupstream.ShapeSplitBytes { // no log shows packets
+		if shape == wire.ShapeSplitBytes { // no log shows packets
 			want = nil
 		}
 		if !slices.Equal(answer.Shapes, want) || len(answer.Calls) != 2 || answer.Calls[1].To.Joined() != "mcp__files__read" {

@@ -9,30 +9,19 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
-
-// members is a raw JSON object being built.
-type members []string
-
-func (m *members) set(key, raw string) { *m = append(*m, wire.Encode(key)+":"+raw) }
-
-func (m members) String() string {
-	if len(m) == 0 {
-		return ""
-	}
-	return "{" + strings.Join(m, ",") + "}"
-}
 
 // What redaction calls a member that it does not know. Sent on, it would be one that no client sends.
 var unknownMember = regexp.MustCompile(`^key_\d+$`)
 
 // rest returns an object's members but the given ones.
-func rest(object string, but ...string) (kept members) {
+func rest(object string, but ...string) (kept rawjson.Members) {
 	for key, value := range gjson.Parse(object).ForEach {
-		if !slices.Contains(but, key.Str) && !unknownMember.MatchString(key.Str) {
-			kept = append(kept, key.Raw+":"+known(key.Str, value))
+		if key.Type == gjson.String && !slices.Contains(but, key.Str) && !unknownMember.MatchString(key.Str) {
+			kept = append(kept, key.Raw[1:len(key.Raw)-1], known(key.Str, value))
 		}
 	}
 	return kept
@@ -43,21 +32,17 @@ func known(key string, value gjson.Result) string {
 	if !value.IsObject() || key == "arguments" || key == "parameters" || !strings.Contains(value.Raw, `"key_`) {
 		return value.Raw
 	}
-	var kept members
-	for key, inner := range value.ForEach {
-		if !unknownMember.MatchString(key.Str) {
-			kept.set(key.Str, inner.Raw)
+	return rawjson.Map(value, func(key string, inner gjson.Result) string {
+		if unknownMember.MatchString(key) {
+			return ""
 		}
-	}
-	return "{" + strings.Join(kept, ",") + "}"
+		return inner.Raw
+	})
 }
 
 // whole is an entry or an item that no table or step can hold.
 func whole(raw string) string {
-	if kept := rest(raw, "internal_chat_message_metadata_passthrough"); gjson.Parse(raw).IsObject() && kept != nil {
-		return kept.String()
-	}
-	return "{}"
+	return rawjson.Object(rest(raw, "internal_chat_message_metadata_passthrough")...)
 }
 
 // The run sets the first four. The others name an account, a session, or state that only the logged provider had.
@@ -73,24 +58,22 @@ func (v *conversion) options() {
 	if request.Field("previous_response_id").Str != "" {
 		v.note("The request went on from an earlier response, which is left out.")
 	}
-	var kept members
+	dropped := slices.Clone(notOptions)
 	for _, field := range request.Fields {
 		switch key, value := field.Key, field.Value; {
-		case slices.Contains(notOptions, key), unknownMember.MatchString(key), value.Type == gjson.Null:
-		case key == "store" && !value.Bool(), key == "tool_choice" && v.choice():
-		case key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
-		default:
-			kept.set(key, known(key, value))
+		case value.Type == gjson.Null, key == "store" && !value.Bool(), key == "tool_choice" && v.choice(),
+			key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
+			dropped = append(dropped, key)
 		}
 	}
-	c.Members = kept.String()
+	c.Members = objectOf(rest(request.Raw, dropped...))
 }
 
 // choice reports whether the case's own field can hold the choice.
 func (v *conversion) choice() bool {
 	choice := v.Request.Choice
 	odd := slices.ContainsFunc(choice.Tools, func(c wire.Chosen) bool {
-		return c.Wrapped || c.ID.Name == "" || c.Kind == wire.KindSearch || !c.Kind.Callable()
+		return c.ID.Name == "" || c.Kind == wire.KindSearch || !c.Kind.Callable()
 	})
 	switch {
 	case odd, choice.Mode == wire.ChoiceHosted, choice.Mode == wire.ChoiceInvalid, choice.Mode == wire.ChoiceAllowed && choice.Inner != wire.ChoiceRequired:
@@ -135,15 +118,24 @@ func renumber(c *play.Case) {
 	}
 	each(c.Tools, nil)
 	for i := range c.History {
-		if each(c.History[i].Tools, c.History[i].Calls); c.History[i].Kind == play.RawItem {
+		each(c.History[i].Tools, c.History[i].Calls)
+		if c.History[i].Kind == play.RawItem {
 			object(&c.History[i].Text, "item")
 		}
 	}
 	each(nil, c.Answer.Calls)
 	object(&c.Members, "item")
 	var turn cassette.Turn
-	turn.Client.Request = &wire.Message{Body: "[" + strings.Join(parts, ",") + "]"}
+	turn.Client.Request = &wire.Message{Body: rawjson.Array(parts...)}
 	for i, part := range gjson.Parse(redact.Turn(turn, false).Client.Request.Body).Array() {
 		*places[i] = part.Get("@values.0").String()
 	}
+}
+
+// objectOf is empty for no members.
+func objectOf(members rawjson.Members) string {
+	if members == nil {
+		return ""
+	}
+	return rawjson.Object(members...)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -41,8 +40,9 @@ func (l Logged) sharpen(c *play.Case, called []judge.Called) {
 		case !l.broke("arguments-changed", "deltas-differ"):
 		case called[at].Meant.Latest().Kind == wire.KindCustom:
 			// The input is unwrapped from JSON as it streams, so where the deltas are cut matters too.
-			if call.Payload = new(awkwardText); !slices.Contains(c.Answer.Shapes, mockupstream.ShapeSplitBytes) {
-				c.Answer.Shapes = append(c.Answer.Shapes, mockupstream.ShapeSplitBytes)
+			call.Payload = new(awkwardText)
+			if !slices.Contains(c.Answer.Shapes, wire.ShapeSplitBytes) {
+				c.Answer.Shapes = append(c.Answer.Shapes, wire.ShapeSplitBytes)
 			}
 		default:
 			call.Payload = new(awkwardJSON + aliasIn(c, call.To) + `" }`)

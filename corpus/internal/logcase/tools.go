@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -34,30 +35,30 @@ func (v *conversion) declarations() map[int][]play.Tool {
 
 func (v *conversion) namespace(ns *wire.Namespace, before []play.Tool, statesStrict bool) []play.Tool {
 	children := v.Request.Children(ns)
-	if ns.Malformed != "" || slices.ContainsFunc(children, func(child wire.Tool) bool { return child.Wrapped }) {
+	if ns.Malformed != "" {
 		return []play.Tool{{Raw: whole(ns.Raw)}}
 	}
 	own := rest(ns.Raw, "type", "name", "description", "tools")
 	switch description := v.description(wire.ToolID{Namespace: ns.Name}, ns.Description.Str); {
 	case ns.Description.Str == "":
-		own.set("description", cmp.Or(ns.Description.Raw, "null"))
+		own = append(own, "description", cmp.Or(ns.Description.Raw, "null"))
 	case description != "":
-		own.set("description", wire.Encode(description))
+		own = append(own, "description", wire.Encode(description))
 	}
 	// A member that changes nothing keeps two neighbouring occurrences apart.
-	if n := len(before); n > 0 && before[n-1].ID.Namespace == ns.Name && before[n-1].NamespaceMembers == own.String() {
-		own.set("type", `"namespace"`)
+	if n := len(before); n > 0 && before[n-1].ID.Namespace == ns.Name && before[n-1].NamespaceMembers == objectOf(own) {
+		own = append(own, "type", `"namespace"`)
 	}
 	tools := make([]play.Tool, len(children))
 	for i := range children {
 		tools[i] = v.tool(&children[i], statesStrict)
-		tools[i].NamespaceMembers = own.String()
+		tools[i].NamespaceMembers = objectOf(own)
 	}
 	return tools
 }
 
 func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
-	if !tool.Kind.Callable() || tool.ID.Name == "" || tool.Wrapped {
+	if !tool.Kind.Callable() || tool.ID.Name == "" {
 		return play.Tool{Raw: whole(tool.Raw)}
 	}
 	out := play.Tool{ID: tool.ID, Kind: tool.Kind, Description: v.description(tool.ID.Canonical(), tool.Description())}
@@ -74,18 +75,19 @@ func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
 	}
 	if tool.Kind == wire.KindCustom {
 		// A redacted grammar is no grammar, so the row's own stands for it.
-		if usual["format"] = tool.Format; v.KeepText || gjson.Get(tool.Format, "type").Str != "grammar" {
+		usual["format"] = tool.Format
+		if v.KeepText || gjson.Get(tool.Format, "type").Str != "grammar" {
 			usual["format"] = "other"
 		}
 	} else if usual["parameters"] = "other"; gjson.Parse(tool.Schema).IsObject() {
 		usual["parameters"], out.Schema = tool.Schema, tool.Schema
 	}
-	out.Members = unusual(tool.Raw, usual).String()
+	out.Members = objectOf(unusual(tool.Raw, usual))
 	return out
 }
 
 // unusual returns the members in which a declaration differs from the usual ones. A null removes one.
-func unusual(raw string, usual map[string]string) members {
+func unusual(raw string, usual map[string]string) rawjson.Members {
 	same := []string{"name", "description"}
 	var missing []string
 	for key, value := range gjson.Parse(raw).ForEach {
@@ -100,7 +102,7 @@ func unusual(raw string, usual map[string]string) members {
 	slices.Sort(missing)
 	different := rest(raw, same...)
 	for _, key := range missing {
-		different.set(key, "null")
+		different = append(different, key, "null")
 	}
 	return different
 }
@@ -133,7 +135,7 @@ func (v *conversion) declareLeaked() {
 	for _, call := range v.Request.Calls {
 		name, at := call.Tool.Name, strings.LastIndex(call.Tool.Name, "__")
 		if call.Tool.Namespace != "" || !strings.HasPrefix(name, "mcp__") || at <= len("mcp__") || at+2 == len(name) ||
-			v.terms.Meant(call.Tool) != nil || declared[call.Tool] {
+			v.requirements.Meant(call.Tool) != nil || declared[call.Tool] {
 			continue
 		}
 		declared[call.Tool] = true
@@ -152,6 +154,6 @@ func (v *conversion) declareLeaked() {
 	}
 	v.note("A name that came back flat is declared as the namespace and name that join to it.")
 	if request, err := v.out.Preview(play.AliasOf); err == nil {
-		v.terms = judge.TermsOf(request)
+		v.requirements = judge.RequirementsOf(request)
 	}
 }

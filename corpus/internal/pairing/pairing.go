@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Unpaired is the note on upstream traffic that Match found no client request for.
@@ -31,7 +32,7 @@ var seed = maphash.MakeSeed()
 // Read takes the content from a request. One that cannot be parsed has none.
 func Read(m *wire.Message) *Content {
 	c := &Content{lines: map[uint64]bool{}}
-	request, err := wire.ParseRequest(m.API(), m.Body)
+	request, err := apis.ReadRequest(m)
 	if err != nil {
 		return c
 	}
@@ -59,7 +60,8 @@ func Read(m *wire.Message) *Content {
 
 func (c *Content) add(text string) (last string) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			c.lines[maphash.String(seed, line)], last = true, line
 		}
 	}

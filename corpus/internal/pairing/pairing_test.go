@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
 )
 
 func TestMatch(t *testing.T) {
@@ -34,7 +35,7 @@ func TestMatch(t *testing.T) {
 		for _, items := range c.clients {
 			clients = append(clients, pairing.Read(&wire.Message{Body: `{"input":[` + items + `]}`}))
 		}
-		upstream := pairing.Read(&wire.Message{Path: wire.Chat.Path(), Body: `{"messages":[` + c.upstream + `]}`})
+		upstream := pairing.Read(&wire.Message{Path: chat.API.Endpoint(), Body: `{"messages":[` + c.upstream + `]}`})
 		if got := pairing.Match(upstream, clients); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}

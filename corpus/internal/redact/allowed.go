@@ -36,7 +36,7 @@ func roles(keys map[role]string) map[string]role {
 	return byKey
 }
 
-// protocolMembers are the keys of requests, replies, events and errors in both dialects.
+// protocolMembers are the keys of requests, replies, events and errors in every API.
 var protocolMembers = roles(map[role]string{
 	protocol: `input messages instructions content text output refusal description definition tools allowed_tools
 		function custom function_call tool_calls choices delta part item response reasoning reasoning_content

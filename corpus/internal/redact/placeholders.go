@@ -148,7 +148,8 @@ func (r *Redactor) jsonText(text string) string {
 }
 
 func fits(value gjson.Result, budget *int) bool {
-	if *budget--; *budget >= 0 && value.Type == gjson.JSON {
+	*budget--
+	if *budget >= 0 && value.Type == gjson.JSON {
 		value.ForEach(func(_, child gjson.Result) bool { return fits(child, budget) })
 	}
 	return *budget >= 0
@@ -185,7 +186,8 @@ func (p *placeholders) longestAt(text string, effort *int) string {
 	for start := text; start != ""; {
 		i, found := slices.BinarySearch(p.earlier, start)
 		if !found {
-			if i--; i < 0 {
+			i--
+			if i < 0 {
 				break
 			}
 		}

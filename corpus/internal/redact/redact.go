@@ -20,6 +20,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Redactor redacts the turns of one conversation, so that a text has the same
@@ -84,7 +85,7 @@ func (r *Redactor) message(m *wire.Message) *wire.Message {
 	out := &wire.Message{Status: m.Status, Broken: m.Broken}
 	if m.Method != "" || m.Path != "" {
 		// Gateways put account ids in the rest of the path.
-		out.Method, out.Path = http.MethodPost, "/v1"+m.API().Path()
+		out.Method, out.Path = http.MethodPost, "/v1"+apis.Of(m).Endpoint()
 	}
 	for name, pattern := range keptHeaders {
 		if value := pattern.FindString(m.Header.Get(name)); value != "" {
@@ -94,9 +95,7 @@ func (r *Redactor) message(m *wire.Message) *wire.Message {
 			out.Header.Set(name, value)
 		}
 	}
-	if !slices.Contains([]string{cassette.HungUp, cassette.Dropped, cassette.Unreachable, cassette.NotKept}, m.Broken) {
-		out.Broken = r.prose(m.Broken)
-	}
+	out.Broken.Detail = r.prose(m.Broken.Detail)
 	if body := strings.TrimPrefix(m.Body, "\uFEFF"); wire.IsStream(body) {
 		out.Body = r.stream(body)
 	} else {

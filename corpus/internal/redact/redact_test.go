@@ -16,6 +16,8 @@ import (
 	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // In these bodies, § is a place for any text and # for any number.
@@ -60,18 +62,18 @@ func planted(text, number func() string) cassette.Turn {
 		return http.Header{"X-Other": {text()}, text(): {"1"}, "Content-Type": {"application/json; " + text()}, "User-Agent": {"codex_exec/0.1.0 " + text()}}
 	}
 	request := func(api wire.API, body string) *wire.Message {
-		return &wire.Message{Method: "POST", Path: "/" + text() + api.Path(), Header: header(), Body: plant(body)}
+		return &wire.Message{Method: "POST", Path: "/" + text() + api.Endpoint(), Header: header(), Body: plant(body)}
 	}
 	reply := func(status int, body string) *wire.Message {
-		return &wire.Message{Status: status, Header: header(), Body: plant(body), Broken: text()}
+		return &wire.Message{Status: status, Header: header(), Body: plant(body), Broken: wire.Break{Detail: text()}}
 	}
 	return cassette.Turn{Exchange: wire.Exchange{
-		Client: wire.Hop{Request: request(wire.Responses, plantedRequest), Response: reply(200, ": §\nid: §\nevent: §\n"+stream("§",
+		Client: wire.Hop{Request: request(responses.API, plantedRequest), Response: reply(200, ": §\nid: §\nevent: §\n"+stream("§",
 			`{"type":"response.output_text.delta","delta":"§"}`, `{"type":"error","message":"§"}`,
 			`{"type":"response.completed","response":{"output":[`+plantedItems+`],"tools":`+plantedTools+`}}`)+`data: {"cut":"§`)},
 		Upstream: []wire.Hop{
-			{Request: request(wire.Chat, plantedChat), Response: reply(400, plantedError)},
-			{Request: request(wire.Chat, `{"cut":"§`), Response: reply(502, "<html>§</html>")},
+			{Request: request(chat.API, plantedChat), Response: reply(400, plantedError)},
+			{Request: request(chat.API, `{"cut":"§`), Response: reply(502, "<html>§</html>")},
 			{Response: reply(200, stream(plantedChunk, plantedChunk, wire.Done))},
 		},
 	}}
@@ -183,7 +185,8 @@ func TestEqualStaysEqualAndDifferentStaysDifferent(t *testing.T) {
 			if other, ok := seen[got]; ok || i < 8 && got != a.Array()[i].Get(key).Str {
 				t.Errorf("%s: %q became %q, as did %q, or not on both sides", key, texts[i], got, other)
 			}
-			if seen[got] = texts[i]; key == "arguments" && (wire.Validate(got) == nil) != (wire.Validate(texts[i]) == nil) {
+			seen[got] = texts[i]
+			if key == "arguments" && (wire.Validate(got) == nil) != (wire.Validate(texts[i]) == nil) {
 				t.Errorf("the arguments %q became %q", texts[i], got)
 			}
 		}

@@ -67,7 +67,8 @@ var shellWord = regexp.MustCompile(`^([\w@%+=:./-]|\{\w+\})+$`)
 func Shell(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; !shellWord.MatchString(word) {
+		quoted[i] = word
+		if !shellWord.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

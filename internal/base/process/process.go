@@ -58,7 +58,8 @@ func Start(cmd *exec.Cmd, observer io.Writer) (*Tree, error) {
 		defer runtime.UnlockOSThread()
 		var err error
 		tree.family, err = startFamily(cmd)
-		if started <- err; err != nil {
+		started <- err
+		if err != nil {
 			return
 		}
 		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {

@@ -43,7 +43,8 @@ const maxLastWords = 400
 
 // LastWords is a clause that quotes the end of the output, or is empty if there is none.
 func LastWords(output string) string {
-	if output = strings.TrimSpace(output); output == "" {
+	output = strings.TrimSpace(output)
+	if output == "" {
 		return ""
 	}
 	return "; its last output: " + display.Line(display.ClipStart(output, maxLastWords))

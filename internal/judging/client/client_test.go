@@ -8,11 +8,12 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/client/clienttest"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func request(t *testing.T) *wire.Request {
 	t.Helper()
-	parsed, err := wire.ParseRequest(wire.Responses, `{"tools":[
+	parsed, err := responses.ReadRequest(`{"tools":[
 		{"type":"function","name":"list_mcp_resources"}, {"type":"custom","name":"apply_patch"}, {"type":"tool_search","execution":"client"},
 		{"type":"namespace","name":"mcp__alpha","tools":[{"type":"function","name":"read"},{"type":"function","name":"unique"}]},
 		{"type":"namespace","name":"mcp__beta","tools":[{"type":"function","name":"read"}]}]}`)
@@ -42,7 +43,7 @@ func TestOtherClientsFindOtherNames(t *testing.T) {
 		{client.Bare, "read", ""},
 		{client.Bare, "mcp__beta__read", ""},
 	} {
-		call, _ := wire.ReadCall(gjson.Parse(`{"type":"function_call","call_id":"c","arguments":"{}","name":"`+c.name+`"}`), 0)
+		call, _ := responses.ReadCall(gjson.Parse(`{"type":"function_call","call_id":"c","arguments":"{}","name":"`+c.name+`"}`), 0)
 		got := ""
 		if dispatch := c.model.Dispatch(tools, &call); dispatch.Fate == client.Runs {
 			got = dispatch.Tool.ID.Namespace

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Outcome is what the client makes of a reply.
@@ -30,7 +31,7 @@ type Outcome struct {
 func Read(response *wire.Message, streamed bool) Outcome {
 	o := Outcome{Status: response.Status, Reply: &wire.Reply{Ending: wire.Cut}}
 	if o.Status/100 != 2 {
-		o.Failure = cmp.Or(response.Broken, "no reply")
+		o.Failure = cmp.Or(response.Broken.String(), "no reply")
 		if o.Status != 0 {
 			o.Failure = fmt.Sprintf("HTTP %d: %s", o.Status, cmp.Or(wire.ErrorMessage(response.Body), response.Body, http.StatusText(o.Status)))
 		}
@@ -40,7 +41,7 @@ func Read(response *wire.Message, streamed bool) Outcome {
 		o.Failure = "the stream begins with a byte-order mark, which the client cannot read"
 		return o
 	}
-	if reply := wire.ReadReply(wire.Responses, response.Body); reply.Streamed == streamed {
+	if reply := responses.ReadReply(response.Body); reply.Streamed == streamed {
 		o.Reply = reply
 	}
 	if streamed {
@@ -56,7 +57,7 @@ func Read(response *wire.Message, streamed bool) Outcome {
 		if streamed {
 			o.Failure = "stream closed before response.completed"
 		}
-		o.Failure = cmp.Or(response.Broken, o.Failure)
+		o.Failure = cmp.Or(response.Broken.String(), o.Failure)
 	case wire.Completed:
 		// This is the demand of Codex's parser, and Codex reads only streams.
 		if field := missingField(o.Reply.Response); field != "" && streamed {

@@ -13,9 +13,9 @@ type Aliases struct {
 	declared *client.Registry
 	of       map[*client.Entry][]*wire.Tool
 	// owners has a key for every offered name. An injected tool has no owner.
-	owners    map[wire.ToolID][]*client.Entry
-	unclaimed []*wire.Tool
-	untold    map[*client.Entry]bool // not found, yet possibly among the unclaimed
+	owners       map[wire.ToolID][]*client.Entry
+	unclaimed    []*wire.Tool
+	unidentified map[*client.Entry]bool // not found, yet possibly among the unclaimed
 }
 
 // Identify finds the declared tools among those that the upstream was offered.

@@ -11,15 +11,11 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-const choicePath = "tool_choice"
+// choiceCheck sees that the model is held to what the client asked.
+type choiceCheck struct{ requestPair }
 
-// checkChoice sees that the model is held to what the client asked.
-func (t *trial) checkChoice() {
-	asked, passed := t.request.Choice, t.seen.Choice
-	// A translator may hold the model to the choice itself, by failing the turn.
-	if t.got != nil && t.got.Refused() && len(t.got.Reply.Calls) == 0 && !t.upstreamFailed() {
-		return
-	}
+func (t choiceCheck) run() {
+	asked, passed := t.clientRequest.Choice, t.upstreamRequest.Choice
 	switch asked.Mode {
 	case wire.ChoiceNamed:
 		t.checkNamedChoice(asked.Tools[0].ID)
@@ -40,21 +36,21 @@ func (t *trial) checkChoice() {
 
 // checkFreeChoice sees that the model may both call a tool and answer. A
 // translator may force a call if it adds a tool of its own to answer with.
-func (t *trial) checkFreeChoice() {
-	passed := t.seen.Choice
+func (t choiceCheck) checkFreeChoice() {
+	passed := t.upstreamRequest.Choice
 	mayAnswer := !passed.Forces() || slices.ContainsFunc(t.allowedNames(), func(name wire.ToolID) bool { return t.aliases.owner(name) == nil })
 	if len(t.aliases.of) > 0 && (passed.Mode == wire.ChoiceNone || !mayAnswer) {
-		t.upstream(choiceImposed, Finding{
-			Path: choicePath, Expected: `"auto", or no tool_choice`, Actual: quote(passed.Raw),
+		t.reportUpstream(choiceImposed, Finding{
+			At: theChoice, Expected: `"auto", or no tool_choice`, Actual: quote(passed.Raw),
 			Message: "the client left it to the model whether to call a tool, and the upstream got the choice " + passed.Raw,
 		})
 	}
 }
 
 // allowedNames are the names that the upstream's choice leaves to the model.
-func (t *trial) allowedNames() []wire.ToolID {
+func (t *attempt) allowedNames() []wire.ToolID {
 	var names []wire.ToolID
-	for _, chosen := range t.seen.Choice.Tools {
+	for _, chosen := range t.upstreamRequest.Choice.Tools {
 		names = append(names, chosen.ID)
 	}
 	if names == nil {
@@ -67,67 +63,67 @@ func (t *trial) allowedNames() []wire.ToolID {
 
 // forcedName is the one name that the model must call. Offering one tool and
 // requiring a call is as good as naming it.
-func (t *trial) forcedName() (wire.ToolID, bool) {
-	if names := t.allowedNames(); t.seen.Choice.Forces() && len(names) == 1 {
+func (t *attempt) forcedName() (wire.ToolID, bool) {
+	if names := t.allowedNames(); t.upstreamRequest.Choice.Forces() && len(names) == 1 {
 		return t.upstreamName(names[0]), true
 	}
 	return wire.ToolID{}, false
 }
 
-func (t *trial) checkNamedChoice(id wire.ToolID) {
-	backed := t.backing(id)
+func (t choiceCheck) checkNamedChoice(id wire.ToolID) {
+	resolved := t.resolve(id)
 	name, forced := t.forcedName()
 	owner := t.aliases.owner(name)
-	expected := t.allowedLines(backed)
-	if backed.exact != nil {
+	expected := t.allowedLines(resolved)
+	if resolved.exact != nil {
 		expected = t.line(id)
 	}
 	switch {
 	case !forced:
-		if t.seen.Choice.Mode != wire.ChoiceInvalid || !t.violates(provider.ChoiceShape) {
+		if t.upstreamRequest.Choice.Mode != wire.ChoiceInvalid || !t.violates(provider.ChoiceShape) {
 			t.reportWeakened(id, expected)
 		}
-	case t.aliases.owns(backed.exact, name) || backed.allows(owner):
+	case t.aliases.owns(resolved.exact, name) || resolved.allows(owner):
 	case owner != nil:
-		f := Finding{Path: choicePath, Tool: owner.ID, Expected: expected, Actual: t.line(owner.ID)}
+		f := Finding{At: theChoice, Tool: owner.ID, Expected: expected, Actual: t.line(owner.ID)}
 		f.Message = fmt.Sprintf("a choice of %s forces %s, which is %s", t.name(id), spell(name), t.name(owner.ID))
-		if backed.claimed || name != id.Canonical() {
-			t.upstream(choiceWrongTool, f)
+		if resolved.claimed || name != id.Canonical() {
+			t.reportUpstream(choiceWrongTool, f)
 		}
-	case t.aliases.Of(id) != nil && !t.violates(provider.ChoiceUndeclared) && (t.Style != wire.StyleResponses || name.Name != id.Name):
+	case t.aliases.Of(id) != nil && !t.violates(provider.ChoiceUndeclared) && (!t.keepsNamespaces || name.Name != id.Name):
 		t.reportWeakened(id, expected)
 	}
 }
 
-func (t *trial) reportWeakened(tool wire.ToolID, expected string) {
-	actual := quote(cmp.Or(t.seen.Choice.Raw, "no tool_choice"))
-	t.upstream(choiceWeakened, Finding{
-		Path: choicePath, Tool: tool, Expected: expected, Actual: actual,
-		Message: fmt.Sprintf("the client sent the choice %s, and the upstream got %s", t.request.Choice.Raw, actual),
+func (t choiceCheck) reportWeakened(tool wire.ToolID, expected string) {
+	actual := quote(cmp.Or(t.upstreamRequest.Choice.Raw, "no tool_choice"))
+	t.reportUpstream(choiceWeakened, Finding{
+		At: theChoice, Tool: tool, Expected: expected, Actual: actual,
+		Message: fmt.Sprintf("the client sent the choice %s, and the upstream got %s", t.clientRequest.Choice.Raw, actual),
 	})
 }
 
-func (t *trial) checkAllowedTools() {
-	if t.choiceUnbacked() || t.violates(provider.ChoiceShape) {
+func (t choiceCheck) checkAllowedTools() {
+	if t.choiceUnresolved() || t.violates(provider.ChoiceShape) {
 		return
 	}
 	var asked, passed []*client.Entry
-	for _, chosen := range t.request.Choice.Tools {
+	for _, chosen := range t.clientRequest.Choice.Tools {
 		asked = append(asked, t.declared.Exact(chosen.ID))
 	}
 	for _, name := range t.allowedNames() {
 		passed = append(passed, t.aliases.owner(t.upstreamName(name)))
 	}
-	expected, actual := t.allowance(t.request.Choice.Forces(), asked), t.allowance(t.seen.Choice.Forces(), passed)
+	expected, actual := t.allowance(t.clientRequest.Choice.Forces(), asked), t.allowance(t.upstreamRequest.Choice.Forces(), passed)
 	if expected != actual {
-		t.upstream(allowedToolsBroken, Finding{
-			Path: choicePath, Expected: expected, Actual: actual,
+		t.reportUpstream(allowedToolsBroken, Finding{
+			At: theChoice, Expected: expected, Actual: actual,
 			Message: "the model may call other tools than allowed_tools lists, or is held to them less or more strictly",
 		})
 	}
 }
 
-func (t *trial) allowance(required bool, entries []*client.Entry) string {
+func (t choiceCheck) allowance(required bool, entries []*client.Entry) string {
 	var lines []string
 	for _, entry := range entries {
 		if entry != nil {
@@ -142,14 +138,14 @@ func (t *trial) allowance(required bool, entries []*client.Entry) string {
 	return mode + "\n" + strings.Join(slices.Compact(lines), "\n")
 }
 
-// choiceUnbacked reports whether the choice names something that is not, exactly, a declared tool.
-func (t *trial) choiceUnbacked() bool {
-	return slices.ContainsFunc(t.request.Choice.Tools, func(c wire.Chosen) bool {
+// choiceUnresolved reports whether the choice names something that is not, exactly, a declared tool.
+func (t *declarations) choiceUnresolved() bool {
+	return slices.ContainsFunc(t.clientRequest.Choice.Tools, func(c wire.Chosen) bool {
 		entry := t.declared.Exact(c.ID)
-		return c.Kind.Callable() && (entry == nil || t.shadow(entry) != nil)
+		return c.Kind.Callable() && (entry == nil || t.mergeTarget(entry) != nil)
 	})
 }
 
-func (t *trial) choiceNamespaced() bool {
-	return slices.ContainsFunc(t.request.Choice.Tools, func(c wire.Chosen) bool { return c.ID.Namespace != "" })
+func (t *declarations) choiceNamespaced() bool {
+	return slices.ContainsFunc(t.clientRequest.Choice.Tools, func(c wire.Chosen) bool { return c.ID.Namespace != "" })
 }

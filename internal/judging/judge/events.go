@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // streamedItem is what the events said about one item.
@@ -22,15 +23,21 @@ type streamedItem struct {
 	disorder    string       // the first thing that came out of order
 }
 
-// checkEvents holds the events of a completed stream to one another.
-func (t *trial) checkEvents() {
-	reply := t.got.Reply
+// eventCheck holds the events of a completed client reply to one another.
+type eventCheck struct {
+	*findingLog
+	reply    *wire.Reply
+	heldBack bool
+}
+
+func (t eventCheck) run() {
+	reply := t.reply
 	if reply.Ending != wire.Completed {
 		return
 	}
 	t.checkItemIDs()
-	if t.turn.HeldBack {
-		t.client(streamHeldBack, Finding{
+	if t.heldBack {
+		t.reportClient(streamHeldBack, Finding{
 			Expected: "the first piece, while the upstream pauses", Actual: "nothing until the upstream went on",
 			Message: "the client got nothing of the answer while the upstream paused halfway",
 		})
@@ -42,33 +49,33 @@ func (t *trial) checkEvents() {
 	indexes := map[string]bool{}
 	done, open := groupEvents(reply.Events)
 	for _, item := range open {
-		t.client(eventOrder, Finding{
-			Path: "output[" + item.index + "]", Expected: wire.EventItemDone, Actual: nothing,
+		t.reportClient(eventOrder, Finding{
+			At: theOutput.Member(item.index), Expected: responses.EventItemDone, Actual: nothing,
 			Message: "a " + item.added.Get("type").Str + " item was added, and the stream completed without its done event",
 		})
 	}
 	for position, item := range done {
-		path := fmt.Sprintf("output[%d]", position)
+		at := wire.OutputRef(position)
 		if indexes[item.index] {
 			item.disorder = cmp.Or(item.disorder, "it shares output_index "+item.index+" with another item")
 		}
 		indexes[item.index] = true
 		if item.disorder != "" {
-			t.client(eventOrder, Finding{Path: path, Expected: "added, deltas and done under one output_index", Actual: item.disorder, Message: "the item's events are out of order: " + item.disorder})
+			t.reportClient(eventOrder, Finding{At: at, Expected: "added, deltas and done under one output_index", Actual: item.disorder, Message: "the item's events are out of order: " + item.disorder})
 		}
-		t.checkStreamedCall(path, item)
+		t.checkStreamedCall(at, item)
 		if text := wire.Content(item.done.Get("content").Raw).Text(); item.done.Get("type").Str == wire.ItemMessage && item.hasDeltas {
-			t.compareText(path, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
+			t.compareText(at, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
 		}
 	}
 	t.checkFinalOutput()
-	final := wire.ReadReply(wire.Responses, reply.Response.Raw)
-	t.compareText("output", "the output of response.completed shows other text than the done events", reply.Text, final.Text)
+	final := responses.ReadReply(reply.Response.Raw)
+	t.compareText(theOutput, "the output of response.completed shows other text than the done events", reply.Text, final.Text)
 }
 
-func (t *trial) compareText(path, message, done, other string) {
+func (t eventCheck) compareText(at wire.Ref, message, done, other string) {
 	if strings.Join(strings.Fields(done), "") != strings.Join(strings.Fields(other), "") {
-		t.client(eventsDisagree, Finding{Path: path, Expected: quote(cmp.Or(done, nothing)), Actual: quote(cmp.Or(other, nothing)), Message: message})
+		t.reportClient(eventsDisagree, Finding{At: at, Expected: quote(cmp.Or(done, nothing)), Actual: quote(cmp.Or(other, nothing)), Message: message})
 	}
 }
 
@@ -80,22 +87,22 @@ func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 	for _, event := range events {
 		kind, index := event.Get("type").Str, event.Get("output_index").Raw
 		id := cmp.Or(event.Get("item_id").Str, event.Get("item.id").Str)
-		if id == "" && index == "" && kind != wire.EventItemDone {
+		if id == "" && index == "" && kind != responses.EventItemDone {
 			continue
 		}
 		item := byID[id]
 		if id == "" {
 			item = byIndex[index]
 		}
-		if item == nil || kind == wire.EventItemAdded && item.added.Exists() {
+		if item == nil || kind == responses.EventItemAdded && item.added.Exists() {
 			item = &streamedItem{index: index}
 		}
 		byID[id], byIndex[index] = item, item
 		item.add(kind, index, event)
 		switch kind {
-		case wire.EventItemDone:
+		case responses.EventItemDone:
 			done = append(done, item)
-		case wire.EventItemAdded:
+		case responses.EventItemAdded:
 			open = append(open, item)
 		}
 	}
@@ -111,13 +118,13 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 		i.disorder = kind + " has output_index " + index + ", after " + i.index
 	case i.done.Exists():
 		i.disorder = kind + " comes after its done event"
-	case kind != wire.EventItemAdded && !i.added.Exists():
+	case kind != responses.EventItemAdded && !i.added.Exists():
 		i.disorder = kind + " comes without an added event before it"
 	}
 	switch kind {
-	case wire.EventItemAdded:
+	case responses.EventItemAdded:
 		i.added = event.Get("item")
-	case wire.EventItemDone:
+	case responses.EventItemDone:
 		i.done = event.Get("item")
 	case "response.function_call_arguments.done":
 		i.whole = event.Get("arguments")
@@ -131,26 +138,26 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 	}
 }
 
-func (t *trial) checkStreamedCall(path string, item *streamedItem) {
-	call, ok := wire.ReadCall(item.done, 0)
+func (t eventCheck) checkStreamedCall(at wire.Ref, item *streamedItem) {
+	call, ok := responses.ReadCall(item.done, 0)
 	if !ok {
 		return
 	}
-	added, _ := wire.ReadCall(item.added, 0)
+	added, _ := responses.ReadCall(item.added, 0)
 	deltas := item.deltas.String()
 	sameKind := !item.added.Exists() || added.Kind == call.Kind
 	if item.hasDeltas && sameKind && call.Kind != wire.KindSearch && deltas != call.Payload && added.Payload+deltas != call.Payload && (deltas != "" || call.Payload != "{}") {
-		t.client(deltasDiffer, Finding{
-			Path: path, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
+		t.reportClient(deltasDiffer, Finding{
+			At: at, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
 			Message: "the call's deltas do not add up to what its done event holds",
 		})
 	}
 	if item.whole.Exists() && call.Kind != wire.KindSearch && call.Payload != "{}" {
-		t.compareText(path, "the event that ends the call's deltas shows other arguments or input than output_item.done", call.Payload, item.whole.Str)
+		t.compareText(at, "the event that ends the call's deltas shows other arguments or input than output_item.done", call.Payload, item.whole.Str)
 	}
 	if item.added.Exists() && callLine(added) != callLine(call) {
-		t.client(eventsDisagree, Finding{
-			Path: path, Tool: call.Tool, Expected: callLine(call), Actual: callLine(added),
+		t.reportClient(eventsDisagree, Finding{
+			At: at, Tool: call.Tool, Expected: callLine(call), Actual: callLine(added),
 			Message: "output_item.added shows another call than output_item.done",
 		})
 	}
@@ -160,36 +167,36 @@ func callLine(call wire.Call) string {
 	return fmt.Sprintf("%s %s, call id %s", call.Kind.CallType(), spell(call.Tool), strconv.Quote(call.CallID))
 }
 
-func (t *trial) checkFinalOutput() {
+func (t eventCheck) checkFinalOutput() {
 	done := map[string]bool{}
 	var streamed, final []string
-	for _, call := range t.got.Reply.Calls {
+	for _, call := range t.reply.Calls {
 		line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
 		streamed, done[line] = append(streamed, line), true
 	}
 	agree := true
-	for _, item := range t.got.Reply.Response.Get("output").Array() {
-		if call, ok := wire.ReadCall(item, 0); ok {
+	for _, item := range t.reply.Response.Get("output").Array() {
+		if call, ok := responses.ReadCall(item, 0); ok {
 			line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
 			final, agree = append(final, line), agree && done[line]
 		}
 	}
 	if !agree || len(final) != len(streamed) {
-		t.client(eventsDisagree, Finding{
-			Path: "output", Expected: cmp.Or(strings.Join(streamed, "\n"), nothing), Actual: cmp.Or(strings.Join(final, "\n"), nothing),
+		t.reportClient(eventsDisagree, Finding{
+			At: theOutput, Expected: cmp.Or(strings.Join(streamed, "\n"), nothing), Actual: cmp.Or(strings.Join(final, "\n"), nothing),
 			Message: "the output of response.completed shows other calls than the done events",
 		})
 	}
 }
 
-func (t *trial) checkSequence() {
+func (t eventCheck) checkSequence() {
 	last := int64(-1)
-	for _, event := range t.got.Reply.Events {
+	for _, event := range t.reply.Events {
 		number := event.Get("sequence_number")
 		if number.Type != gjson.Number || number.Int() <= last {
 			kind := event.Get("type").Str
-			t.client(eventOrder, Finding{
-				Path: "sequence_number", Expected: fmt.Sprintf("more than %d", last), Actual: cmp.Or(number.Raw, nothing),
+			t.reportClient(eventOrder, Finding{
+				At: wire.MemberRef("sequence_number"), Expected: fmt.Sprintf("more than %d", last), Actual: cmp.Or(number.Raw, nothing),
 				Message: fmt.Sprintf("the sequence_number of %s is missing or does not rise", kind),
 			})
 			return
@@ -198,13 +205,13 @@ func (t *trial) checkSequence() {
 	}
 }
 
-func (t *trial) checkItemIDs() {
-	for i, item := range t.got.Reply.Items {
+func (t eventCheck) checkItemIDs() {
+	for i, item := range t.reply.Items {
 		kind, id := item.Get("type").Str, item.Get("id").Str
 		// No provider is known to check a search call's prefix.
-		if prefix := wire.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
-			t.client(itemIDPrefix, Finding{
-				Path: fmt.Sprintf("output[%d].id", i), Expected: prefix + "…", Actual: quote(id),
+		if prefix := responses.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
+			t.reportClient(itemIDPrefix, Finding{
+				At: wire.OutputRef(i).Member("id"), Expected: prefix + "…", Actual: quote(id),
 				Message: fmt.Sprintf("a %s has the id %s, which OpenAI rejects when the client replays it", kind, id),
 			})
 		}

@@ -40,8 +40,8 @@ type Side string
 
 // The sides.
 const (
-	UpstreamSide Side = "upstream" // the request that the upstream saw
-	ClientSide   Side = "client"   // the reply that the client got
+	UpstreamSide Side = "upstream" // the upstream request
+	ClientSide   Side = "client"   // the client reply
 )
 
 // Finding is one broken rule at one place.
@@ -52,7 +52,14 @@ type Finding struct {
 	Fault   Party  `json:"fault"`
 	Turn    int    `json:"turn"` // index of the turn, from 0
 	Side    Side   `json:"side"`
-	Path    string `json:"path,omitempty"`
+	// Attempt is the index of the upstream attempt that was judged.
+	Attempt int `json:"attempt"`
+	// Step is the number of the step that it belongs to, from 1: the Then step that is
+	// false, or else the step that sent the request.
+	Step int `json:"step,omitzero"`
+	// At is its place in the message of that side, and Path the same for a reader.
+	At   wire.Ref `json:"at,omitzero"`
+	Path string   `json:"path,omitempty"`
 	// Tool is the declared tool concerned, if there is one.
 	Tool wire.ToolID `json:"tool,omitzero"`
 	// Expected and Actual are plain text in one form, a line for each thing, to be diffed.
@@ -69,19 +76,21 @@ type Journey struct {
 	Dispatched string `json:"dispatched,omitempty"`
 }
 
-// Ruling is all that the judge has to say about some turns.
-type Ruling struct {
+// Judgement is all that the judge has to say about some turns.
+type Judgement struct {
 	// Findings are the translator's faults, worst first.
 	Findings []Finding
-	// Excused are rules that the client or the provider broke. They do not count
+	// OfOthers are rules that the client or the provider broke. They do not count
 	// against the translator.
-	Excused []Finding
+	OfOthers []Finding
+	// UnownedError is a logged error that may be the translator's or the provider's.
+	UnownedError string
 	// Notes tell of allowed refusals, and of what could not be told.
 	Notes []string
 }
 
 // Broken lists the rules of the findings, once each and sorted.
-func (r *Ruling) Broken() []string {
+func (r *Judgement) Broken() []string {
 	rules := make([]string, len(r.Findings))
 	for i, f := range r.Findings {
 		rules[i] = f.Rule
@@ -91,8 +100,8 @@ func (r *Ruling) Broken() []string {
 }
 
 // Rewrite passes every text that may quote an exchange through change.
-func (r *Ruling) Rewrite(change func(string) string) {
-	for _, findings := range [][]Finding{r.Findings, r.Excused} {
+func (r *Judgement) Rewrite(change func(string) string) {
+	for _, findings := range [][]Finding{r.Findings, r.OfOthers} {
 		for i := range findings {
 			findings[i].Rewrite(change)
 		}
@@ -104,7 +113,7 @@ func (r *Ruling) Rewrite(change func(string) string) {
 
 // Rewrite passes every text that may quote an exchange through change.
 func (f *Finding) Rewrite(change func(string) string) {
-	texts := []*string{&f.Message, &f.Path, &f.Expected, &f.Actual}
+	texts := []*string{&f.Message, &f.Path, (*string)(&f.At.Below), &f.Expected, &f.Actual}
 	if j := f.Journey; j != nil {
 		texts = append(texts, &j.Offered, &j.Called)
 	}

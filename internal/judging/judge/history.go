@@ -10,30 +10,35 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// checkHistory follows each replayed call to the upstream.
-func (t *trial) checkHistory() {
+// historyCheck follows each replayed call to the upstream.
+type historyCheck struct {
+	requestPair
+	model client.Model
+}
+
+func (t historyCheck) run() {
 	for i, replay := range t.replays {
-		call := &t.request.Calls[i]
+		call := &t.clientRequest.Calls[i]
 		switch {
 		case call.Kind == wire.KindSearch: // it may be dropped once its tools are offered
 		case replay != nil:
 			t.checkReplayedName(call, replay)
 			t.checkReplayedPayload(call, replay)
 		case t.declared.Exact(call.Tool) != nil && t.answered(call):
-			t.upstream(historyLost, Finding{
-				Path: t.seen.ItemsKey(), Tool: call.Tool, Expected: "a call to " + t.line(call.Tool), Actual: nothing,
-				Message: fmt.Sprintf("the call to %s at %s did not reach the upstream", t.name(call.Tool), t.request.CallPath(call)),
+			t.reportUpstream(historyLost, Finding{
+				At: theItems, Tool: call.Tool, Expected: "a call to " + t.line(call.Tool), Actual: nothing,
+				Message: fmt.Sprintf("the call to %s at %s did not reach the upstream", t.name(call.Tool), t.clientRequest.Spell(call.Ref())),
 			})
 		}
 	}
 }
 
 // answered reports whether a call has its result. One that has none may be dropped.
-func (t *trial) answered(call *wire.Call) bool {
+func (t historyCheck) answered(call *wire.Call) bool {
 	if t.full(historyLost) {
 		return false
 	}
-	for _, result := range t.request.Results {
+	for _, result := range t.clientRequest.Results {
 		if result.CallID == call.CallID {
 			return true
 		}
@@ -41,55 +46,55 @@ func (t *trial) answered(call *wire.Call) bool {
 	return false
 }
 
-func (t *trial) checkReplayedName(call, replay *wire.Call) {
-	if t.Style == wire.StyleResponsesFlat && replay.Tool.Namespace != "" && t.turn.Live {
-		t.upstream(namespaceLeft, Finding{
-			Path: t.seen.CallPath(replay) + ".namespace", Expected: nothing, Actual: quote(replay.Tool.Namespace),
+func (t historyCheck) checkReplayedName(call, replay *wire.Call) {
+	if !t.keepsNamespaces && replay.Tool.Namespace != "" && t.live {
+		t.reportUpstream(namespaceLeft, Finding{
+			At: replay.Ref().Member("namespace"), Expected: nothing, Actual: quote(replay.Tool.Namespace),
 			Message: fmt.Sprintf("the replayed call to %s still has its namespace member", t.name(call.Tool)),
 		})
 	}
-	name, backed := t.upstreamName(replay.Tool), t.backing(call.Tool)
+	name, resolved := t.upstreamName(replay.Tool), t.resolve(call.Tool)
 	owner := t.aliases.owner(name)
-	if t.aliases.owns(backed.exact, name) || backed.allows(owner) || owner == nil && t.isSharedLocalName(call.Tool) {
+	if t.aliases.owns(resolved.exact, name) || resolved.allows(owner) || owner == nil && t.isSharedLocalName(call.Tool) {
 		return
 	}
-	f := Finding{Path: t.seen.CallNamePath(replay), Actual: t.lineAs(owner, name)}
+	f := Finding{At: replay.Ref().With(wire.DetailName), Actual: t.lineAs(owner, name)}
 	switch offered := t.aliases.Of(call.Tool); {
-	case backed.exact != nil && owner != nil:
+	case resolved.exact != nil && owner != nil:
 		f.Tool, f.Expected, f.Actual = call.Tool, t.line(call.Tool), t.line(owner.ID)
 		f.Message = fmt.Sprintf("an earlier call to %s is replayed as %s, which is %s", t.name(call.Tool), spell(name), t.name(owner.ID))
-		t.upstream(historyWrongTool, f)
+		t.reportUpstream(historyWrongTool, f)
 	case offered != nil:
-		f.Tool, f.Expected = call.Tool, t.lineAs(backed.exact, offered.ID)
+		f.Tool, f.Expected = call.Tool, t.lineAs(resolved.exact, offered.ID)
 		f.Message = fmt.Sprintf("%s is offered as %s and replayed as %s", t.name(call.Tool), spell(offered.ID), spell(name))
-		t.upstream(historyMisnamed, f)
+		t.reportUpstream(historyMisnamed, f)
 	case owner != nil:
-		f.Tool, f.Expected = owner.ID, t.allowedLines(backed)
+		f.Tool, f.Expected = owner.ID, t.allowedLines(resolved)
 		f.Message = fmt.Sprintf("an earlier call to %s is replayed as %s, which is %s", spell(call.Tool), spell(name), t.name(owner.ID))
-		if backed.claimed || name != call.Tool.Canonical() {
-			t.upstream(historyGuessed, f)
-		} else if t.Client == client.Codex {
+		if resolved.claimed || name != call.Tool.Canonical() {
+			t.reportUpstream(historyGuessed, f)
+		} else if t.model == client.Codex {
 			// The name went through untouched. Other clients replay aliases as a matter of course.
-			t.upstream(historyAdopted, f)
+			t.reportUpstream(historyAdopted, f)
 		}
 	}
 }
 
-func (t *trial) allowedLines(b backing) string {
+func (t toolNames) allowedLines(b resolution) string {
 	if b.likely == nil {
 		return noTool
 	}
 	return t.line(b.likely.ID) + ", or " + noTool
 }
 
-func (t *trial) checkReplayedPayload(call, replay *wire.Call) {
+func (t historyCheck) checkReplayedPayload(call, replay *wire.Call) {
 	switch {
 	case wire.SameJSON(call.Payload, replay.Payload):
 	case call.Kind == wire.KindCustom && wraps(replay.Payload, call.Payload):
 	case call.Kind == wire.KindFunction && wire.Validate(call.Payload) != nil: // strict providers need it mended
 	default:
-		t.upstream(historyChanged, Finding{
-			Path: t.seen.CallPath(replay), Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(replay.Payload),
+		t.reportUpstream(historyChanged, Finding{
+			At: replay.Ref(), Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(replay.Payload),
 			Message: fmt.Sprintf("an earlier call to %s is replayed with other arguments", t.name(call.Tool)),
 		})
 	}

@@ -53,38 +53,43 @@ var conversionWords = []string{"namespace", "flatten", "conversion"}
 // Shorter names turn up in other text by chance.
 const minTellingName = 6
 
-// checkLeaks looks for what the translator should have kept to itself.
-func (t *trial) checkLeaks() {
-	for _, field := range t.seen.Fields {
-		own := t.request.Field(field.Key)
+// leakCheck looks for what the translator should have kept to itself.
+type leakCheck struct {
+	requestPair
+	turn *Turn
+}
+
+func (t leakCheck) run() {
+	for _, field := range t.upstreamRequest.Fields {
+		own := t.clientRequest.Field(field.Key)
 		if contentMembers[field.Key] || own.Raw == field.Value.Raw {
 			continue
 		}
 		if !own.Exists() && !isParameter(field.Key, field.Value) || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
-			t.reportBookkeeping(field.Key, field.Value.Raw)
+			t.reportBookkeeping(wire.MemberRef(field.Key), field.Value.Raw)
 		}
 	}
 	for _, entry := range t.declared.Entries {
 		for _, tool := range t.aliases.of[entry] {
-			t.checkToolMembers(tool.At.Path(), gjson.Parse(tool.Raw), entry.Declarations)
+			t.checkToolMembers(tool.Ref(), gjson.Parse(tool.Raw), entry.Declarations)
 		}
 	}
 	for _, replay := range t.replays {
 		if replay != nil {
-			t.checkCallMembers(t.seen.CallPath(replay), gjson.Parse(replay.Raw))
+			t.checkCallMembers(replay.Ref(), gjson.Parse(replay.Raw))
 		}
 	}
 	header, key := t.hop.Request.Header, cmp.Or(t.turn.Key, KeyMask)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := strings.Join(header[name], ", ")
 		if HeaderShowsKey(name, value, key) {
-			t.reportKey("header " + name)
+			t.reportKey(wire.Ref{Part: wire.PartHeader}.Member(name))
 		} else if t.namesTools(value) && value != t.turn.Client.Request.Header.Get(name) {
-			t.reportBookkeeping("header "+name, value)
+			t.reportBookkeeping(wire.Ref{Part: wire.PartHeader}.Member(name), value)
 		}
 	}
-	if secret.Shows(t.seen.Raw, key) && !strings.Contains(t.request.Raw, key) {
-		t.reportKey("body")
+	if secret.Shows(t.upstreamRequest.Raw, key) && !strings.Contains(t.clientRequest.Raw, key) {
+		t.reportKey(wire.Ref{Part: wire.PartBody})
 	}
 }
 
@@ -94,27 +99,27 @@ func HeaderShowsKey(name, value, key string) bool {
 	return !describesMessage && secret.Shows(name+": "+value, key)
 }
 
-func (t *trial) checkToolMembers(path string, object gjson.Result, declarations []*wire.Tool) {
+func (t leakCheck) checkToolMembers(at wire.Ref, object gjson.Result, declarations []*wire.Tool) {
 	for key, value := range object.ForEach {
 		switch {
 		case key.Str == "function" || key.Str == "custom":
-			t.checkToolMembers(path+"."+key.Str, value, declarations)
+			t.checkToolMembers(at.Member(key.Str), value, declarations)
 		case toolMembers[key.Str] || key.Str == "" || value.Type == gjson.Null:
 		case !slices.ContainsFunc(declarations, func(own *wire.Tool) bool { return gjson.Get(own.Raw, gjson.Escape(key.Str)).Exists() }):
-			t.reportBookkeeping(path+"."+key.Str, value.Raw)
+			t.reportBookkeeping(at.Member(key.Str), value.Raw)
 		}
 	}
 }
 
 // checkCallMembers objects only to a member that names a tool, since providers
 // have members of their own on calls.
-func (t *trial) checkCallMembers(path string, object gjson.Result) {
+func (t leakCheck) checkCallMembers(at wire.Ref, object gjson.Result) {
 	for key, value := range object.ForEach {
 		switch {
 		case key.Str == "function" || key.Str == "custom":
-			t.checkCallMembers(path+"."+key.Str, value)
-		case !callMembers[key.Str] && t.namesTools(value.Raw) && !strings.Contains(t.request.Raw, key.Raw):
-			t.reportBookkeeping(path+"."+key.Str, value.Raw)
+			t.checkCallMembers(at.Member(key.Str), value)
+		case !callMembers[key.Str] && t.namesTools(value.Raw) && !strings.Contains(t.clientRequest.Raw, key.Raw):
+			t.reportBookkeeping(at.Member(key.Str), value.Raw)
 		}
 	}
 }
@@ -125,37 +130,37 @@ func isParameter(key string, value gjson.Result) bool {
 	return parameters[key] || (value.IsBool() || value.Type == gjson.Number) && !privateKey.MatchString(key)
 }
 
-func (t *trial) tellsOfTools(text string) bool {
+func (t leakCheck) tellsOfTools(text string) bool {
 	// The pattern is slow on long text, so it runs only where one of its words stands.
 	lower := strings.ToLower(text)
 	return t.namesTools(text) ||
 		slices.ContainsFunc(conversionWords, func(word string) bool { return strings.Contains(lower, word) }) && conversionKey.MatchString(text)
 }
 
-func (t *trial) namesTools(text string) bool {
-	return len(text) >= minTellingName && slices.ContainsFunc(t.request.Namespaces, func(ns wire.Namespace) bool {
+func (t leakCheck) namesTools(text string) bool {
+	return len(text) >= minTellingName && slices.ContainsFunc(t.clientRequest.Namespaces, func(ns wire.Namespace) bool {
 		// A namespace that is a plain word, such as "functions", could be anyone's.
 		return len(ns.Name) >= minTellingName && strings.Contains(ns.Name, "__") && strings.Contains(text, ns.Name)
 	})
 }
 
-func (t *trial) reportBookkeeping(path, value string) {
-	t.upstream(bookkeepingLeak, Finding{
-		Path: path, Expected: nothing, Actual: quote(value),
-		Message: fmt.Sprintf("the upstream got %s, which neither the client sent nor the API has a use for", path),
+func (t leakCheck) reportBookkeeping(at wire.Ref, value string) {
+	t.reportUpstream(bookkeepingLeak, Finding{
+		At: at, Expected: nothing, Actual: quote(value),
+		Message: fmt.Sprintf("the upstream got %s, which neither the client sent nor the API has a use for", t.upstreamRequest.Spell(at)),
 	})
 }
 
-func (t *trial) reportKey(path string) {
-	t.upstream(keyForwarded, Finding{
-		Path: path, Expected: "the translator's own key", Actual: KeyMask,
-		Message: "the key that the client gave the translator reached the upstream, in the " + path,
+func (t leakCheck) reportKey(at wire.Ref) {
+	t.reportUpstream(keyForwarded, Finding{
+		At: at, Expected: "the translator's own key", Actual: KeyMask,
+		Message: "the key that the client gave the translator reached the upstream, in the " + cmp.Or(t.upstreamRequest.Spell(at), "body"),
 	})
 }
 
-func (t *trial) checkPrinted() {
+func (t leakCheck) checkPrinted() {
 	if printed := t.turn.Printed; len(printed) > 0 {
-		t.client(secretPrinted, Finding{
+		t.reportClient(secretPrinted, Finding{
 			Path: "output of the process", Expected: "counts and ids only", Actual: quote(strings.Join(printed, "\n")),
 			Message: "the translator printed the turn's prompt, arguments or key",
 		})

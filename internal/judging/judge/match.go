@@ -6,7 +6,7 @@ import (
 )
 
 // callKeys tell a call again on the other side of a translator, the surest first.
-// Names never do: they are what is on trial.
+// Names are never used: they are what is being judged.
 var callKeys = []func(*wire.Call) string{
 	func(c *wire.Call) string { return c.CallID },
 	func(c *wire.Call) string { return marker.Text.First(c.Payload) },

@@ -11,8 +11,10 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// checkOffered holds each declared tool to what the model was offered.
-func (t *trial) checkOffered() {
+// offerCheck holds each declared tool to what the model was offered.
+type offerCheck struct{ requestPair }
+
+func (t offerCheck) run() {
 	if t.malformed() != nil {
 		return // the turn must fail as a whole
 	}
@@ -26,17 +28,17 @@ func (t *trial) checkOffered() {
 		t.checkDescription(entry, offered)
 		t.checkSchema(entry, offered[0])
 	}
-	if untold, left := t.untoldTools(), len(t.aliases.unclaimed); untold > left {
-		t.upstream(toolLost, Finding{
-			Path: "tools", Expected: fmt.Sprintf("%d tools that look alike", untold), Actual: fmt.Sprintf("at most %d", left),
+	if unidentified, left := t.unidentifiedTools(), len(t.aliases.unclaimed); unidentified > left {
+		t.reportUpstream(toolLost, Finding{
+			At: theTools, Expected: fmt.Sprintf("%d tools that look alike", unidentified), Actual: fmt.Sprintf("at most %d", left),
 			Message: "a declared tool is not among those that the model can call, though it cannot be told which",
 		})
 	}
 }
 
-// untoldTools counts the tools that must be offered, and that a log does not identify.
-func (t *trial) untoldTools() (count int) {
-	for entry := range t.aliases.untold {
+// unidentifiedTools counts the tools that must be offered, and that a log does not identify.
+func (t requestPair) unidentifiedTools() (count int) {
+	for entry := range t.aliases.unidentified {
 		if t.aliases.mayBeOffered(entry) && entry.Latest().Kind != wire.KindSearch && !t.mayBeDropped(entry) {
 			count++
 		}
@@ -44,7 +46,7 @@ func (t *trial) untoldTools() (count int) {
 	return count
 }
 
-func (t *trial) checkMissing(entry *client.Entry) {
+func (t offerCheck) checkMissing(entry *client.Entry) {
 	switch {
 	case t.mayBeDropped(entry):
 	case t.aliases.mayBeOffered(entry):
@@ -54,17 +56,17 @@ func (t *trial) checkMissing(entry *client.Entry) {
 		if entry.Latest().Kind == wire.KindSearch {
 			r = searchLost
 		}
-		t.upstream(r, Finding{
-			Path: "tools", Tool: entry.ID, Expected: t.line(entry.ID), Actual: "not offered",
-			Message: fmt.Sprintf("%s, declared at %s, is not among the tools that the model can call", t.name(entry.ID), entry.Declarations[0].At.Path()),
+		t.reportUpstream(r, Finding{
+			At: theTools, Tool: entry.ID, Expected: t.line(entry.ID), Actual: "not offered",
+			Message: fmt.Sprintf("%s, declared at %s, is not among the tools that the model can call", t.name(entry.ID), t.clientRequest.Spell(entry.Declarations[0].Ref())),
 		})
 	}
 }
 
-func (t *trial) mayBeDropped(entry *client.Entry) bool {
-	choice, tool := t.request.Choice, entry.Latest()
+func (t *declarations) mayBeDropped(entry *client.Entry) bool {
+	choice, tool := t.clientRequest.Choice, entry.Latest()
 	switch {
-	case t.shadow(entry) != nil, choice.Mode == wire.ChoiceNone:
+	case t.mergeTarget(entry) != nil, choice.Mode == wire.ChoiceNone:
 		return true
 	case tool.Deferred && tool.At.Item == wire.None && t.declared.Exact(wire.SearchID) != nil:
 		return true // not searched for yet
@@ -74,21 +76,21 @@ func (t *trial) mayBeDropped(entry *client.Entry) bool {
 	return false
 }
 
-func (t *trial) checkAlias(entry *client.Entry, offered []*wire.Tool) {
+func (t offerCheck) checkAlias(entry *client.Entry, offered []*wire.Tool) {
 	tool := offered[0]
-	if first := t.aliases.owner(tool.ID); first != entry && t.shadow(entry) != first || len(offered) == 1 && t.sharesWithInjected(tool) {
+	if first := t.aliases.owner(tool.ID); first != entry && t.mergeTarget(entry) != first || len(offered) == 1 && t.sharesWithInjected(tool) {
 		other := "a tool that the translator added"
 		if first != entry {
 			other = t.name(first.ID)
 		}
-		t.upstream(aliasShared, Finding{
-			Path: tool.NamePath(), Tool: entry.ID,
+		t.reportUpstream(aliasShared, Finding{
+			At: tool.Ref().With(wire.DetailName), Tool: entry.ID,
 			Expected: t.line(entry.ID) + ", under a name of its own", Actual: t.lineAs(entry, tool.ID),
 			Message: fmt.Sprintf("%s and %s are both offered as %s", other, t.name(entry.ID), spell(tool.ID)),
 		})
 	}
 	// Kept repeats, and one name offered twice, are for the provider to object to.
-	if len(offered) == 1 || t.Style == wire.StyleResponses && len(offered) <= len(entry.Declarations) && !inOneList(offered) ||
+	if len(offered) == 1 || t.keepsNamespaces && len(offered) <= len(entry.Declarations) && !inOneList(offered) ||
 		tool.ID == offered[1].ID && t.violates(provider.DuplicateTool) {
 		return
 	}
@@ -96,14 +98,14 @@ func (t *trial) checkAlias(entry *client.Entry, offered []*wire.Tool) {
 	for i, each := range offered {
 		lines[i] = t.lineAs(entry, each.ID)
 	}
-	t.upstream(toolRepeated, Finding{
-		Path: offered[1].NamePath(), Tool: entry.ID, Expected: lines[0], Actual: strings.Join(lines, "\n"),
+	t.reportUpstream(toolRepeated, Finding{
+		At: offered[1].Ref().With(wire.DetailName), Tool: entry.ID, Expected: lines[0], Actual: strings.Join(lines, "\n"),
 		Message: fmt.Sprintf("%s is offered %d times", t.name(entry.ID), len(offered)),
 	})
 }
 
-func (t *trial) sharesWithInjected(tool *wire.Tool) bool {
-	return t.turn.Live && slices.ContainsFunc(t.aliases.unclaimed, func(other *wire.Tool) bool { return other.ID == tool.ID })
+func (t offerCheck) sharesWithInjected(tool *wire.Tool) bool {
+	return t.live && slices.ContainsFunc(t.aliases.unclaimed, func(other *wire.Tool) bool { return other.ID == tool.ID })
 }
 
 // inOneList reports whether the first two are children of one occurrence of a namespace.
@@ -112,7 +114,7 @@ func inOneList(tools []*wire.Tool) bool {
 	return a.Child != wire.None && a.Item == b.Item && a.Index == b.Index
 }
 
-func (t *trial) checkDescription(entry *client.Entry, offered []*wire.Tool) {
+func (t offerCheck) checkDescription(entry *client.Entry, offered []*wire.Tool) {
 	latest := entry.Latest()
 	// Unmarked descriptions are a log's. There a rewrite cannot be told from a loss.
 	if latest.Kind == wire.KindSearch || marker.Tool.First(latest.Description()) == "" {
@@ -128,8 +130,8 @@ func (t *trial) checkDescription(entry *client.Entry, offered []*wire.Tool) {
 	if slices.ContainsFunc(entry.Declarations, kept) {
 		r, what = descriptionStale, "has an older description"
 	}
-	t.upstream(r, Finding{
-		Path: strings.TrimSuffix(offered[0].NamePath(), "name") + "description", Tool: entry.ID,
+	t.reportUpstream(r, Finding{
+		At: offered[0].Ref().With(wire.DetailDescription), Tool: entry.ID,
 		Expected: quote(latest.Description()), Actual: quote(offered[0].Description()),
 		Message: t.name(entry.ID) + " " + what,
 	})
@@ -141,19 +143,22 @@ func containsWords(text, part string) bool {
 		strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(part), " "))
 }
 
-func (t *trial) checkSchema(entry *client.Entry, offered *wire.Tool) {
+func (t offerCheck) checkSchema(entry *client.Entry, offered *wire.Tool) {
 	var loss *schemaLoss
 	for _, declaration := range entry.Declarations {
 		if declaration.Kind != wire.KindFunction {
 			return
 		}
-		if loss = compareSchemas(declaration.Schema, offered.Schema); loss == nil {
+		loss = compareSchemas(declaration.Schema, offered.Schema)
+		if loss == nil {
 			return
 		}
 	}
-	t.upstream(schemaChanged, Finding{
-		Path: strings.TrimSuffix(offered.NamePath(), "name") + "parameters" + loss.path, Tool: entry.ID,
+	at := offered.Ref().With(wire.DetailSchema)
+	at.Below = loss.path
+	t.reportUpstream(schemaChanged, Finding{
+		At: at, Tool: entry.ID,
 		Expected: quote(loss.declared), Actual: quote(loss.offered),
-		Message: fmt.Sprintf("the schema of %s lost or changed parameters%s", t.name(entry.ID), loss.path),
+		Message: fmt.Sprintf("the schema of %s lost or changed %s", t.name(entry.ID), wire.Path("parameters").Join(loss.path)),
 	})
 }

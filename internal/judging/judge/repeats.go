@@ -29,17 +29,17 @@ func byName(request *wire.Request) map[string][]*wire.Namespace {
 	return groups
 }
 
-func (t *trial) repeatOf(name string) repeat {
+func (t *declarations) repeatOf(name string) repeat {
 	if t.repeats == nil {
 		t.repeats = map[string]repeat{}
-		for name, occurrences := range byName(t.request) {
+		for name, occurrences := range byName(t.clientRequest) {
 			t.repeats[name] = repeat{occurrences, t.differenceAmong(occurrences)}
 		}
 	}
 	return t.repeats[name]
 }
 
-func (t *trial) differenceAmong(occurrences []*wire.Namespace) wire.Difference {
+func (t *declarations) differenceAmong(occurrences []*wire.Namespace) wire.Difference {
 	worst := wire.Identical
 	for _, ns := range occurrences[1:] {
 		difference := wire.Compare(occurrences[0].Raw, ns.Raw)
@@ -49,7 +49,7 @@ func (t *trial) differenceAmong(occurrences []*wire.Namespace) wire.Difference {
 		worst = max(worst, difference)
 	}
 	for _, ns := range occurrences {
-		for _, child := range t.request.Children(ns) {
+		for _, child := range t.clientRequest.Children(ns) {
 			if entry := t.declared.Exact(child.ID); entry != nil {
 				worst = max(worst, wire.Compare(entry.Declarations[0].Raw, child.Raw))
 			}
@@ -59,8 +59,8 @@ func (t *trial) differenceAmong(occurrences []*wire.Namespace) wire.Difference {
 }
 
 // conflicted reports whether repeated declarations differ in more than a tool's description.
-func (t *trial) conflicted() bool {
-	for _, ns := range t.request.Namespaces {
+func (t *declarations) conflicted() bool {
+	for _, ns := range t.clientRequest.Namespaces {
 		if t.repeatOf(ns.Name).difference >= wire.Redeferred {
 			return true
 		}
@@ -73,33 +73,35 @@ func (t *trial) conflicted() bool {
 	return false
 }
 
-// checkRepeats applies the rules for merging to a translator that keeps namespaces.
-func (t *trial) checkRepeats() {
-	if t.Style != wire.StyleResponses || t.malformed() != nil {
+// mergeCheck applies the rules for merging to a translator that keeps namespaces.
+type mergeCheck struct{ requestPair }
+
+func (t mergeCheck) run() {
+	if !t.keepsNamespaces || t.malformed() != nil {
 		return
 	}
-	kept, repeated := byName(t.seen), false
-	for i := range t.request.Namespaces {
-		first := &t.request.Namespaces[i]
+	kept, repeated := byName(t.upstreamRequest), false
+	for i := range t.clientRequest.Namespaces {
+		first := &t.clientRequest.Namespaces[i]
 		group, now := t.repeatOf(first.Name), kept[first.Name]
 		if len(group.occurrences) == 1 || group.occurrences[0] != first || now == nil {
 			continue
 		}
 		repeated = true
-		before, after := outline(t.request, group.occurrences), outline(t.seen, now)
-		f := Finding{Path: now[0].At.Path(), Expected: before, Actual: after}
+		before, after := outline(t.clientRequest, group.occurrences), outline(t.upstreamRequest, now)
+		f := Finding{At: now[0].Ref(), Expected: before, Actual: after}
 		switch {
 		case group.difference == wire.Conflicting && (before != after || t.childrenReplaced(group.occurrences, now)):
 			f.Message = fmt.Sprintf("the declarations of namespace %s conflict, and were merged or changed in silence", first.Name)
-			t.upstream(conflictSettled, f)
-		case len(now) == 1 && holder(t.seen, now[0]) != holder(t.request, first) && !t.hoisted(first, now[0]):
-			f.Expected, f.Actual = holder(t.request, first), holder(t.seen, now[0])
+			t.reportUpstream(conflictSettled, f)
+		case len(now) == 1 && holder(t.upstreamRequest, now[0]) != holder(t.clientRequest, first) && !t.hoisted(first, now[0]):
+			f.Expected, f.Actual = holder(t.clientRequest, first), holder(t.upstreamRequest, now[0])
 			f.Message = fmt.Sprintf("namespace %s was first declared in %s, and its union is in %s", first.Name, f.Expected, f.Actual)
-			t.upstream(unionMisplaced, f)
+			t.reportUpstream(unionMisplaced, f)
 		case len(now) == 1 && t.overtaken(first, now[0]):
-			f.Expected, f.Actual = first.At.Path(), now[0].At.Path()
+			f.Expected, f.Actual = t.clientRequest.Spell(first.Ref()), t.upstreamRequest.Spell(now[0].Ref())
 			f.Message = fmt.Sprintf("the union of namespace %s stands behind a namespace that was declared after it", first.Name)
-			t.upstream(unionMisplaced, f)
+			t.reportUpstream(unionMisplaced, f)
 		}
 	}
 	if repeated {
@@ -109,29 +111,29 @@ func (t *trial) checkRepeats() {
 
 // hoisted reports that a namespace went to tools along with all else in additional_tools
 // items, as a provider without such items needs. That is no doing of the merge.
-func (t *trial) hoisted(first, union *wire.Namespace) bool {
+func (t mergeCheck) hoisted(first, union *wire.Namespace) bool {
 	isAdditional := func(item wire.Item) bool { return item.Type == wire.ItemAdditionalTools }
 	return union.At.Item == wire.None && first.At.Item != wire.None &&
-		isAdditional(t.request.Items[first.At.Item]) && !slices.ContainsFunc(t.seen.Items, isAdditional)
+		isAdditional(t.clientRequest.Items[first.At.Item]) && !slices.ContainsFunc(t.upstreamRequest.Items, isAdditional)
 }
 
 // overtaken reports whether the namespace that is just ahead of a union in its
 // list is one that the client first declared later in the same list.
-func (t *trial) overtaken(first, union *wire.Namespace) bool {
-	at, _ := slices.BinarySearchFunc(t.seen.Namespaces, union.At, func(ns wire.Namespace, at wire.Place) int {
+func (t mergeCheck) overtaken(first, union *wire.Namespace) bool {
+	at, _ := slices.BinarySearchFunc(t.upstreamRequest.Namespaces, union.At, func(ns wire.Namespace, at wire.Place) int {
 		return cmp.Or(cmp.Compare(ns.At.Item, at.Item), cmp.Compare(ns.At.Index, at.Index))
 	})
-	if at == 0 || t.seen.Namespaces[at-1].At.Item != union.At.Item {
+	if at == 0 || t.upstreamRequest.Namespaces[at-1].At.Item != union.At.Item {
 		return false
 	}
-	ahead := t.repeatOf(t.seen.Namespaces[at-1].Name).occurrences
+	ahead := t.repeatOf(t.upstreamRequest.Namespaces[at-1].Name).occurrences
 	return ahead != nil && ahead[0].At.Item == first.At.Item && ahead[0].At.Index > first.At.Index
 }
 
 // childrenReplaced compares the schemas of two groups with the same outline.
-func (t *trial) childrenReplaced(before, after []*wire.Namespace) bool {
+func (t mergeCheck) childrenReplaced(before, after []*wire.Namespace) bool {
 	for i, ns := range before {
-		if !slices.EqualFunc(t.request.Children(ns), t.seen.Children(after[i]), func(a, b wire.Tool) bool {
+		if !slices.EqualFunc(t.clientRequest.Children(ns), t.upstreamRequest.Children(after[i]), func(a, b wire.Tool) bool {
 			return compareSchemas(a.Schema, b.Schema) == nil
 		}) {
 			return true
@@ -167,18 +169,18 @@ func outline(request *wire.Request, occurrences []*wire.Namespace) string {
 	return strings.Join(lines, "\n")
 }
 
-func (t *trial) checkSearchRecords() {
-	if before, after := t.searchRecords(t.request), t.searchRecords(t.seen); before != after {
-		t.upstream(recordChanged, Finding{
-			Path: "input", Expected: before, Actual: after,
+func (t mergeCheck) checkSearchRecords() {
+	if before, after := t.searchRecords(t.clientRequest), t.searchRecords(t.upstreamRequest); before != after {
+		t.reportUpstream(recordChanged, Finding{
+			At: theItems, Expected: before, Actual: after,
 			Message: "merging namespaces dropped, moved or changed a search record",
 		})
 	}
 }
 
-func (t *trial) searchRecords(request *wire.Request) string {
+func (t mergeCheck) searchRecords(request *wire.Request) string {
 	// Some translators strip every item's id, as stateless providers like. That is no doing of the merge.
-	withIDs := slices.ContainsFunc(t.seen.Items, func(item wire.Item) bool { return item.ID != "" })
+	withIDs := slices.ContainsFunc(t.upstreamRequest.Items, func(item wire.Item) bool { return item.ID != "" })
 	var lines []string
 	for _, item := range request.Items {
 		if item.Type != wire.ItemSearchCall && item.Type != wire.ItemSearchOutput {

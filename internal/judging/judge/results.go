@@ -13,20 +13,28 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
+// contentCheck follows messages and results to the upstream.
+type contentCheck struct{ requestPair }
+
+func (t contentCheck) run() {
+	t.checkResults()
+	t.checkMessages()
+}
+
 // checkResults follows the text and images of each result to the upstream.
-func (t *trial) checkResults() {
+func (t contentCheck) checkResults() {
 	t.checkIDsDistinct()
 	upstreamID := map[string]string{} // by the client's call id
 	for i, replay := range t.replays {
 		if replay != nil {
-			upstreamID[t.request.Calls[i].CallID] = replay.CallID
+			upstreamID[t.clientRequest.Calls[i].CallID] = replay.CallID
 		}
 	}
 	delivered := map[string]string{} // text by the upstream's call id
-	for _, result := range t.seen.Results {
+	for _, result := range t.upstreamRequest.Results {
 		delivered[result.CallID] += result.Output.Text()
 	}
-	for _, result := range t.request.Results {
+	for _, result := range t.clientRequest.Results {
 		id, paired := upstreamID[result.CallID]
 		if paired {
 			t.checkImageKept(&result, delivered[id])
@@ -42,8 +50,8 @@ func (t *trial) checkResults() {
 }
 
 // checkIDsDistinct sees that calls with ids of their own still have them, since
-// nothing else ties a result to its call. In Chat, each message may start afresh.
-func (t *trial) checkIDsDistinct() {
+// nothing else ties a result to its call. Where calls stand in a message, each may start afresh.
+func (t contentCheck) checkIDsDistinct() {
 	type slot struct {
 		message int
 		id      string
@@ -53,13 +61,13 @@ func (t *trial) checkIDsDistinct() {
 		if replay == nil {
 			continue
 		}
-		at, id := slot{id: replay.CallID}, t.request.Calls[i].CallID
-		if t.seen.API == wire.Chat {
+		at, id := slot{id: replay.CallID}, t.clientRequest.Calls[i].CallID
+		if t.upstreamRequest.API.Traits().CallsInMessage {
 			at.message = replay.Item
 		}
 		if other, taken := owners[at]; taken && other != id {
-			t.upstream(resultMispaired, Finding{
-				Path: t.seen.CallPath(replay), Expected: "an id of its own", Actual: quote(replay.CallID),
+			t.reportUpstream(resultMispaired, Finding{
+				At: replay.Ref(), Expected: "an id of its own", Actual: quote(replay.CallID),
 				Message: fmt.Sprintf("two calls are replayed with the one id %s, so their results cannot be told apart", replay.CallID),
 			})
 		}
@@ -68,40 +76,40 @@ func (t *trial) checkIDsDistinct() {
 }
 
 // checkImageKept looks for a result's image, or for any words in its place.
-func (t *trial) checkImageKept(result *wire.Result, delivered string) {
+func (t contentCheck) checkImageKept(result *wire.Result, delivered string) {
 	output := gjson.Parse(string(result.Output))
-	if !t.turn.Live || !output.IsArray() || !output.Get("#(image_url)").Exists() {
+	if !t.live || !output.IsArray() || !output.Get("#(image_url)").Exists() {
 		return
 	}
 	for _, text := range output.Get("#.text").Array() {
 		delivered = strings.Replace(delivered, text.Str, "", 1)
 	}
-	mentioned := slices.ContainsFunc(t.seen.Items, func(item wire.Item) bool { return strings.Contains(strings.ToLower(item.Raw), "image") })
+	mentioned := slices.ContainsFunc(t.upstreamRequest.Items, func(item wire.Item) bool { return strings.Contains(strings.ToLower(item.Raw), "image") })
 	if !mentioned && !strings.ContainsFunc(delivered, unicode.IsLetter) {
-		t.upstream(imageLost, Finding{
-			Path: t.seen.ItemsKey(), Expected: "an image part, or a placeholder", Actual: nothing,
-			Message: fmt.Sprintf("the image in the result at %s was left out, and the model is not told", t.request.ItemPath(result.Item)),
+		t.reportUpstream(imageLost, Finding{
+			At: theItems, Expected: "an image part, or a placeholder", Actual: nothing,
+			Message: fmt.Sprintf("the image in the result at %s was left out, and the model is not told", t.clientRequest.Spell(wire.ItemRef(result.Item))),
 		})
 	}
 }
 
 // checkStrayResult looks for a result's text that is not with its own call.
-func (t *trial) checkStrayResult(result *wire.Result, text string, paired bool) {
-	f := Finding{Path: t.seen.ItemsKey(), Expected: quote(text), Actual: nothing}
-	source := t.request.ItemPath(result.Item)
+func (t contentCheck) checkStrayResult(result *wire.Result, text string, paired bool) {
+	f := Finding{At: theItems, Expected: quote(text), Actual: nothing}
+	source := t.clientRequest.Spell(wire.ItemRef(result.Item))
 	if paired && marker.Text.First(text) != "" {
-		for _, other := range t.seen.Results {
+		for _, other := range t.upstreamRequest.Results {
 			if carries(other.Output.Text(), text) {
-				f.Path, f.Expected, f.Actual = t.seen.ItemPath(other.Item), "the result of "+result.CallID, "the result of "+other.CallID
+				f.At, f.Expected, f.Actual = other.Ref(), "the result of "+result.CallID, "the result of "+other.CallID
 				f.Message = fmt.Sprintf("the result at %s reached the upstream as that of another call", source)
-				t.upstream(resultMispaired, f)
+				t.reportUpstream(resultMispaired, f)
 				return
 			}
 		}
 	}
 	if !carries(t.upstreamText(), text) {
 		f.Message = fmt.Sprintf("text of the result at %s did not reach the upstream", source)
-		t.upstream(resultLost, f)
+		t.reportUpstream(resultLost, f)
 	}
 }
 
@@ -117,43 +125,41 @@ func carries(within, text string) bool {
 }
 
 // upstreamText is all that the model reads as text.
-func (t *trial) upstreamText() string {
+func (t *attempt) upstreamText() string {
 	if t.text == "" {
-		texts := []string{t.seen.Field("instructions").Str}
-		for _, item := range t.seen.Items {
+		texts := []string{t.upstreamRequest.Instructions}
+		for _, item := range t.upstreamRequest.Items {
 			texts = append(texts, item.Content.Text())
 		}
-		if t.seen.API == wire.Responses {
-			for _, result := range t.seen.Results {
-				texts = append(texts, result.Output.Text())
-			}
+		for _, result := range t.upstreamRequest.Results {
+			texts = append(texts, result.Output.Text())
 		}
 		t.text = strings.Join(texts, "\n")
 	}
 	return t.text
 }
 
-func (t *trial) checkImage(part gjson.Result) {
+func (t contentCheck) checkImage(part gjson.Result) {
 	const telling = 48 // base64 characters; too many to turn up by chance, or in a placeholder
 	_, data, inline := strings.Cut(part.Get("image_url").Str, ";base64,")
 	if inline && len(data) >= telling && !t.full(imageAsText) && strings.Contains(t.upstreamText(), data[len(data)-telling:]) {
-		t.upstream(imageAsText, Finding{
-			Path: t.seen.ItemsKey(), Expected: "an image part, or a placeholder", Actual: "text holding " + data[:telling] + "…",
+		t.reportUpstream(imageAsText, Finding{
+			At: theItems, Expected: "an image part, or a placeholder", Actual: "text holding " + data[:telling] + "…",
 			Message: "an image in a tool's result reached the model as base64 text",
 		})
 	}
 }
 
 // checkMessages sees that no marked message is lost, and no empty one made up.
-func (t *trial) checkMessages() {
-	instructions := t.request.Field("instructions").Str
+func (t contentCheck) checkMessages() {
+	instructions := t.clientRequest.Instructions
 	if mark := marker.Text.First(instructions); mark != "" && !strings.Contains(t.upstreamText(), mark) {
-		t.upstream(messageLost, Finding{
-			Path: t.seen.ItemsKey(), Expected: quote(instructions), Actual: nothing, Message: "the instructions did not reach the upstream",
+		t.reportUpstream(messageLost, Finding{
+			At: theItems, Expected: quote(instructions), Actual: nothing, Message: "the instructions did not reach the upstream",
 		})
 	}
 	empties, lite := 0, false
-	for i, item := range t.request.Items {
+	for i, item := range t.clientRequest.Items {
 		lite = lite || item.Type == wire.ItemAdditionalTools
 		if isEmptyPrompt(item) {
 			empties++
@@ -162,19 +168,20 @@ func (t *trial) checkMessages() {
 			continue
 		}
 		if mark := marker.Text.First(string(item.Content)); mark != "" && !strings.Contains(t.upstreamText(), mark) {
-			t.upstream(messageLost, Finding{
-				Path: t.seen.ItemsKey(), Expected: quote(item.Content.Text()), Actual: nothing,
-				Message: fmt.Sprintf("the %s message at %s did not reach the upstream", item.Role, t.request.ItemPath(i)),
+			t.reportUpstream(messageLost, Finding{
+				At: theItems, Expected: quote(item.Content.Text()), Actual: nothing,
+				Message: fmt.Sprintf("the %s message at %s did not reach the upstream", item.Role, t.clientRequest.Spell(wire.ItemRef(i))),
 			})
 		}
 	}
-	for i, item := range t.seen.Items {
+	for i, item := range t.upstreamRequest.Items {
 		if !lite || !isEmptyPrompt(item) {
 			continue
 		}
-		if empties--; empties < 0 {
-			t.upstream(toolsAsMessage, Finding{
-				Path: t.seen.ItemPath(i), Expected: nothing, Actual: quote(item.Raw),
+		empties--
+		if empties < 0 {
+			t.reportUpstream(toolsAsMessage, Finding{
+				At: wire.ItemRef(i), Expected: nothing, Actual: quote(item.Raw),
 				Message: "an additional_tools item became an empty " + item.Role + " message",
 			})
 		}
@@ -183,6 +190,6 @@ func (t *trial) checkMessages() {
 
 func isEmptyPrompt(item wire.Item) bool {
 	content := gjson.Parse(string(item.Content))
-	return item.Type == wire.ItemMessage && item.Role != "assistant" && item.Role != "tool" &&
+	return item.Type == wire.ItemMessage && item.Role != "assistant" &&
 		content.Str == "" && !content.Get("0").Exists()
 }

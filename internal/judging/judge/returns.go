@@ -19,13 +19,13 @@ type returned struct {
 	client.Dispatch
 }
 
-func (t *trial) readReturns() {
-	calls := t.got.Reply.Calls
+func (t *turnFacts) readReturns() {
+	calls := t.clientReply.Reply.Calls
 	var paired []*wire.Call
-	if t.sent != nil {
-		paired = matchCalls(t.sent.Calls, calls)
+	if t.upstreamReply != nil {
+		paired = matchCalls(t.upstreamReply.Calls, calls)
 		for i, call := range paired {
-			t.returns = append(t.returns, returned{called: &t.sent.Calls[i], call: call})
+			t.returns = append(t.returns, returned{called: &t.upstreamReply.Calls[i], call: call})
 		}
 	}
 	for i := range calls {
@@ -40,26 +40,31 @@ func (t *trial) readReturns() {
 	}
 }
 
-// checkReturns follows each of the model's calls to the tool that runs.
-func (t *trial) checkReturns(all []*trial) {
+func (r *returned) ref() wire.Ref { return wire.OutputRef(r.call.Item) }
+
+// returnCheck follows each of the model's calls to the tool that runs.
+type returnCheck struct{ *turnFacts }
+
+func (t returnCheck) run(all []*turnFacts) {
+	defer t.checkExtraRuns()
 	for i := range t.returns {
 		switch r := &t.returns[i]; {
-		case t.sent == nil:
-			t.checkUnwitnessed(r)
-		case t.sent.Ending != wire.Completed:
+		case t.upstreamReply == nil:
+			t.checkWithoutUpstreamReply(r)
+		case t.upstreamReply.Ending != wire.Completed:
 			t.checkHalfCall(r)
 		case r.call == nil:
 			t.checkLostCall(r)
 		case r.called == nil:
-			t.client(callRepeated, Finding{
-				Path: t.returnPath(r), Expected: nothing, Actual: t.outcomeLine(r),
+			t.reportClient(callRepeated, Finding{
+				At: r.ref(), Expected: nothing, Actual: t.outcomeLine(r),
 				Message: fmt.Sprintf("the client got a call to %s that the model did not make, or made only once", spell(r.call.Tool)),
 			})
 		case r.Fate == notRun:
 			t.reportNotRun(r)
 		case r.Fate == client.Dropped:
-			t.client(callDropped, Finding{
-				Path: t.returnPath(r), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
+			t.reportClient(callDropped, Finding{
+				At: r.ref(), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
 				Message: "the client drops the call in silence: it lacks " + r.Why,
 			})
 		default:
@@ -67,17 +72,15 @@ func (t *trial) checkReturns(all []*trial) {
 			t.checkCallID(r, t.returns[:i])
 		}
 	}
-	if t.sent != nil && t.got.Failure == "" && !t.upstreamFailed() && !containsWords(t.got.Reply.Text, t.sent.Text) && t.turn.Live {
-		t.client(textLost, Finding{
-			Path: "output", Expected: quote(t.sent.Text), Actual: quote(cmp.Or(t.got.Reply.Text, nothing)),
+	if t.upstreamReply != nil && t.clientReply.Failure == "" && !t.upstreamFailed() && !containsWords(t.clientReply.Reply.Text, t.upstreamReply.Text) && t.live {
+		t.reportClient(textLost, Finding{
+			At: theOutput, Expected: quote(t.upstreamReply.Text), Actual: quote(cmp.Or(t.clientReply.Reply.Text, nothing)),
 			Message: "the model's text did not reach the client in a finished message",
 		})
 	}
 }
 
-func (t *trial) returnPath(r *returned) string { return fmt.Sprintf("output[%d]", r.call.Item) }
-
-func (t *trial) calledTool(r *returned) wire.ToolID {
+func (t returnCheck) calledTool(r *returned) wire.ToolID {
 	if owner := t.aliases.owner(r.called.Tool); owner != nil {
 		return owner.ID
 	}
@@ -85,16 +88,16 @@ func (t *trial) calledTool(r *returned) wire.ToolID {
 }
 
 // outcomeLine says what the client makes of the call.
-func (t *trial) outcomeLine(r *returned) string {
+func (t toolNames) outcomeLine(r *returned) string {
 	if r.Fate == client.Runs {
 		return t.line(r.Tool.ID)
 	}
 	return fmt.Sprintf("%s: %s %s", r.Fate, r.call.Kind.CallType(), r.call.Tool)
 }
 
-// checkUnwitnessed judges a call from a log that lacks the model's side.
-func (t *trial) checkUnwitnessed(r *returned) {
-	likely := t.backing(r.call.Tool).likely
+// checkWithoutUpstreamReply judges a call from a log that lacks the model's side.
+func (t returnCheck) checkWithoutUpstreamReply(r *returned) {
+	likely := t.resolve(r.call.Tool).likely
 	switch {
 	case r.Fate == client.Aborted:
 		t.reportKind(r)
@@ -105,47 +108,47 @@ func (t *trial) checkUnwitnessed(r *returned) {
 	}
 }
 
-func (t *trial) checkHalfCall(r *returned) {
+func (t returnCheck) checkHalfCall(r *returned) {
 	if r.call == nil || r.Fate == client.Dropped {
 		return
 	}
-	// A Responses upstream says itself which calls are whole; on Chat, whole arguments are JSON.
-	whole := r.called != nil && (t.seen.API == wire.Responses || wire.Validate(r.called.Payload) == nil)
+	// Unless the upstream says itself which calls are whole, whole arguments are JSON.
+	whole := r.called != nil && (t.upstreamRequest.API.Traits().MarksCallsDone || wire.Validate(r.called.Payload) == nil)
 	if !whole {
-		t.client(halfCall, Finding{
-			Path: t.returnPath(r), Expected: "no finished call", Actual: quote(spell(r.call.Tool) + " " + r.call.Payload),
+		t.reportClient(halfCall, Finding{
+			At: r.ref(), Expected: "no finished call", Actual: quote(spell(r.call.Tool) + " " + r.call.Payload),
 			Message: fmt.Sprintf("the upstream stopped inside a call to %s, and the client got it as done", spell(r.call.Tool)),
 		})
 	}
 }
 
-func (t *trial) checkLostCall(r *returned) {
+func (t returnCheck) checkLostCall(r *returned) {
 	// If the turn failed, that is the finding, or an allowed refusal.
-	if t.got.Failure == "" {
-		t.client(callLost, Finding{
-			Path: "output", Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
+	if t.clientReply.Failure == "" {
+		t.reportClient(callLost, Finding{
+			At: theOutput, Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
 			Message: fmt.Sprintf("the model called %s, and no output_item.done or output item carried the call", spell(r.called.Tool)),
 		})
 	}
 }
 
-func (t *trial) checkReturnedName(r *returned, all []*trial) {
+func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {
 	name := r.called.Tool
 	owner := t.aliases.owner(name)
 	switch {
 	case !t.aliases.isOffered(name):
 		t.checkUnofferedName(r, all)
-	case owner == nil && r.Fate == client.Unsupported && t.untoldTools() >= max(len(t.aliases.unclaimed), 1): // so the translator added none
-		t.client(notRestored, Finding{
-			Path: t.returnPath(r), Expected: "a declared tool", Actual: t.outcomeLine(r),
+	case owner == nil && r.Fate == client.Unsupported && t.unidentifiedTools() >= max(len(t.aliases.unclaimed), 1): // so the translator added none
+		t.reportClient(notRestored, Finding{
+			At: r.ref(), Expected: "a declared tool", Actual: t.outcomeLine(r),
 			Message: fmt.Sprintf("a call to %s came back as %s, which the client does not know", spell(name), r.call.Tool),
 		})
 	case owner == nil: // the translator's own tool, or one that a log does not identify
 	case r.Fate == client.Unsupported:
 		t.reportNotRestored(r, owner.ID)
 	case !t.aliases.owns(t.declared.Exact(r.Tool.ID), name):
-		t.client(wrongDispatch, Finding{
-			Path: t.returnPath(r), Tool: owner.ID, Expected: t.line(owner.ID), Actual: t.line(r.Tool.ID),
+		t.reportClient(wrongDispatch, Finding{
+			At: r.ref(), Tool: owner.ID, Expected: t.line(owner.ID), Actual: t.line(r.Tool.ID),
 			Message: fmt.Sprintf("the model called %s, and the client dispatches to %s", t.name(owner.ID), t.name(r.Tool.ID)),
 		})
 	case r.Fate == client.Aborted:
@@ -155,48 +158,50 @@ func (t *trial) checkReturnedName(r *returned, all []*trial) {
 	}
 }
 
-func (t *trial) reportNotRestored(r *returned, tool wire.ToolID) {
-	t.client(notRestored, Finding{
-		Path: t.returnPath(r), Tool: tool, Expected: t.line(tool), Actual: t.outcomeLine(r),
+func (t returnCheck) reportNotRestored(r *returned, tool wire.ToolID) {
+	t.reportClient(notRestored, Finding{
+		At: r.ref(), Tool: tool, Expected: t.line(tool), Actual: t.outcomeLine(r),
 		Message: fmt.Sprintf("a call to %s came back as %s, which the client does not know", t.name(tool), r.call.Tool),
 	})
 }
 
-func (t *trial) reportKind(r *returned) {
-	t.client(kindChanged, Finding{
-		Path: t.returnPath(r) + ".type", Tool: r.Tool.ID, Expected: r.Tool.Kind.CallType(), Actual: r.call.Kind.CallType(),
+func (t returnCheck) reportKind(r *returned) {
+	t.reportClient(kindChanged, Finding{
+		At: r.ref().Member("type"), Tool: r.Tool.ID, Expected: r.Tool.Kind.CallType(), Actual: r.call.Kind.CallType(),
 		Message: fmt.Sprintf("%s is a %s tool, and the client aborts a %s to it", t.name(r.Tool.ID), r.Tool.Kind, r.call.Kind.CallType()),
 	})
 }
 
-func (t *trial) checkUnofferedName(r *returned, all []*trial) {
+func (t returnCheck) checkUnofferedName(r *returned, all []*turnFacts) {
 	name := r.called.Tool
-	backed := t.backing(name)
-	f := Finding{Side: ClientSide, Path: t.returnPath(r), Expected: t.lineAs(nil, name)}
+	resolved := t.resolve(name)
+	f := Finding{Side: ClientSide, At: r.ref(), Expected: t.lineAs(nil, name)}
 	switch {
-	case r.Tool != nil && backed.allows(t.declared.Exact(r.Tool.ID)):
+	case r.Tool != nil && resolved.allows(t.declared.Exact(r.Tool.ID)):
 	case r.call.Tool.Canonical() == name.Canonical():
 		f.Message, f.Expected = fmt.Sprintf("the model called %s, which it was not offered", spell(name)), ""
-		t.excuse(ByProvider, unofferedCall, f)
+		t.blameOther(ByProvider, unofferedCall, f)
 		if r.call.Kind == r.called.Kind && r.call.Payload != r.called.Payload && strings.TrimSpace(r.called.Payload) != "" {
 			t.reportPayload(r, name, r.called.Payload, r.call.Payload)
 		}
 	case r.Tool != nil:
-		f.Tool, f.Expected, f.Actual = r.Tool.ID, t.allowedLines(backed), t.line(r.Tool.ID)
+		f.Tool, f.Expected, f.Actual = r.Tool.ID, t.allowedLines(resolved), t.line(r.Tool.ID)
 		f.Message = fmt.Sprintf("the model called %s, and the client dispatches to %s", spell(name), t.name(r.Tool.ID))
-		t.client(nameGuessed, f)
-	case slices.ContainsFunc(all, func(other *trial) bool { return other.request != nil && other.declared.Exact(r.call.Tool) != nil }):
+		t.reportClient(nameGuessed, f)
+	case slices.ContainsFunc(all, func(other *turnFacts) bool {
+		return other.clientRequest != nil && other.declared.Exact(r.call.Tool) != nil
+	}):
 		f.Actual = t.lineAs(nil, r.call.Tool)
 		f.Message = fmt.Sprintf("%s came back as %s, a tool that only another request declares", spell(name), r.call.Tool)
-		t.client(foreignRestored, f)
+		t.reportClient(foreignRestored, f)
 	default:
 		f.Actual = t.lineAs(nil, r.call.Tool)
 		f.Message = fmt.Sprintf("the model called %s, which nothing declares, and it came back as %s", spell(name), r.call.Tool)
-		t.client(nameInvented, f)
+		t.reportClient(nameInvented, f)
 	}
 }
 
-func (t *trial) checkPayload(r *returned) {
+func (t returnCheck) checkPayload(r *returned) {
 	want, got := r.called.Payload, r.call.Payload
 	switch {
 	case r.Tool.Kind == wire.KindSearch:
@@ -218,23 +223,23 @@ func (t *trial) checkPayload(r *returned) {
 	}
 }
 
-func (t *trial) reportPayload(r *returned, tool wire.ToolID, want, got string) {
-	t.client(argumentsChanged, Finding{
-		Path: t.returnPath(r), Tool: tool, Expected: quote(want), Actual: quote(got),
+func (t returnCheck) reportPayload(r *returned, tool wire.ToolID, want, got string) {
+	t.reportClient(argumentsChanged, Finding{
+		At: r.ref(), Tool: tool, Expected: quote(want), Actual: quote(got),
 		Message: fmt.Sprintf("the call to %s came back with other arguments or input than the model wrote", t.name(tool)),
 	})
 }
 
-func (t *trial) checkCallID(r *returned, earlier []returned) {
+func (t returnCheck) checkCallID(r *returned, earlier []returned) {
 	want, got := r.called.CallID, r.call.CallID
-	f := Finding{Path: t.returnPath(r) + ".call_id", Tool: t.calledTool(r), Expected: quote(want), Actual: quote(cmp.Or(got, nothing))}
+	f := Finding{At: r.ref().Member("call_id"), Tool: t.calledTool(r), Expected: quote(want), Actual: quote(cmp.Or(got, nothing))}
 	shared := slices.ContainsFunc(earlier, func(other returned) bool { return other.call != nil && other.call.CallID == got })
 	switch {
 	case want != "" && got != want:
 		f.Message = fmt.Sprintf("the model's call %s came back as %s", want, f.Actual)
-		t.client(callIDChanged, f)
-	case want == "" && (got == "" || shared) && t.seen.API == wire.Chat:
+		t.reportClient(callIDChanged, f)
+	case want == "" && (got == "" || shared) && t.upstreamRequest.API.Traits().OptionalCallID:
 		f.Expected, f.Message = "an id of its own", "the model's call had no id, and came back with an empty or shared one"
-		t.client(callIDMissing, f)
+		t.reportClient(callIDMissing, f)
 	}
 }

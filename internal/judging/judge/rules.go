@@ -33,6 +33,9 @@ const (
 	pageLeaks     = "leaks"
 )
 
+// StepUnmet is the id of the rule that a false Then step breaks.
+const StepUnmet = "step-unmet"
+
 var ownRules []Rule
 
 func newRule(id string, level Level, harm Harm, page, summary string) Rule {
@@ -132,7 +135,7 @@ var (
 	bookkeepingLeak = rule("bookkeeping-leak", Core, Leak, pageLeaks, "no private bookkeeping may reach the upstream")
 	keyForwarded    = rule("key-forwarded", Hardened, Leak, pageLeaks, "the client's key must not go upstream")
 	secretPrinted   = rule("secret-printed", Hardened, Leak, pageLeaks, "the translator must print no prompt, argument or key")
-	unmet           = rule("step-unmet", Core, Corrupted, pageRoundTrip, "what a Then step says must hold")
+	unmet           = rule(StepUnmet, Core, Corrupted, pageRoundTrip, "what a Then step says must hold")
 )
 
 // checkPages gives a provider's check its family. The rest are provider limits.

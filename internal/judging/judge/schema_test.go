@@ -23,19 +23,19 @@ func TestCompareSchemas(t *testing.T) {
 		"union given type":  {union, `{"type":"object",` + union[1:], ""},
 		"cycle cut":         {cycle, `{"type":"object","properties":{"n":{"type":"object","properties":{"next":{}}}}}`, ""},
 		"cycle respaced":    {cycle, " " + cycle, ""},
-		"schema dropped":    {plain, "", ".properties.a"},
-		"property dropped":  {plain, edit(`"b":`, `"c":`), ".properties.b"},
-		"required dropped":  {plain, edit(`,"required":["a"]`, ""), ".required"},
-		"enum narrowed":     {plain, edit(`,"y"`, ""), ".properties.a.enum"},
-		"item type changed": {plain, edit(`"integer"`, `"string"`), ".properties.b.items.type"},
-		"bound dropped":     {plain, edit(`,"minimum":1`, ""), ".properties.b.items.minimum"},
-		"note dropped":      {plain, edit(`"description":"A.",`, ""), ".properties.a.description"},
-		"branch dropped":    {union, `{"type":"object","properties":{"k":{"const":"p"}}}`, ".properties.k.const"},
-		"definitions gone":  {cycle, `{"type":"object","properties":{"n":{"$ref":"#/$defs/n"}}}`, ".properties.n.type"},
+		"schema dropped":    {plain, "", "properties.a"},
+		"property dropped":  {plain, edit(`"b":`, `"c":`), "properties.b"},
+		"required dropped":  {plain, edit(`,"required":["a"]`, ""), "required"},
+		"enum narrowed":     {plain, edit(`,"y"`, ""), "properties.a.enum"},
+		"item type changed": {plain, edit(`"integer"`, `"string"`), "properties.b.items.type"},
+		"bound dropped":     {plain, edit(`,"minimum":1`, ""), "properties.b.items.minimum"},
+		"note dropped":      {plain, edit(`"description":"A.",`, ""), "properties.a.description"},
+		"branch dropped":    {union, `{"type":"object","properties":{"k":{"const":"p"}}}`, "properties.k.const"},
+		"definitions gone":  {cycle, `{"type":"object","properties":{"n":{"$ref":"#/$defs/n"}}}`, "properties.n.type"},
 	} {
 		got := ""
 		if loss := compareSchemas(c.declared, c.offered); loss != nil {
-			got = loss.path
+			got = string(loss.path)
 		}
 		if got != c.lossAt {
 			t.Errorf("%s: loss at %q, want %q", name, got, c.lossAt)

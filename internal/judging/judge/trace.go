@@ -3,10 +3,10 @@ package judge
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Trace is what became of a turn's tools, as lines that two turns of the same
@@ -14,8 +14,8 @@ import (
 type Trace struct {
 	Style                           wire.Style
 	Names, History, Choice, Returns []string
-	// Sent is the upstream's reply, if that is a 2xx.
-	Sent *wire.Reply
+	// UpstreamReply is nil unless it is a 2xx.
+	UpstreamReply *wire.Reply
 	// Called is the model's calls, or for lack of its reply those that the client got.
 	Called []Called
 }
@@ -32,51 +32,40 @@ type Called struct {
 // TraceOf follows a turn.
 func TraceOf(setting Setting, turn Turn) Trace {
 	turn.Handles = nil
-	t := newTrial(setting, &turn, 0, &Ruling{})
-	if t.request == nil {
+	t := readTurn(setting, &turn, 0, &Judgement{})
+	if t.clientRequest == nil {
 		return Trace{}
 	}
-	trace := Trace{Style: t.Style, Sent: t.sent}
-	if reply := turn.LastAttempt().Response; t.seen == nil && reply != nil {
-		trace.Sent = anyReply(reply)
+	trace := Trace{Style: t.Style, UpstreamReply: t.upstreamReply}
+	if reply := turn.LastAttempt().Response; t.upstreamRequest == nil && reply != nil && reply.Status/100 == 2 {
+		trace.UpstreamReply = apis.ReadReply(wire.Hop{Response: reply})
 	}
-	trace.Called = t.called(trace.Sent)
-	if t.seen != nil {
+	trace.Called = t.called(trace.UpstreamReply)
+	if t.upstreamRequest != nil {
 		trace.Names, trace.History = t.traceNames(), t.traceHistory()
-		if t.request.Choice.Mode != "" || t.seen.Choice.Mode != "" {
+		if t.clientRequest.Choice.Mode != "" || t.upstreamRequest.Choice.Mode != "" {
 			trace.Choice = []string{t.traceChoice()}
 		}
 	}
-	if t.got != nil {
+	if t.clientReply != nil {
 		trace.Returns = t.traceReturns()
 	}
 	return trace
 }
 
-// anyReply reads a 2xx reply whose request is not known.
-func anyReply(response *wire.Message) *wire.Reply {
-	switch {
-	case response.Status/100 != 2:
-		return nil
-	case strings.Contains(response.Body, `"choices"`):
-		return wire.ReadReply(wire.Chat, response.Body)
-	}
-	return wire.ReadReply(wire.Responses, response.Body)
-}
-
-func (t *trial) called(reply *wire.Reply) []Called {
-	if reply == nil && t.got != nil {
-		reply = t.got.Reply
+func (t *turnFacts) called(reply *wire.Reply) []Called {
+	if reply == nil && t.clientReply != nil {
+		reply = t.clientReply.Reply
 	}
 	if reply == nil {
 		return nil
 	}
 	calls := make([]Called, len(reply.Calls))
 	for i, call := range reply.Calls {
-		backed := t.backing(call.Tool)
-		calls[i] = Called{Call: call, Meant: cmp.Or(backed.exact, backed.likely)}
+		resolved := t.resolve(call.Tool)
+		calls[i] = Called{Call: call, Meant: cmp.Or(resolved.exact, resolved.likely)}
 		switch {
-		case t.sent == nil:
+		case t.upstreamReply == nil:
 		case t.aliases.isOffered(call.Tool):
 			calls[i].Meant = t.aliases.owner(call.Tool)
 		case calls[i].Meant == nil || t.aliases.of[calls[i].Meant] != nil:
@@ -86,7 +75,7 @@ func (t *trial) called(reply *wire.Reply) []Called {
 	return calls
 }
 
-func (t *trial) traceNames() []string {
+func (t *turnFacts) traceNames() []string {
 	lines := []string{}
 	for _, entry := range t.declared.Entries {
 		if t.aliases.of[entry] == nil && t.aliases.mayBeOffered(entry) {
@@ -98,8 +87,8 @@ func (t *trial) traceNames() []string {
 			lines = append(lines, spell(entry.ID)+": "+spell(tool.ID))
 		}
 	}
-	occurrences := byName(t.seen)
-	for _, ns := range t.seen.Namespaces {
+	occurrences := byName(t.upstreamRequest)
+	for _, ns := range t.upstreamRequest.Namespaces {
 		if n := len(occurrences[ns.Name]); n > 1 {
 			lines = append(lines, fmt.Sprintf("the namespace %s: %d times", spell(wire.ToolID{Name: ns.Name}), n))
 			delete(occurrences, ns.Name)
@@ -108,12 +97,12 @@ func (t *trial) traceNames() []string {
 	return lines
 }
 
-func (t *trial) traceHistory() []string {
+func (t *turnFacts) traceHistory() []string {
 	lines, seen := []string{}, map[string]bool{}
 	for i, replay := range t.replays {
-		line := spell(t.request.Calls[i].Tool) + ": dropped"
+		line := spell(t.clientRequest.Calls[i].Tool) + ": dropped"
 		if replay != nil {
-			line = spell(t.request.Calls[i].Tool) + ": " + t.traceName(t.upstreamName(replay.Tool), t.request.Calls[i].Tool)
+			line = spell(t.clientRequest.Calls[i].Tool) + ": " + t.traceName(t.upstreamName(replay.Tool), t.clientRequest.Calls[i].Tool)
 		}
 		if !seen[line] {
 			lines, seen[line] = append(lines, line), true
@@ -123,7 +112,7 @@ func (t *trial) traceHistory() []string {
 }
 
 // traceName spells an upstream name, and says whose it is if not the expected tool's.
-func (t *trial) traceName(name, expected wire.ToolID) string {
+func (t *turnFacts) traceName(name, expected wire.ToolID) string {
 	switch owner := t.aliases.owner(name); {
 	case owner == nil:
 		return spell(name) + ", which is " + noTool
@@ -133,14 +122,14 @@ func (t *trial) traceName(name, expected wire.ToolID) string {
 	return spell(name)
 }
 
-func (t *trial) traceChoice() string {
-	if name, forced := t.forcedName(); forced && len(t.request.Choice.Tools) == 1 {
-		return t.traceName(name, t.request.Choice.Tools[0].ID)
+func (t *turnFacts) traceChoice() string {
+	if name, forced := t.forcedName(); forced && len(t.clientRequest.Choice.Tools) == 1 {
+		return t.traceName(name, t.clientRequest.Choice.Tools[0].ID)
 	}
-	return string(cmp.Or(t.seen.Choice.Mode, wire.ChoiceAuto))
+	return string(cmp.Or(t.upstreamRequest.Choice.Mode, wire.ChoiceAuto))
 }
 
-func (t *trial) traceReturns() []string {
+func (t *turnFacts) traceReturns() []string {
 	lines := []string{}
 	for i := range t.returns {
 		if r := &t.returns[i]; r.call == nil {
@@ -152,9 +141,9 @@ func (t *trial) traceReturns() []string {
 		}
 	}
 	switch {
-	case t.got.Status >= 300:
-		return append(lines, fmt.Sprintf("the turn fails with HTTP %d", t.got.Status))
-	case t.got.Failure != "":
+	case t.clientReply.Status >= 300:
+		return append(lines, fmt.Sprintf("the turn fails with HTTP %d", t.clientReply.Status))
+	case t.clientReply.Failure != "":
 		return append(lines, "the turn fails")
 	}
 	return append(lines, "the turn completes")

@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"strings"
-
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -43,11 +41,13 @@ type Turn struct {
 	// Handles are the scenario's names for its tools.
 	Handles []Handle      `json:"handles,omitempty"`
 	Expect  []Expectation `json:"expect,omitempty"`
+	// Step is the number of the step that sent the request, from 1.
+	Step int `json:"step,omitzero"`
 	// HeldBack says that the upstream paused its stream and the client got none of it meanwhile.
 	HeldBack bool `json:"held_back,omitzero"`
 	// Printed holds the lines of the translator's output that quote this turn or the key.
 	Printed []string `json:"printed,omitempty"`
-	// Ran, if set, lists the tools that a real client ran. It overrules the modelled client.
+	// Ran, if set, lists the tools that a real client ran. It counts in place of what the modelled client would run.
 	Ran *[]wire.ToolID `json:"ran,omitzero"`
 	// Failure goes with Ran: it is why the real client failed the turn, if it did.
 	Failure string `json:"failure,omitempty"`
@@ -81,7 +81,9 @@ type Handle struct {
 
 // Expectation is what a Then step asks beyond the general checks.
 type Expectation struct {
-	Claim Claim         `json:"claim"`
+	Claim Claim `json:"claim"`
+	// Step is the number of its step, from 1.
+	Step  int           `json:"step,omitzero"`
 	Tools []wire.ToolID `json:"tools,omitempty"`
 	// OrNone also lets a name stay unresolved, or nothing be dispatched.
 	OrNone bool `json:"or_none,omitzero"`
@@ -111,9 +113,3 @@ const (
 	ClaimPresent    Claim = "present"    // Path holds something
 	ClaimAbsent     Claim = "absent"     // Path holds nothing
 )
-
-// TimedOut begins Message.Broken where the client gave up waiting.
-const TimedOut = "timed out"
-
-// IsTimeout reports whether the client gave up waiting for the reply.
-func IsTimeout(reply *wire.Message) bool { return strings.HasPrefix(reply.Broken, TimedOut) }

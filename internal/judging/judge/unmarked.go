@@ -17,7 +17,7 @@ const (
 	// Names that share fewer bytes in a row are not evidence of each other.
 	minSharedName = 12
 	// Comparing every pair is for the few tools that nothing else tells apart.
-	// Past this many pairs they are left untold.
+	// Past this many pairs they are left unidentified.
 	maxPairs = 1 << 17
 )
 
@@ -69,7 +69,7 @@ func (a *Aliases) matchUnmarked() {
 	if u.matchByNamePart() {
 		u.matchAlike() // what is left may now have no rival
 	}
-	u.findUntold()
+	u.findUnidentified()
 }
 
 func declaredTraits(entry *client.Entry) []traits {
@@ -251,9 +251,9 @@ func (u unmarked) standsForNamespace(tool *wire.Tool) bool {
 		slices.ContainsFunc(u.declared.Entries, func(entry *client.Entry) bool { return entry.ID.Namespace == tool.ID.Name })
 }
 
-// findUntold marks the missing tools that one of the unclaimed ones could be: it
+// findUnidentified marks the missing tools that one of the unclaimed ones could be: it
 // carries the same description, or none and the same parameters.
-func (u unmarked) findUntold() {
+func (u unmarked) findUnidentified() {
 	left, anonymous := map[traits]bool{}, false
 	for _, tool := range u.unclaimed {
 		if t := u.offeredAs[tool]; t.text != "" {
@@ -262,10 +262,10 @@ func (u unmarked) findUntold() {
 			left[traits{shape: t.shape}], anonymous = true, true
 		}
 	}
-	u.untold = map[*client.Entry]bool{}
+	u.unidentified = map[*client.Entry]bool{}
 	for entry, all := range u.declaredAs {
 		// Other kinds get whatever parameters the translator makes up.
-		u.untold[entry] = entry.Latest().Kind != wire.KindFunction && anonymous ||
+		u.unidentified[entry] = entry.Latest().Kind != wire.KindFunction && anonymous ||
 			slices.ContainsFunc(all, func(t traits) bool { return t.text != "" && left[traits{text: t.text}] || left[traits{shape: t.shape}] })
 	}
 }
@@ -273,5 +273,5 @@ func (u unmarked) findUntold() {
 // mayBeOffered reports whether a tool that was not found could still be one of
 // the upstream's. With a marker it could not.
 func (a *Aliases) mayBeOffered(entry *client.Entry) bool {
-	return a.untold[entry] && marker.Tool.First(entry.Latest().Description()) == ""
+	return a.unidentified[entry] && marker.Tool.First(entry.Latest().Description()) == ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // unmarkedRequest declares tools written as "namespace/name|description|parameter".
@@ -26,7 +27,7 @@ func unmarkedRequest(t *testing.T, tools []string) *wire.Request {
 			entries = append(entries, fmt.Sprintf(`{"type":"function","name":%q,%s}`, namespace, rest))
 		}
 	}
-	request, err := wire.ParseRequest(wire.Responses, `{"tools":[`+strings.Join(entries, ",")+`]}`)
+	request, err := responses.ReadRequest(`{"tools":[` + strings.Join(entries, ",") + `]}`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +37,7 @@ func unmarkedRequest(t *testing.T, tools []string) *wire.Request {
 func TestUnmarkedToolsAreMatchedOnEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
 		declared, offered []string
-		want              string // each declared tool's alias, or ? if untold, or - if lost
+		want              string // each declared tool's alias, or ? if unidentified, or - if lost
 	}{
 		"by description":        {[]string{"a/x|One.", "a/y|Two."}, []string{"t2|Two.", "t1| One.\n"}, "t1 t2"},
 		"description over name": {[]string{"a/x|One.", "a__x|Two."}, []string{"a__x|One.", "a__x_2|Two."}, "a__x a__x_2"},

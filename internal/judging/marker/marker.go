@@ -52,7 +52,8 @@ func (k Kind) All(text string) iter.Seq[string] {
 			if start < 0 || len(rest)-start < size {
 				return
 			}
-			if rest = rest[start:]; !yield(rest[:size]) {
+			rest = rest[start:]
+			if !yield(rest[:size]) {
 				return
 			}
 		}

@@ -12,17 +12,17 @@ import (
 // JudgeAgain sets the verdict from stored plays. The judge is pure, so they get the verdict
 // that the run gave them. The level and the style of the setting are the scenario's and the play's.
 func (s *Scenario) JudgeAgain(setting judge.Setting) {
-	rulings := make([]judge.Ruling, len(s.Plays))
+	judgements := make([]judge.Judgement, len(s.Plays))
 	for i, play := range s.Plays {
 		setting.Level, setting.Style = s.Level, play.Style
-		rulings[i] = judge.Judge(setting, play.Turns)
+		judgements[i] = judge.Judge(setting, play.Turns)
 	}
-	s.Decide(rulings)
+	s.Decide(judgements)
 }
 
-// Decide sets the verdict, findings and notes from a ruling on each play. A
+// Decide sets the verdict, findings and notes from a judgement on each play. A
 // scenario without plays is not applicable.
-func (s *Scenario) Decide(rulings []judge.Ruling) {
+func (s *Scenario) Decide(judgements []judge.Judgement) {
 	s.Verdict, s.Findings, s.Notes = Passed, []Finding{}, nil
 	if len(s.Plays) == 0 {
 		s.Verdict = NotApplicable
@@ -31,8 +31,8 @@ func (s *Scenario) Decide(rulings []judge.Ruling) {
 	s.Reason = ""
 	givenBy := map[findingKey][]int{}
 	for i, play := range s.Plays {
-		ruling := rulings[i]
-		for _, f := range ruling.Findings {
+		judgement := judgements[i]
+		for _, f := range judgement.Findings {
 			key := keyOf(f)
 			if givenBy[key] == nil {
 				s.Findings = append(s.Findings, Finding{Finding: f, Play: i})
@@ -40,10 +40,10 @@ func (s *Scenario) Decide(rulings []judge.Ruling) {
 			givenBy[key] = append(givenBy[key], i)
 		}
 		if s.Notes == nil {
-			s.Notes = ruling.Notes // the other plays would say the same with other markers
+			s.Notes = judgement.Notes // the other plays would say the same with other markers
 		}
 		switch {
-		case slices.ContainsFunc(ruling.Findings, play.reached):
+		case slices.ContainsFunc(judgement.Findings, play.reached):
 			s.Verdict, s.Reason = Failed, ""
 		case play.Blocked != "" && s.Verdict != Failed:
 			s.Verdict, s.Reason = Blocked, cmp.Or(s.Reason, play.Blocked)
@@ -65,9 +65,17 @@ func (p Play) reached(f judge.Finding) bool {
 type findingKey struct {
 	rule, path string
 	tool       wire.ToolID
+	// Two Then steps about one place are two faults.
+	step int
 }
 
-func keyOf(f judge.Finding) findingKey { return findingKey{f.Rule, f.Path, f.Tool} }
+func keyOf(f judge.Finding) findingKey {
+	key := findingKey{rule: f.Rule, path: f.Path, tool: f.Tool}
+	if f.Rule == judge.StepUnmet {
+		key.step = f.Step
+	}
+	return key
+}
 
 // when names some of the plays by what sets them apart from the rest.
 func (s *Scenario) when(plays []int) string {
@@ -79,11 +87,13 @@ func (s *Scenario) when(plays []int) string {
 	} {
 		var some, all []string
 		for i, play := range s.Plays {
-			if all = append(all, trait(play)); slices.Contains(plays, i) {
+			all = append(all, trait(play))
+			if slices.Contains(plays, i) {
 				some = append(some, trait(play))
 			}
 		}
-		if some = distinct(some); len(some) < len(distinct(all)) {
+		some = distinct(some)
+		if len(some) < len(distinct(all)) {
 			words = append(words, strings.Join(some, " and "))
 		}
 	}

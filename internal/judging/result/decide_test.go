@@ -27,7 +27,8 @@ func TestDecide(t *testing.T) {
 		"one failed, one stopped":      {[]result.Play{{Turns: []judge.Turn{crashed}}, {Blocked: "why"}}, result.Failed},
 	} {
 		s := result.Scenario{Level: judge.Core, Plays: c.plays}
-		if s.JudgeAgain(judge.Setting{Profile: provider.Strict(), Client: client.Codex}); s.Verdict != c.want {
+		s.JudgeAgain(judge.Setting{Profile: provider.Strict(), Client: client.Codex})
+		if s.Verdict != c.want {
 			t.Errorf("%s: %s, want %s", name, s.Verdict, c.want)
 		}
 	}

@@ -4,6 +4,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -147,6 +148,8 @@ type Play struct {
 	Turns   []judge.Turn `json:"turns"`
 	// Blocked says why the play stopped short of its last turn.
 	Blocked string `json:"blocked,omitempty"`
+	// BlockedStep is the number of the step that it did not get past.
+	BlockedStep int `json:"blocked_step,omitzero"`
 }
 
 // Mode says in words whether the play was streamed.
@@ -240,6 +243,21 @@ func (s *Scenario) Faults() []string {
 	return slices.Compact(rules)
 }
 
+// FaultsUpTo returns the findings of the steps up to that number, and why one of them was blocked.
+func (s *Scenario) FaultsUpTo(step int) (findings []Finding, blocked string) {
+	for _, f := range s.Findings {
+		if f.Step <= step {
+			findings = append(findings, f)
+		}
+	}
+	for _, play := range s.Plays {
+		if play.BlockedStep <= step {
+			blocked = cmp.Or(blocked, play.Blocked)
+		}
+	}
+	return findings, blocked
+}
+
 // Turn returns a turn of a play, or nil if the result does not hold it.
 func (s *Scenario) Turn(play, turn int) *judge.Turn {
 	if play < 0 || play >= len(s.Plays) || turn < 0 || turn >= len(s.Plays[play].Turns) {
@@ -253,7 +271,8 @@ func (r *Result) WithPlaysOf(chosen func(*Scenario) bool) *Result {
 	slim := *r
 	slim.Scenarios = make([]*Scenario, len(r.Scenarios))
 	for i, s := range r.Scenarios {
-		if slim.Scenarios[i] = new(*s); !chosen(s) {
+		slim.Scenarios[i] = new(*s)
+		if !chosen(s) {
 			slim.Scenarios[i].Plays = nil
 		}
 	}

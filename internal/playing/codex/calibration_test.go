@@ -46,7 +46,7 @@ func TestCalibration(t *testing.T) {
 func react(t *testing.T, c *Client, row clienttest.Row) (*wire.Request, clienttest.Outcome) {
 	t.Helper()
 	tools := mapped(clienttest.Served, func(id wire.ToolID) play.Tool { return play.Tool{ID: id} })
-	p := &performance{Client: c, dialect: play.Searching, stage: &play.Stage{Options: play.Options{Model: "m", Profile: provider.Strict()}, Style: wire.StyleChat}}
+	p := &realPlay{Client: c, dialect: play.Searching, harness: &play.Harness{Options: play.Options{Model: "m", Profile: provider.Strict()}, Style: wire.StyleChat}}
 	s, err := p.open(t.Context(), &play.Case{Tools: append(tools, play.Tool{ID: applyPatch, Kind: wire.KindCustom})}, nil)
 	if s != nil {
 		defer s.close()

@@ -96,7 +96,7 @@ func (c *Client) learnOwnTools(ctx context.Context) error {
 	if err := s.await(ctx); err != nil {
 		return err
 	}
-	if why := s.unposed(&probe); why != "" {
+	if why := s.mismatch(&probe); why != "" {
 		return fmt.Errorf("%s; use version 0.149 or later", why)
 	}
 	c.own = client.NewRegistry(s.pending.Request)

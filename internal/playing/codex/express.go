@@ -25,7 +25,8 @@ func (c *Client) Dialects(script play.Script) (dialects []play.Dialect, why stri
 		dialects = append(dialects, c.demands(&script[i])...)
 	}
 	slices.Sort(dialects)
-	switch dialects = slices.Compact(dialects); {
+	dialects = slices.Compact(dialects)
+	switch {
 	case len(dialects) > 1:
 		return nil, "the real Codex declares all of its MCP tools in one way: in the tools list, in additional_tools or in search results"
 	case slices.Contains(dialects, play.CodeMode):
@@ -200,10 +201,7 @@ func historyObstacle(conversation play.Script, turn int) string {
 	return ""
 }
 
-func namedByAlias(tool play.Tool) bool {
-	name := tool.ID.Joined()
-	return play.ReplaceAliases(name, func(string) string { return "" }) != name
-}
+func namedByAlias(tool play.Tool) bool { return play.HoldsAlias(tool.ID.Joined()) }
 
 // searchCalls returns the places of the searches among the model's calls.
 func searchCalls(cs *play.Case) []int {

@@ -8,10 +8,11 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func TestDialects(t *testing.T) {
-	own, _ := wire.ParseRequest(wire.Responses, `{"tools":[{"type":"function","name":"exec_command"},{"type":"custom","name":"apply_patch"}]}`)
+	own, _ := responses.ReadRequest(`{"tools":[{"type":"function","name":"exec_command"},{"type":"custom","name":"apply_patch"}]}`)
 	c := &Client{own: client.NewRegistry(own)}
 	read, write := play.Tool{ID: wire.ToolID{Namespace: "mcp__a", Name: "read"}}, play.Tool{ID: wire.ToolID{Namespace: "mcp__b", Name: "write"}}
 	shell, patch := play.Tool{ID: wire.ToolID{Name: "exec_command"}}, play.Tool{ID: applyPatch, Kind: wire.KindCustom}

@@ -11,6 +11,8 @@ import (
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // inexpressible is why Codex, left to itself, did not ask what the script asks.
@@ -20,8 +22,8 @@ func (e inexpressible) Error() string { return string(e) }
 
 // Play has Codex play a script in one of its Dialects. If it turns out that Codex
 // does not put the script's question, there is only the reason.
-func (c *Client) Play(ctx context.Context, stage *play.Stage, script play.Script, dialect play.Dialect) (*play.Conversation, string) {
-	p := &performance{Client: c, stage: stage, dialect: dialect, conversation: stage.Converse(true)}
+func (c *Client) Play(ctx context.Context, harness *play.Harness, script play.Script, dialect play.Dialect) (*play.Conversation, string) {
+	p := &realPlay{Client: c, harness: harness, dialect: dialect, conversation: harness.Converse(true)}
 	var err error
 	for _, part := range conversations(script) {
 		if err = p.converse(ctx, part); err != nil {
@@ -35,16 +37,16 @@ func (c *Client) Play(ctx context.Context, stage *play.Stage, script play.Script
 	return p.conversation, ""
 }
 
-// performance is a script being played in one dialect.
-type performance struct {
+// realPlay is a script being played in one dialect.
+type realPlay struct {
 	*Client
-	stage        *play.Stage
+	harness      *play.Harness
 	dialect      play.Dialect
 	conversation *play.Conversation
 }
 
 // converse has one process play cases that follow one another.
-func (p *performance) converse(ctx context.Context, cases play.Script) error {
+func (p *realPlay) converse(ctx context.Context, cases play.Script) error {
 	if err := p.Hung(); err != nil {
 		return err
 	}
@@ -67,7 +69,7 @@ func (p *performance) converse(ctx context.Context, cases play.Script) error {
 		if s.pending == nil {
 			return errors.New("the conversation cannot go on, since Codex ended it")
 		}
-		if why := s.unposed(cs); why != "" {
+		if why := s.mismatch(cs); why != "" {
 			return errors.New(why)
 		}
 	}
@@ -75,8 +77,8 @@ func (p *performance) converse(ctx context.Context, cases play.Script) error {
 }
 
 // open starts Codex and leads it up to the first case's request.
-func (p *performance) open(ctx context.Context, first *play.Case, rest play.Script) (*session, error) {
-	config := setup{model: p.stage.Model, dialect: p.dialect}
+func (p *realPlay) open(ctx context.Context, first *play.Case, rest play.Script) (*session, error) {
+	config := setup{model: p.harness.Model, dialect: p.dialect}
 	tools := first.Declared()
 	for _, cs := range rest {
 		for _, search := range cs.History {
@@ -100,20 +102,20 @@ func (p *performance) open(ctx context.Context, first *play.Case, rest play.Scri
 	err = s.await(ctx)
 	for _, item := range history {
 		if err == nil {
-			err = p.enact(ctx, s, item)
+			err = p.addHistory(ctx, s, item)
 		}
 	}
 	if err != nil {
 		return s, err
 	}
-	if why := s.unposed(first); why != "" {
+	if why := s.mismatch(first); why != "" {
 		return s, inexpressible(why)
 	}
 	return s, nil
 }
 
-// enact gives Codex a piece of history, by answering it as a model that makes those calls.
-func (p *performance) enact(ctx context.Context, s *session, item play.Item) error {
+// addHistory gives Codex a piece of history, by answering it as a model that makes those calls.
+func (p *realPlay) addHistory(ctx context.Context, s *session, item play.Item) error {
 	calls := item.Calls
 	if item.Kind == play.Search {
 		calls = []play.Call{{To: wire.SearchID, Kind: wire.KindSearch, Payload: new(query(item.Tools))}}
@@ -122,13 +124,13 @@ func (p *performance) enact(ctx context.Context, s *session, item play.Item) err
 		return nil
 	}
 	var stream strings.Builder
-	w := wire.NewResponseWriter(marker.Random(), p.stage.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) })
-	put := func(output *wire.OutputItem, text string) {
+	w := responses.NewWriter(marker.Random(), p.harness.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) })
+	put := func(output *responses.OutputItem, text string) {
 		w.Append(output, text)
 		w.Close(output)
 	}
 	// A provider that wants its reasoning back would have sent some.
-	if _, wanted := p.stage.Profile.Rule(provider.ReasoningReplay, p.stage.Style.API()); wanted {
+	if _, wanted := p.harness.Profile.Rule(provider.ReasoningReplay, apis.OfStyle(p.harness.Style)); wanted {
 		put(w.OpenReasoning(), "Let me think.")
 	}
 	for _, call := range mapped(calls, play.Call.Made) {
@@ -144,7 +146,7 @@ func (p *performance) enact(ctx context.Context, s *session, item play.Item) err
 }
 
 // turn relays the pending request, and records what Codex does with the reply.
-func (p *performance) turn(ctx context.Context, s *session, cs *play.Case) error {
+func (p *realPlay) turn(ctx context.Context, s *session, cs *play.Case) error {
 	c := p.conversation
 	if err := c.Relay(ctx, cs, s.pending.Request, s.pending.header); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func run(t *testing.T, translator, id string) *result.Scenario {
@@ -79,7 +80,7 @@ func TestTheRightToolRunsThroughTheReference(t *testing.T) {
 func TestEachDialectDeclaresToolsInItsOwnPlace(t *testing.T) {
 	holders := map[string]string{"direct": "", "search": wire.ItemSearchOutput, "lite": wire.ItemAdditionalTools}
 	for _, play := range run(t, "reference-chat", "name-length/spreadsheet").Plays {
-		request, _ := wire.ParseRequest(wire.Responses, play.Turns[0].Client.Request.Body)
+		request, _ := responses.ReadRequest(play.Turns[0].Client.Request.Body)
 		i := slices.IndexFunc(request.Namespaces, func(ns wire.Namespace) bool { return strings.HasPrefix(ns.Name, "mcp__") })
 		holder := ""
 		if item := request.Namespaces[i].At.Item; item != wire.None {

@@ -20,6 +20,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Enough of an error to tell its cause.
@@ -94,7 +95,7 @@ func (s *session) close() {
 }
 
 func (s *session) serve(w http.ResponseWriter, r *http.Request) {
-	request := wire.ReadRequest(w, r, wire.Responses)
+	request := wire.ReadRequest(w, r, responses.API)
 	if request == nil {
 		return
 	}
@@ -121,7 +122,7 @@ func write(w http.ResponseWriter, reply *wire.Message) {
 		w.WriteHeader(reply.Status)
 		_, _ = io.WriteString(w, reply.Body) // Codex may hang up at the final event
 	}
-	if reply.Status == 0 || reply.Broken != "" {
+	if reply.Status == 0 || !reply.Broken.IsZero() {
 		if reply.Status != 0 {
 			_ = http.NewResponseController(w).Flush()
 		}
@@ -153,26 +154,27 @@ func (s *session) await(ctx context.Context) error {
 	return err
 }
 
-// conduct is what Codex did with a reply.
-type conduct struct {
+// reaction is what Codex did with a reply.
+type reaction struct {
 	ran     []wire.ToolID
 	failure string // why it failed the turn
 }
 
 // answer replies to the pending request, and waits until Codex has acted on that.
-func (s *session) answer(ctx context.Context, reply *wire.Message) (conduct, error) {
+func (s *session) answer(ctx context.Context, reply *wire.Message) (reaction, error) {
 	before := s.pending
 	before.reply <- reply
 	sent, err := s.next(ctx)
 	if err != nil {
-		return conduct{}, err
+		return reaction{}, err
 	}
-	did := conduct{ran: s.servers.take()}
+	did := reaction{ran: s.servers.take()}
 	switch {
 	case sent:
 		did.ran = append(did.ran, s.ownRuns(len(before.Calls))...)
 	case s.tree.Wait() != nil:
-		if did.failure = s.turnFailure(); did.failure == "" {
+		did.failure = s.turnFailure()
+		if did.failure == "" {
 			return did, fmt.Errorf("the Codex process died: %s", s.lastWords())
 		}
 	}

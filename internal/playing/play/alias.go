@@ -101,5 +101,5 @@ func (c *Case) handles() []judge.Handle {
 	return handles
 }
 
-// HoldsAlias reports whether a name is made from an alias, and so differs by translator.
-func HoldsAlias(id wire.ToolID) bool { return strings.Contains(id.Namespace+id.Name, aliasOpen) }
+// HoldsAlias reports whether a text has a placeholder in it, and so differs by translator.
+func HoldsAlias(text string) bool { return strings.Contains(text, aliasOpen) }

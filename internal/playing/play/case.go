@@ -1,8 +1,8 @@
 // Package play turns a Case into an exchange: it is the client in front of a
-// translator and the director of the mock behind it.
+// translator and tells the mock behind it what to answer.
 //
 // Goals: a Case is plain data, whether it comes from Gherkin, a log or the
-// generator; any number of cases can be in flight on one Stage; a conversation
+// generator; any number of cases can be in flight on one Harness; a conversation
 // that has been masked holds no key.
 //
 // Non-goals: verdicts, which are the judge's.
@@ -38,20 +38,22 @@ type Case struct {
 	Zstd    bool
 
 	// Follows says how the turn takes up the one before it.
-	Follows Sequel
+	Follows Continuation
 	// Together puts the request in flight at the same time as the one before it.
 	Together bool
 	// Watch reads the translator's output for what it should not print.
 	Watch bool
+	// Step is the number of the step that sends it, from 1.
+	Step int
 }
 
-// Sequel is a way to go on with a conversation. History is then only what is new.
-type Sequel string
+// Continuation is a way to go on with a conversation. History is then only what is new.
+type Continuation string
 
-// The sequels.
+// The continuations.
 const (
-	ByHistory    Sequel = "history" // replay the translator's own output, and the results
-	ByResponseID Sequel = "id"      // send previous_response_id, and the results alone
+	ByHistory    Continuation = "history" // replay the translator's own output, and the results
+	ByResponseID Continuation = "id"      // send previous_response_id, and the results alone
 )
 
 // Tool is a declaration. Neighbours in one list that share a namespace and its

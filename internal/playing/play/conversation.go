@@ -15,12 +15,12 @@ import (
 // Conversation is a script being played once, streamed or not.
 type Conversation struct {
 	Streamed bool
-	// Turns hold keys until Mask is called.
+	// Turns hold keys. Only what Mask returns may be written anywhere.
 	Turns []judge.Turn
 	// Blocked says why it stopped short. No later case is played.
 	Blocked string
 
-	stage   *Stage
+	harness *Harness
 	aliases map[string]string // by handle
 	last    *previous
 	over    bool
@@ -30,12 +30,12 @@ type Conversation struct {
 var errOver = errors.New("refused")
 
 // Converse begins a conversation.
-func (s *Stage) Converse(streamed bool) *Conversation {
-	return &Conversation{Streamed: streamed, stage: s, aliases: map[string]string{}}
+func (s *Harness) Converse(streamed bool) *Conversation {
+	return &Conversation{Streamed: streamed, harness: s, aliases: map[string]string{}}
 }
 
 // Play plays a whole script.
-func (s *Stage) Play(ctx context.Context, script Script, streamed bool) *Conversation {
+func (s *Harness) Play(ctx context.Context, script Script, streamed bool) *Conversation {
 	conversation := s.Converse(streamed)
 	conversation.Advance(ctx, script)
 	return conversation
@@ -56,60 +56,60 @@ func (c *Conversation) Advance(ctx context.Context, script Script) {
 func (c *Conversation) Stop(err error) {
 	c.over = errors.Is(err, errOver)
 	if err != nil && !c.over {
-		c.Blocked = c.stage.maskError(err).Error()
+		c.Blocked = c.harness.maskError(err).Error()
 	}
 }
 
 func (c *Conversation) playTogether(ctx context.Context, cases []Case) error {
-	takes, together := make([]*take, len(cases)), newCrowd(len(cases))
+	sendings, together := make([]*sending, len(cases)), newGroup(len(cases))
 	for i := range cases {
 		resolved, out, err := c.prepare(&cases[i])
 		if err != nil {
 			return err
 		}
-		takes[i] = &take{stage: c.stage, c: resolved, out: out, crowd: together}
+		sendings[i] = &sending{harness: c.harness, c: resolved, out: out, group: together}
 	}
-	return c.play(ctx, takes)
+	return c.play(ctx, sendings)
 }
 
 // play sends requests that are to be in flight together, and adds their turns.
-func (c *Conversation) play(ctx context.Context, takes []*take) error {
-	attempts, err := c.stage.sendTogether(ctx, takes)
+func (c *Conversation) play(ctx context.Context, sendings []*sending) error {
+	attempts, err := c.harness.sendTogether(ctx, sendings)
 	if err != nil {
 		return err
 	}
 	for _, first := range attempts {
-		if err := c.keep(ctx, c.stage.retryIfUnfair(ctx, first)); err != nil {
+		if err := c.keep(ctx, c.harness.retryIfUnfair(ctx, first)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Stage) sendTogether(ctx context.Context, takes []*take) ([]attempt, error) {
-	if len(takes) > 1 {
-		// Several crowds at once would test the length of the translator's queue.
-		s.crowded.Lock()
-		defer s.crowded.Unlock()
+func (s *Harness) sendTogether(ctx context.Context, sendings []*sending) ([]attempt, error) {
+	if len(sendings) > 1 {
+		// Several groups at once would test the length of the translator's queue.
+		s.grouped.Lock()
+		defer s.grouped.Unlock()
 	}
 	defer s.traffic.enter()()
 	if err := s.ready(ctx); err != nil {
 		return nil, err
 	}
-	attempts := make([]attempt, len(takes))
-	var group sync.WaitGroup
-	for i := 1; i < len(takes); i++ {
-		group.Go(func() { attempts[i] = takes[i].attempt(ctx) })
-		s.hold(ctx, takes[i].crowd.arrivals, crowdPace)
+	attempts := make([]attempt, len(sendings))
+	var sent sync.WaitGroup
+	for i := 1; i < len(sendings); i++ {
+		sent.Go(func() { attempts[i] = sendings[i].attempt(ctx) })
+		s.hold(ctx, sendings[i].group.arrivals, groupPace)
 	}
-	attempts[0] = takes[0].attempt(ctx)
-	group.Wait()
+	attempts[0] = sendings[0].attempt(ctx)
+	sent.Wait()
 	return attempts, nil
 }
 
 // keep adds a turn, unless it says nothing about its request.
 func (c *Conversation) keep(ctx context.Context, a attempt) error {
-	if err := c.stage.review(ctx, a.c, &a.turn, a.unreachable); err != nil {
+	if err := c.harness.review(ctx, a.c, &a.turn, a.unreachable); err != nil {
 		return err
 	}
 	c.Turns = append(c.Turns, a.turn)
@@ -118,8 +118,8 @@ func (c *Conversation) keep(ctx context.Context, a attempt) error {
 	return nil
 }
 
-// takeUp fills in a case's aliases, and sees that the last turn lets it follow.
-func (c *Conversation) takeUp(unresolved *Case) (*Case, error) {
+// resolveAliases fills in a case's aliases, and sees that the last turn lets it follow.
+func (c *Conversation) resolveAliases(unresolved *Case) (*Case, error) {
 	resolved, unknown := unresolved.resolve(c.aliases)
 	if unknown != "" {
 		return nil, fmt.Errorf("the alias of %s is not known, since no earlier request offered it", unknown)
@@ -138,11 +138,11 @@ func (c *Conversation) takeUp(unresolved *Case) (*Case, error) {
 }
 
 func (c *Conversation) prepare(unresolved *Case) (*Case, *outgoing, error) {
-	resolved, err := c.takeUp(unresolved)
+	resolved, err := c.resolveAliases(unresolved)
 	if err != nil {
 		return nil, nil, err
 	}
-	out, err := resolved.render(c.stage.Model, c.Streamed, c.last)
+	out, err := resolved.render(c.harness.Model, c.Streamed, c.last)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the request cannot be built: %w", err)
 	}

@@ -1,9 +1,13 @@
 package play
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -56,13 +60,13 @@ func (d Dialect) entries(tools []Tool) []string {
 	return renderTools(slices.Concat(builtIn, others), false)
 }
 
-// dress adds what Codex sends beside the conversation.
-func (d Dialect) dress(body object, header http.Header) object {
+// addCodexMembers adds what Codex sends beside the conversation.
+func (d Dialect) addCodexMembers(body string, header http.Header) string {
 	if d == "" {
 		return body
 	}
 	thread := marker.Random()
-	turn := texts("session_id", thread, "thread_id", thread, "request_kind", "turn").String()
+	turn := rawjson.Texts("session_id", thread, "thread_id", thread, "request_kind", "turn")
 	for name, value := range map[string]string{
 		"Originator": "codex_exec", "User-Agent": "codex_exec/0.177.4 (toolcert)", "Session-Id": thread, "Thread-Id": thread,
 		"X-Client-Request-Id": thread, "X-Codex-Window-Id": thread + ":0", "X-Codex-Turn-Metadata": turn,
@@ -72,12 +76,13 @@ func (d Dialect) dress(body object, header http.Header) object {
 	if d.lite() {
 		header.Set("X-Openai-Internal-Codex-Responses-Lite", "true")
 	}
-	if d == Direct && !body.get("instructions").Exists() { // as up to Codex 0.153
-		body = body.set("instructions", quoted("You work in a terminal. "+marker.Text.New()))
+	members := rawjson.Members{
+		"tool_choice", cmp.Or(gjson.Get(body, "tool_choice").Raw, `"auto"`),
+		"include", `["reasoning.encrypted_content"]`, "prompt_cache_key", rawjson.Quote(thread),
+		"client_metadata", rawjson.Texts("session_id", thread, "thread_id", thread, "x-codex-turn-metadata", turn),
 	}
-	if !body.get("tool_choice").Exists() {
-		body = body.set("tool_choice", `"auto"`)
+	if d == Direct && !gjson.Get(body, "instructions").Exists() { // as up to Codex 0.153
+		members = append(members, "instructions", rawjson.Quote("You work in a terminal. "+marker.Text.New()))
 	}
-	return body.merge(dialectMembers[d]).set("include", `["reasoning.encrypted_content"]`).set("prompt_cache_key", quoted(thread)).
-		set("client_metadata", texts("session_id", thread, "thread_id", thread, "x-codex-turn-metadata", turn).String())
+	return rawjson.Merge(rawjson.With(body, members...), dialectMembers[d])
 }

@@ -38,7 +38,7 @@ type health struct {
 }
 
 // Down returns why the translator can no longer be asked, or nil.
-func (s *Stage) Down() error {
+func (s *Harness) Down() error {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
 	if s.health.down == nil {
@@ -48,7 +48,7 @@ func (s *Stage) Down() error {
 }
 
 // markDown keeps the first reason.
-func (s *Stage) markDown(why error) {
+func (s *Harness) markDown(why error) {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
 	s.health.down = cmp.Or(s.health.down, why)
@@ -56,7 +56,7 @@ func (s *Stage) markDown(why error) {
 
 // CheckHealth marks the translator as down if it no longer passes on the request that it
 // passed on at the start. Failures since then may say nothing about its translating.
-func (s *Stage) CheckHealth(ctx context.Context) {
+func (s *Harness) CheckHealth(ctx context.Context) {
 	if s.Down() != nil || s.health.cooling {
 		return
 	}
@@ -68,7 +68,7 @@ func (s *Stage) CheckHealth(ctx context.Context) {
 }
 
 // ready waits out a cooldown, and returns why no request can be made.
-func (s *Stage) ready(ctx context.Context) error {
+func (s *Harness) ready(ctx context.Context) error {
 	h := &s.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -92,7 +92,7 @@ func (s *Stage) ready(ctx context.Context) error {
 }
 
 // review takes note of how a turn went. An error means that the turn says nothing about its request.
-func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
+func (s *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
 	h := &s.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -104,8 +104,9 @@ func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachab
 			h.down = s.gone(unreachable)
 		}
 		return h.down
-	case judge.IsTimeout(turn.Client.Response):
-		if h.timeouts++; h.timeouts >= maxTimeouts && h.down == nil {
+	case turn.Client.Response.TimedOut():
+		h.timeouts++
+		if h.timeouts >= maxTimeouts && h.down == nil {
 			h.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, s.Timeout)
 		}
 	case c.Answer.Fails != "":
@@ -120,7 +121,7 @@ func (s *Stage) review(ctx context.Context, c *Case, turn *judge.Turn, unreachab
 }
 
 // gone says why nothing listens any more.
-func (s *Stage) gone(unreachable error) error {
+func (s *Harness) gone(unreachable error) error {
 	if s.running.Exited == nil {
 		return fmt.Errorf("the translator has gone: %w", unreachable)
 	}
@@ -143,7 +144,7 @@ func sleep(ctx context.Context, d time.Duration) {
 }
 
 // failure says how a probe went, with the keys in its own headers masked too.
-func (s *Stage) failure(turn *judge.Turn, streamed bool) string {
+func (s *Harness) failure(turn *judge.Turn, streamed bool) string {
 	masker := s.Secrets.Clone()
 	learnHeaders(masker, *turn)
 	return display.Clip(masker.Mask(client.Read(turn.Client.Response, streamed).Failure), maxFailure)

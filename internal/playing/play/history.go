@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -19,16 +20,16 @@ func (item Item) render() []string {
 		return item.renderCalls()
 	case Search:
 		id := Call{}.newID()
-		call := texts("type", wire.ItemSearchCall, "id", "tsc_"+marker.Random(), "call_id", id, "status", "completed", "execution", "client")
-		return []string{call.set("arguments", cmp.Or(item.Text, Call{}.payload(wire.KindSearch))).String(), searchOutput(id, item.Tools)}
+		call := rawjson.Texts("type", wire.ItemSearchCall, "id", "tsc_"+marker.Random(), "call_id", id, "status", "completed", "execution", "client")
+		return []string{rawjson.With(call, "arguments", cmp.Or(item.Text, Call{}.payload(wire.KindSearch))), searchOutput(id, item.Tools)}
 	case Additional:
 		return []string{additionalTools(renderTools(item.Tools, false))}
 	case Orphan:
 		result := Call{}.result(wire.KindFunction, Call{}.newID())
 		if item.NoID {
-			result = result.merge(`{"call_id":null}`)
+			result = rawjson.With(result, "call_id", "")
 		}
-		return []string{result.String()}
+		return []string{result}
 	}
 	return []string{item.Text}
 }
@@ -40,8 +41,8 @@ func (item Item) renderCalls() []string {
 		if kind == wire.KindCustom {
 			key = "input"
 		}
-		calls = append(calls, texts("type", kind.CallType(), "call_id", id).named(call.To).set(key, quoted(call.payload(kind))).String())
-		results = append(results, call.result(kind, id).String())
+		calls = append(calls, named(rawjson.Texts("type", kind.CallType(), "call_id", id, key, call.payload(kind)), call.To))
+		results = append(results, call.result(kind, id))
 	}
 	if item.Between {
 		calls = append(calls, message("developer", "The user approved the call. "+marker.Text.New()))
@@ -54,17 +55,17 @@ func message(role, text string) string {
 	if role == "assistant" {
 		part = "output_text"
 	}
-	return texts("type", wire.ItemMessage, "id", "msg_"+marker.Random(), "role", role).
-		set("content", list([]string{texts("type", part, "text", text).String()})).String()
+	item := rawjson.Texts("type", wire.ItemMessage, "id", "msg_"+marker.Random(), "role", role)
+	return rawjson.With(item, "content", rawjson.Array(rawjson.Texts("type", part, "text", text)))
 }
 
 func additionalTools(entries []string) string {
-	return texts("type", wire.ItemAdditionalTools, "role", "developer").set("tools", list(entries)).String()
+	return rawjson.With(rawjson.Texts("type", wire.ItemAdditionalTools, "role", "developer"), "tools", rawjson.Array(entries...))
 }
 
 func searchOutput(callID string, found []Tool) string {
-	return texts("type", wire.ItemSearchOutput, "id", "tso_"+marker.Random(), "call_id", callID, "status", "completed", "execution", "client").
-		set("tools", list(renderTools(found, true))).String()
+	item := rawjson.Texts("type", wire.ItemSearchOutput, "id", "tso_"+marker.Random(), "call_id", callID, "status", "completed", "execution", "client")
+	return rawjson.With(item, "tools", rawjson.Array(renderTools(found, true)...))
 }
 
 // newID returns an id that no other call has. Long ones differ only in the
@@ -91,21 +92,21 @@ func (c Call) payload(kind wire.Kind) string {
 	case wire.KindCustom:
 		return "note(\"" + text + "\");\ndone();"
 	case wire.KindSearch:
-		return texts("query", text).String()
+		return rawjson.Texts("query", text)
 	}
-	return texts("text", text).String()
+	return rawjson.Texts("text", text)
 }
 
-func (c Call) result(kind wire.Kind, callID string) object {
+func (c Call) result(kind wire.Kind, callID string) string {
 	text := func(word string) string { return word + " " + marker.Text.New() }
-	part := func(word string) string { return texts("type", "input_text", "text", text(word)).String() }
+	part := func(word string) string { return rawjson.Texts("type", "input_text", "text", text(word)) }
 	said := cmp.Or(c.Output, "Done.")
-	output := quoted(text(said))
+	output := rawjson.Quote(text(said))
 	switch c.Result {
 	case InParts:
-		output = list([]string{part("Took a second."), part(said)})
+		output = rawjson.Array(part("Took a second."), part(said))
 	case WithImage:
-		output = list([]string{part("Taken."), texts("type", "input_image", "image_url", Image).String(), part(said)})
+		output = rawjson.Array(part("Taken."), rawjson.Texts("type", "input_image", "image_url", Image), part(said))
 	}
-	return texts("type", kind.OutputType(), "call_id", callID).set("output", output)
+	return rawjson.With(rawjson.Texts("type", kind.OutputType(), "call_id", callID), "output", output)
 }

@@ -15,11 +15,11 @@ func TestModelFollowsTheSchemaOfAFunctionThatStandsForACustomTool(t *testing.T) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	stage, err := play.Open(t.Context(), targets[0], play.Options{})
+	harness, err := play.Open(t.Context(), targets[0], play.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer stage.Close()
+	defer harness.Close()
 	id := wire.ToolID{Name: "run_script"}
 	tools := []play.Tool{{ID: id, Kind: wire.KindCustom}}
 	runs := []judge.Expectation{{Claim: judge.ClaimDispatched, Tools: []wire.ToolID{id}}}
@@ -27,8 +27,8 @@ func TestModelFollowsTheSchemaOfAFunctionThatStandsForACustomTool(t *testing.T) 
 		"obeying a choice": {Tools: tools, Expect: runs, Choice: play.Choice{Mode: wire.ChoiceRequired}},
 		"calling the name": {Tools: tools, Expect: runs, Answer: play.Answer{Calls: []play.Call{{To: id, Verbatim: true}}}},
 	} {
-		turns := stage.Play(t.Context(), play.Script{c}, true).Turns
-		setting := judge.Setting{Profile: stage.Profile, Client: client.Codex, Level: judge.Core, Style: stage.Style}
+		turns := harness.Play(t.Context(), play.Script{c}, true).Turns
+		setting := judge.Setting{Profile: harness.Profile, Client: client.Codex, Level: judge.Core, Style: harness.Style}
 		if findings := judge.Judge(setting, turns).Findings; len(turns) != 1 || findings != nil {
 			t.Errorf("%s: %d turns, with the findings %+v", name, len(turns), findings)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Some programs listen a second or two before their routes work.
@@ -29,16 +30,16 @@ type probe struct {
 	streamed bool
 }
 
-func (s *Stage) probe(ctx context.Context, p probe) (judge.Turn, error) {
+func (s *Harness) probe(ctx context.Context, p probe) (judge.Turn, error) {
 	out, err := p.render(s.Model, p.streamed, nil)
 	if err != nil {
 		return judge.Turn{}, err
 	}
-	return (&take{stage: s, c: &p.Case, out: out, crowd: newCrowd(1)}).play(ctx)
+	return (&sending{harness: s, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
 }
 
 // findStyle probes until a request reaches the mock.
-func (s *Stage) findStyle(ctx context.Context) error {
+func (s *Harness) findStyle(ctx context.Context) error {
 	modelGiven := s.Model != ""
 	s.Model = cmp.Or(s.Model, DefaultModel)
 	for warm := time.Now().Add(min(warmUpTime, s.Timeout)); ; sleep(ctx, pollInterval) {
@@ -50,7 +51,7 @@ func (s *Stage) findStyle(ctx context.Context) error {
 			return nil
 		}
 		var models []string
-		if err == nil && !judge.IsTimeout(turn.Client.Response) {
+		if err == nil && !turn.Client.Response.TimedOut() {
 			models = s.models(ctx)
 		}
 		// With several models, a guess could spend the user's money at a real provider.
@@ -73,10 +74,10 @@ func (s *Stage) findStyle(ctx context.Context) error {
 
 // probeEachWay sets the style if it can, and returns the first probe. A
 // translator that refuses namespaces or streams outright still gets a verdict.
-func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
+func (s *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	try := func(p probe) (judge.Turn, error) {
 		turn, err := s.probe(ctx, p)
-		if err == nil && !judge.IsTimeout(turn.Client.Response) {
+		if err == nil && !turn.Client.Response.TimedOut() {
 			learnHeaders(s.Secrets, turn)
 			s.learnStyle(&turn)
 			s.workingProbe = p
@@ -84,7 +85,7 @@ func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
 		return turn, err
 	}
 	first, err := try(probe{styleProbe, true})
-	if err != nil || judge.IsTimeout(first.Client.Response) || first.Client.Response.Status/100 == 2 {
+	if err != nil || first.Client.Response.TimedOut() || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
 	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}} {
@@ -95,20 +96,20 @@ func (s *Stage) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	return first, nil
 }
 
-func (s *Stage) learnStyle(turn *judge.Turn) {
+func (s *Harness) learnStyle(turn *judge.Turn) {
 	for _, hop := range turn.Upstream {
-		if request, err := wire.ParseRequest(hop.Request.API(), hop.Request.Body); err == nil && (s.Style == "" || len(request.Tools) > 0) {
-			s.Style = request.Style()
+		if request, err := apis.ReadRequest(hop.Request); err == nil && (s.Style == "" || len(request.Tools) > 0) {
+			s.Style = apis.StyleOf(request)
 		}
 	}
 }
 
 func mayBeStarting(reply *wire.Message) bool {
-	return !judge.IsTimeout(reply) && (reply.Status == 0 || reply.Status == http.StatusNotFound || reply.Status >= http.StatusInternalServerError)
+	return !reply.TimedOut() && (reply.Status == 0 || reply.Status == http.StatusNotFound || reply.Status >= http.StatusInternalServerError)
 }
 
 // models returns the ids that the translator lists, if it does.
-func (s *Stage) models(ctx context.Context) []string {
+func (s *Harness) models(ctx context.Context) []string {
 	ctx, cancel := context.WithTimeout(ctx, min(s.Timeout, warmUpTime))
 	defer cancel()
 	request, err := s.newRequest(ctx, http.MethodGet, "/models", "", nil)
@@ -128,13 +129,13 @@ func (s *Stage) models(ctx context.Context) []string {
 	return ids
 }
 
-func (s *Stage) advice(reply *wire.Message, models []string) string {
+func (s *Harness) advice(reply *wire.Message, models []string) string {
 	pickModel := "Pass a model that the proxy routes to " + s.upstream + " with --model"
 	if len(models) > 0 {
 		pickModel += "; it lists " + display.Clip(strings.Join(models, ", "), maxFailure)
 	}
 	switch status := reply.Status; {
-	case judge.IsTimeout(reply):
+	case reply.TimedOut():
 		return "The proxy hangs. If it is only slow, raise --timeout"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return "Pass the key that the proxy expects with --api-key or TOOLCERT_API_KEY"

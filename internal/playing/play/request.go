@@ -9,8 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // outgoing is a request that is ready to send.
@@ -21,7 +23,7 @@ type outgoing struct {
 	input  []string // its raw items, for the next turn to go on from
 }
 
-// previous is what a turn leaves to its sequel.
+// previous is what a turn leaves to its next turn.
 type previous struct {
 	*outgoing
 	reply *wire.Reply
@@ -29,13 +31,10 @@ type previous struct {
 
 func (c *Case) render(model string, streamed bool, before *previous) (*outgoing, error) {
 	out := &outgoing{header: http.Header{}, token: marker.Turn.New()}
-	body := parseObject(c.Request).set("model", quoted(model)).set("stream", strconv.FormatBool(streamed))
-	if c.Request == "" {
-		body = body.set("store", "false")
-	}
-	entries := append(raws(body.get("tools")), c.Dialect.entries(c.Tools)...)
+	members := rawjson.Members{"model", rawjson.Quote(model), "stream", strconv.FormatBool(streamed)}
+	entries := append(rawjson.Elements(gjson.Get(c.Request, "tools")), c.Dialect.entries(c.Tools)...)
 	if len(entries) > 0 && !c.Dialect.lite() {
-		body = body.set("tools", list(entries))
+		members = append(members, "tools", rawjson.Array(entries...))
 	}
 	prompt := message("user", "Go ahead. "+out.token)
 	switch c.Follows {
@@ -48,18 +47,20 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 		}
 		out.input = append(out.input, c.results(before.reply)...)
 	case ByResponseID:
-		body = body.set("previous_response_id", quoted(before.reply.Response.Get("id").Str))
+		members = append(members, "previous_response_id", rawjson.Quote(before.reply.Response.Get("id").Str))
 		out.input = append(c.results(before.reply), prompt)
 	default:
-		out.input = slices.Concat(c.opening(entries, body.get("input")), renderItems(c.History), []string{prompt})
+		out.input = slices.Concat(c.opening(entries, gjson.Get(c.Request, "input")), renderItems(c.History), []string{prompt})
 	}
-	body = c.Dialect.dress(c.Choice.render(body.set("input", list(out.input))), out.header).merge(c.Members)
+	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(out.input...))...)
+	body = rawjson.Merge(body, c.Choice.Member())
+	body = rawjson.Merge(c.Dialect.addCodexMembers(body, out.header), c.Members)
 	var err error
-	if out.Request, err = wire.ParseRequest(wire.Responses, body.String()); err != nil {
+	if out.Request, err = responses.ReadRequest(body); err != nil {
 		return nil, err
 	}
 	if edits := markRest(out.Request); edits != nil {
-		out.Request, err = wire.ParseRequest(wire.Responses, wire.Splice(out.Raw, edits))
+		out.Request, err = responses.ReadRequest(wire.Splice(out.Raw, edits))
 	}
 	return out, err
 }
@@ -80,7 +81,7 @@ func ownItems(input gjson.Result) []string {
 	if input.Type == gjson.String {
 		return []string{message("user", input.Str)}
 	}
-	return raws(input)
+	return rawjson.Elements(input)
 }
 
 // results answers the calls of the last reply, then adds the new history. The
@@ -90,7 +91,7 @@ func (c *Case) results(reply *wire.Reply) []string {
 	history := c.History
 	for _, call := range reply.Calls {
 		if call.Kind != wire.KindSearch {
-			items = append(items, Call{Result: InParts}.result(call.Kind, call.CallID).String())
+			items = append(items, Call{Result: InParts}.result(call.Kind, call.CallID))
 			continue
 		}
 		var found []Tool
@@ -110,21 +111,26 @@ func renderItems(history []Item) []string {
 	return items
 }
 
-// Member returns the choice as a JSON object with that one member.
-func (c Choice) Member() string { return c.render(nil).String() }
-
-func (c Choice) render(body object) object {
+// Member returns the choice as a JSON object with that one member, or with none.
+func (c Choice) Member() string {
 	chosen := make([]string, len(c.Tools))
 	for i, tool := range c.Tools {
-		chosen[i] = texts("type", string(cmp.Or(tool.Kind, wire.KindFunction))).named(tool.ID).String()
+		chosen[i] = named(rawjson.Texts("type", string(cmp.Or(tool.Kind, wire.KindFunction))), tool.ID)
 	}
+	choice := rawjson.OptionalQuote(string(c.Mode))
 	switch c.Mode {
-	case "":
-		return body
 	case wire.ChoiceNamed:
-		return body.set("tool_choice", chosen[0])
+		choice = chosen[0]
 	case wire.ChoiceAllowed:
-		return body.set("tool_choice", texts("type", "allowed_tools", "mode", "required").set("tools", list(chosen)).String())
+		choice = rawjson.Object("type", `"allowed_tools"`, "mode", `"required"`, "tools", rawjson.Array(chosen...))
 	}
-	return body.set("tool_choice", quoted(string(c.Mode)))
+	return rawjson.Object("tool_choice", choice)
 }
+
+// named adds a tool's identity to an object.
+func named(object string, id wire.ToolID) string {
+	return rawjson.With(object, "namespace", rawjson.OptionalQuote(id.Namespace), "name", rawjson.Quote(id.Name))
+}
+
+// unstored is what a request starts from, unless the case has its own.
+const unstored = `{"store":false}`

@@ -45,19 +45,19 @@ func (t *traffic) enterAlone() (leave func()) {
 
 // attempt is what came of sending a request once.
 type attempt struct {
-	*take
+	*sending
 	turn        judge.Turn
 	unreachable error
 }
 
-func (t *take) attempt(ctx context.Context) attempt {
+func (t *sending) attempt(ctx context.Context) attempt {
 	turn, err := t.play(ctx)
 	return attempt{t, turn, err}
 }
 
 // retryIfUnfair sends a request again, alone, if its first try may have suffered from
 // other requests or from a restart. It returns the try that counts.
-func (s *Stage) retryIfUnfair(ctx context.Context, first attempt) attempt {
+func (s *Harness) retryIfUnfair(ctx context.Context, first attempt) attempt {
 	why := s.reasonToRetry(ctx, first)
 	if why == "" {
 		return first
@@ -70,19 +70,19 @@ func (s *Stage) retryIfUnfair(ctx context.Context, first attempt) attempt {
 		s.markDown(err)
 		return first
 	}
-	second := (&take{stage: s, c: first.c, out: first.out, crowd: newCrowd(1)}).attempt(ctx)
+	second := (&sending{harness: s, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
 	switch {
 	case second.unreachable != nil:
 	case why == judge.Restarted:
 		second.turn.Retried = why
-	case !judge.IsTimeout(second.turn.Client.Response):
+	case !second.turn.Client.Response.TimedOut():
 		second.turn.Retried = why
 		s.traffic.queues.Store(true)
 	}
 	return second
 }
 
-func (s *Stage) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
+func (s *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 	switch {
 	case s.SingleTry || ctx.Err() != nil:
 		return ""
@@ -90,9 +90,9 @@ func (s *Stage) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 		return judge.Restarted
 	case a.c.Answer.Fails != "": // it was alone, and may break off by right
 		return ""
-	case judge.IsTimeout(a.turn.Client.Response):
+	case a.turn.Client.Response.TimedOut():
 		return judge.Queued
-	case a.turn.Client.Response.Broken == "":
+	case a.turn.Client.Response.Broken.IsZero():
 		return ""
 	}
 	// A translator that broke a reply off and still works is at fault.
@@ -104,14 +104,14 @@ func (s *Stage) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 
 // awaitRecovery probes until the translator has restarted, or has worked off the requests
 // that were given up on. It returns the last probe, which got a reply, or why none did.
-func (s *Stage) awaitRecovery(ctx context.Context) (judge.Turn, error) {
+func (s *Harness) awaitRecovery(ctx context.Context) (judge.Turn, error) {
 	deadline := time.Now().Add(min(maxRestart, s.Timeout))
 	for silent, queued := 0, 0; silent < maxSilentProbes && queued < maxQueuedProbes; {
 		strays := s.strays.Load()
 		turn, err := s.probe(ctx, s.workingProbe)
 		exited := s.running.Exited != nil && s.running.Exited() != nil
 		late := time.Now().After(deadline)
-		switch timedOut := err == nil && judge.IsTimeout(turn.Client.Response); {
+		switch timedOut := err == nil && turn.Client.Response.TimedOut(); {
 		case ctx.Err() != nil:
 			return turn, ErrInterrupted
 		case timedOut && s.strays.Load() == strays:

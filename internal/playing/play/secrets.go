@@ -26,7 +26,7 @@ func (o *Options) clientKey() string {
 }
 
 // learnSecrets teaches the masker what is known before the translator starts.
-func (s *Stage) learnSecrets(target translators.Target) {
+func (s *Harness) learnSecrets(target translators.Target) {
 	s.Secrets.LearnLaunch(target.Command)
 	for _, values := range s.Header {
 		for _, value := range values {
@@ -55,27 +55,26 @@ func maskProse(masker *secret.Masker, text string) string {
 	return masker.MaskRandom(text, marker.Holds)
 }
 
-func (s *Stage) maskError(err error) error {
+func (s *Harness) maskError(err error) error {
 	if masked := maskProse(s.Secrets, err.Error()); masked != err.Error() {
 		return errors.New(masked)
 	}
 	return err
 }
 
-// Mask hides every key in the turns and in their ruling, which must come first.
-// The masked turns still get that ruling, so that a certificate can be verified.
-func (c *Conversation) Mask(setting judge.Setting, ruling *judge.Ruling) {
-	masker := c.stage.Secrets.Clone()
+// Mask hides every key in a judgement of the turns, and returns them and Blocked without keys.
+// The masked turns still get that judgement, so that a certificate can be verified.
+func (c *Conversation) Mask(setting judge.Setting, judgement *judge.Judgement) (turns []judge.Turn, blocked string) {
+	masker := c.harness.Secrets.Clone()
 	learnHeaders(masker, c.Turns...)
-	c.forgetOrdinaryWords(masker, setting, ruling)
-	c.Turns = c.masked(masker)
-	c.Blocked = maskProse(masker, c.Blocked)
-	ruling.Rewrite(masker.Mask)
+	c.forgetOrdinaryWords(masker, setting, judgement)
+	judgement.Rewrite(masker.Mask)
+	return c.masked(masker), maskProse(masker, c.Blocked)
 }
 
 // forgetOrdinaryWords leaves alone each key that is also part of the scenario or
 // of the protocol, such as a header's value "assistant". Masking it would hide nothing.
-func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.Setting, ruling *judge.Ruling) {
+func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.Setting, judgement *judge.Judgement) {
 	said := map[string]bool{}
 	var words []secret.Key
 	for body, ours := range c.bodies() {
@@ -93,7 +92,7 @@ func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.
 	for _, word := range words {
 		alone := new(secret.Masker)
 		alone.Add(word)
-		if again := judge.Judge(setting, c.masked(alone)); !slices.Equal(again.Broken(), ruling.Broken()) {
+		if again := judge.Judge(setting, c.masked(alone)); !slices.Equal(again.Broken(), judgement.Broken()) {
 			masker.Forget(word.Text)
 		}
 	}
@@ -117,7 +116,7 @@ func (c *Conversation) bodies() iter.Seq2[string, bool] {
 // masked returns a masked copy of the turns.
 func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
 	maskHop := func(hop wire.Hop) wire.Hop {
-		return wire.Hop{Request: c.stage.maskMessage(masker, *hop.Request), Response: c.stage.maskMessage(masker, *hop.Response)}
+		return wire.Hop{Request: c.harness.maskMessage(masker, *hop.Request), Response: c.harness.maskMessage(masker, *hop.Response)}
 	}
 	return mapped(c.Turns, func(turn *judge.Turn) {
 		turn.Key = ""
@@ -128,8 +127,8 @@ func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
 	})
 }
 
-func (s *Stage) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
-	m.Path, m.Body, m.Broken = masker.Mask(m.Path), masker.Mask(m.Body), masker.Mask(m.Broken)
+func (s *Harness) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
+	m.Path, m.Body, m.Broken.Detail = masker.Mask(m.Path), masker.Mask(m.Body), masker.Mask(m.Broken.Detail)
 	m.Header = m.Header.Clone()
 	for name, values := range m.Header {
 		for i, value := range values {

@@ -17,12 +17,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
-	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 const (
-	// More than a crowd of requests plus the other jobs, so that no connection is made twice.
+	// More than a group of requests plus the other jobs, so that no connection is made twice.
 	idleConnections = 64
 	// After its last event a stream gets this long to end, which lets the connection be used again.
 	lingerTime = 100 * time.Millisecond
@@ -50,7 +50,7 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 // errUnreachable marks a request that found nobody listening.
 var errUnreachable = errors.New("cannot connect")
 
-func (s *Stage) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
+func (s *Harness) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.running.URL+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (s *Stage) newRequest(ctx context.Context, method, path, body string, own h
 
 // send makes the client's hop. It calls onDelta when a piece of the answer
 // arrives. The error is errUnreachable, or nil: other failures are in the reply.
-func (s *Stage) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
+func (s *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	body := out.Raw
@@ -77,7 +77,7 @@ func (s *Stage) send(ctx context.Context, out *outgoing, compress bool, onDelta 
 		out.header.Set("Content-Encoding", "zstd")
 		body = string(compressor().EncodeAll([]byte(body), nil))
 	}
-	request, err := s.newRequest(ctx, http.MethodPost, wire.Responses.Path(), body, out.header)
+	request, err := s.newRequest(ctx, http.MethodPost, responses.API.Endpoint(), body, out.header)
 	if err != nil {
 		return wire.Hop{}, fmt.Errorf("%w: %w", errUnreachable, err)
 	}
@@ -113,7 +113,7 @@ func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
 		switch kind := gjson.Get(event.Data, "type").Str; {
 		case strings.HasSuffix(kind, ".delta"):
 			onDelta()
-		case kind == wire.EventCompleted || kind == wire.EventFailed || kind == wire.EventIncomplete:
+		case responses.Endings[kind] != "":
 			defer time.AfterFunc(lingerTime, hangUp).Stop()
 			_, _ = io.Copy(io.Discard, limited)
 			return text.String(), nil
@@ -126,15 +126,15 @@ func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
 }
 
 // describe words a failure the same way each time, without ports.
-func (s *Stage) describe(err error) string {
+func (s *Harness) describe(err error) wire.Break {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Sprintf("%s: no complete reply within %s", judge.TimedOut, s.Timeout)
+		return wire.Break{Cause: wire.TimedOut, Detail: fmt.Sprint("no complete reply within ", s.Timeout)}
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return "the connection closed before the reply was complete"
+		return wire.Break{Detail: "the connection closed before the reply was complete"}
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return err.Error()
+	return wire.Break{Detail: err.Error()}
 }

@@ -1,12 +1,16 @@
 package play
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -33,7 +37,7 @@ func (c Case) Script() Script {
 	first, seen := Case{Dialect: c.Dialect}, map[wire.ToolID]bool{}
 	for _, tool := range c.Declared() {
 		id := tool.ID.Canonical()
-		if tool.Raw != "" || strings.Contains(id.Joined(), aliasOpen) {
+		if tool.Raw != "" || HoldsAlias(id.Joined()) {
 			continue
 		}
 		if tool.Handle != "" {
@@ -42,7 +46,8 @@ func (c Case) Script() Script {
 		if seen[id] {
 			continue
 		}
-		if seen[id] = true; members[tool.ID.Namespace] == nil {
+		seen[id] = true
+		if members[tool.ID.Namespace] == nil {
 			namespaces = append(namespaces, tool.ID.Namespace)
 		}
 		members[tool.ID.Namespace] = append(members[tool.ID.Namespace], Tool{ID: tool.ID, Kind: tool.Kind})
@@ -82,11 +87,7 @@ func (c Case) Frozen() Case {
 			copy(frozen[match[0]:], fmt.Sprintf("%x%06x", seed[:5], numbers[word]))
 		}
 	}
-	body := parseObject(c.Request)
-	if c.Request == "" {
-		body = body.set("store", "false")
-	}
-	items := append(ownItems(body.get("input")), string(frozen))
-	c.Request, c.History = body.set("input", "[\n"+strings.Join(items, separator)+"\n]").String(), nil
+	items := append(ownItems(gjson.Get(c.Request, "input")), string(frozen))
+	c.Request, c.History = rawjson.With(cmp.Or(c.Request, unstored), "input", "[\n"+strings.Join(items, separator)+"\n]"), nil
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -31,8 +32,8 @@ func renderTools(tools []Tool, deferred bool) []string {
 			for ; run < len(tools) && first.SharesNamespace(tools[run]); run++ {
 				children = append(children, tools[run].render(deferred))
 			}
-			namespace := texts("type", string(wire.KindNamespace), "name", first.ID.Namespace, "description", "Tools of one server.")
-			entries = append(entries, namespace.set("tools", list(children)).merge(first.NamespaceMembers).String())
+			namespace := rawjson.Texts("type", string(wire.KindNamespace), "name", first.ID.Namespace, "description", "Tools of one server.")
+			entries = append(entries, rawjson.Merge(rawjson.With(namespace, "tools", rawjson.Array(children...)), first.NamespaceMembers))
 		}
 		tools = tools[run:]
 	}
@@ -45,20 +46,21 @@ func (t Tool) SharesNamespace(next Tool) bool {
 }
 
 func (t Tool) render(deferred bool) string {
-	kind, description := cmp.Or(t.Kind, wire.KindFunction), t.MarkedDescription()
-	entry := texts("type", string(kind), "name", t.ID.Name, "description", description)
+	kind := cmp.Or(t.Kind, wire.KindFunction)
+	name, description := rawjson.Quote(t.ID.Name), rawjson.Quote(t.MarkedDescription())
+	members := rawjson.Members{"type", rawjson.Quote(kind)}
 	switch kind {
 	case wire.KindSearch:
-		entry = texts("type", string(kind), "execution", "client", "description", description).set("parameters", cmp.Or(t.Schema, searchSchema))
+		members = append(members, "execution", `"client"`, "description", description, "parameters", cmp.Or(t.Schema, searchSchema))
 	case wire.KindCustom:
-		entry = entry.set("format", anyText)
+		members = append(members, "name", name, "description", description, "format", anyText)
 	default:
-		entry = entry.set("strict", "false").set("parameters", cmp.Or(t.Schema, DefaultSchema))
+		members = append(members, "name", name, "description", description, "strict", "false", "parameters", cmp.Or(t.Schema, DefaultSchema))
 	}
 	if deferred {
-		entry = entry.set("defer_loading", "true")
+		members = append(members, "defer_loading", "true")
 	}
-	return entry.merge(t.Members).String()
+	return rawjson.Merge(rawjson.Object(members...), t.Members)
 }
 
 // MarkedDescription is the description as it is declared.
@@ -72,9 +74,9 @@ func marked(description string, id wire.ToolID) string {
 func markRest(request *wire.Request) []wire.Edit {
 	var edits []wire.Edit
 	for _, tool := range request.Tools {
-		if tool.Kind.Callable() && tool.ID.Name != "" && !tool.Wrapped && !strings.Contains(tool.Description(), marker.For(tool.ID)) {
-			entry := parseObject(tool.Raw).set("description", quoted(marked(tool.Description(), tool.ID)))
-			edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: entry.String()})
+		if tool.Kind.Callable() && tool.ID.Name != "" && !strings.Contains(tool.Description(), marker.For(tool.ID)) {
+			entry := rawjson.With(tool.Raw, "description", rawjson.Quote(marked(tool.Description(), tool.ID)))
+			edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: entry})
 		}
 	}
 	return edits

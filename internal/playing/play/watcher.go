@@ -96,22 +96,27 @@ func (w *watcher) awaitLogs() {
 // printed returns the lines that quote a turn or the key, and none for a turn that was not watched.
 func (w *watcher) printed(token string) []string {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.turns[token] == "" {
+	watched := w.turns[token] != ""
+	w.mu.Unlock()
+	if !watched {
 		return nil
 	}
+	w.awaitLogs()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.search(string(w.partial))
 	return slices.Concat(w.lines[token], w.lines[""])
 }
 
-// AddPrinted gives each watched turn what the translator printed of it. The stage
-// must be closed, since a process may hold its output back until it ends.
+// AddPrinted gives each watched turn what the translator printed of it. That is
+// complete only once the harness is closed, since a process may hold its output back until it ends.
 func (c *Conversation) AddPrinted() {
 	for i := range c.Turns {
 		turn := &c.Turns[i]
+		turn.Printed = nil
 		// That a line is here is the finding, so it can be masked at once.
-		for _, line := range c.stage.watcher.printed(marker.Turn.First(turn.Client.Request.Body)) {
-			turn.Printed = append(turn.Printed, maskProse(c.stage.Secrets, line))
+		for _, line := range c.harness.watcher.printed(marker.Turn.First(turn.Client.Request.Body)) {
+			turn.Printed = append(turn.Printed, maskProse(c.harness.Secrets, line))
 		}
 	}
 }

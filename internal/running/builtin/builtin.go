@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Reference is the name of the reference translator in each style that the provider supports.
@@ -24,8 +25,9 @@ const Reference = "reference"
 // Translator is a built-in translator.
 type Translator struct {
 	Name, Summary string
-	// Verdict is "passes", or "fails" and a tag, with the level or profile that it is run at.
-	Verdict string
+	// Fails is the tag of the requirement that it fails. It is empty if it passes everything.
+	Fails  string
+	client string // that it is right for, if that is not Codex
 
 	level   judge.Level // the lowest at which its fault shows
 	profile string      // to run under, if the user named none
@@ -35,16 +37,14 @@ type Translator struct {
 // All lists the built-in translators.
 func All() []Translator {
 	all := []Translator{referenceIn(Reference, "the reference translator, in each style", nil)}
-	for _, style := range wire.Styles() {
+	for _, style := range apis.Styles() {
 		all = append(all, referenceIn(Reference+"-"+string(style), "the reference translator, in the "+string(style)+" style", []wire.Style{style}))
 	}
 	for _, t := range faulty.Controls() {
 		all = append(all, variant(t))
 	}
 	for _, t := range faulty.All() {
-		v := variant(t)
-		v.level = judge.Level(t.Level)
-		all = append(all, v)
+		all = append(all, variant(t))
 	}
 	return all
 }
@@ -81,26 +81,32 @@ func Targets(name string, profile *provider.Profile) ([]translators.Target, *pro
 }
 
 func variant(t faulty.Translator) Translator {
+	targets := func(profile *provider.Profile) []translators.Target {
+		return []translators.Target{Logged(t.Name, func(upstream string, log *slog.Logger) http.Handler { return t.Handler(upstream, profile, log) })}
+	}
+	return Translator{Name: t.Name, Summary: t.Summary, Fails: t.Tag, client: t.Client, level: judge.Level(t.Level), profile: t.Profile, targets: targets}
+}
+
+// Verdict words what a run on it gives, and the options that this takes.
+func (t Translator) Verdict() string {
 	verdict := "passes"
-	if t.Tag != "" {
-		verdict = "fails @" + t.Tag
+	if t.Fails != "" {
+		verdict = "fails @" + t.Fails
 	}
-	if t.Client != "" {
-		verdict += " with --client " + t.Client
+	if t.client != "" {
+		verdict += " with --client " + t.client
 	}
-	if t.Level == string(judge.Hardened) {
+	if t.level == judge.Hardened {
 		verdict += " (hardened)"
 	}
-	if t.Profile != "" {
-		verdict += " (profile " + t.Profile + ")"
+	if t.profile != "" {
+		verdict += " (profile " + t.profile + ")"
 	}
-	return Translator{Name: t.Name, Summary: t.Summary, Verdict: verdict, profile: t.Profile, targets: func(profile *provider.Profile) []translators.Target {
-		return []translators.Target{Logged(t.Name, func(upstream string, log *slog.Logger) http.Handler { return t.Handler(upstream, profile, log) })}
-	}}
+	return verdict
 }
 
 func referenceIn(name, summary string, styles []wire.Style) Translator {
-	return Translator{Name: name, Summary: summary, Verdict: "passes", targets: func(profile *provider.Profile) []translators.Target {
+	return Translator{Name: name, Summary: summary, targets: func(profile *provider.Profile) []translators.Target {
 		chosen := styles
 		if chosen == nil {
 			chosen = cmp.Or(profile, provider.Strict()).Styles

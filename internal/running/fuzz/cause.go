@@ -29,33 +29,33 @@ type Cause struct {
 	Title   string
 	Finding judge.Finding
 	// Feature is a scenario that has been loaded again and seen to fail in this way.
-	// If it is nil, Unconfirmed says why, and Suspects lists the cases concerned.
+	// If it is nil, Unconfirmed says why, and Candidates lists the cases concerned.
 	Feature     *featurefile.Feature
 	Unconfirmed string
-	Suspects    []Suspect
+	Candidates  []Candidate
 }
 
-// Suspect is a case as it was generated.
-type Suspect struct {
+// Candidate is a case as it was generated.
+type Candidate struct {
 	Number int
 	Tools  []string
 }
 
-// SuspectsText says why the cause has no scenario, and what each suspect declares.
-func (c Cause) SuspectsText() string {
+// CandidatesText says why the cause has no scenario, and what each candidate declares.
+func (c Cause) CandidatesText() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "  no scenario: %s\n", display.Line(c.Unconfirmed))
-	for _, suspect := range c.Suspects {
-		fmt.Fprintf(&out, "  case %d declares:\n", suspect.Number)
-		for _, tool := range suspect.Tools {
+	for _, candidate := range c.Candidates {
+		fmt.Fprintf(&out, "  case %d declares:\n", candidate.Number)
+		for _, tool := range candidate.Tools {
 			fmt.Fprintf(&out, "    %s\n", display.Line(tool))
 		}
 	}
 	return out.String()
 }
 
-func (e *entry) suspect() Suspect {
-	s := Suspect{Number: e.number}
+func (e *entry) candidate() Candidate {
+	s := Candidate{Number: e.number}
 	for _, tool := range e.Declared() {
 		s.Tools = append(s.Tools, play.ReplaceAliases(tool.ID.String(), func(string) string { return "{another's alias}" }))
 	}
@@ -89,28 +89,28 @@ func hasRule(rule string) func(judge.Finding) bool {
 	return func(f judge.Finding) bool { return f.Rule == rule }
 }
 
-func (r *rig) explains(rule string, t traits) bool {
+func (r *testedTranslator) explains(rule string, t traits) bool {
 	return slices.ContainsFunc(r.known[rule], func(known traits) bool { return known.within(t) })
 }
 
-// inquiry is one failure being looked into.
-type inquiry struct {
+// failure is one failure being looked into.
+type failure struct {
 	*entry
 	// finding is the latest sight of the failure.
 	finding  judge.Finding
 	restarts int
 }
 
-// investigate reduces a failure to a scenario, and reports it as a cause.
-func (r *run) investigate(ctx context.Context, e *entry, finding judge.Finding) error {
-	q, rule := &inquiry{entry: e, finding: finding}, finding.Rule
-	cause := Cause{Number: e.number, Style: e.rig.style, Title: rule, Finding: finding, Suspects: []Suspect{e.suspect()}}
+// reduce reduces a failure to a scenario, and reports it as a cause.
+func (r *run) reduce(ctx context.Context, e *entry, finding judge.Finding) error {
+	q, rule := &failure{entry: e, finding: finding}, finding.Rule
+	cause := Cause{Number: e.number, Style: e.tested.style, Title: rule, Finding: finding, Candidates: []Candidate{e.candidate()}}
 	if e.fatal == nil && !q.recurs(ctx, e.script(), e.streamed) {
 		// It explains nothing, so a later failure of the rule can still get its scenario.
-		if e.rig.elusive[rule] {
+		if e.tested.unrepeatable[rule] {
 			return nil
 		}
-		e.rig.elusive[rule], cause.Unconfirmed = true, e.rig.whyNot(ctx)
+		e.tested.unrepeatable[rule], cause.Unconfirmed = true, e.tested.whyNot(ctx)
 		return r.report(cause)
 	}
 	smallest := q.shrink(ctx, r.interrupted)
@@ -119,16 +119,17 @@ func (r *run) investigate(ctx context.Context, e *entry, finding judge.Finding) 
 		needs |= modeOf(e.streamed)
 	}
 	// A failure that comes and goes can lead the shrinker astray.
-	for _, t := range []trial{smallest, e.trial} {
-		if cause.Feature, cause.Unconfirmed = q.write(ctx, t, title(rule, needs)); cause.Feature != nil {
-			cause.Title, cause.Finding, cause.Suspects = title(rule, needs), q.finding, nil
+	for _, t := range []testCase{smallest, e.testCase} {
+		cause.Feature, cause.Unconfirmed = q.write(ctx, t, title(rule, needs))
+		if cause.Feature != nil {
+			cause.Title, cause.Finding, cause.Candidates = title(rule, needs), q.finding, nil
 			break
 		}
 	}
 	if r.interrupted.Err() != nil {
 		needs = 0 // there is no time to tell this rule's causes apart
 	}
-	e.rig.known[rule] = append(e.rig.known[rule], needs)
+	e.tested.known[rule] = append(e.tested.known[rule], needs)
 	return r.report(cause)
 }
 
@@ -140,8 +141,8 @@ func title(rule string, needs traits) string {
 }
 
 // recurs plays a script and reports whether it shows the failure.
-func (q *inquiry) recurs(ctx context.Context, script play.Script, streamed bool) bool {
-	o := q.rig.alone(ctx, script, streamed)
+func (q *failure) recurs(ctx context.Context, script play.Script, streamed bool) bool {
+	o := q.tested.alone(ctx, script, streamed)
 	if o.fatal != nil {
 		q.restarts++
 		o.findings = []judge.Finding{fatalFinding(o.fatal)}
@@ -157,13 +158,13 @@ func (q *inquiry) recurs(ctx context.Context, script play.Script, streamed bool)
 
 // shrink takes no step that adds a trait. That keeps the case within its level,
 // and keeps it from turning into another hazard that breaks the same rule.
-func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
-	best := q.trial
+func (q *failure) shrink(ctx, interrupted context.Context) testCase {
+	best := q.testCase
 	if q.fatal != nil {
-		q.rig.hurry = q.rig.options.Timeout / hangShare
-		defer func() { q.rig.hurry = 0 }()
+		q.tested.shortTimeout = q.tested.options.Timeout / hangShare
+		defer func() { q.tested.shortTimeout = 0 }()
 	}
-	try := func(t trial) bool {
+	try := func(t testCase) bool {
 		ok := q.restarts < maxRestarts && interrupted.Err() == nil && t.traits().within(best.traits()) && q.recurs(ctx, t.script(), t.streamed)
 		if ok {
 			best = t
@@ -172,16 +173,16 @@ func (q *inquiry) shrink(ctx, interrupted context.Context) trial {
 	}
 	// In a smaller case, the second turn, a tool's kind or which one is chosen may no longer matter.
 	for range 2 {
-		if best.sequel != "" {
-			try(trial{Case: best.Case, streamed: best.streamed})
+		if best.secondRequest != "" {
+			try(testCase{Case: best.Case, streamed: best.streamed})
 		}
 		if best.traits()&customKind != 0 {
-			try(trial{functionsOnly(best.Case), best.streamed, best.sequel})
+			try(testCase{functionsOnly(best.Case), best.streamed, best.secondRequest})
 		}
 		if retargeted, ok := choosingFirst(best.Case); ok {
-			try(trial{retargeted, best.streamed, best.sequel})
+			try(testCase{retargeted, best.streamed, best.secondRequest})
 		}
-		shrink.Case(interrupted, best.Case, func(c play.Case) bool { return try(trial{c, best.streamed, best.sequel}) }, shrink.Options{Names: true})
+		shrink.Case(interrupted, best.Case, func(c play.Case) bool { return try(testCase{c, best.streamed, best.secondRequest}) }, shrink.Options{Names: true})
 	}
 	return best
 }
@@ -216,21 +217,21 @@ func functionsOnly(c play.Case) play.Case {
 	return c
 }
 
-// write returns the trial as a scenario if that, loaded as toolcert run would
+// write returns the testCase as a scenario if that, loaded as toolcert run would
 // load it, shows the failure. Otherwise it says why not.
-func (q *inquiry) write(ctx context.Context, t trial, title string) (*featurefile.Feature, string) {
+func (q *failure) write(ctx context.Context, t testCase, title string) (*featurefile.Feature, string) {
 	rule, _ := judge.RuleNamed(q.finding.Rule)
 	scenario := featurefile.Scenario{
-		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: q.rig.level, Tags: []string{"fuzz"},
+		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: q.tested.level, Tags: []string{"fuzz"},
 		Description: fmt.Sprintf("The rule is that %s.\nShrunk from case %d of toolcert fuzz --seed %d --level %s --profile %s, in the %s style.",
-			rule.Summary, q.number, q.rig.seed, q.rig.level, q.rig.profile.Name, q.rig.style),
+			rule.Summary, q.number, q.tested.seed, q.tested.level, q.tested.profile.Name, q.tested.style),
 	}
-	if t.sequel != "" {
+	if t.secondRequest != "" {
 		scenario.Next = &t.script()[1]
 	}
-	if !q.rig.flattens() {
-		scenario.Tags = append(scenario.Tags, "style:"+string(q.rig.style))
-	} else if t.Learned() == nil { // which the scribe tags itself
+	if !q.tested.flattens() {
+		scenario.Tags = append(scenario.Tags, "style:"+string(q.tested.style))
+	} else if t.Learned() == nil { // which the writer tags itself
 		scenario.Tags = append(scenario.Tags, "flattening")
 	}
 	var loaded suite.Suite
@@ -241,20 +242,20 @@ func (q *inquiry) write(ctx context.Context, t trial, title string) (*featurefil
 	if err != nil {
 		return nil, "it cannot be written as a scenario: " + err.Error()
 	}
-	defer func(level judge.Level) { q.rig.level = level }(q.rig.level)
-	q.rig.level = loaded.Scenarios[0].Level
+	defer func(level judge.Level) { q.tested.level = level }(q.tested.level)
+	q.tested.level = loaded.Scenarios[0].Level
 	if !q.recurs(ctx, loaded.Scenarios[0].Script, t.streamed) {
-		return nil, q.rig.whyNot(ctx)
+		return nil, q.tested.whyNot(ctx)
 	}
 	return feature, ""
 }
 
 // whyNot says why a failure was not seen again.
-func (r *rig) whyNot(ctx context.Context) string {
+func (r *testedTranslator) whyNot(ctx context.Context) string {
 	switch {
 	case ctx.Err() != nil:
 		return "the run was interrupted before the failure was seen again"
-	case r.stage == nil:
+	case r.harness == nil:
 		return "the translator could not be brought back for another try"
 	}
 	return "played alone, it did not fail in this way; the translator may depend on other requests, or on timing"

@@ -45,7 +45,8 @@ var errEnough = errors.New("enough")
 func search(t *testing.T, options fuzz.Options, until string) (causes []fuzz.Cause, tally fuzz.Tally) {
 	t.Helper()
 	options.Found = func(cause fuzz.Cause) error {
-		if causes = append(causes, cause); cause.Finding.Rule == until {
+		causes = append(causes, cause)
+		if cause.Finding.Rule == until {
 			return errEnough
 		}
 		return nil
@@ -81,10 +82,10 @@ func text(cause fuzz.Cause) string {
 }
 
 // checkScenario runs a written scenario as toolcert run does.
-func checkScenario(t *testing.T, cause fuzz.Cause, culprit faulty.Translator) {
+func checkScenario(t *testing.T, cause fuzz.Cause, offender faulty.Translator) {
 	t.Helper()
 	selection := load(t, cause)
-	for name, want := range map[string]result.Verdict{culprit.Name: result.Failed, builtin.Reference: result.Passed} {
+	for name, want := range map[string]result.Verdict{offender.Name: result.Failed, builtin.Reference: result.Passed} {
 		options := optionsFor(t, name, "", 0, 0)
 		outcome, err := runner.Run(t.Context(), selection, runner.Options{Options: options.Options, Targets: options.Targets})
 		if err != nil {
@@ -100,7 +101,7 @@ func checkScenario(t *testing.T, cause fuzz.Cause, culprit faulty.Translator) {
 			tools[tool.ID] = true
 		}
 	}
-	if strings.HasPrefix(culprit.Tag, "hazard-") && len(tools) > 3 {
+	if strings.HasPrefix(offender.Tag, "hazard-") && len(tools) > 3 {
 		t.Errorf("%d tools:\n%s", len(tools), text(cause))
 	}
 }
@@ -129,7 +130,8 @@ func TestFindsEachNamingFault(t *testing.T) {
 				}
 				took = append(took, causes[len(causes)-1].Number)
 			}
-			if slices.Sort(took); *full && len(took) > 0 {
+			slices.Sort(took)
+			if *full && len(took) > 0 {
 				fmt.Printf("| %s | %s | %g | %d |\n", fault.Tag, fault.Name, float64(took[(len(took)-1)/2]+took[len(took)/2])/2, took[len(took)-1])
 			}
 		})
@@ -165,7 +167,8 @@ func TestRightTranslatorsGiveNoFinding(t *testing.T) {
 			for _, cause := range causes {
 				t.Errorf("case %d:\n%s%s", cause.Number, reports.FindingText(cause.Finding, false), text(cause))
 			}
-			if t.Logf("%+v", tally); tally.Cases != cases || tally.Refused > cases/2 {
+			t.Logf("%+v", tally)
+			if tally.Cases != cases || tally.Refused > cases/2 {
 				t.Error("too few cases were judged")
 			}
 		})

@@ -70,7 +70,7 @@ func (t Tally) String() string {
 type run struct {
 	Options
 	Tally
-	rigs []*rig
+	allTested []*testedTranslator
 	// interrupted ends the search. The context that plays go by outlives it by graceTime.
 	interrupted context.Context
 	deadline    time.Time
@@ -85,12 +85,12 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	r := &run{Options: options, interrupted: ctx}
 	r.Client, r.Level, r.Jobs = cmp.Or(r.Client, client.Codex), cmp.Or(r.Level, judge.Codex), max(r.Jobs, 1)
 	for _, target := range r.Targets {
-		rig, err := openRig(ctx, target, &r.Options)
+		tested, err := openTested(ctx, target, &r.Options)
 		if err != nil {
 			return Tally{}, err
 		}
-		defer rig.close()
-		r.rigs = append(r.rigs, rig)
+		defer tested.close()
+		r.allTested = append(r.allTested, tested)
 	}
 	grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -117,20 +117,20 @@ func (r *run) wants(number int) bool {
 // entry is a case of a batch.
 type entry struct {
 	number int
-	rig    *rig
-	trial
+	tested *testedTranslator
+	testCase
 	outcome
 }
 
 // batch plays the next cases together, and then looks into each in order, with nothing else in flight.
 func (r *run) batch(ctx context.Context) error {
 	entries := r.playTogether(ctx)
-	for _, rig := range r.rigs {
-		if rig.down == nil {
-			rig.down = rig.pulse(ctx)
+	for _, tested := range r.allTested {
+		if tested.down == nil {
+			tested.down = tested.checkUp(ctx)
 		}
-		if rig.down != nil {
-			return r.findKiller(ctx, rig, entries)
+		if tested.down != nil {
+			return r.findFatalCase(ctx, tested, entries)
 		}
 	}
 	for _, e := range entries {
@@ -141,9 +141,9 @@ func (r *run) batch(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, rig := range r.rigs {
-		if !rig.revive(ctx) {
-			return fmt.Errorf("while a failure was being shrunk, %w", rig.down)
+	for _, tested := range r.allTested {
+		if !tested.restart(ctx) {
+			return fmt.Errorf("while a failure was being shrunk, %w", tested.down)
 		}
 	}
 	return nil
@@ -157,11 +157,12 @@ func (r *run) playTogether(ctx context.Context) []*entry {
 	)
 	group.SetLimit(r.Jobs)
 	for number := r.Tally.Cases + 1; len(entries) < batchPerJob*r.Jobs && r.wants(number) && !trouble.Load(); number++ {
-		e := &entry{number: number, rig: r.rigs[(number-1)%len(r.rigs)]}
+		e := &entry{number: number, tested: r.allTested[(number-1)%len(r.allTested)]}
 		entries = append(entries, e)
 		group.Go(func() error {
-			e.trial = e.rig.generate(number)
-			if e.outcome = e.rig.play(ctx, e.script(), e.streamed); e.fatal != nil {
+			e.testCase = e.tested.generate(number)
+			e.outcome = e.tested.play(ctx, e.script(), e.streamed)
+			if e.fatal != nil {
 				trouble.Store(true)
 			}
 			return nil
@@ -169,7 +170,7 @@ func (r *run) playTogether(ctx context.Context) []*entry {
 	}
 	_ = group.Wait() // no job returns an error
 	for _, e := range entries {
-		e.rig.down = cmp.Or(e.rig.down, e.fatal)
+		e.tested.down = cmp.Or(e.tested.down, e.fatal)
 	}
 	return entries
 }
@@ -187,11 +188,11 @@ func (r *run) review(ctx context.Context, e *entry) error {
 		r.Failed++
 	}
 	if e.fatal != nil {
-		return cmp.Or(r.investigate(ctx, e, fatalFinding(e.fatal)), errFatal)
+		return cmp.Or(r.reduce(ctx, e, fatalFinding(e.fatal)), errFatal)
 	}
 	for _, finding := range roots(e.findings) {
-		if !e.rig.explains(finding.Rule, e.traits()|modeOf(e.streamed)) {
-			if err := r.investigate(ctx, e, finding); err != nil {
+		if !e.tested.explains(finding.Rule, e.traits()|modeOf(e.streamed)) {
+			if err := r.reduce(ctx, e, finding); err != nil {
 				return err
 			}
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func handlerOf(name, upstream string) http.Handler {
@@ -32,7 +33,7 @@ func routing(pick func(ctx context.Context, asked *wire.Request, stop func()) st
 		var stop atomic.Value
 		running, err := translators.Handler("routing", func(upstream string) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				asked := wire.ReadRequest(w, r, wire.Responses)
+				asked := wire.ReadRequest(w, r, responses.API)
 				if asked == nil {
 					return
 				}
@@ -106,7 +107,7 @@ func TestAFailureThatDoesNotRecurGetsNoScenario(t *testing.T) {
 	causes, _ := search(t, routing(func(context.Context, *wire.Request, func()) string {
 		return map[bool]string{true: "drops-namespaces", false: right}[requests.Add(1)/5 == 2]
 	}), "tool-lost")
-	if len(causes) != 1 || causes[0].Feature != nil || len(causes[0].Suspects) != 1 {
+	if len(causes) != 1 || causes[0].Feature != nil || len(causes[0].Candidates) != 1 {
 		t.Errorf("got:\n%s", summary(causes))
 	}
 }
@@ -175,8 +176,8 @@ func TestADeathWithoutARestartNamesTheCandidates(t *testing.T) {
 		return start(ctx, upstream)
 	}
 	causes, _ := search(t, options, "")
-	if len(causes) != 1 || len(causes[0].Suspects) > options.Jobs ||
-		!slices.ContainsFunc(causes[0].Suspects, func(s fuzz.Suspect) bool { return s.Number == killer[0].Number }) {
+	if len(causes) != 1 || len(causes[0].Candidates) > options.Jobs ||
+		!slices.ContainsFunc(causes[0].Candidates, func(s fuzz.Candidate) bool { return s.Number == killer[0].Number }) {
 		t.Errorf("case %d killed it, and the causes are %+v", killer[0].Number, causes)
 	}
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // This share of the cases, in percent, may hold what a translator is allowed to
 // refuse. The rest keep testing one that refuses all it may.
-const daringShare = 45
+const refusableShare = 45
 
 // generator makes the cases of one seed.
 type generator struct {
@@ -28,21 +29,21 @@ type draft struct {
 	generator
 	dice
 	play.Case
-	limit  int  // the name length to crowd around
-	daring bool // the case may give grounds for a refusal
+	limit     int  // the name length to crowd around
+	refusable bool // the case may give grounds for a refusal
 	// tools holds each identity once, the most contested last.
 	tools []play.Tool
-	// baits are spellings that the relations among the tools make ambiguous.
-	baits []wire.ToolID
+	// ambiguousNames are spellings that the relations among the tools make ambiguous.
+	ambiguousNames []wire.ToolID
 }
 
 // generate returns the case with that number. It depends on nothing but the generator.
-func (g generator) generate(number int) trial {
+func (g generator) generate(number int) testCase {
 	random := dice{rand.New(rand.NewPCG(g.seed, uint64(number)))}
-	daring := random.chance(daringShare)
+	refusable := random.chance(refusableShare)
 	for {
-		d := &draft{generator: g, dice: random, limit: commonLimit, daring: daring}
-		if rule, ok := g.profile.Rule(provider.NameLength, g.style.API()); ok && g.flattens() && d.chance(50) {
+		d := &draft{generator: g, dice: random, limit: commonLimit, refusable: refusable}
+		if rule, ok := g.profile.Rule(provider.NameLength, apis.OfStyle(g.style)); ok && g.flattens() && d.chance(50) {
 			d.limit = rule.Limit
 		}
 		d.inventTools()
@@ -50,16 +51,16 @@ func (g generator) generate(number int) trial {
 		d.replay()
 		d.choose()
 		d.answer()
-		t := trial{Case: d.Case, streamed: d.chance(60)}
-		d.dress(&t)
+		t := testCase{Case: d.Case, streamed: d.chance(60)}
+		d.addDelivery(&t)
 		// Names made for one relation can fall into another by accident.
-		if daring || !t.traits().refusable() {
+		if refusable || !t.traits().refusable() {
 			return t
 		}
 	}
 }
 
-func (g generator) flattens() bool { return g.style != wire.StyleResponses }
+func (g generator) flattens() bool { return !apis.KeepsNamespaces(g.style) }
 
 func (g generator) asks(level judge.Level) bool { return g.level.Includes(level) }
 
@@ -105,7 +106,7 @@ func (d *draft) repeat() {
 	switch {
 	case d.chance(35):
 		tool.Description = "Does the job " + d.word() + " by " + d.word() + "."
-	case !d.daring || d.chance(40):
+	case !d.refusable || d.chance(40):
 	case d.flattens() || d.chance(40):
 		tool.Schema = `{"type":"object","properties":{"text":{"type":"string"},"` + d.word() + `_id":{"type":"integer"}}}`
 	case d.chance(50):
@@ -137,7 +138,7 @@ func (d *draft) replay() {
 	}
 	// Now and then a stray choice or reply comes alone, for a translator that refuses a stray history.
 	if d.flattens() && d.chance(75) {
-		strays := []wire.ToolID{d.lure()}
+		strays := []wire.ToolID{d.ambiguousName()}
 		for range d.IntN(4) {
 			strays = append(strays, d.stray())
 		}
@@ -146,7 +147,7 @@ func (d *draft) replay() {
 		}
 	}
 	calls = slices.DeleteFunc(calls, func(call play.Call) bool {
-		return !d.daring && referenceTo(call.To, d.tools).refusable()
+		return !d.refusable && referenceTo(call.To, d.tools).refusable()
 	})
 	parallel := d.asks(judge.Codex) && d.chance(15)
 	for n, i := range d.Perm(len(calls)) {
@@ -163,33 +164,33 @@ func (d *draft) replay() {
 }
 
 func (d *draft) choose() {
-	_, unsupported := d.profile.Rule(provider.ChoiceUnsupported, d.style.API())
+	_, unsupported := d.profile.Rule(provider.ChoiceUnsupported, apis.OfStyle(d.style))
 	tool := d.contested()
 	for _, flat := range d.tools {
-		if flat.ID.Namespace == "" && !d.daring {
+		if flat.ID.Namespace == "" && !d.refusable {
 			tool = flat // only such a choice must be taken
 		}
 	}
 	chosen := wire.Chosen{ID: tool.ID, Kind: tool.Kind}
 	switch flat := tool.ID.Namespace == ""; {
 	case unsupported:
-	case d.daring && d.flattens() && d.chance(45):
-		chosen = wire.Chosen{ID: d.lure(), Kind: wire.KindFunction}
+	case d.refusable && d.flattens() && d.chance(45):
+		chosen = wire.Chosen{ID: d.ambiguousName(), Kind: wire.KindFunction}
 		if owner := ownerOf(chosen.ID, d.tools); owner != nil {
 			chosen.Kind = owner.Kind
 		}
 		d.Choice = play.Choice{Mode: wire.ChoiceNamed, Tools: []wire.Chosen{chosen}}
-	case d.daring && d.flattens() && d.chance(70), d.daring && !d.flattens() && d.chance(40): // which leaves the model free to go astray
-	case !flat && !d.daring:
+	case d.refusable && d.flattens() && d.chance(70), d.refusable && !d.flattens() && d.chance(40): // which leaves the model free to go astray
+	case !flat && !d.refusable:
 		if d.chance(40) {
 			d.Choice.Mode = oneOf(d.dice, wire.ChoiceRequired, wire.ChoiceAuto, wire.ChoiceNone)
 		}
-	case d.daring && d.asks(judge.Hardened) && d.chance(25):
+	case d.refusable && d.asks(judge.Hardened) && d.chance(25):
 		d.Choice = play.Choice{Mode: wire.ChoiceAllowed, Tools: []wire.Chosen{chosen}}
 		if other := d.contested(); other.ID != tool.ID && (other.ID.Namespace == "" || d.flattens()) {
 			d.Choice.Tools = append(d.Choice.Tools, wire.Chosen{ID: other.ID, Kind: other.Kind})
 		}
-	case d.daring || d.chance(65):
+	case d.refusable || d.chance(65):
 		d.Choice = play.Choice{Mode: wire.ChoiceNamed, Tools: []wire.Chosen{chosen}}
 	}
 }
@@ -197,10 +198,10 @@ func (d *draft) choose() {
 func (d *draft) answer() {
 	switch {
 	case d.Choice.Tools != nil || d.Choice.Mode == wire.ChoiceNone: // the model obeys
-	case d.daring && (d.flattens() && d.chance(90) || d.chance(30)):
-		d.goAstray(oneOf(d.dice, d.lure, d.lure, d.lure, d.lure, d.misspelled)())
+	case d.refusable && (d.flattens() && d.chance(90) || d.chance(30)):
+		d.callVerbatim(oneOf(d.dice, d.ambiguousName, d.ambiguousName, d.ambiguousName, d.ambiguousName, d.misspelled)())
 		if d.asks(judge.Codex) && d.chance(60) {
-			d.goAstray(d.misspelled())
+			d.callVerbatim(d.misspelled())
 		}
 	default:
 		d.Answer.Calls = []play.Call{{To: d.contested().ID}}
@@ -214,8 +215,8 @@ func (d *draft) answer() {
 	}
 }
 
-// goAstray makes the model call a name, whatever it was offered.
-func (d *draft) goAstray(name wire.ToolID) {
+// callVerbatim makes the model call a name, whatever it was offered.
+func (d *draft) callVerbatim(name wire.ToolID) {
 	if d.flattens() {
 		name = wire.ToolID{Name: name.Joined()} // the model knows no namespaces
 	}
@@ -224,26 +225,26 @@ func (d *draft) goAstray(name wire.ToolID) {
 	}
 }
 
-// dress adds what has nothing to do with names: the stream's shape, the dialect, and a second turn.
-func (d *draft) dress(t *trial) {
-	settled := !d.daring && t.traits()&(flatLikeJoined|learned) == 0
+// addDelivery adds what has nothing to do with names: the stream's shape, the dialect, and a second turn.
+func (d *draft) addDelivery(t *testCase) {
+	settled := !d.refusable && t.traits()&(flatLikeJoined|learned) == 0
 	if settled && d.chance(20) {
-		t.sequel = sentAgain
+		t.secondRequest = sentAgain
 	} else if settled && d.asks(judge.Hardened) && d.flattens() && d.chance(25) {
-		t.sequel = rearranged
+		t.secondRequest = rearranged
 	}
 	if !d.asks(judge.Codex) {
 		return
 	}
-	if settled && t.sequel == "" && t.Answer.Calls != nil && d.chance(15) {
-		t.sequel = continued
+	if settled && t.secondRequest == "" && t.Answer.Calls != nil && d.chance(15) {
+		t.secondRequest = continued
 	}
 	if d.chance(10) {
 		t.Dialect = oneOf(d.dice, play.Dialects()...)
 	}
 	t.Answer.Speaks, t.Answer.Reasons = d.chance(8), d.chance(8)
 	// One shape at a time is what providers are known to send.
-	if shape := oneOf(d.dice, mockupstream.Shapes()...); d.chance(30) && (shape != mockupstream.ShapeSplitName || d.asks(judge.Hardened)) {
+	if shape := oneOf(d.dice, mockupstream.Shapes()...); d.chance(30) && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
 		t.Answer.Shapes = []mockupstream.Shape{shape}
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
 )
 
 const sample = 600
@@ -35,42 +35,42 @@ func anyName(c play.Case, holds func(wire.ToolID) bool) (found bool) {
 // Each feature must turn up where it is promised, and nowhere else.
 func TestALevelAndAStyleGetWhatTheyPromiseAndNoMore(t *testing.T) {
 	legal := regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
-	undeclared := func(c trial, id wire.ToolID) bool { return declarationOf(id, c.Declared()) == nil }
+	undeclared := func(c testCase, id wire.ToolID) bool { return declarationOf(id, c.Declared()) == nil }
 	features := map[string]struct {
 		level      judge.Level
 		flattening bool
-		in         func(trial) bool
+		in         func(testCase) bool
 	}{
-		"a long flat name": {judge.Core, true, func(c trial) bool {
+		"a long flat name": {judge.Core, true, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool { return id.Namespace == "" && len(id.Name) > 64 })
 		}},
-		"a learned alias": {judge.Core, true, func(c trial) bool { return c.Learned() != nil }},
-		"a stray history": {judge.Core, true, func(c trial) bool {
+		"a learned alias": {judge.Core, true, func(c testCase) bool { return c.Learned() != nil }},
+		"a stray history": {judge.Core, true, func(c testCase) bool {
 			return slices.ContainsFunc(c.History, func(item play.Item) bool { return len(item.Calls) > 0 && undeclared(c, item.Calls[0].To) })
 		}},
-		"a conflict":     {judge.Core, false, func(c trial) bool { return c.traits()&conflict != 0 }},
-		"a shape":        {judge.Codex, false, func(c trial) bool { return c.Answer.Shapes != nil }},
-		"a dialect":      {judge.Codex, false, func(c trial) bool { return c.Dialect != "" }},
-		"parallel calls": {judge.Codex, false, func(c trial) bool { return c.traits()&parallelCalls != 0 }},
-		"a sequel":       {judge.Codex, false, func(c trial) bool { return c.sequel == continued }},
-		"the default namespace": {judge.Codex, false, func(c trial) bool {
+		"a conflict":      {judge.Core, false, func(c testCase) bool { return c.traits()&conflict != 0 }},
+		"a shape":         {judge.Codex, false, func(c testCase) bool { return c.Answer.Shapes != nil }},
+		"a dialect":       {judge.Codex, false, func(c testCase) bool { return c.Dialect != "" }},
+		"parallel calls":  {judge.Codex, false, func(c testCase) bool { return c.traits()&parallelCalls != 0 }},
+		"a secondRequest": {judge.Codex, false, func(c testCase) bool { return c.secondRequest == continued }},
+		"the default namespace": {judge.Codex, false, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool { return id.Namespace == wire.DefaultNamespace })
 		}},
-		"a split name":  {judge.Hardened, false, func(c trial) bool { return slices.Contains(c.Answer.Shapes, mockupstream.ShapeSplitName) }},
-		"allowed_tools": {judge.Hardened, false, func(c trial) bool { return c.Choice.Mode == wire.ChoiceAllowed }},
-		"new order":     {judge.Hardened, true, func(c trial) bool { return c.sequel == rearranged }},
-		"an illegal name": {judge.Hardened, true, func(c trial) bool {
+		"a split name":  {judge.Hardened, false, func(c testCase) bool { return slices.Contains(c.Answer.Shapes, wire.ShapeSplitName) }},
+		"allowed_tools": {judge.Hardened, false, func(c testCase) bool { return c.Choice.Mode == wire.ChoiceAllowed }},
+		"new order":     {judge.Hardened, true, func(c testCase) bool { return c.secondRequest == rearranged }},
+		"an illegal name": {judge.Hardened, true, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool {
 				return !legal.MatchString(play.ReplaceAliases(id.Joined(), strings.TrimSpace))
 			})
 		}},
-		"an alias that is no flat tool's name": {judge.Hardened, true, func(c trial) bool {
+		"an alias that is no flat tool's name": {judge.Hardened, true, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool { return isLearned(id) && (id.Namespace != "" || undeclared(c, id)) })
 		}},
 	}
 	for _, level := range judge.Levels() {
 		for _, style := range []wire.Style{wire.StyleChat, wire.StyleResponses} {
-			g, cases := generator{1, level, provider.Strict(), style}, make([]trial, sample)
+			g, cases := generator{1, level, provider.Strict(), style}, make([]testCase, sample)
 			for i := range cases {
 				cases[i] = g.generate(i)
 			}
@@ -87,7 +87,7 @@ func TestMostCasesGiveNoGroundsForARefusal(t *testing.T) {
 	g, refusable := generator{1, judge.Hardened, provider.Strict(), wire.StyleChat}, 0
 	for i := range sample {
 		c := g.generate(i)
-		if judge.TermsOf(preview(t, c.Case)).Refusable != "" || len(c.Answer.Calls) > 0 && c.Answer.Calls[0].Verbatim {
+		if judge.RequirementsOf(preview(t, c.Case)).Refusable != "" || len(c.Answer.Calls) > 0 && c.Answer.Calls[0].Verbatim {
 			refusable++
 		}
 	}
@@ -99,7 +99,7 @@ func TestMostCasesGiveNoGroundsForARefusal(t *testing.T) {
 func TestAProviderWithoutForcedChoicesGetsNone(t *testing.T) {
 	tried := 0
 	for _, profile := range provider.All() {
-		if _, unsupported := profile.Rule(provider.ChoiceUnsupported, wire.Chat); unsupported {
+		if _, unsupported := profile.Rule(provider.ChoiceUnsupported, chat.API); unsupported {
 			tried++
 			for i := range sample {
 				if c := (generator{1, judge.Hardened, profile, wire.StyleChat}).generate(i); c.Choice.Mode != "" {

@@ -116,7 +116,7 @@ func (d *draft) subject(mustBeLong, mustBeChild bool) play.Tool {
 // inventTools applies one relation, or a few. Most cases stay small, so that one fault does not hide another.
 func (d *draft) inventTools() {
 	relations := []func(){d.sibling, d.lookAlike, d.lookAlike, d.namesake, d.namesake, d.cutDown, d.cutDown, d.spelledOut, d.respelled}
-	if d.daring {
+	if d.refusable {
 		relations = append(relations, d.splitElsewhere, d.splitElsewhere)
 	}
 	if !d.flattens() {
@@ -128,19 +128,21 @@ func (d *draft) inventTools() {
 	for range oneOf(d.dice, 1, 1, 2, 2, 3) {
 		oneOf(d.dice, relations...)()
 	}
-	if d.daring && d.flattens() {
-		d.setTrap()
+	if d.refusable && d.flattens() {
+		d.addUndeclaredName()
 	}
 	if d.flattens() && (d.chance(20) || d.asks(judge.Hardened) && d.chance(15)) {
 		d.learn()
 	}
 }
 
-// setTrap ends on a relation whose bait no declaration backs. A choice or a reply
+// addUndeclaredName ends on a relation whose ambiguous no declaration backs. A choice or a reply
 // has room for one name, so each kind of ambiguity gets an equal share of them.
-func (d *draft) setTrap() {
+func (d *draft) addUndeclaredName() {
 	child := func(name string) { d.claim(name, 0) }
-	bait := func(id wire.ToolID) { d.baits = append(d.baits, oneOf(d.dice, id, wire.ToolID{Name: id.Joined()})) }
+	ambiguous := func(id wire.ToolID) {
+		d.ambiguousNames = append(d.ambiguousNames, oneOf(d.dice, id, wire.ToolID{Name: id.Joined()}))
+	}
 	oneOf(d.dice,
 		func() {
 			id := d.newChild(d.word() + "_" + d.word())
@@ -152,9 +154,9 @@ func (d *draft) setTrap() {
 		func() { child(d.newChild(d.phrase(d.limit)).Name) },
 		func() { child(d.newChild(d.phrase(oneOf(d.dice, 8, 20, d.limit))).Joined()) },
 		func() { child(d.cut(d.subject(true, false).ID.Joined())) },
-		func() { bait(d.vary(d.subject(true, false).ID, atHead)) },
-		func() { bait(d.vary(d.subject(true, false).ID, atTail)) },
-		func() { bait(wire.ToolID{Namespace: d.namespace(), Name: d.subject(false, false).ID.Name}) },
+		func() { ambiguous(d.vary(d.subject(true, false).ID, atHead)) },
+		func() { ambiguous(d.vary(d.subject(true, false).ID, atTail)) },
+		func() { ambiguous(wire.ToolID{Namespace: d.namespace(), Name: d.subject(false, false).ID.Name}) },
 	)()
 }
 
@@ -169,7 +171,7 @@ func (d *draft) sibling() {
 	id := d.subject(false, true).ID
 	id.Name = oneOf(d.dice, id.Name, d.word()) + "_" + d.word()
 	d.add(id)
-	d.baits = append(d.baits, wire.ToolID{Name: id.Name})
+	d.ambiguousNames = append(d.ambiguousNames, wire.ToolID{Name: id.Name})
 }
 
 // lookAlike adds tools that differ from a long one at one end, or in the middle alone.
@@ -220,10 +222,10 @@ func (d *draft) namesake() {
 	}
 }
 
-// claim adds a tool of that name, a flat one with the given chance, and makes the name a bait.
+// claim adds a tool of that name, a flat one with the given chance, and makes the name a ambiguous.
 func (d *draft) claim(name string, flat int) {
 	id := wire.ToolID{Name: name}
-	d.baits = append(d.baits, id)
+	d.ambiguousNames = append(d.ambiguousNames, id)
 	if !d.chance(flat) {
 		id.Namespace = d.namespace()
 	}
@@ -285,16 +287,16 @@ func (d *draft) underscored() {
 
 // learn feeds a long tool's alias back as a name. Below hardened, only a flat tool may have it (hazard 3).
 func (d *draft) learn() {
-	teacher := d.contested()
-	if len(teacher.ID.Joined()) <= d.limit {
-		teacher = d.subject(true, false)
+	source := d.contested()
+	if len(source.ID.Joined()) <= d.limit {
+		source = d.subject(true, false)
 	}
-	alias := wire.ToolID{Name: play.AliasOf(teacher.Handle)}
+	alias := wire.ToolID{Name: play.AliasOf(source.Handle)}
 	if d.asks(judge.Hardened) && d.chance(60) {
 		if d.chance(40) {
 			d.claim(alias.Name, 0)
 		} else {
-			d.baits = append(d.baits, oneOf(d.dice,
+			d.ambiguousNames = append(d.ambiguousNames, oneOf(d.dice,
 				alias, alias, wire.ToolID{Name: alias.Name + "_" + d.word()}, wire.ToolID{Namespace: d.namespace(), Name: alias.Name}))
 		}
 		return
@@ -317,10 +319,10 @@ func (d *draft) stray() wire.ToolID {
 	}
 }
 
-// lure is mostly the latest bait.
-func (d *draft) lure() wire.ToolID {
-	if last := len(d.baits) - 1; last >= 0 && d.fits(d.baits[last]) && d.chance(85) {
-		return d.baits[last]
+// ambiguousName is mostly the latest ambiguous.
+func (d *draft) ambiguousName() wire.ToolID {
+	if last := len(d.ambiguousNames) - 1; last >= 0 && d.fits(d.ambiguousNames[last]) && d.chance(85) {
+		return d.ambiguousNames[last]
 	}
 	return d.stray()
 }
@@ -337,9 +339,9 @@ func (d *draft) misspelled() wire.ToolID {
 }
 
 func (d *draft) nearMiss() wire.ToolID {
-	baits := slices.DeleteFunc(slices.Clone(d.baits), func(id wire.ToolID) bool { return declarationOf(id, d.tools) != nil })
-	if len(baits) > 0 && d.chance(60) {
-		return oneOf(d.dice, baits...)
+	ambiguousNames := slices.DeleteFunc(slices.Clone(d.ambiguousNames), func(id wire.ToolID) bool { return declarationOf(id, d.tools) != nil })
+	if len(ambiguousNames) > 0 && d.chance(60) {
+		return oneOf(d.dice, ambiguousNames...)
 	}
 	id := d.contested().ID.Canonical()
 	if isLearned(id) {

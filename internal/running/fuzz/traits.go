@@ -102,11 +102,11 @@ func when(holds bool, t traits) traits {
 	return 0
 }
 
-func (t *trial) traits() traits {
+func (t *testCase) traits() traits {
 	tools := slices.DeleteFunc(t.Declared(), func(tool play.Tool) bool { return tool.Kind == wire.KindSearch })
 	all := when(t.Choice.Mode == wire.ChoiceAllowed, allowedTools) | when(len(t.Choice.Tools) > 0, namedChoice) |
 		when(len(t.Answer.Calls) > 1, parallelCalls) |
-		when(t.Answer.Speaks || t.Answer.Reasons, prefaced) | when(t.Dialect != "", inDialect) | when(t.sequel != "", secondTurn)
+		when(t.Answer.Speaks || t.Answer.Reasons, prefaced) | when(t.Dialect != "", inDialect) | when(t.secondRequest != "", secondTurn)
 	for i, tool := range tools {
 		all |= spelling(tool.ID) | when(tool.Kind == wire.KindCustom, customKind)
 		for _, earlier := range tools[:i] {
@@ -140,9 +140,7 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
 // isOdd reports whether a provider would object to the characters of the joined name.
 func isOdd(id wire.ToolID) bool { return !plainName.MatchString(id.Canonical().Joined()) }
 
-func isLearned(id wire.ToolID) bool {
-	return play.ReplaceAliases(id.Name, func(string) string { return "" }) != id.Name
-}
+func isLearned(id wire.ToolID) bool { return play.HoldsAlias(id.Name) }
 
 func spelling(id wire.ToolID) traits {
 	if isLearned(id) {

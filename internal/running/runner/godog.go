@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -26,81 +25,61 @@ var registerSilent = sync.OnceFunc(func() {
 	})
 })
 
-// batch is scenarios that may run at the same time, so many at once.
-type batch struct {
-	scenarios []*suite.Scenario
-	jobs      int
-}
-
-type performanceKey struct{}
-
-// execute has godog walk through the batch. The steps were compiled when the
-// files were loaded, so one step definition serves for all.
-func (r *run) execute(ctx context.Context, b batch) error {
+// execute has godog run the scenarios, so many at once.
+func (r *run) execute(ctx context.Context, batch []*scenarioRun, jobs int) error {
 	if ctx.Err() != nil {
 		return play.ErrInterrupted
 	}
-	if len(b.scenarios) == 0 {
+	if len(batch) == 0 {
 		return nil
 	}
 	registerSilent()
 	var complaints strings.Builder
-	options := &godog.Options{Format: silentFormat, Output: &complaints, Strict: true, NoColors: true, Concurrency: b.jobs, DefaultContext: ctx, TestingT: r.T}
+	options := &godog.Options{Format: silentFormat, Output: &complaints, Strict: true, NoColors: true, Concurrency: jobs, DefaultContext: ctx}
 	if r.Output != nil {
 		options.Format, options.Output = "pretty", r.Output
 	}
-	for _, file := range r.selection.Suite.Excerpts(b.scenarios) {
+	waiting := &queue{byKey: map[string][]*scenarioRun{}}
+	chosen := make([]*suite.Scenario, len(batch))
+	for i, s := range batch {
+		chosen[i], waiting.byKey[s.Key] = s.Scenario, append(waiting.byKey[s.Key], s)
+	}
+	for _, file := range r.selection.Suite.Excerpts(chosen) {
 		options.FeatureContents = append(options.FeatureContents, godog.Feature{Name: file.Name, Contents: []byte(file.Text)})
 	}
-	waiting := &queue{byKey: map[string][]*suite.Scenario{}}
-	for _, scenario := range b.scenarios {
-		waiting.byKey[scenario.Key] = append(waiting.byKey[scenario.Key], scenario)
-	}
 	const usageError = 2
-	status := godog.TestSuite{Name: "toolcert", Options: options, TestSuiteInitializer: func(s *godog.TestSuiteContext) {
-		s.ScenarioContext().Before(func(ctx context.Context, pickle *godog.Scenario) (context.Context, error) {
-			scenario := waiting.take(suite.Key(pickle))
-			if scenario == nil {
-				return ctx, fmt.Errorf("%s: scenario %q was not selected", pickle.Uri, pickle.Name)
-			}
-			return context.WithValue(ctx, performanceKey{}, r.begin(scenario)), nil
-		})
-		s.ScenarioContext().Step(`^`, r.step)
-	}}.Run()
-	if status == usageError {
+	status := godog.TestSuite{
+		Name: "toolcert", Options: options, ScenarioInitializer: r.Steps,
+		TestSuiteInitializer: func(s *godog.TestSuiteContext) { register(s.ScenarioContext(), waiting.next) },
+	}.Run()
+	switch {
+	case status == usageError:
 		return fmt.Errorf("godog could not run the scenarios: %s", complaints.String())
-	}
-	if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		return play.ErrInterrupted
 	}
-	return nil
-}
-
-// step plays what the step completes. The verdict comes with the last step, so
-// that a first finding hides no other.
-func (r *run) step(ctx context.Context) error {
-	p := ctx.Value(performanceKey{}).(*performance)
-	if !r.advance(ctx, p) {
-		return nil
-	}
-	if outcome := r.finish(p); r.T != nil && outcome.Faults() != nil {
-		return errors.New(r.Explain(outcome))
+	for _, s := range batch {
+		if s.undefined != nil {
+			return s.undefined
+		}
 	}
 	return nil
 }
 
+// queue finds the scenario of each pickle that godog parsed for itself.
 type queue struct {
 	mu    sync.Mutex
-	byKey map[string][]*suite.Scenario
+	byKey map[string][]*scenarioRun
 }
 
-func (q *queue) take(key string) *suite.Scenario {
+func (q *queue) next(pickle *godog.Scenario) (*scenarioRun, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	key := suite.Key(pickle)
 	alike := q.byKey[key]
 	if len(alike) == 0 {
-		return nil
+		return nil, fmt.Errorf("%s: scenario %q was not selected", pickle.Uri, pickle.Name)
 	}
 	q.byKey[key] = alike[1:]
-	return alike[0]
+	return alike[0], nil
 }

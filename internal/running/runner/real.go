@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"slices"
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -14,29 +13,27 @@ const maxExhaustive = 10
 
 // playReal has the real client play a scenario. Core scenarios are put in every
 // dialect that they fit. In a long run the styles take turns.
-func (r *run) playReal(ctx context.Context, p *performance) {
-	dialects, why := r.Codex.Dialects(p.Script)
-	if why != "" {
-		p.leaveOut(why)
+func (r *scenarioRun) playReal(ctx context.Context) {
+	dialects, why := r.session.Codex.Dialects(r.Script)
+	if why != "" && len(r.harnesses) > 0 {
+		r.leaveOut(why)
 		return
 	}
-	exhaustive := len(r.selection.Scenarios) <= maxExhaustive
-	if !exhaustive && p.Level != judge.Core {
+	if !r.exhaustive && r.Level != judge.Core && len(dialects) > 1 {
 		dialects = dialects[:1]
 	}
-	position := slices.Index(r.selection.Suite.Scenarios, p.Scenario)
 	for i, dialect := range dialects {
-		for j, stage := range p.stages {
-			if !exhaustive && j != (position+i)%len(p.stages) {
+		for j, harness := range r.harnesses {
+			if !r.exhaustive && j != (r.position+i)%len(r.harnesses) {
 				continue
 			}
-			conversation, why := r.Codex.Play(ctx, stage, p.Script, dialect)
+			conversation, why := r.session.Codex.Play(ctx, harness, r.Script, dialect)
 			if why != "" {
-				p.leaveOut(why)
+				r.leaveOut(why)
 				continue
 			}
-			p.conversations = append(p.conversations, conversation)
-			p.plays = append(p.plays, result.Play{Style: stage.Style, Streamed: true, Dialect: string(dialect)})
+			r.conversations = append(r.conversations, conversation)
+			r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: true, Dialect: string(dialect)})
 		}
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -235,7 +236,7 @@ func TestCooldownPoisonsNoLaterScenario(t *testing.T) {
 			}
 			reply := httptest.NewRecorder()
 			next.ServeHTTP(reply, r)
-			if reply.Code != http.StatusOK || strings.Contains(reply.Body.String(), wire.EventFailed) {
+			if reply.Code != http.StatusOK || strings.Contains(reply.Body.String(), responses.EventFailed) {
 				cooldown.Store(2)
 			}
 			answer(reply.Code, reply.Body.String())(w, r)

@@ -15,9 +15,9 @@ import (
 func (w *writer) item(item play.Item) {
 	switch item.Kind {
 	case play.Message:
-		w.given("the history holds %s %s message", either(item.Role == "assistant", "an", "a"), item.Role)
+		w.step(steps.HoldsMessage, either(item.Role == "assistant", "an ", "a ")+item.Role)
 		if item.Text != "" {
-			w.given("that message says:")
+			w.step(steps.MessageSays)
 			w.text(item.Text)
 		}
 	case play.Calls:
@@ -25,11 +25,11 @@ func (w *writer) item(item play.Item) {
 	case play.Search:
 		w.search(item)
 	case play.Additional:
-		w.declare("an additional_tools item declares:", item.Tools)
+		w.declare(item.Tools, steps.AdditionalDeclares)
 	case play.Orphan:
-		w.given("the history holds a result without %s", either(item.NoID, "a call id", "its call"))
+		w.step(steps.HoldsOrphan, !item.NoID)
 	default:
-		w.given("the history holds this item:")
+		w.step(steps.HoldsItem)
 		w.json(item.Text)
 		w.noteRaw(`{"input":[` + item.Text + `]}`)
 	}
@@ -37,12 +37,12 @@ func (w *writer) item(item play.Item) {
 
 func (w *writer) search(item play.Item) {
 	if len(item.Tools) == 0 {
-		w.given("a tool search finds nothing")
+		w.step(steps.SearchFindsNothing)
 	} else {
-		w.declare("a tool search finds:", item.Tools)
+		w.declare(item.Tools, steps.SearchFinds)
 	}
 	if item.Text != "" {
-		w.given("that call has the arguments:")
+		w.step(steps.CallHas, "arguments")
 		w.json(item.Text)
 	}
 }
@@ -77,30 +77,30 @@ func (w *writer) earlierCalls(item play.Item) {
 	usual := !slices.ContainsFunc(calls, func(call play.Call) bool { return !w.usualKind(call) })
 	switch {
 	case !alike(calls) || first.Size > 0 || !usual && (many > 1 || first.Kind != wire.KindCustom):
-		w.given("the history holds these calls:")
+		w.step(steps.HoldsTableOfCalls)
 		w.callTable(calls, true)
 		first = play.Call{}
 	case usual:
-		w.given("the history holds %s to %s", plural(many, "a call", "parallel calls"), w.tools(callees(calls)))
+		w.step(steps.HoldsCalls, either(many == 1, "a call", "parallel calls"), w.tools(callees(calls)))
 	default:
-		w.given("the history holds a custom call to %s", w.tool(first.To))
+		w.step(steps.HoldsCalls, "a custom call", w.tool(first.To))
 	}
 	if first.Payload != nil {
-		w.given("that call has the %s:", either(first.Kind == wire.KindCustom, "input", "arguments"))
+		w.step(steps.CallHas, first.Kind != wire.KindCustom)
 		w.text(*first.Payload)
 	}
 	if first.IDLength > 0 {
-		w.given("%s of %d bytes", plural(many, "that call has an id", "those calls have ids"), first.IDLength)
+		w.step(steps.IDLength, many == 1, first.IDLength)
 	}
 	if first.Result != "" {
-		w.given("its result %s", map[play.ResultForm]string{play.InParts: "is in parts", play.WithImage: "holds an image"}[first.Result])
+		w.step(steps.ResultForm, first.Result == play.InParts)
 	}
 	if first.Output != "" {
-		w.given("its result says:")
+		w.step(steps.ResultSays)
 		w.text(first.Output)
 	}
 	if item.Between {
-		w.given("a message stands before %s", plural(many, "its result", "their results"))
+		w.step(steps.MessageBetween, many == 1)
 	}
 }
 
@@ -109,7 +109,8 @@ func (w *writer) callTable(calls []play.Call, history bool) {
 	rows := [][]string{{"tool", "the name", "kind", "payload", "bytes", "id bytes", "result", "output"}}
 	for _, call := range calls {
 		var tool, name, kind, payload, result, output string
-		if tool = w.tool(call.To); call.Verbatim && !history {
+		tool = w.tool(call.To)
+		if call.Verbatim && !history {
 			tool, name = "", w.spelled(call.To)
 		}
 		if history && !w.usualKind(call) {
@@ -130,16 +131,16 @@ func (w *writer) callTable(calls []play.Call, history bool) {
 func (w *writer) answer() {
 	answer := w.c.Answer
 	for _, shape := range answer.Shapes {
-		w.given("the upstream streams with %s", shape)
+		w.step(steps.StreamsWith, shape)
 	}
 	if answer.Reasons {
-		w.given("the model reasons before it calls")
+		w.step(steps.Prefaces, "reasons")
 	}
 	if answer.Speaks {
-		w.given("the model speaks before it calls")
+		w.step(steps.Prefaces, "speaks")
 	}
 	if answer.Pauses {
-		w.given("the upstream pauses halfway")
+		w.step(steps.Pauses)
 	}
 	switch {
 	case answer.Fails != "":
@@ -147,24 +148,25 @@ func (w *writer) answer() {
 	case len(answer.Calls) > 0:
 		w.modelCalls(answer.Calls)
 	case w.sent.Choice.Mode == wire.ChoiceRequired || len(w.sent.Choice.Tools) > 0:
-		w.step(steps.When, "the model obeys the choice")
+		w.step(steps.AnswersFreely, "obeys the choice")
 	default:
-		w.step(steps.When, "the model answers in text")
+		w.step(steps.AnswersFreely, "answers in text")
 	}
 }
 
 // failure leaves out payloads and names that were not offered: the reply never ends, whatever they are.
 func (w *writer) failure() {
+	calls := slices.DeleteFunc(slices.Clone(w.c.Answer.Calls), func(call play.Call) bool { return call.Verbatim })
 	if w.c.Answer.Fails == mockupstream.FailBefore {
-		w.step(steps.When, "the upstream rejects the request")
-	}
-	place := "its text"
-	if calls := slices.DeleteFunc(slices.Clone(w.c.Answer.Calls), func(call play.Call) bool { return call.Verbatim }); len(calls) > 0 {
-		place = "a call to " + w.tools(callees(calls))
+		w.step(steps.Rejects)
 	}
 	for words, mode := range steps.Failures {
-		if mode == w.c.Answer.Fails {
-			w.step(steps.When, "the upstream %s inside %s", words, place)
+		switch {
+		case mode != w.c.Answer.Fails:
+		case len(calls) > 0:
+			w.step(steps.FailsInCall, words, w.tools(callees(calls)))
+		default:
+			w.step(steps.FailsInText, words)
 		}
 	}
 }
@@ -174,16 +176,16 @@ func (w *writer) modelCalls(calls []play.Call) {
 	plain := first.Payload == nil && first.Size == 0
 	switch {
 	case !alike(calls) || first.IDLength > 0 || len(calls) > 1 && (!plain || first.Verbatim) || first.Verbatim && !plain:
-		w.step(steps.When, "the model makes these calls:")
+		w.step(steps.MakesCalls)
 		w.callTable(calls, false)
 	case first.Verbatim:
-		w.step(steps.When, "the model calls the name %s", w.spelled(first.To))
+		w.step(steps.CallsName, w.spelled(first.To))
 	case plain:
-		w.step(steps.When, "the model calls %s", w.tools(callees(calls)))
+		w.step(steps.Calls, w.tools(callees(calls)))
 	case first.Payload != nil:
-		w.step(steps.When, "the model calls %s with:", w.tool(first.To))
+		w.step(steps.CallsWith, w.tool(first.To))
 		w.text(*first.Payload)
 	default:
-		w.step(steps.When, "the model calls %s with %d bytes", w.tool(first.To), first.Size)
+		w.step(steps.CallsWithSize, w.tool(first.To), first.Size)
 	}
 }

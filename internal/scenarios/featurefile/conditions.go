@@ -55,7 +55,7 @@ func (w *writer) contentLevel() judge.Level {
 		return id
 	})
 	switch {
-	case oddName, c.Zstd, c.Watch, answer.Pauses, w.sent.Choice.Mode == wire.ChoiceAllowed, slices.Contains(answer.Shapes, mockupstream.ShapeSplitName):
+	case oddName, c.Zstd, c.Watch, answer.Pauses, w.sent.Choice.Mode == wire.ChoiceAllowed, slices.Contains(answer.Shapes, wire.ShapeSplitName):
 		return judge.Hardened
 	case c.Dialect != "", c.Request != "", len(answer.Shapes) > 0, answer.Fails != "", answer.Reasons, answer.Speaks,
 		beyondCore(answer.Calls), slices.ContainsFunc(c.History, func(item play.Item) bool {

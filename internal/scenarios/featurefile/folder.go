@@ -44,7 +44,8 @@ func OpenFolder(dir string) (*Folder, error) {
 // Save writes a feature unless the folder holds it, edited or not, and returns
 // its path. It never changes a file that exists.
 func (f *Folder) Save(feature *Feature) (path string, created bool, err error) {
-	if path = f.holds[feature.Digest]; path != "" {
+	path = f.holds[feature.Digest]
+	if path != "" {
 		return path, false, nil
 	}
 	if err := os.MkdirAll(f.dir, 0o755); err != nil {

@@ -32,7 +32,8 @@ func (w *writer) nameTools() {
 		calls = append(calls, item.Calls...)
 	}
 	for _, call := range calls {
-		if wanted[call.To] = true; call.Payload != nil {
+		wanted[call.To] = true
+		if call.Payload != nil {
 			play.ReplaceAliases(*call.Payload, want)
 		}
 	}
@@ -67,7 +68,8 @@ func handleFor(id wire.ToolID, taken map[string]bool) string {
 	server := words("other " + id.Namespace)
 	handle := short
 	for n := 1; taken[handle] || slices.Contains(reserved, handle); n++ {
-		if handle = short + "_" + strconv.Itoa(n); n == 1 && id.Namespace != "" && len(server[len(server)-1]) <= maxHandle {
+		handle = short + "_" + strconv.Itoa(n)
+		if n == 1 && id.Namespace != "" && len(server[len(server)-1]) <= maxHandle {
 			handle = short + "_" + server[len(server)-1]
 		}
 	}

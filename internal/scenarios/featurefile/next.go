@@ -11,17 +11,17 @@ import (
 // nextTurn writes a second turn. Steps carry the rest of the request over from the first.
 func (w *writer) nextTurn(next play.Case) {
 	if next.Follows != "" {
-		w.given("the conversation goes on")
+		w.step(steps.GoesOn, false)
 	} else if !slices.Equal(next.Tools, w.c.Tools) {
-		w.declare("the client now declares:", next.Tools)
+		w.declare(next.Tools, steps.NowDeclares)
 	}
 	next.Answer, w.c = play.Answer{Calls: next.Answer.Calls}, &next
 	w.answer()
 	if i := slices.IndexFunc(next.Expect, keepsAliases); i >= 0 {
 		tools := next.Expect[i].Tools
-		w.step(steps.Then, "the %s of %s %s unchanged", plural(len(tools), "alias", "aliases"), w.tools(tools), plural(len(tools), "is", "are"))
+		w.step(steps.AliasUnchanged, len(tools) == 1, w.tools(tools), len(tools) == 1)
 	} else {
-		w.step(steps.Then, "every rule holds")
+		w.step(steps.RulesHold)
 	}
 }
 

@@ -3,39 +3,42 @@ package featurefile
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // request writes the Given steps that build the request.
 func (w *writer) request() {
 	c := w.c
 	if c.Dialect != "" {
-		w.given("the client speaks the %s dialect", c.Dialect)
+		w.step(steps.Speaks, c.Dialect)
 	}
 	if script := c.Script(); len(script) > 1 {
 		w.reveal(script[0].Tools)
 	} else {
-		w.topLevel("the client declares", c.Tools)
+		w.topLevel(false, c.Tools)
 	}
 	if c.Request != "" {
-		w.given("the client sends the request in %q", w.sideFile("request", ".json", c.Request))
+		w.step(steps.SendsFile, strconv.Quote(w.sideFile("request", ".json", c.Request)))
 		w.noteRaw(c.Request)
 	}
 	for _, item := range c.History {
 		w.item(item)
 	}
 	if members := w.choice(); members != "" {
-		w.given("the request also has:")
+		w.step(steps.AlsoHas)
 		w.json(members)
 	}
 	if c.Zstd {
-		w.given("the request is compressed with zstd")
+		w.step(steps.Compressed)
 	}
 	if c.Watch {
-		w.given("the translator's output is watched")
+		w.step(steps.Watched)
 	}
 }
 
@@ -44,31 +47,31 @@ func (w *writer) reveal(first []play.Tool) {
 	for _, handle := range w.c.Learned() {
 		learned = append(learned, w.owners[handle])
 	}
-	w.topLevel("the client declares", first)
-	w.given("a first request has revealed the %s of %s", plural(len(learned), "alias", "aliases"), w.tools(learned))
+	w.topLevel(false, first)
+	w.step(steps.Revealed, len(learned) == 1, w.tools(learned))
 	tools := w.c.Tools
 	if len(tools) >= len(first) && slices.EqualFunc(first, tools[:len(first)], func(a, b play.Tool) bool {
 		b.Handle = ""
 		return a == b
 	}) {
-		w.topLevel("the client also declares", tools[len(first):])
+		w.topLevel(true, tools[len(first):])
 		return
 	}
 	// Only a table replaces the list, even with nothing.
-	w.declare("the client now declares:", tools)
+	w.declare(tools, steps.NowDeclares)
 }
 
 // topLevel declares raw entries in doc strings, and the rest in tables.
-func (w *writer) topLevel(verb string, tools []play.Tool) {
-	for ; len(tools) > 0; verb = "the client also declares" {
+func (w *writer) topLevel(also bool, tools []play.Tool) {
+	for ; len(tools) > 0; also = true {
 		run := slices.IndexFunc(tools, func(tool play.Tool) bool { return tool.Raw != "" })
 		if run < 0 {
 			run = len(tools)
 		}
 		if run > 0 {
-			w.declare(verb+":", tools[:run])
+			w.declare(tools[:run], steps.Declares, also)
 		} else {
-			w.given("%s this entry:", verb)
+			w.step(steps.DeclaresEntry, also)
 			w.json(tools[0].Raw)
 			w.noteRaw(`{"tools":[` + tools[0].Raw + `]}`)
 		}
@@ -77,8 +80,9 @@ func (w *writer) topLevel(verb string, tools []play.Tool) {
 }
 
 // declare writes a step with a table of tools, and then the schemas that a cell would not show well.
-func (w *writer) declare(step string, tools []play.Tool) {
-	if w.given("%s", step); len(tools) == 0 {
+func (w *writer) declare(tools []play.Tool, step *steps.Definition, values ...any) {
+	w.step(step, values...)
+	if len(tools) == 0 {
 		w.out.WriteString(indent + "| name |\n")
 		return
 	}
@@ -107,14 +111,14 @@ func (w *writer) declare(step string, tools []play.Tool) {
 	}
 	w.table(rows)
 	for _, tool := range later {
-		w.given("the schema of %s is:", w.tool(tool.ID))
+		w.step(steps.SchemaIs, w.tool(tool.ID))
 		w.json(tool.Schema)
 	}
 }
 
 // noteRaw notes the kinds of the tools in a raw request, as the steps will.
 func (w *writer) noteRaw(request string) {
-	parsed, err := wire.ParseRequest(wire.Responses, request)
+	parsed, err := responses.ReadRequest(request)
 	if err != nil {
 		w.fail("the case holds JSON that cannot be read: %w", err)
 		return
@@ -144,13 +148,13 @@ func (w *writer) choice() string {
 	switch {
 	case choice.Mode == "":
 	case choice.Mode == wire.ChoiceNamed:
-		w.given("the client chooses %s", w.tool(ids[0]))
+		w.step(steps.Chooses, w.tool(ids[0]))
 	case choice.Mode != wire.ChoiceAllowed:
-		w.given("the choice is %s", choice.Mode)
+		w.step(steps.ChoiceIs, choice.Mode)
 	case ids == nil:
 		return w.rawChoice()
 	default:
-		w.given("the client allows only %s", w.tools(ids))
+		w.step(steps.AllowsOnly, w.tools(ids))
 	}
 	return w.c.Members
 }
@@ -158,7 +162,7 @@ func (w *writer) choice() string {
 // rawChoice puts among the members a choice that no step can make.
 func (w *writer) rawChoice() string {
 	member := w.c.Choice.Member()
-	if play.ReplaceAliases(member, strings.TrimSpace) != member {
+	if play.HoldsAlias(member) {
 		w.fail("a choice that holds an alias must have the kind of its tool")
 	}
 	if rest := strings.TrimPrefix(compact(w.c.Members), "{"); len(rest) > 1 {

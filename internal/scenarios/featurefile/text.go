@@ -111,5 +111,3 @@ func either(first bool, one, other string) string {
 	}
 	return other
 }
-
-func plural(n int, one, many string) string { return either(n == 1, one, many) }

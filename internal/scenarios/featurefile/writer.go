@@ -29,8 +29,8 @@ const (
 type writer struct {
 	c *play.Case
 	// sent is the case's request, and terms what the requirements make of it.
-	sent  *wire.Request
-	terms judge.Terms
+	sent         *wire.Request
+	requirements judge.Requirements
 
 	out     strings.Builder
 	keyword steps.Keyword
@@ -55,7 +55,7 @@ func newWriter(c *play.Case) (w *writer, err error) {
 	if w.sent, err = c.Preview(w.likelyAlias); err != nil {
 		return nil, fmt.Errorf("the request cannot be built: %w", err)
 	}
-	w.terms = judge.TermsOf(w.sent)
+	w.requirements = judge.RequirementsOf(w.sent)
 	return w, nil
 }
 
@@ -69,20 +69,19 @@ func (w *writer) likelyAlias(handle string) string {
 
 func (w *writer) fail(format string, args ...any) { w.err = cmp.Or(w.err, fmt.Errorf(format, args...)) }
 
-func (w *writer) step(keyword steps.Keyword, format string, args ...any) {
+func (w *writer) step(definition *steps.Definition, values ...any) {
+	keyword := definition.Keyword
 	word := string(keyword)
 	if keyword == w.keyword {
 		word = "And"
 	}
-	line := "    " + word + " " + fmt.Sprintf(format, args...)
+	line := "    " + word + " " + definition.Spell(values...)
 	if len(line) > suite.MaxLine {
 		w.fail("a step's names are over the limit of %d bytes", suite.MaxLine)
 	}
 	w.keyword = keyword
 	w.out.WriteString(line + "\n")
 }
-
-func (w *writer) given(format string, args ...any) { w.step(steps.Given, format, args...) }
 
 // sideFile is named for its text, so that features can share it.
 func (w *writer) sideFile(word, extension, text string) string {
@@ -120,7 +119,8 @@ func (w *writer) table(rows [][]string) {
 		}
 		cells, widest := make([]string, len(rows)), 0
 		for i, row := range rows {
-			if cells[i] = cellEscapes.Replace(row[column]); len(row[column]) > maxCell {
+			cells[i] = cellEscapes.Replace(row[column])
+			if len(row[column]) > maxCell {
 				cells[i] = w.contents(row[column])
 			}
 			widest = max(widest, min(utf8.RuneCountInString(cells[i]), maxColumn))

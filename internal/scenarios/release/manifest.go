@@ -45,11 +45,11 @@ type Scenario struct {
 	Level judge.Level `json:"level"`
 	Tags  []string    `json:"tags"`
 	suite.Conditions
-	Turns []Turn `json:"turns"`
+	Turns []Demand `json:"turns"`
 }
 
-// Turn is what one request of a scenario declares, and what is asked of it.
-type Turn struct {
+// Demand is what one request of a scenario declares, and what is asked of it.
+type Demand struct {
 	// Follows says that it goes on from the reply before it.
 	Follows bool `json:"follows,omitzero"`
 	// Tools are the declared names that are the same for every translator.
@@ -87,10 +87,13 @@ func withoutWording(profile *provider.Profile) *provider.Profile {
 	return kept
 }
 
-func describeTurn(c *play.Case) Turn {
-	turn := Turn{Follows: c.Follows != "", Expect: c.Expect}
+func describeTurn(c *play.Case) Demand {
+	turn := Demand{Follows: c.Follows != "", Expect: slices.Clone(c.Expect)}
+	for i := range turn.Expect {
+		turn.Expect[i].Step = 0 // it changes no verdict
+	}
 	for _, tool := range c.Declared() {
-		if tool.Raw == "" && !play.HoldsAlias(tool.ID) && !slices.Contains(turn.Tools, tool.ID.Name) {
+		if tool.Raw == "" && !play.HoldsAlias(tool.ID.Joined()) && !slices.Contains(turn.Tools, tool.ID.Name) {
 			turn.Tools = append(turn.Tools, tool.ID.Name)
 		}
 	}

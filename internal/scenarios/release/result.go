@@ -1,10 +1,27 @@
 package release
 
-import "github.com/toolcert/toolcert/internal/judging/result"
+import (
+	"strings"
 
-// Complete works out what a result of version 0.1.0 does not state: its scope, and
-// which scenarios it left out.
+	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/wire"
+)
+
+var indexes = strings.NewReplacer("[", ".", "]", "")
+
+// Complete works out what a result of version 0.1.0 does not state: the places and
+// attempts of its findings, its scope, and which scenarios it left out.
 func (all Manifests) Complete(r *result.Result) {
+	for _, s := range r.Scenarios {
+		for i := range s.Findings {
+			f := &s.Findings[i]
+			f.Step = len(s.Steps)
+			f.At = wire.Ref{Part: wire.PartBody, Below: wire.Path(indexes.Replace(f.Path))}
+			if turn := s.Turn(f.Play, f.Turn); turn != nil {
+				f.Attempt = max(len(turn.Upstream)-1, 0)
+			}
+		}
+	}
 	m := all.Find(r.Suite, r.Toolcert)
 	if m == nil {
 		r.Scope = result.Custom

@@ -93,8 +93,7 @@ func (r *renamer) apply(rename func(wire.ToolID) wire.ToolID) {
 func (r *renamer) shorten(text, prefix string) string {
 	if _, asked := r.renamed[text]; !asked {
 		r.renamed[text] = text
-		placeholder := play.ReplaceAliases(text, strings.TrimSpace) != text
-		if fresh := r.fresh(prefix); len(fresh) < len(text) && !placeholder && r.take() {
+		if fresh := r.fresh(prefix); len(fresh) < len(text) && !play.HoldsAlias(text) && r.take() {
 			r.renamed[text], r.used[fresh] = fresh, true
 		}
 	}

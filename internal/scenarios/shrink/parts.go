@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -141,14 +142,14 @@ func toolTraits(c *play.Case, take func() bool) {
 
 // members takes members from a raw object.
 func members(object string, take func() bool) string {
-	var kept []string
-	for key, value := range gjson.Parse(object).ForEach {
-		if !take() {
-			kept = append(kept, key.Raw+":"+value.Raw)
-		}
-	}
-	if kept == nil {
+	if object == "" {
 		return ""
 	}
-	return "{" + strings.Join(kept, ",") + "}"
+	kept := rawjson.Map(gjson.Parse(object), func(_ string, value gjson.Result) string {
+		if take() {
+			return ""
+		}
+		return value.Raw
+	})
+	return strings.TrimPrefix(kept, "{}")
 }

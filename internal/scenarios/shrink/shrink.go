@@ -1,6 +1,6 @@
 // Package shrink cuts a failing case down to what its fault needs.
 //
-// Goals: every case that it tries is valid; a culprit among n parts takes
+// Goals: every case that it tries is valid; a offender among n parts takes
 // O(log n) plays; the same answers give the same case.
 //
 // Non-goals: playing and judging, which the caller's function does.

@@ -40,12 +40,12 @@ func same(t *testing.T, got, want play.Case) {
 }
 
 func TestOneCulpritTakesLogarithmicallyManyPlays(t *testing.T) {
-	plays, culprit := 0, tool(317)
+	plays, offender := 0, tool(317)
 	got := shrink.Case(t.Context(), crowded(512), func(c play.Case) bool {
 		plays++
-		return slices.ContainsFunc(c.History, func(item play.Item) bool { return len(item.Calls) > 0 && item.Calls[0].To == culprit })
+		return slices.ContainsFunc(c.History, func(item play.Item) bool { return len(item.Calls) > 0 && item.Calls[0].To == offender })
 	}, shrink.Options{})
-	same(t, got, play.Case{Tools: []play.Tool{{ID: culprit}}, History: []play.Item{{Kind: play.Calls, Calls: []play.Call{{To: culprit}}}}})
+	same(t, got, play.Case{Tools: []play.Tool{{ID: offender}}, History: []play.Item{{Kind: play.Calls, Calls: []play.Call{{To: offender}}}}})
 	if plays > 90 {
 		t.Errorf("%d plays for 512 tools and 512 calls", plays)
 	}
@@ -78,7 +78,8 @@ func TestAnInterruptedPlayDoesNotCount(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	plays := 0
 	got := shrink.Case(ctx, crowded(4), func(play.Case) bool { plays++; cancel(); return true }, shrink.Options{})
-	if same(t, got, crowded(4)); plays != 1 {
+	same(t, got, crowded(4))
+	if plays != 1 {
 		t.Errorf("%d plays", plays)
 	}
 }

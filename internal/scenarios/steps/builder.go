@@ -9,27 +9,39 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Builder compiles one scenario.
 type Builder struct {
 	// ReadFile reads a side file.
 	ReadFile func(name string) (string, error)
+	// AllowsOthers lets a scenario have steps that its user defines.
+	AllowsOthers bool
 
 	script   play.Script
 	next     play.Case // what the Given steps have built so far
+	number   int       // of the step at hand, from 1
 	pending  bool      // a Given step waits for its When
 	answered int       // the number of turns that the last When made
 	kinds    map[wire.ToolID]wire.Kind
 	revealed string // the handle that "that alias" refers to
 }
 
-// Apply compiles the next step.
-func (b *Builder) Apply(step Step) error {
+// Apply compiles the next step, and returns its definition. That is nil for a step of the user's.
+func (b *Builder) Apply(step Step) (*Definition, error) {
+	b.number++
 	definition, words := find(step.Text)
-	if definition == nil {
-		return unknown(step.Text)
+	switch {
+	case definition != nil:
+		return definition, b.apply(definition, step, words)
+	case b.AllowsOthers:
+		return nil, nil
 	}
+	return nil, Unknown(step.Text)
+}
+
+func (b *Builder) apply(definition *Definition, step Step, words []string) error {
 	var attached Attachment
 	switch {
 	case step.Table != nil:
@@ -79,7 +91,7 @@ func (b *Builder) Turns() int { return len(b.script) }
 
 // Script returns the compiled scenario.
 func (b *Builder) Script() (play.Script, error) {
-	if b.pending || b.answered == 0 {
+	if b.pending || b.answered == 0 && !b.AllowsOthers {
 		return nil, errors.New("the scenario must end with a When step, such as \"the model answers in text\", or a Then step after one")
 	}
 	return b.script, nil
@@ -87,6 +99,7 @@ func (b *Builder) Script() (play.Script, error) {
 
 // snapshot is the next case, sharing nothing with what later steps may change.
 func (b *Builder) snapshot() play.Case {
+	b.next.Step = b.number
 	return b.next.MapNames(func(id wire.ToolID) wire.ToolID { return id })
 }
 
@@ -101,6 +114,7 @@ func (b *Builder) answer(fill func(*play.Answer)) {
 }
 
 func (b *Builder) expect(e judge.Expectation) error {
+	e.Step = b.number
 	for i := len(b.script) - b.answered; i < len(b.script); i++ {
 		b.script[i].Expect = append(b.script[i].Expect, e)
 	}
@@ -127,7 +141,7 @@ func (b *Builder) declare(tool play.Tool) error {
 
 // declareRaw notes the tools in a raw request, so that steps can name them.
 func (b *Builder) declareRaw(request string) error {
-	parsed, err := wire.ParseRequest(wire.Responses, request)
+	parsed, err := responses.ReadRequest(request)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,8 @@ func (b *Builder) callCell(call *play.Call, column, cell string) (err error) {
 		}
 		call.To, call.Verbatim = ids[0], column == "the name"
 	case "kind":
-		if call.Kind = wire.Kind(word); call.Kind != wire.KindFunction && call.Kind != wire.KindCustom {
+		call.Kind = wire.Kind(word)
+		if call.Kind != wire.KindFunction && call.Kind != wire.KindCustom {
 			err = fmt.Errorf("%q is not function or custom", cell)
 		}
 	case "payload":
@@ -36,7 +37,8 @@ func (b *Builder) callCell(call *play.Call, column, cell string) (err error) {
 	case "id bytes":
 		call.IDLength, err = count(cell, maxCallID)
 	default:
-		if call.Result = play.ResultForm(word); call.Result != play.InParts && call.Result != play.WithImage {
+		call.Result = play.ResultForm(word)
+		if call.Result != play.InParts && call.Result != play.WithImage {
 			err = fmt.Errorf("%q is not parts or image", cell)
 		}
 	}

@@ -12,28 +12,27 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-func declarationSteps() []Definition {
-	return []Definition{
-		{Keyword: Given, Form: "the client [also] declares:", Attachment: Table, apply: declares,
-			Help: "Adds tools to the top-level list. Columns: " + strings.Join(columns, ", ") + "."},
-		{Keyword: Given, Form: "the client now declares:", Attachment: Table, apply: nowDeclares,
-			Help: "Replaces the top-level list."},
-		{Keyword: Given, Form: "the client [also] declares N ordinary tools", apply: declaresOrdinary,
-			Help: "Adds short-named functions, ten to a namespace."},
-		{Keyword: Given, Form: "the client [also] declares this entry:", Attachment: DocString, apply: declaresEntry,
-			Help: "Adds raw JSON to the top-level list, such as a hosted tool or a malformed namespace."},
-		{Keyword: Given, Form: "the client also declares HANDLE, a flat tool named like that alias", apply: declaresTwin,
-			Help: "Adds a function named like the alias that was last revealed."},
-		{Keyword: Given, Form: "the schema of TOOL is:", Attachment: DocString, apply: setsSchema,
-			Help: "Sets the parameters of the tool's latest declaration."},
-		{Keyword: Given, Form: "an additional_tools item declares:", Attachment: Table, apply: declaresIn(play.Additional),
-			Help: "Adds such an item to the history."},
-		{Keyword: Given, Form: "a tool search finds:", Attachment: Table, apply: declaresIn(play.Search),
-			Help: "Adds a search call and its output to the history, and declares tool_search if need be. After a search that the model made, it is that search's output."},
-		{Keyword: Given, Form: "a tool search finds nothing", apply: declaresIn(play.Search),
-			Help: "The same, with an empty output."},
-	}
-}
+// Steps that declare tools.
+var (
+	Declares = define(Given, "the client [also] declares:", declares,
+		"Adds tools to the top-level list. Columns: "+strings.Join(columns, ", ")+".").takes(Table)
+	NowDeclares = define(Given, "the client now declares:", nowDeclares,
+		"Replaces the top-level list.").takes(Table)
+	_ = define(Given, "the client [also] declares N ordinary tools", declaresOrdinary,
+		"Adds short-named functions, ten to a namespace.")
+	DeclaresEntry = define(Given, "the client [also] declares this entry:", declaresEntry,
+		"Adds raw JSON to the top-level list, such as a hosted tool or a malformed namespace.").takes(DocString)
+	_ = define(Given, "the client also declares HANDLE, a flat tool named like that alias", declaresTwin,
+		"Adds a function named like the alias that was last revealed.")
+	SchemaIs = define(Given, "the schema of TOOL is:", setsSchema,
+		"Sets the parameters of the tool's latest declaration.").takes(DocString)
+	AdditionalDeclares = define(Given, "an additional_tools item declares:", declaresIn(play.Additional),
+		"Adds such an item to the history.").takes(Table)
+	SearchFinds = define(Given, "a tool search finds:", declaresIn(play.Search),
+		"Adds a search call and its output to the history, and declares tool_search if need be. After a search that the model made, it is that search's output.").takes(Table)
+	SearchFindsNothing = define(Given, "a tool search finds nothing", declaresIn(play.Search),
+		"The same, with an empty output.")
+)
 
 var columns = []string{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}
 
@@ -46,7 +45,8 @@ func (b *Builder) declareRow(tool *play.Tool) error {
 	if tool.Raw != "" {
 		return b.declareRaw(`{"tools":[` + tool.Raw + `]}`)
 	}
-	if tool.Kind = cmp.Or(tool.Kind, wire.KindFunction); tool.Kind == wire.KindSearch {
+	tool.Kind = cmp.Or(tool.Kind, wire.KindFunction)
+	if tool.Kind == wire.KindSearch {
 		tool.ID = wire.SearchID
 	}
 	if tool.ID.Name == "" {
@@ -58,7 +58,8 @@ func (b *Builder) declareRow(tool *play.Tool) error {
 func (b *Builder) cell(tool *play.Tool, column, cell string) (err error) {
 	switch column {
 	case "as":
-		if tool.Handle = cell; !wholeHandle.MatchString(cell) || is(cell, nothing) {
+		tool.Handle = cell
+		if !wholeHandle.MatchString(cell) || is(cell, nothing) {
 			err = fmt.Errorf("%q is no handle: use one word of letters, digits, _ and -, other than %q", cell, nothing)
 		}
 	case "namespace":
@@ -66,7 +67,8 @@ func (b *Builder) cell(tool *play.Tool, column, cell string) (err error) {
 	case "name":
 		tool.ID.Name, err = b.name(cell)
 	case "kind":
-		if tool.Kind = wire.Kind(strings.ToLower(cell)); !tool.Kind.Callable() {
+		tool.Kind = wire.Kind(strings.ToLower(cell))
+		if !tool.Kind.Callable() {
 			err = fmt.Errorf("%q is not function, custom or tool_search", cell)
 		}
 	case "description":

@@ -11,32 +11,31 @@ import (
 // Real call ids stay under 200 bytes.
 const maxCallID = 4096
 
-func historySteps() []Definition {
-	return []Definition{
-		{Keyword: Given, Form: "the history holds {a call|a custom call|parallel calls} to TOOLS", apply: holdsCalls,
-			Help: "Adds the calls, then their results. The tools need not be declared."},
-		{Keyword: Given, Form: "the history holds these calls:", Attachment: Table, apply: holdsTableOfCalls,
-			Help: "The same, for parallel calls that differ. Columns: " + strings.Join(historyColumns, ", ") + "."},
-		{Keyword: Given, Form: "that call has the {arguments|input}:", Attachment: DocString, apply: setsPayload,
-			Help: "Sets the payload of the latest calls, or search."},
-		{Keyword: Given, Form: "{that call has an id|those calls have ids} of N bytes", apply: setsIDLength,
-			Help: "Pads their call ids, so that they differ only in the middle."},
-		{Keyword: Given, Form: "its result {is in parts|holds an image}", apply: setsResultForm,
-			Help: "Makes their results lists of parts."},
-		{Keyword: Given, Form: "its result says:", Attachment: DocString, apply: setsOutput,
-			Help: "Sets the text of their results."},
-		{Keyword: Given, Form: "a message stands before {its result|their results}", apply: interrupts,
-			Help: "Puts a developer message between the latest calls and their results."},
-		{Keyword: Given, Form: "the history holds a result without {its call|a call id}", apply: holdsOrphan,
-			Help: "Adds a function_call_output that answers nothing."},
-		{Keyword: Given, Form: "the history holds {a user|an assistant|a developer|a system} message", apply: holdsMessage,
-			Help: "Adds a message, whose text must reach the upstream."},
-		{Keyword: Given, Form: "that message says:", Attachment: DocString, apply: setsText,
-			Help: "Sets its text."},
-		{Keyword: Given, Form: "the history holds this item:", Attachment: DocString, apply: holdsItem,
-			Help: "Adds raw JSON to the input."},
-	}
-}
+// Steps that build the history.
+var (
+	HoldsCalls = define(Given, "the history holds {a call|a custom call|parallel calls} to TOOLS", holdsCalls,
+		"Adds the calls, then their results. The tools need not be declared.")
+	HoldsTableOfCalls = define(Given, "the history holds these calls:", holdsTableOfCalls,
+		"The same, for parallel calls that differ. Columns: "+strings.Join(historyColumns, ", ")+".").takes(Table)
+	CallHas = define(Given, "that call has the {arguments|input}:", setsPayload,
+		"Sets the payload of the latest calls, or search.").takes(DocString)
+	IDLength = define(Given, "{that call has an id|those calls have ids} of N bytes", setsIDLength,
+		"Pads their call ids, so that they differ only in the middle.")
+	ResultForm = define(Given, "its result {is in parts|holds an image}", setsResultForm,
+		"Makes their results lists of parts.")
+	ResultSays = define(Given, "its result says:", setsOutput,
+		"Sets the text of their results.").takes(DocString)
+	MessageBetween = define(Given, "a message stands before {its result|their results}", interrupts,
+		"Puts a developer message between the latest calls and their results.")
+	HoldsOrphan = define(Given, "the history holds a result without {its call|a call id}", holdsOrphan,
+		"Adds a function_call_output that answers nothing.")
+	HoldsMessage = define(Given, "the history holds {a user|an assistant|a developer|a system} message", holdsMessage,
+		"Adds a message, whose text must reach the upstream.")
+	MessageSays = define(Given, "that message says:", setsText,
+		"Sets its text.").takes(DocString)
+	HoldsItem = define(Given, "the history holds this item:", holdsItem,
+		"Adds raw JSON to the input.").takes(DocString)
+)
 
 func (b *Builder) add(item play.Item) error {
 	b.next.History = append(b.next.History, item)

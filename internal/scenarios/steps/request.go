@@ -9,30 +9,29 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-func requestSteps() []Definition {
-	return []Definition{
-		{Keyword: Given, Form: "the client sends the request in STRING", apply: sendsFile,
-			Help: "Starts from a raw Responses request in a file beside the feature. It gets the run's model, markers, and a last user message."},
-		{Keyword: Given, Form: "the request also has:", Attachment: DocString, apply: setsMembers,
-			Help: "Sets top-level members of the request. A null removes one."},
-		{Keyword: Given, Form: "the client speaks the {direct|search|lite|code-mode|common} dialect", apply: setsDialect,
-			Help: "Adds the members and headers of real Codex requests. In lite and code-mode the tools move to an additional_tools item. Common is what all four share."},
-		{Keyword: Given, Form: "the request is compressed with zstd", apply: compresses,
-			Help: "Sends the body with Content-Encoding: zstd."},
-		{Keyword: Given, Form: "the choice is {auto|none|required}", apply: setsChoiceMode,
-			Help: "Sets tool_choice."},
-		{Keyword: Given, Form: "the client chooses TOOL", apply: chooses(wire.ChoiceNamed),
-			Help: "Forces one tool, which need not be declared."},
-		{Keyword: Given, Form: "the client allows only TOOLS", apply: chooses(wire.ChoiceAllowed),
-			Help: "Sets allowed_tools, with the mode required."},
-		{Keyword: Given, Form: "a first request has revealed the {alias|aliases} of TOOLS", apply: reveals,
-			Help: "Sends the request so far. Later names may then hold {alias of HANDLE}."},
-		{Keyword: Given, Form: "the conversation goes on [by previous_response_id]", apply: goesOn,
-			Help: "Later turns replay what the translator returned, with a result for each call."},
-		{Keyword: Given, Form: "the translator's output is watched", apply: watches,
-			Help: "Looks for prompts, arguments and the key in what a started translator prints."},
-	}
-}
+// Steps about the request as a whole.
+var (
+	SendsFile = define(Given, "the client sends the request in STRING", sendsFile,
+		"Starts from a raw Responses request in a file beside the feature. It gets the run's model, markers, and a last user message.")
+	AlsoHas = define(Given, "the request also has:", setsMembers,
+		"Sets top-level members of the request. A null removes one.").takes(DocString)
+	Speaks = define(Given, "the client speaks the {direct|search|lite|code-mode|common} dialect", setsDialect,
+		"Adds the members and headers of real Codex requests. In lite and code-mode the tools move to an additional_tools item. Common is what all four share.")
+	Compressed = define(Given, "the request is compressed with zstd", compresses,
+		"Sends the body with Content-Encoding: zstd.")
+	ChoiceIs = define(Given, "the choice is {auto|none|required}", setsChoiceMode,
+		"Sets tool_choice.")
+	Chooses = define(Given, "the client chooses TOOL", chooses(wire.ChoiceNamed),
+		"Forces one tool, which need not be declared.")
+	AllowsOnly = define(Given, "the client allows only TOOLS", chooses(wire.ChoiceAllowed),
+		"Sets allowed_tools, with the mode required.")
+	Revealed = define(Given, "a first request has revealed the {alias|aliases} of TOOLS", reveals,
+		"Sends the request so far. Later names may then hold {alias of HANDLE}.")
+	GoesOn = define(Given, "the conversation goes on [by previous_response_id]", goesOn,
+		"Later turns replay what the translator returned, with a result for each call.")
+	Watched = define(Given, "the translator's output is watched", watches,
+		"Looks for prompts, arguments and the key in what a started translator prints.")
+)
 
 func sendsFile(b *Builder, a arguments) error {
 	name, err := unquote(a.words[0])

@@ -52,8 +52,51 @@ type Definition struct {
 	Attachment Attachment
 	Help       string
 
-	apply   func(*Builder, arguments) error
-	pattern *regexp.Regexp
+	apply func(*Builder, arguments) error
+	// Pattern matches the step's text.
+	Pattern func() *regexp.Regexp
+}
+
+// vocabulary is the one table of steps. Each file adds its own.
+var vocabulary []*Definition
+
+func define(keyword Keyword, form string, apply func(*Builder, arguments) error, help string) *Definition {
+	d := &Definition{Keyword: keyword, Form: form, Help: help, apply: apply}
+	d.Pattern = sync.OnceValue(func() *regexp.Regexp {
+		pattern := strings.TrimSuffix(strings.TrimSpace(formSyntax.Replace(" "+form)), ":")
+		return regexp.MustCompile(`(?i)^` + strings.ReplaceAll(pattern, " ", `\s+`) + `:?$`)
+	})
+	vocabulary = append(vocabulary, d)
+	return d
+}
+
+func (d *Definition) takes(attachment Attachment) *Definition {
+	d.Attachment = attachment
+	return d
+}
+
+var slot = regexp.MustCompile(` \[[^\]]*\]|\{[^}]*\}|\b[A-Z]+\b`)
+
+// Spell writes the step with a value for each slot of its form: a bool for optional words;
+// for alternatives one of them, or true for the first and false for the second; and text for the rest.
+func (d *Definition) Spell(values ...any) string {
+	return slot.ReplaceAllStringFunc(d.Form, func(slot string) string {
+		value := values[0]
+		values = values[1:]
+		chosen, isBool := value.(bool)
+		words := strings.Split(strings.Trim(slot, " []{}"), "|")
+		switch {
+		case !isBool:
+			return fmt.Sprint(value)
+		case slot[0] == '{' && chosen:
+			return words[0]
+		case slot[0] == '{':
+			return words[1]
+		case chosen:
+			return " " + words[0]
+		}
+		return ""
+	})
 }
 
 // Step is a step as it stands in a file.
@@ -82,26 +125,18 @@ var formSyntax = strings.NewReplacer(
 	" [", "( ", "]", ")?", "{", "(", "}", ")", "'", "['’]",
 )
 
-var vocabulary = sync.OnceValue(func() []Definition {
-	all := slices.Concat(declarationSteps(), historySteps(), requestSteps(), answerSteps(), expectationSteps())
-	for i := range all {
-		pattern := strings.TrimSpace(formSyntax.Replace(" " + all[i].Form))
-		all[i].pattern = regexp.MustCompile(`(?i)^` + strings.ReplaceAll(strings.TrimSuffix(pattern, ":"), " ", `\s+`) + `:?$`)
-	}
-	slices.SortStableFunc(all, func(a, b Definition) int {
-		order := []Keyword{Given, When, Then}
+// Vocabulary lists every step: Given, then When, then Then.
+func Vocabulary() []*Definition {
+	order := []Keyword{Given, When, Then}
+	return slices.SortedStableFunc(slices.Values(vocabulary), func(a, b *Definition) int {
 		return slices.Index(order, a.Keyword) - slices.Index(order, b.Keyword)
 	})
-	return all
-})
-
-// Vocabulary lists every step.
-func Vocabulary() []Definition { return slices.Clone(vocabulary()) }
+}
 
 func find(text string) (*Definition, []string) {
-	for i, definition := range vocabulary() {
-		if words := definition.pattern.FindStringSubmatch(text); words != nil {
-			return &vocabulary()[i], words[1:]
+	for _, definition := range vocabulary {
+		if words := definition.Pattern().FindStringSubmatch(text); words != nil {
+			return definition, words[1:]
 		}
 	}
 	return nil, nil
@@ -119,12 +154,13 @@ var (
 	values        = regexp.MustCompile(stringPattern + `|\b[A-Z]+\b|\d+`)
 )
 
-func unknown(text string) error {
+// Unknown is the error for a text that is no step. It names the nearest one.
+func Unknown(text string) error {
 	const maxCompared = 200 // longer than any form
 	text = display.Clip(text, maxCompared)
 	typed := strings.ToLower(values.ReplaceAllString(text, "*"))
 	best, nearest := len(typed)+maxCompared, ""
-	for _, definition := range vocabulary() {
+	for _, definition := range vocabulary {
 		for _, spelling := range spellings(definition.Form) {
 			if distance := levenshtein.ComputeDistance(typed, values.ReplaceAllString(spelling, "*")); distance < best {
 				best, nearest = distance, definition.Form

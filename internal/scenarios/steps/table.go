@@ -14,7 +14,8 @@ func readTable[T any](rows [][]string, columns []string, cell func(value *T, col
 	}
 	header := make([]string, len(rows[0]))
 	for i, title := range rows[0] {
-		if header[i] = strings.ToLower(title); !slices.Contains(columns, header[i]) || slices.Contains(header[:i], header[i]) {
+		header[i] = strings.ToLower(title)
+		if !slices.Contains(columns, header[i]) || slices.Contains(header[:i], header[i]) {
 			return nil, fmt.Errorf("unknown or repeated column %q; the columns are %s", title, strings.Join(columns, ", "))
 		}
 	}

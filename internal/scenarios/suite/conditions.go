@@ -6,12 +6,15 @@ import (
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Conditions say when and how a scenario is played.
 type Conditions struct {
 	// Styles are those that it applies to. None means all.
 	Styles []wire.Style `json:"styles,omitempty"`
+	// Flattening adds to them every style that does not keep namespaces.
+	Flattening bool `json:"flattening,omitzero"`
 	// Needs are rules that the profile must have.
 	Needs        []provider.Check `json:"needs,omitempty"`
 	StreamedOnly bool             `json:"streamed_only,omitzero"`
@@ -29,11 +32,12 @@ func (c Conditions) Modes() []bool {
 
 // Inapplicable says why the scenario does not apply to a style under a profile, or is empty.
 func (c Conditions) Inapplicable(style wire.Style, profile *provider.Profile) string {
-	if c.Styles != nil && !slices.Contains(c.Styles, style) {
+	anyStyle := c.Styles == nil && !c.Flattening
+	if !anyStyle && !slices.Contains(c.Styles, style) && (!c.Flattening || apis.KeepsNamespaces(style)) {
 		return fmt.Sprintf("it does not apply to the %s style", style)
 	}
 	for _, check := range c.Needs {
-		if _, ok := profile.Rule(check, style.API()); !ok {
+		if _, ok := profile.Rule(check, apis.OfStyle(style)); !ok {
 			return fmt.Sprintf("the %s profile has no %s rule", profile.Name, check)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,7 +33,8 @@ type outline struct {
 	starts    []int // the first line of each scenario, rule and background, rising
 }
 
-func parse(file *File, readSide func(string) (string, error)) ([]*Scenario, error) {
+// parse compiles each scenario with a copy of the builder.
+func parse(file *File, builder steps.Builder) ([]*Scenario, error) {
 	o := &outline{
 		file: file, lines: strings.Split(file.Text, "\n"),
 		steps: map[string]*messages.Step{}, scenarios: map[string]*messages.Scenario{}, rows: map[string]*messages.TableRow{},
@@ -55,7 +58,7 @@ func parse(file *File, readSide func(string) (string, error)) ([]*Scenario, erro
 	failures := o.index(document.Feature)
 	var scenarios []*Scenario
 	for _, pickle := range gherkin.Pickles(*document, file.Name, newID) {
-		scenario, err := o.compile(pickle, readSide)
+		scenario, err := o.compile(pickle, builder)
 		if err == nil {
 			scenario.Feature, scenarios = document.Feature.Name, append(scenarios, scenario)
 		} else if len(failures) == 0 || failures[len(failures)-1].Error() != err.Error() { // an outline's rows fail alike
@@ -100,7 +103,8 @@ func (o *outline) index(feature *messages.Feature) []error {
 		}
 	}
 	for _, child := range feature.Children {
-		if add(child.Background, child.Scenario); child.Rule != nil {
+		add(child.Background, child.Scenario)
+		if child.Rule != nil {
 			o.addPart(child.Rule.Location, child.Rule.Tags, nil)
 			failures = append(failures, o.checkDescription(child.Rule.Location, child.Rule.Description)...)
 			for _, inner := range child.Rule.Children {
@@ -164,7 +168,7 @@ func (o *outline) checkDescription(location *messages.Location, description stri
 	return nil
 }
 
-func (o *outline) compile(pickle *messages.Pickle, readSide func(string) (string, error)) (*Scenario, error) {
+func (o *outline) compile(pickle *messages.Pickle, builder steps.Builder) (*Scenario, error) {
 	s := &Scenario{Name: pickle.Name, File: o.file, Line: int(o.scenarios[pickle.AstNodeIds[0]].Location.Line), Key: Key(pickle), last: len(o.lines)}
 	for _, start := range o.starts {
 		if start <= s.Line {
@@ -173,39 +177,53 @@ func (o *outline) compile(pickle *messages.Pickle, readSide func(string) (string
 			s.last = min(s.last, start-1)
 		}
 	}
-	var tags []string
-	for _, tag := range pickle.Tags {
-		tags = append(tags, tag.Name)
-	}
 	example := ""
 	if row := o.rows[pickle.AstNodeIds[len(pickle.AstNodeIds)-1]]; row != nil {
 		if len(row.Cells) == 0 {
 			return nil, o.at(int(row.Location.Line), errors.New("the row has no cell; each cell ends with |"))
 		}
-		if s.row, example = int(row.Location.Line), slug(row.Cells[0].Value); example == "" {
+		s.row, example = int(row.Location.Line), slug(row.Cells[0].Value)
+		if example == "" {
 			example = "line-" + strconv.Itoa(s.row)
 		}
 	}
-	if err := s.applyTags(tags, example); err != nil {
-		return nil, o.at(s.Line, err)
-	}
-	builder := steps.Builder{ReadFile: readSide}
 	for _, step := range pickle.Steps {
 		written := o.steps[step.AstNodeIds[0]]
-		line := int(written.Location.Line)
-		if err := builder.Apply(stepOf(step)); err != nil {
-			return nil, o.at(line, err)
+		s.Steps = append(s.Steps, result.Step{Keyword: strings.TrimSpace(written.Keyword), Text: step.Text, Line: int(written.Location.Line)})
+	}
+	if line, err := s.compile(pickle, example, builder); err != nil {
+		return nil, o.at(line, err)
+	}
+	return s, nil
+}
+
+// compile reads the tags and the steps. An error comes with its line.
+func (s *Scenario) compile(pickle *messages.Pickle, example string, builder steps.Builder) (line int, err error) {
+	if err := s.applyTags(pickle.Tags, example); err != nil {
+		return s.Line, err
+	}
+	for i, step := range pickle.Steps {
+		definition, err := builder.Apply(stepOf(step))
+		if err != nil {
+			return s.Steps[i].Line, err
 		}
-		s.Steps = append(s.Steps, result.Step{Keyword: strings.TrimSpace(written.Keyword), Text: step.Text, Line: line})
-		s.TurnsAfter = append(s.TurnsAfter, builder.Turns())
+		s.Compiled = append(s.Compiled, CompiledStep{definition, builder.Turns()})
 	}
-	var err error
-	if s.Script, err = builder.Script(); err != nil {
-		return nil, o.at(s.Line, err)
-	}
+	s.Script, err = builder.Script()
 	s.StreamedOnly = s.StreamedOnly || s.Script.StreamsOnly()
 	s.Watches = s.Script.Watches()
-	return s, nil
+	return s.Line, err
+}
+
+// FromPickle compiles a scenario of a godog suite that is the user's own. It has no lines.
+func FromPickle(pickle *messages.Pickle) (*Scenario, error) {
+	s := &Scenario{Name: pickle.Name, File: &File{Name: pickle.Uri}}
+	for _, step := range pickle.Steps {
+		s.Steps = append(s.Steps, result.Step{Text: step.Text})
+	}
+	read := func(side string) (string, error) { return readText(os.DirFS(filepath.Dir(pickle.Uri)), side) }
+	_, err := s.compile(pickle, "", steps.Builder{ReadFile: read, AllowsOthers: true})
+	return s, err
 }
 
 func stepOf(step *messages.PickleStep) steps.Step {

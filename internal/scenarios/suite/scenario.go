@@ -7,11 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	messages "github.com/cucumber/messages/go/v34"
+
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // File is a feature file.
@@ -31,8 +35,8 @@ type Scenario struct {
 	Requirements, Tags []string
 
 	Script play.Script
-	// TurnsAfter is, for each step, how many turns of the script are complete with it.
-	TurnsAfter []int
+	// Compiled has an entry for each step.
+	Compiled []CompiledStep
 	// Key tells it from the other scenarios of its file when godog runs it.
 	Key string
 
@@ -42,14 +46,22 @@ type Scenario struct {
 	first, last, row int
 }
 
+// CompiledStep is what a step became.
+type CompiledStep struct {
+	// Definition is nil for a step of the user's own.
+	Definition *steps.Definition
+	// Turns is how many turns of the script are complete with it.
+	Turns int
+}
+
 // Place is the file and line.
 func (s *Scenario) Place() string { return fmt.Sprintf("%s:%d", s.File.Name, s.Line) }
 
 // applyTags reads the tags, the feature's first, and makes the id. Example is an outline row's first cell.
-func (s *Scenario) applyTags(tags []string, example string) error {
+func (s *Scenario) applyTags(tags []*messages.PickleTag, example string) error {
 	name := slug(s.Name)
-	for _, tag := range tags {
-		tag = strings.ToLower(strings.TrimPrefix(tag, "@"))
+	for _, written := range tags {
+		tag := strings.ToLower(strings.TrimPrefix(written.Name, "@"))
 		key, value, _ := strings.Cut(tag, ":")
 		s.Tags = append(s.Tags, tag)
 		switch {
@@ -60,8 +72,8 @@ func (s *Scenario) applyTags(tags []string, example string) error {
 		case tag == "streamed":
 			s.StreamedOnly = true
 		case tag == "flattening":
-			s.Styles = append(s.Styles, wire.StyleChat, wire.StyleResponsesFlat)
-		case key == "style" && slices.Contains(wire.Styles(), wire.Style(value)):
+			s.Flattening = true
+		case key == "style" && slices.Contains(apis.Styles(), wire.Style(value)):
 			s.Styles = append(s.Styles, wire.Style(value))
 		case key == "needs" && provider.Check(value).Known():
 			s.Needs = append(s.Needs, provider.Check(value))
@@ -75,7 +87,8 @@ func (s *Scenario) applyTags(tags []string, example string) error {
 	if len(s.Requirements) > 0 {
 		family = s.Requirements[0]
 	}
-	if s.ID = family + "/" + name; example != "" {
+	s.ID = family + "/" + name
+	if example != "" {
 		s.ID += "/" + example
 	}
 	return nil

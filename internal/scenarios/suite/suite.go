@@ -7,7 +7,7 @@
 //
 //	@core @codex @hardened   its level; without one it takes the run's
 //	@id:NAME                 the end of its id; without one, its title in lower case
-//	@style:STYLE             only for these styles; @flattening means chat and responses-flat
+//	@style:STYLE             only for these styles; @flattening means every one that does not keep namespaces
 //	@needs:RULE              only under a profile that has this rule
 //	@streamed                not played unstreamed
 //
@@ -28,6 +28,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -36,6 +37,8 @@ type Suite struct {
 	Scenarios []*Scenario
 	// BuiltIn says that it is toolcert's own suite, and nothing else.
 	BuiltIn bool
+	// OtherSteps says that the user defines steps too, so an unknown one is no error here.
+	OtherSteps bool
 
 	files  map[string]bool
 	ids    map[string]*Scenario
@@ -106,12 +109,13 @@ func (s *Suite) addFile(fsys fs.FS, name, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", shown, err)
 	}
-	scenarios, err := parse(&File{Name: shown, Text: text}, func(side string) (string, error) {
+	readSide := func(side string) (string, error) {
 		if !filepath.IsLocal(side) {
 			return "", fmt.Errorf("the side file %q must be in the feature's folder, or below it", side)
 		}
 		return s.read(fsys, path.Join(path.Dir(name), side))
-	})
+	}
+	scenarios, err := parse(&File{Name: shown, Text: text}, steps.Builder{ReadFile: readSide, AllowsOthers: s.OtherSteps})
 	for _, scenario := range scenarios {
 		if other := s.ids[scenario.ID]; other != nil {
 			err = errors.Join(err, fmt.Errorf("%s: the id %s is also that of %s; give one of them another @id: tag", scenario.Place(), scenario.ID, other.Place()))
@@ -121,8 +125,15 @@ func (s *Suite) addFile(fsys fs.FS, name, dir string) error {
 	return err
 }
 
-// read returns a file without its byte-order mark and with plain line ends, and adds it to the digest.
+// read is readText that adds the file to the digest.
 func (s *Suite) read(fsys fs.FS, name string) (string, error) {
+	text, err := readText(fsys, name)
+	_, _ = io.WriteString(s.digest, text+"\x00") // a hash takes everything
+	return text, err
+}
+
+// readText returns a file without its byte-order mark and with plain line ends.
+func readText(fsys fs.FS, name string) (string, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return "", err
@@ -132,7 +143,5 @@ func (s *Suite) read(fsys fs.FS, name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("reading %s: %w", name, err)
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	_, _ = io.WriteString(s.digest, text+"\x00") // a hash takes everything
-	return text, nil
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), nil
 }

@@ -1,52 +1,45 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
-	"go/build/constraint"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	tagexpressions "github.com/cucumber/tag-expressions/go/v7"
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
 var (
 	tagToken = regexp.MustCompile(`&&|\|\||[(),~!]|[^\s(),~!&|]+|\S`)
-	// Cucumber's words and godog's signs, as Go's build constraints spell them.
+	// Cucumber's words, by themselves and by godog's signs.
 	operators = map[string]string{
-		"and": "&&", "&&": "&&", "or": "||", "||": "||", ",": "||", "not": "!", "~": "!", "!": "!", "(": "(", ")": ")",
+		"and": "and", "&&": "and", "or": "or", "||": "or", ",": "or", "not": "not", "~": "not", "!": "not", "(": "(", ")": ")",
 	}
 )
 
 // tagMatcher compiles a tag expression. The @ may be left out.
 func (s *Suite) tagMatcher(expression string) (func(tags []string) bool, error) {
-	if strings.TrimSpace(expression) == "" {
-		return func([]string) bool { return true }, nil
-	}
 	known := s.tags()
-	var names []string
-	line := []string{"//go:build"}
+	var words []string
 	for _, token := range tagToken.FindAllString(strings.ToLower(expression), -1) {
-		word, tag := operators[token], strings.TrimPrefix(token, "@")
-		if word == "" {
-			if !slices.Contains(known, tag) {
-				return nil, fmt.Errorf("no scenario has the tag @%s; the nearest is @%s", tag, nearest(tag, known))
-			}
-			word, names = strconv.Itoa(len(names)), append(names, tag)
+		tag := strings.TrimPrefix(token, "@")
+		if operators[token] == "" && !slices.Contains(known, tag) {
+			return nil, fmt.Errorf("no scenario has the tag @%s; the nearest is @%s", tag, nearest(tag, known))
 		}
-		line = append(line, word)
+		words = append(words, cmp.Or(operators[token], tag))
 	}
-	parsed, err := constraint.Parse(strings.Join(line, " "))
+	unreadable := fmt.Errorf("cannot read the tags %q; join tags with and, or, not and brackets", expression)
+	if len(words) > 0 && slices.Contains([]string{"and", "or", "not"}, words[len(words)-1]) {
+		return nil, unreadable // the library would panic
+	}
+	parsed, err := tagexpressions.Parse(strings.Join(words, " "))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the tags %q; join tags with and, or, not and brackets", expression)
+		return nil, unreadable
 	}
-	return func(tags []string) bool {
-		return parsed.Eval(func(number string) bool {
-			i, _ := strconv.Atoi(number)
-			return slices.Contains(tags, names[i])
-		})
-	}, nil
+	return parsed.Evaluate, nil
 }
 
 func (s *Suite) tags() []string {

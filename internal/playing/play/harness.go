@@ -1,0 +1,140 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolcert/toolcert/internal/base/loopback"
+	"github.com/toolcert/toolcert/internal/base/process"
+	"github.com/toolcert/toolcert/internal/base/secret"
+	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/mockupstream"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/translators"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Defaults for Options.
+const (
+	DefaultModel = "mock"
+	// A mock answers at once, so this is all the translator's own time, on a busy CI machine.
+	DefaultTimeout = 15 * time.Second
+	// Enough for a Python proxy to import its modules, or for go run to compile.
+	DefaultStartTimeout = 90 * time.Second
+)
+
+// Options says how to talk to a translator, and what stands behind it.
+type Options struct {
+	Profile *provider.Profile // strict if nil
+	// Reject makes the mock send its rejections, and not only record them.
+	Reject bool
+	Model  string
+	APIKey string // a random one if empty
+	Header http.Header
+	// Secrets, if set, is the masker to use. It learns the run's keys.
+	Secrets *secret.Masker
+	// SingleTry leaves a timeout or a restart to the caller, and sends no request twice.
+	SingleTry bool
+	// KeepAlive reuses connections, so that a long run does not use up the ports.
+	// A server with one thread is stuck on an idle connection, so it is off by default.
+	KeepAlive bool
+	// Timeout bounds each request, and StartTimeout the wait for the translator to listen.
+	Timeout, StartTimeout time.Duration
+}
+
+// Harness is a running translator with the mock behind it.
+type Harness struct {
+	Options
+	// Style is what the first probe found.
+	Style wire.Style
+
+	name     string
+	upstream string
+	running  *translators.Running
+	client   *http.Client
+	watcher  *watcher
+	stops    []func()
+
+	responders   sync.Map     // by token
+	strays       atomic.Int64 // upstream requests that no turn claimed
+	grouped      sync.Mutex   // held while a group is in flight
+	splitsGroups atomic.Bool  // the translator has kept part of a group waiting
+	health       health
+	traffic      traffic
+	// workingProbe is the probe that first reached the mock.
+	workingProbe probe
+}
+
+// Open starts the mock and the target, and probes for the target's style. The
+// error says what to change.
+func Open(ctx context.Context, target translators.Target, options Options) (_ *Harness, err error) {
+	s := &Harness{Options: options, name: target.Name}
+	s.Profile, s.APIKey = cmp.Or(s.Profile, provider.Strict()), cmp.Or(s.APIKey, "sk-toolcert-"+marker.Random())
+	s.Timeout, s.StartTimeout = cmp.Or(s.Timeout, DefaultTimeout), cmp.Or(s.StartTimeout, DefaultStartTimeout)
+	s.Secrets, s.watcher = cmp.Or(s.Secrets, new(secret.Masker)), newWatcher(s.clientKey())
+	s.learnSecrets(target)
+	defer func() {
+		if err != nil {
+			s.Close()
+			err = s.maskError(err)
+		}
+	}()
+	mock := mockupstream.New(mockupstream.Options{Profile: s.Profile, Lenient: !s.Reject, Director: s.direct, JournalSize: -1})
+	var stop func()
+	if s.upstream, stop, err = loopback.Serve(target.Listen, mock); err != nil {
+		return nil, fmt.Errorf("starting the mock upstream: %w", err)
+	}
+	s.stops = append(s.stops, stop)
+	starting, cancel := context.WithTimeout(process.WithObserver(ctx, s.watcher), s.StartTimeout)
+	defer cancel()
+	if s.running, err = target.Start(starting, s.upstream); err != nil {
+		return nil, err
+	}
+	s.client = newClient(s.KeepAlive || s.running.Concurrent)
+	s.stops = append(s.stops, s.searchLastOutput, s.running.Stop, s.client.CloseIdleConnections, s.watcher.awaitLogs)
+	return s, s.findStyle(ctx)
+}
+
+// Close stops the translator and the mock.
+func (s *Harness) Close() {
+	for _, stop := range slices.Backward(s.stops) {
+		if stop != nil {
+			stop()
+		}
+	}
+	s.stops = nil
+}
+
+// searchLastOutput serves a user's own target, which shows only the end of its output.
+func (s *Harness) searchLastOutput() {
+	if s.CanWatch() {
+		_, _ = io.WriteString(s.watcher, "\n"+s.running.Output()) // it takes everything
+	}
+}
+
+// CanWatch reports whether the translator's output is captured.
+func (s *Harness) CanWatch() bool { return s.running.Output != nil }
+
+// claim has reply answer the upstream requests whose text holds the token,
+// until release is called.
+func (s *Harness) claim(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
+	s.responders.Store(token, reply)
+	return func() { s.responders.Delete(token) }
+}
+
+func (s *Harness) direct(request *wire.Request) (mockupstream.Reply, bool) {
+	for token := range marker.Turn.All(request.Raw) {
+		if reply, ok := s.responders.Load(token); ok {
+			return reply.(func(*wire.Request) mockupstream.Reply)(request), true
+		}
+	}
+	s.strays.Add(1)
+	return mockupstream.Reply{}, false
+}

@@ -1,0 +1,100 @@
+package wire
+
+import (
+	"iter"
+	"slices"
+	"unicode/utf8"
+)
+
+// Answer is a reply that the mock is about to send, for an API to write.
+type Answer struct {
+	ID      string
+	Created int64
+	// Parts are in the order reasoning, text, calls.
+	Parts  []*AnswerPart
+	Shapes []Shape
+	// Ending is Cut for a reply that lacks its end, and Failure the message of one that failed.
+	Ending  Ending
+	Failure string
+	Usage   *Usage
+	// Signed says that the first call carries a signature of the model's reasoning.
+	Signed bool
+
+	// Emit takes each event. It is nil unless the answer is streamed.
+	Emit func(Event)
+	// Sent is told when a delta has been written.
+	Sent func(*AnswerPart)
+}
+
+// AnswerPart is the reasoning, the text or one call of an answer.
+type AnswerPart struct {
+	Call      *Call // nil for reasoning and text
+	Index     int   // among the calls
+	Reasoning bool
+	Content   string
+	// Deltas are the pieces in which Content is sent.
+	Deltas []string
+	// Unfinished says that the reply ends inside it.
+	Unfinished bool
+}
+
+// Has reports whether the answer has that shape.
+func (a *Answer) Has(shape Shape) bool { return slices.Contains(a.Shapes, shape) }
+
+// EachDelta yields each part with the number of each of its deltas, in the order of
+// sending. If interleaved, the calls take turns.
+func (a *Answer) EachDelta(interleaved bool) iter.Seq2[*AnswerPart, int] {
+	type delta struct {
+		part   *AnswerPart
+		number int
+	}
+	var deltas []delta
+	for _, part := range a.Parts {
+		for number := range part.Deltas {
+			deltas = append(deltas, delta{part, number})
+		}
+	}
+	if first := slices.IndexFunc(deltas, func(d delta) bool { return d.part.Call != nil }); interleaved && first >= 0 {
+		slices.SortStableFunc(deltas[first:], func(x, y delta) int { return x.number - y.number })
+	}
+	return func(yield func(*AnswerPart, int) bool) {
+		for _, d := range deltas {
+			if !yield(d.part, d.number) {
+				return
+			}
+			a.Sent(d.part)
+		}
+	}
+}
+
+// Shape is an awkward but real way to send a reply. A shape that an API does not
+// have is ignored there. Shapes combine, short of leaving calls that nobody could
+// tell apart: without an index they do not interleave, and without an id as well
+// each comes whole.
+type Shape string
+
+// The shapes.
+const (
+	ShapeEmptyRepeats   Shape = "empty ids and names in later chunks"
+	ShapeRepeatedHeader Shape = "the id and name in every chunk"
+	ShapeNoID           Shape = "no call id"
+	ShapeNoIndex        Shape = "no index"
+	ShapeWholeCall      Shape = "each call whole in one chunk"
+	ShapeInterleaved    Shape = "interleaved calls"
+	ShapeFinishStop     Shape = "the finish reason stop"
+	ShapeNoFinish       Shape = "no finish reason"
+	ShapeEmptyChoices   Shape = "a first chunk without choices"
+	ShapeNoUsage        Shape = "no usage"
+	ShapeSplitName      Shape = "the name split over chunks"
+	ShapeCRLF           Shape = "CRLF line ends"
+	ShapeComments       Shape = "comments and keep-alives"
+	ShapeSplitBytes     Shape = "cuts inside characters and escapes"
+)
+
+// Prefix is the whole characters within the first n bytes of text.
+func Prefix(text string, n int) string {
+	for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}

@@ -1,0 +1,97 @@
+// Package apis lists the upstream APIs, and says which one a message or a style has.
+package apis
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
+)
+
+// All is the one list of APIs.
+func All() []wire.API { return []wire.API{chat.API, responses.API} }
+
+// Matching returns the API that a request is for, or nil.
+func Matching(request *wire.Message) wire.API {
+	for _, api := range All() {
+		if request != nil && api.Match(request.Method, request.Path) {
+			return api
+		}
+	}
+	return nil
+}
+
+// Of returns the API that a request is for. Where a log has no address, it is the
+// API whose conversation the body holds, or else the client's.
+func Of(request *wire.Message) wire.API {
+	if api := Matching(request); api != nil {
+		return api
+	}
+	for _, api := range append([]wire.API{responses.API}, All()...) {
+		if request != nil && gjson.Get(request.Body, string(api.Path(wire.Ref{Part: wire.PartItems}))).Exists() {
+			return api
+		}
+	}
+	return responses.API
+}
+
+// ReadRequest reads a request in the API that it is for.
+func ReadRequest(request *wire.Message) (*wire.Request, error) {
+	return Of(request).ReadRequest(request)
+}
+
+// ReadReply reads the 2xx reply of a hop. Where a log lacks the request, it is read
+// in the API that makes most of it.
+func ReadReply(hop wire.Hop) *wire.Reply {
+	if hop.Request != nil {
+		return Of(hop.Request).ReadReply(hop.Response)
+	}
+	for _, api := range All() {
+		if reply := api.ReadReply(hop.Response); len(reply.Calls) > 0 || reply.Text != "" {
+			return reply
+		}
+	}
+	return responses.ReadReply(hop.Response.Body)
+}
+
+const flatSuffix = "-flat"
+
+// Styles lists every style.
+func Styles() []wire.Style {
+	var styles []wire.Style
+	for _, api := range All() {
+		styles = append(styles, wire.Style(api.Name()))
+		if api.Traits().Namespaces {
+			styles = append(styles, wire.Style(api.Name()+flatSuffix))
+		}
+	}
+	return styles
+}
+
+// OfStyle returns the API that a style calls. For no known style it is the client's.
+func OfStyle(style wire.Style) wire.API {
+	for _, api := range All() {
+		if api.Name() == strings.TrimSuffix(string(style), flatSuffix) {
+			return api
+		}
+	}
+	return responses.API
+}
+
+// KeepsNamespaces reports whether a style sends namespaces upstream as they are.
+func KeepsNamespaces(style wire.Style) bool {
+	api := OfStyle(style)
+	return api.Traits().Namespaces && string(style) == api.Name()
+}
+
+// StyleOf is the style of the translator that sent this request upstream, provided
+// that the client declared a namespace.
+func StyleOf(request *wire.Request) wire.Style {
+	if request.API.Traits().Namespaces && len(request.Namespaces) == 0 {
+		return wire.Style(request.API.Name() + flatSuffix)
+	}
+	return wire.Style(request.API.Name())
+}

@@ -1,0 +1,63 @@
+package chat
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+func (api) Shapes(hop wire.Hop) []wire.Shape {
+	s := shapeFinder{pieces: map[*Call]int{}}
+	done := false
+	for i, chunk := range chunksOf(hop.Response.Body) {
+		done = done || chunk.Data == wire.Done
+		if wire.Validate(chunk.Data) == nil {
+			s.note(wire.ShapeEmptyChoices, i == 0 && gjson.Get(chunk.Data, "choices.#").Raw == "0")
+			s.add(chunk.Data)
+		}
+	}
+	completed := s.Ending(done) == wire.Completed
+	for _, call := range s.Calls {
+		s.note(wire.ShapeNoID, call.CallID == "")
+		s.note(wire.ShapeWholeCall, s.pieces[call] == 1 && completed)
+	}
+	usageDue := !wire.IsStream(hop.Response.Body) || gjson.Get(hop.Request.Body, "stream_options.include_usage").Bool()
+	s.note(wire.ShapeFinishStop, len(s.Calls) > 0 && s.FinishReason == "stop")
+	s.note(wire.ShapeNoFinish, s.FinishReason == "" && completed)
+	s.note(wire.ShapeNoUsage, usageDue && !s.Usage.IsObject() && completed)
+	return s.found
+}
+
+// shapeFinder is a reply being read.
+type shapeFinder struct {
+	Assembler
+	found  []wire.Shape
+	pieces map[*Call]int
+	latest *Call
+}
+
+func (s *shapeFinder) note(shape wire.Shape, seen bool) {
+	if seen && !slices.Contains(s.found, shape) {
+		s.found = append(s.found, shape)
+	}
+}
+
+func (s *shapeFinder) add(chunk string) {
+	grown := s.Add(chunk).Calls
+	pieces := gjson.Get(chunk, string(deltaPath.Member("tool_calls"))).Array()
+	for i, piece := range pieces[:min(len(pieces), len(grown))] {
+		call := grown[i]
+		s.note(wire.ShapeNoIndex, !piece.Get("index").Exists())
+		s.pieces[call]++
+		if s.pieces[call] > 1 {
+			id, name := piece.Get("id"), piece.Get(string(call.Kind)+".name")
+			s.note(wire.ShapeInterleaved, call != s.latest)
+			s.note(wire.ShapeEmptyRepeats, id.Raw == `""` || name.Raw == `""`)
+			s.note(wire.ShapeRepeatedHeader, id.Str != "" || name.Str != "" && name.Str == call.Name)
+			s.note(wire.ShapeSplitName, name.Str != "" && name.Str != call.Name)
+		}
+		s.latest = call
+	}
+}

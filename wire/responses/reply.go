@@ -1,0 +1,112 @@
+package responses
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/internal/reading"
+)
+
+// Types of events that carry an item or end the stream.
+const (
+	EventItemAdded  = "response.output_item.added"
+	EventItemDone   = "response.output_item.done"
+	EventCompleted  = "response.completed"
+	EventIncomplete = "response.incomplete"
+	EventFailed     = "response.failed"
+	EventError      = "error"
+)
+
+// Endings gives the ending that each final event stands for.
+var Endings = map[string]wire.Ending{EventCompleted: wire.Completed, EventIncomplete: wire.Incomplete, EventFailed: wire.Failed}
+
+func (api) ReadReply(m *wire.Message) *wire.Reply { return ReadReply(m.Body) }
+
+// ReadReply reads the body of a 2xx reply.
+func ReadReply(body string) *wire.Reply {
+	r := &wire.Reply{Streamed: wire.IsStream(body), Ending: wire.Cut}
+	switch {
+	case r.Streamed:
+		readEvents(r, body)
+	case wire.Validate(body) == nil:
+		readResponse(r, gjson.Parse(body))
+	}
+	for index, item := range r.Items {
+		f := readItem(reading.NewCursor(item.Raw, 0))
+		if call, ok := f.call(index); ok {
+			r.Calls = append(r.Calls, call)
+		}
+		switch f.Type {
+		case wire.ItemMessage:
+			r.Text += f.Content.Text()
+		case wire.ItemReasoning:
+			r.Reasoning += ReasoningText(item)
+		}
+	}
+	return r
+}
+
+func readEvents(r *wire.Reply, body string) {
+	for _, raw := range wire.Events(body) {
+		if raw.Unterminated || wire.Validate(raw.Data) != nil {
+			continue
+		}
+		event := gjson.Parse(raw.Data)
+		r.Events = append(r.Events, event)
+		switch kind := event.Get("type").Str; kind {
+		case EventItemDone:
+			r.Items = append(r.Items, event.Get("item"))
+		case EventError:
+			r.Failure = wire.ErrorMessage(raw.Data)
+		case EventCompleted, EventIncomplete, EventFailed:
+			r.Ending, r.Response = Endings[kind], event.Get("response")
+			r.Failure = cmp.Or(r.Response.Get("error.message").Str, r.Failure)
+			return
+		}
+	}
+}
+
+func readResponse(r *wire.Reply, response gjson.Result) {
+	output, status := response.Get("output"), wire.Ending(response.Get("status").Str)
+	r.Response = response
+	switch {
+	case status == wire.Failed || response.Get("error").Type != gjson.Null:
+		r.Ending, r.Failure = wire.Failed, wire.ErrorMessage(response.Raw)
+	case status == wire.Incomplete:
+		r.Ending = wire.Incomplete
+	case output.IsArray():
+		r.Ending = wire.Completed
+	}
+	if output.IsArray() {
+		r.Items = output.Array()
+	}
+}
+
+// ReasoningText is the text of a reasoning item: its content, or else its summary.
+func ReasoningText(item gjson.Result) string {
+	return cmp.Or(wire.Content(item.Get("content").Raw).Text(), wire.Content(item.Get("summary").Raw).Text())
+}
+
+func (api) Shapes(hop wire.Hop) []wire.Shape {
+	if reply := ReadReply(hop.Response.Body); reply.Ending == wire.Completed && !reply.Response.Get("usage").IsObject() {
+		return []wire.Shape{wire.ShapeNoUsage}
+	}
+	return nil
+}
+
+func (api) StreamedTexts(events []wire.Event) []*wire.StreamedText {
+	var texts reading.Texts
+	for i, event := range events {
+		if wire.Validate(event.Data) != nil || gjson.Get(event.Data, "delta").Type != gjson.String {
+			continue
+		}
+		data := gjson.Parse(event.Data)
+		kind, item := data.Get("type").Str, cmp.Or(data.Get("item_id").Str, data.Get("output_index").Raw)
+		key := [...]string{kind, item, data.Get("content_index").Raw, data.Get("summary_index").Raw}
+		texts.Add(key, strings.Contains(kind, "arguments"), i, event.Data, "delta")
+	}
+	return texts.All
+}

@@ -1,0 +1,157 @@
+package responses
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// Writer builds a Responses reply item by item, with the events, ids
+// and numbering that the API documents. Items may be open at the same time.
+type Writer struct {
+	id, model string
+	created   int64
+	emit      func(wire.Event)
+	sequence  int
+	items     []*OutputItem
+}
+
+// OutputItem is an item that a Writer has opened.
+type OutputItem struct {
+	// EncryptedContent may be set on a reasoning item until it is closed.
+	EncryptedContent string
+
+	kind, id string
+	call     wire.Call
+	index    int
+	text     strings.Builder
+	closed   bool
+}
+
+// NewWriter starts the reply resp_<id>. With a nil emit there are no
+// events, and the reply is what Complete, Stop or Fail returns.
+func NewWriter(id, model string, created int64, emit func(wire.Event)) *Writer {
+	w := &Writer{id: id, model: model, created: created, emit: emit}
+	if emit != nil {
+		opening := wire.Raw(wire.Encode(w.response("in_progress")))
+		w.send(&event{Type: "response.created", Response: opening})
+		w.send(&event{Type: "response.in_progress", Response: opening})
+	}
+	return w
+}
+
+// itemForm is how one type of item is streamed.
+type itemForm struct {
+	idPrefix string
+	stream   string // its events are <stream>.delta and <stream>.done
+	part     string // the type of its one content part
+}
+
+var itemForms = map[string]itemForm{
+	wire.ItemMessage:      {"msg_", "response.output_text", "output_text"},
+	wire.ItemReasoning:    {"rs_", "response.reasoning_text", "reasoning_text"},
+	wire.ItemFunctionCall: {"fc_", "response.function_call_arguments", ""},
+	wire.ItemCustomCall:   {"ctc_", "response.custom_tool_call_input", ""},
+	wire.ItemSearchCall:   {"tsc_", "", ""},
+}
+
+// ItemIDPrefix is how the id of an item of this type begins. It is empty for
+// types that a model does not write.
+func ItemIDPrefix(itemType string) string { return itemForms[itemType].idPrefix }
+
+// OpenMessage starts an assistant message.
+func (w *Writer) OpenMessage() *OutputItem { return w.open(wire.ItemMessage, wire.Call{}) }
+
+// OpenReasoning starts a reasoning item.
+func (w *Writer) OpenReasoning() *OutputItem { return w.open(wire.ItemReasoning, wire.Call{}) }
+
+// OpenCall starts a call. Its payload follows through Append; that of a search
+// is written as a string unless it adds up to valid JSON.
+func (w *Writer) OpenCall(tool wire.ToolID, kind wire.Kind, callID string) *OutputItem {
+	return w.open(kind.CallType(), wire.Call{Tool: tool, Kind: kind, CallID: callID})
+}
+
+func (w *Writer) open(kind string, call wire.Call) *OutputItem {
+	form, index := itemForms[kind], len(w.items)
+	item := &OutputItem{kind: kind, call: call, index: index, id: form.idPrefix + w.id + "_" + strconv.Itoa(index)}
+	w.items = append(w.items, item)
+	w.send(&event{Type: EventItemAdded, OutputIndex: &item.index, Item: item.object()})
+	if form.part != "" {
+		opened := item.event("response.content_part.added")
+		opened.Part = item.part()
+		w.send(opened)
+	}
+	return item
+}
+
+// Append adds to an item's text, arguments or input.
+func (w *Writer) Append(item *OutputItem, delta string) {
+	item.text.WriteString(delta)
+	if stream := itemForms[item.kind].stream; stream != "" && delta != "" {
+		grown := item.event(stream + ".delta")
+		grown.Delta = delta
+		w.send(grown)
+	}
+}
+
+// Close marks an item done, which makes a client run it if it is a call.
+func (w *Writer) Close(item *OutputItem) {
+	item.closed = true
+	form, text := itemForms[item.kind], item.text.String()
+	if form.stream != "" {
+		done := item.event(form.stream + ".done")
+		switch item.kind {
+		case wire.ItemFunctionCall:
+			done.Arguments = &text
+		case wire.ItemCustomCall:
+			done.Input = &text
+		default:
+			done.Text = &text
+		}
+		w.send(done)
+	}
+	if form.part != "" {
+		closed := item.event("response.content_part.done")
+		closed.Part = item.part()
+		w.send(closed)
+	}
+	w.send(&event{Type: EventItemDone, OutputIndex: &item.index, Item: item.object()})
+}
+
+// Complete ends the reply and returns the response object. Usage may be nil.
+// Here and in Stop and Fail, items that are still open are left out.
+func (w *Writer) Complete(usage *wire.Usage) string {
+	response := w.response(wire.Completed)
+	response.Usage = usageOf(usage)
+	return w.finish(EventCompleted, response)
+}
+
+// Stop ends the reply as incomplete, for a reason such as max_output_tokens.
+func (w *Writer) Stop(reason string, usage *wire.Usage) string {
+	response := w.response(wire.Incomplete)
+	response.Usage, response.IncompleteDetails = usageOf(usage), &incompleteObject{reason}
+	return w.finish(EventIncomplete, response)
+}
+
+// Fail ends the reply with an error.
+func (w *Writer) Fail(code, message string) string {
+	response := w.response(wire.Failed)
+	response.Error = &errorObject{code, message}
+	return w.finish(EventFailed, response)
+}
+
+func (w *Writer) finish(eventType string, response *responseObject) string {
+	body := wire.Encode(response)
+	w.send(&event{Type: eventType, Response: wire.Raw(body)})
+	return body
+}
+
+func (w *Writer) send(e *event) {
+	if w.emit == nil {
+		return
+	}
+	e.Sequence = w.sequence
+	w.sequence++
+	w.emit(wire.Event{Name: e.Type, Data: wire.Encode(e)})
+}
