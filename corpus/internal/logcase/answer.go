@@ -84,7 +84,7 @@ func (v *conversion) recordedCall(called judge.Called) (play.Call, bool) {
 		payload = wrapped[0].String()
 	}
 	cutShort := v.out.Recorded.UpstreamReply != nil && v.out.Recorded.UpstreamReply.Ending != wire.Completed
-	if kind != wire.KindSearch && v.telling(kind, payload) && !cutShort {
+	if kind != wire.KindSearch && v.mustKeepPayload(kind, payload) && !cutShort {
 		call.Payload = &payload
 	}
 	return call, called.Meant != nil || called.MadeUp && called.Tool.Name != ""

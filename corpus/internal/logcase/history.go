@@ -127,7 +127,7 @@ func (r *reader) group(start int) (item play.Item, size int) {
 			return item, 0
 		}
 		made := play.Call{To: call.Tool, Kind: call.Kind, Result: form, Output: r.content(r.results[at].Output)}
-		if r.payloads[call.Payload] > 1 || r.telling(call.Kind, call.Payload) {
+		if r.payloads[call.Payload] > 1 || r.mustKeepPayload(call.Kind, call.Payload) {
 			made.Payload = &call.Payload
 		}
 		if len(call.CallID) > usualIDLength {
@@ -139,9 +139,9 @@ func (r *reader) group(start int) (item play.Item, size int) {
 	return item, at - start
 }
 
-// telling reports whether a marked payload could not stand for this one: it is empty,
+// mustKeepPayload reports whether a marked payload could not stand for this one: it is empty,
 // or arguments that are no JSON object, or an input that is one.
-func (v *conversion) telling(kind wire.Kind, payload string) bool {
+func (v *conversion) mustKeepPayload(kind wire.Kind, payload string) bool {
 	if v.KeepText || strings.TrimSpace(payload) == "" {
 		return true
 	}

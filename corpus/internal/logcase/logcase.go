@@ -34,7 +34,7 @@ type Logged struct {
 	KeepText bool
 }
 
-// Case is a neutral case.
+// Case is a case that fits any translator.
 type Case struct {
 	play.Case
 	// Recorded is what happened in the log.
@@ -59,7 +59,7 @@ func (l Logged) Case() (*Case, error) {
 	if strings.ContainsAny(wire.Encode(c.Case), play.AliasOf("")) {
 		return nil, errors.New("the request holds U+FFF9 or U+FFFB, which toolcert keeps for its own use")
 	}
-	l.sharpen(&c.Case, original.Called)
+	l.restorePayloadTraits(&c.Case, original.Called)
 	return c, nil
 }
 

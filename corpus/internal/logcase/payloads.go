@@ -18,8 +18,8 @@ const (
 	largePayload, maxPayload = 32 << 10, 4 << 20
 )
 
-// sharpen makes up for what redaction takes from a payload: its size, and whatever made the translator change it.
-func (l Logged) sharpen(c *play.Case, called []judge.Called) {
+// restorePayloadTraits makes up for what redaction takes from a payload: its size, and whatever made the translator change it.
+func (l Logged) restorePayloadTraits(c *play.Case, called []judge.Called) {
 	if l.KeepText {
 		return
 	}

@@ -70,8 +70,8 @@ func Read(response *wire.Message, streamed bool) Outcome {
 // Refused reports an HTTP 4xx or a failed response.
 func (o Outcome) Refused() bool { return o.Status/100 == 4 || o.Reply.Ending == wire.Failed }
 
-// Loud reports whether the client was told of an error, and did not just run into one.
-func (o Outcome) Loud() bool {
+// HasExplicitError reports whether the client was told of an error, and did not just run into one.
+func (o Outcome) HasExplicitError() bool {
 	return o.Status >= http.StatusBadRequest || o.Reply.Ending == wire.Failed
 }
 

@@ -116,9 +116,9 @@ func (t choiceCheck) checkAllowedTools() {
 	}
 	expected, actual := t.allowance(t.clientRequest.Choice.Forces(), asked), t.allowance(t.upstreamRequest.Choice.Forces(), passed)
 	if expected != actual {
-		t.reportUpstream(allowedToolsBroken, Finding{
+		t.reportUpstream(allowedToolsChanged, Finding{
 			At: theChoice, Expected: expected, Actual: actual,
-			Message: "the model may call other tools than allowed_tools lists, or is held to them less or more strictly",
+			Message: "the allowed tools, or their mode, are not those of the client's allowed_tools",
 		})
 	}
 }

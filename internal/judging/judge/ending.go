@@ -24,8 +24,8 @@ func (t endingCheck) run() {
 	switch {
 	case t.upstreamFailed():
 		t.checkFailurePassedOn()
-	case t.malformed() != nil && (got.Loud() || got.Failure == ""):
-		t.checkLoud()
+	case t.malformed() != nil && (got.HasExplicitError() || got.Failure == ""):
+		t.checkMalformedRejected()
 	case got.Failure == "":
 		if t.live && len(t.turn.Upstream) == 0 {
 			t.reportUpstream(notForwarded, Finding{
@@ -63,9 +63,9 @@ func (t *attempt) upstreamFailed() bool {
 	return t.upstreamRequest != nil && t.hop.Response != nil && (t.upstreamReply == nil || t.upstreamReply.Ending != wire.Completed)
 }
 
-func (t endingCheck) checkLoud() {
-	// A provider that would have rejected the request makes the error for the translator.
-	if ns := t.malformed(); !t.clientReply.Loud() && len(t.violations) == 0 {
+func (t endingCheck) checkMalformedRejected() {
+	// If the provider would reject the request, the client would see that error.
+	if ns := t.malformed(); !t.clientReply.HasExplicitError() && len(t.violations) == 0 {
 		t.reportClient(malformedAccepted, Finding{
 			Expected: visibleError, Actual: completedTurn,
 			Message: fmt.Sprintf("the namespace at %s is malformed (%s), and the client was not told", t.clientRequest.Spell(ns.Ref()), ns.Malformed),
@@ -83,13 +83,13 @@ func (t endingCheck) checkFailurePassedOn() {
 		t.blameOther(ByProvider, providerFailed, Finding{Side: UpstreamSide, Message: "the upstream's " + what})
 	}
 	f := Finding{Expected: visibleError, Actual: quote(cmp.Or(got.Failure, completedTurn))}
-	// What says nothing upstream need not be explained downstream, so long as it fails.
+	// If the upstream just stopped, any failure of the client will do. If it sent an error, the client must get one too.
 	told := t.upstreamReply == nil || t.upstreamReply.Ending == wire.Failed
 	switch {
-	case t.turn.Client.Response.TimedOut() && !got.Loud():
+	case t.turn.Client.Response.TimedOut() && !got.HasExplicitError():
 		f.Message = got.Failure
 		t.reportClient(noAnswer, f)
-	case got.Failure == "" || told && !got.Loud():
+	case got.Failure == "" || told && !got.HasExplicitError():
 		f.Message = fmt.Sprintf("the upstream's %s; the client got %s", what, f.Actual)
 		t.reportClient(errorSwallowed, f)
 	case response.Status == http.StatusBadRequest && got.Status/100 != 2:

@@ -146,7 +146,8 @@ func (t eventCheck) checkStreamedCall(at wire.Ref, item *streamedItem) {
 	added, _ := responses.ReadCall(item.added, 0)
 	deltas := item.deltas.String()
 	sameKind := !item.added.Exists() || added.Kind == call.Kind
-	if item.hasDeltas && sameKind && call.Kind != wire.KindSearch && deltas != call.Payload && added.Payload+deltas != call.Payload && (deltas != "" || call.Payload != "{}") {
+	addUp := deltas == call.Payload || added.Payload+deltas == call.Payload || deltas == "" && call.Payload == "{}"
+	if item.hasDeltas && sameKind && call.Kind != wire.KindSearch && !addUp {
 		t.reportClient(deltasDiffer, Finding{
 			At: at, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
 			Message: "the call's deltas do not add up to what its done event holds",
@@ -210,7 +211,7 @@ func (t eventCheck) checkItemIDs() {
 		kind, id := item.Get("type").Str, item.Get("id").Str
 		// No provider is known to check a search call's prefix.
 		if prefix := responses.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
-			t.reportClient(itemIDPrefix, Finding{
+			t.reportClient(itemIDMismatch, Finding{
 				At: wire.OutputRef(i).Member("id"), Expected: prefix + "…", Actual: quote(id),
 				Message: fmt.Sprintf("a %s has the id %s, which OpenAI rejects when the client replays it", kind, id),
 			})

@@ -97,7 +97,7 @@ func (t *turnFacts) readUpstream() {
 			continue
 		}
 		aliases := Identify(t.declared, t.Profile.Offered(request))
-		if t.upstreamRequest == nil || cmp.Or(len(aliases.of)-len(t.aliases.of), markedTexts(request)-markedTexts(t.upstreamRequest)) >= 0 {
+		if t.upstreamRequest == nil || t.carriesAsMuch(request, aliases) {
 			t.number, t.hop, t.upstreamRequest, t.aliases = i, hop, request, aliases
 		}
 	}
@@ -110,6 +110,14 @@ func (t *turnFacts) readUpstream() {
 	if reply := t.hop.Response; reply != nil && reply.Status/100 == 2 {
 		t.upstreamReply = t.upstreamRequest.API.ReadReply(reply)
 	}
+}
+
+// carriesAsMuch compares an attempt with the best so far: by its tools, and then by its marked texts.
+func (t *attempt) carriesAsMuch(request *wire.Request, aliases *Aliases) bool {
+	if len(aliases.of) != len(t.aliases.of) {
+		return len(aliases.of) > len(t.aliases.of)
+	}
+	return markedTexts(request) >= markedTexts(t.upstreamRequest)
 }
 
 func markedTexts(request *wire.Request) int {

@@ -80,11 +80,11 @@ func (t historyCheck) checkReplayedName(call, replay *wire.Call) {
 	}
 }
 
-func (t toolNames) allowedLines(b resolution) string {
-	if b.likely == nil {
+func (t toolNames) allowedLines(r resolution) string {
+	if r.likely == nil {
 		return noTool
 	}
-	return t.line(b.likely.ID) + ", or " + noTool
+	return t.line(r.likely.ID) + ", or " + noTool
 }
 
 func (t historyCheck) checkReplayedPayload(call, replay *wire.Call) {

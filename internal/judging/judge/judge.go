@@ -42,7 +42,7 @@ func (t *turnFacts) check(all []*turnFacts) {
 		mergeCheck{t.requestPair}.run()
 		historyCheck{t.requestPair, t.Client}.run()
 		contentCheck{t.requestPair}.run()
-		if !t.failedToEnforceChoice() {
+		if !t.mayHaveEnforcedChoice() {
 			choiceCheck{t.requestPair}.run()
 		}
 		leakCheck{t.requestPair, t.turn}.run()
@@ -57,7 +57,7 @@ func (t *turnFacts) check(all []*turnFacts) {
 	stepCheck{t}.run(all[0])
 }
 
-// failedToEnforceChoice reports a translator that may have held the model to the choice itself, by failing the turn.
-func (t *turnFacts) failedToEnforceChoice() bool {
+// mayHaveEnforcedChoice reports a translator that may have held the model to the choice itself, by failing the turn.
+func (t *turnFacts) mayHaveEnforcedChoice() bool {
 	return t.clientReply != nil && t.clientReply.Refused() && len(t.clientReply.Reply.Calls) == 0 && !t.upstreamFailed()
 }

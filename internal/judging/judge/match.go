@@ -5,7 +5,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// callKeys tell a call again on the other side of a translator, the surest first.
+// callKeys identify a call before and after translation, the most reliable first.
 // Names are never used: they are what is being judged.
 var callKeys = []func(*wire.Call) string{
 	func(c *wire.Call) string { return c.CallID },

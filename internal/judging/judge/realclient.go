@@ -57,7 +57,7 @@ func (t returnCheck) reportNotRun(r *returned) {
 		return // that is the finding
 	}
 	tool := cmp.Or(t.calledTool(r), r.Tool.ID)
-	t.reportClient(callDropped, Finding{
+	t.reportClient(callUnreadable, Finding{
 		At: r.ref(), Tool: tool, Expected: t.line(tool), Actual: quote(r.call.Raw),
 		Message: fmt.Sprintf("the model called %s, and the real client ran nothing", t.name(tool)),
 	})

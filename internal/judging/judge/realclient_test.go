@@ -35,7 +35,7 @@ func TestARealClientOverrulesTheModel(t *testing.T) {
 		want     []string
 	}{
 		{"the called tool ran", read, []wire.ToolID{read}, "", nil},
-		{"nothing ran", read, nil, "", []string{callDropped.ID}},
+		{"nothing ran", read, nil, "", []string{callUnreadable.ID}},
 		{"another tool ran", read, []wire.ToolID{write}, "", []string{wrongDispatch.ID}},
 		{"it ran twice", read, []wire.ToolID{read, read}, "", []string{wrongDispatch.ID}},
 		{"an undeclared tool ran too", read, []wire.ToolID{read, {Name: "other"}}, "", []string{wrongDispatch.ID}},

@@ -19,12 +19,12 @@ type resolution struct {
 	claimed bool
 }
 
-func (b resolution) allows(entry *client.Entry) bool {
-	return entry != nil && (entry == b.exact || entry == b.likely || entry == b.rival)
+func (r resolution) allows(entry *client.Entry) bool {
+	return entry != nil && (entry == r.exact || entry == r.likely || entry == r.rival)
 }
 
 // unresolved reports that the name has no owner, or several.
-func (b resolution) unresolved() bool { return b.exact == nil && b.likely == nil }
+func (r resolution) unresolved() bool { return r.exact == nil && r.likely == nil }
 
 func (t *declarations) resolve(id wire.ToolID) resolution {
 	if entry := t.declared.Exact(id); entry != nil {

@@ -63,7 +63,7 @@ func (t returnCheck) run(all []*turnFacts) {
 		case r.Fate == notRun:
 			t.reportNotRun(r)
 		case r.Fate == client.Dropped:
-			t.reportClient(callDropped, Finding{
+			t.reportClient(callUnreadable, Finding{
 				At: r.ref(), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
 				Message: "the client drops the call in silence: it lacks " + r.Why,
 			})

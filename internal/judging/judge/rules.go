@@ -70,25 +70,25 @@ var (
 
 // History and choice.
 var (
-	historyWrongTool   = rule("history-wrong-tool", Core, WrongTool, pageHazards, "a replayed call must keep addressing its own declaration")
-	historyGuessed     = rule("history-guessed", Core, WrongTool, pageHazards, "a replayed name that no declaration backs must not land on a declared tool")
-	historyAdopted     = rule("history-adopted", Hardened, WrongTool, pageHazards, "a replayed name that only looks like an alias must not pass for that tool")
-	historyMisnamed    = rule("history-misnamed", Core, Corrupted, pageHazards, "a replayed call must carry the alias that its tool is offered under")
-	historyLost        = rule("history-lost", Core, Lost, pageHistory, "a replayed call must reach the upstream")
-	historyChanged     = rule("history-changed", Core, Corrupted, pageHistory, "a replayed call must keep its arguments")
-	resultLost         = rule("result-lost", Core, Lost, pageHistory, "the text of a tool's result must reach the upstream")
-	resultMispaired    = rule("result-mispaired", Core, Corrupted, pageHistory, "a result must stay with its own call")
-	messageLost        = rule("message-lost", Codex, Lost, pageHistory, "the text of every message must reach the upstream")
-	imageAsText        = rule("image-as-text", Codex, Corrupted, pageHistory, "an image must go as an image part or a placeholder, never as base64 text")
-	imageLost          = rule("image-lost", Codex, Lost, pageHistory, "an image that is left out must leave a placeholder")
-	namespaceLeft      = rule("namespace-left", Codex, OffSpec, pageHistory, "a flattened request must hold no namespace member")
-	toolsAsMessage     = rule("tools-as-message", Codex, OffSpec, pageKinds, "an additional_tools item must not be taken for a message")
-	reasoningLost      = rule("reasoning-lost", Codex, Lost, pageHistory, "reasoning must go back to a provider that asks for it")
-	conversationLost   = rule("conversation-lost", Hardened, Lost, pageHistory, "previous_response_id must be forwarded, rebuilt or refused")
-	choiceWrongTool    = rule("choice-wrong-tool", Core, WrongTool, pageChoice, "a tool choice must never move to another tool")
-	choiceWeakened     = rule("choice-weakened", Core, Lost, pageChoice, "a tool choice must never be weakened")
-	choiceImposed      = rule("choice-imposed", Core, Lost, pageChoice, "a choice that is left to the model must stay with it")
-	allowedToolsBroken = rule("allowed-tools-changed", Hardened, Lost, pageChoice, "allowed_tools must allow the same tools upstream, or be refused")
+	historyWrongTool    = rule("history-wrong-tool", Core, WrongTool, pageHazards, "a replayed call must keep addressing its own declaration")
+	historyGuessed      = rule("history-guessed", Core, WrongTool, pageHazards, "a replayed name that no declaration backs must not land on a declared tool")
+	historyAdopted      = rule("history-adopted", Hardened, WrongTool, pageHazards, "a replayed name that only looks like an alias must not pass for that tool")
+	historyMisnamed     = rule("history-misnamed", Core, Corrupted, pageHazards, "a replayed call must carry the alias that its tool is offered under")
+	historyLost         = rule("history-lost", Core, Lost, pageHistory, "a replayed call must reach the upstream")
+	historyChanged      = rule("history-changed", Core, Corrupted, pageHistory, "a replayed call must keep its arguments")
+	resultLost          = rule("result-lost", Core, Lost, pageHistory, "the text of a tool's result must reach the upstream")
+	resultMispaired     = rule("result-mispaired", Core, Corrupted, pageHistory, "a result must stay with its own call")
+	messageLost         = rule("message-lost", Codex, Lost, pageHistory, "the text of every message must reach the upstream")
+	imageAsText         = rule("image-as-text", Codex, Corrupted, pageHistory, "an image must go as an image part or a placeholder, never as base64 text")
+	imageLost           = rule("image-lost", Codex, Lost, pageHistory, "an image that is left out must leave a placeholder")
+	namespaceLeft       = rule("namespace-left", Codex, OffSpec, pageHistory, "a flattened request must hold no namespace member")
+	toolsAsMessage      = rule("tools-as-message", Codex, OffSpec, pageKinds, "an additional_tools item must not be taken for a message")
+	reasoningLost       = rule("reasoning-lost", Codex, Lost, pageHistory, "reasoning must go back to a provider that asks for it")
+	conversationLost    = rule("conversation-lost", Hardened, Lost, pageHistory, "previous_response_id must be forwarded, rebuilt or refused")
+	choiceWrongTool     = rule("choice-wrong-tool", Core, WrongTool, pageChoice, "a tool choice must never move to another tool")
+	choiceWeakened      = rule("choice-weakened", Core, Lost, pageChoice, "a tool choice must never be weakened")
+	choiceImposed       = rule("choice-imposed", Core, Lost, pageChoice, "a choice that is left to the model must stay with it")
+	allowedToolsChanged = rule("allowed-tools-changed", Hardened, Lost, pageChoice, "allowed_tools must allow the same tools upstream, or be refused")
 )
 
 // What comes back.
@@ -97,7 +97,7 @@ var (
 	notRestored      = rule("name-not-restored", Core, Lost, pageRoundTrip, "a call must return under its declared namespace and name")
 	kindChanged      = rule("kind-changed", Core, Lost, pageKinds, "a call must return as the kind of tool that was declared")
 	callLost         = rule("call-lost", Core, Lost, pageStreams, "every call of the model must reach the client as a finished item")
-	callDropped      = rule("call-unreadable", Core, Lost, pageStreams, "a returned call must have the members that the client needs")
+	callUnreadable   = rule("call-unreadable", Core, Lost, pageStreams, "a returned call must have the members that the client needs")
 	callRepeated     = rule("call-repeated", Core, WrongTool, pageStreams, "the client must get each call once, and no other")
 	callIDChanged    = rule("call-id-changed", Core, Corrupted, pageRoundTrip, "a call must return with its call id")
 	callIDMissing    = rule("call-id-missing", Codex, Corrupted, pageStreams, "a call that came without an id must get one of its own")
@@ -109,7 +109,7 @@ var (
 	foreignRestored  = rule("foreign-name-restored", Core, Leak, pageGuessing, "one request's names must not be known to another")
 	eventsDisagree   = rule("events-disagree", Hardened, OffSpec, pageStreams, "added, done and the final output must show the same item")
 	eventOrder       = rule("event-order", Hardened, OffSpec, pageStreams, "events must be numbered and ordered as the API documents")
-	itemIDPrefix     = rule("item-id-mismatch", Hardened, OffSpec, pageStreams, "an item's id must begin as its type requires")
+	itemIDMismatch   = rule("item-id-mismatch", Hardened, OffSpec, pageStreams, "an item's id must begin as its type requires")
 	streamHeldBack   = rule("stream-held-back", Hardened, OffSpec, pageStreams, "a stream must be passed on as it arrives")
 )
 
@@ -138,8 +138,8 @@ var (
 	unmet           = rule(StepUnmet, Core, Corrupted, pageRoundTrip, "what a Then step says must hold")
 )
 
-// checkPages gives a provider's check its family. The rest are provider limits.
-var checkPages = map[provider.Check]string{
+// providerPages gives a provider's check its family. The rest are provider limits.
+var providerPages = map[provider.Check]string{
 	provider.NameLength: pageNames, provider.NamePattern: pageNames, provider.NameStart: pageNames,
 	provider.DuplicateTool: pageRepeats, provider.DuplicateNamespace: pageRepeats,
 	provider.ToolType: pageKinds, provider.ToolShape: pageKinds,
@@ -148,9 +148,9 @@ var checkPages = map[provider.Check]string{
 	provider.ReasoningReplay: pageHistory, provider.SchemaRoot: pageSchemas, provider.SchemaRecursive: pageSchemas,
 }
 
-// checkRule is a provider's check as a rule. What a provider rejects fails at every level.
-func checkRule(check provider.Check) Rule {
-	page, ok := checkPages[check]
+// providerRule is a provider's check as a rule. What a provider rejects fails at every level.
+func providerRule(check provider.Check) Rule {
+	page, ok := providerPages[check]
 	if !ok {
 		page = pageLimits
 	}
@@ -160,7 +160,7 @@ func checkRule(check provider.Check) Rule {
 var catalogue = sync.OnceValue(func() []Rule {
 	rules := slices.Clone(ownRules)
 	for _, check := range provider.Checks() {
-		rules = append(rules, checkRule(check))
+		rules = append(rules, providerRule(check))
 	}
 	return rules
 })

@@ -98,7 +98,9 @@ func (c *schemaComparer) compareKeyword(path wire.Path, value *jsonschema.Node, 
 	case key == "type":
 		// Providers without union types need ["string","null"] to become "string".
 		missing := found.lacking(value)
-		kept = missing == nil || path == "" && found == nil && value.Text() == "object" || found != nil && len(missing) == 1 && missing[0].Text() == "null"
+		rootObjectImplied := path == "" && found == nil && value.Text() == "object"
+		onlyNullDropped := found != nil && len(missing) == 1 && missing[0].Text() == "null"
+		kept = missing == nil || rootObjectImplied || onlyNullDropped
 	case key == "description" && whole && path != "":
 		kept = value.Text() == "" || slices.ContainsFunc(found, func(text *jsonschema.Node) bool { return containsWords(text.Text(), value.Text()) })
 	case key == "enum" || key == "const":

@@ -97,7 +97,7 @@ type Expectation struct {
 // Claim is a kind of expectation.
 type Claim string
 
-// The claims. Where one takes Tools and has none, the second meaning holds.
+// The claims. What stands after a semicolon is meant if Tools is empty.
 const (
 	ClaimRules      Claim = "rules"      // nothing beyond the general checks
 	ClaimRefusable  Claim = "refusable"  // the translator may refuse the turn, and then no other claim applies

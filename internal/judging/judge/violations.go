@@ -26,7 +26,7 @@ func (t violationCheck) run() {
 		}
 	}
 	for _, v := range t.violations {
-		r := checkRule(v.Check)
+		r := providerRule(v.Check)
 		f := Finding{Side: UpstreamSide, At: v.At, Message: v.Error.Message, Expected: v.Expected, Actual: v.Actual}
 		if owner := t.aliases.owner(v.Name); owner != nil {
 			f.Tool = owner.ID

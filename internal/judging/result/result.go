@@ -202,7 +202,7 @@ func (r *Result) NoVerdict() string {
 	case r.JudgedAny():
 		return ""
 	case r.Summary.NotApplicable < len(r.Scenarios) || len(r.Scenarios) == 0:
-		return "no scenario reached its question"
+		return "every scenario was blocked before its Then steps"
 	}
 	return "no selected scenario applies; of the first, " + r.Scenarios[0].Reason
 }

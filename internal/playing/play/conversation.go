@@ -30,13 +30,13 @@ type Conversation struct {
 var errOver = errors.New("refused")
 
 // Converse begins a conversation.
-func (s *Harness) Converse(streamed bool) *Conversation {
-	return &Conversation{Streamed: streamed, harness: s, aliases: map[string]string{}}
+func (h *Harness) Converse(streamed bool) *Conversation {
+	return &Conversation{Streamed: streamed, harness: h, aliases: map[string]string{}}
 }
 
 // Play plays a whole script.
-func (s *Harness) Play(ctx context.Context, script Script, streamed bool) *Conversation {
-	conversation := s.Converse(streamed)
+func (h *Harness) Play(ctx context.Context, script Script, streamed bool) *Conversation {
+	conversation := h.Converse(streamed)
 	conversation.Advance(ctx, script)
 	return conversation
 }
@@ -79,28 +79,28 @@ func (c *Conversation) play(ctx context.Context, sendings []*sending) error {
 		return err
 	}
 	for _, first := range attempts {
-		if err := c.keep(ctx, c.harness.retryIfUnfair(ctx, first)); err != nil {
+		if err := c.keep(ctx, c.harness.retryIfQueuedOrRestarted(ctx, first)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Harness) sendTogether(ctx context.Context, sendings []*sending) ([]attempt, error) {
+func (h *Harness) sendTogether(ctx context.Context, sendings []*sending) ([]attempt, error) {
 	if len(sendings) > 1 {
 		// Several groups at once would test the length of the translator's queue.
-		s.grouped.Lock()
-		defer s.grouped.Unlock()
+		h.grouped.Lock()
+		defer h.grouped.Unlock()
 	}
-	defer s.traffic.enter()()
-	if err := s.ready(ctx); err != nil {
+	defer h.traffic.enter()()
+	if err := h.ready(ctx); err != nil {
 		return nil, err
 	}
 	attempts := make([]attempt, len(sendings))
 	var sent sync.WaitGroup
 	for i := 1; i < len(sendings); i++ {
 		sent.Go(func() { attempts[i] = sendings[i].attempt(ctx) })
-		s.hold(ctx, sendings[i].group.arrivals, groupPace)
+		h.hold(ctx, sendings[i].group.arrivals, groupPace)
 	}
 	attempts[0] = sendings[0].attempt(ctx)
 	sent.Wait()

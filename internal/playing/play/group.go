@@ -28,25 +28,25 @@ func newGroup(size int) *group {
 	return &group{missing: size, complete: complete, arrivals: make(chan struct{}, size), release: sync.OnceFunc(func() { close(complete) })}
 }
 
-func (c *group) arrive() {
-	c.arrivals <- struct{}{}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.missing--
-	if c.missing == 0 {
-		c.release()
+func (g *group) arrive() {
+	g.arrivals <- struct{}{}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.missing--
+	if g.missing == 0 {
+		g.release()
 	}
 }
 
 // gather waits for the rest of a group. A translator may work on only a few
 // requests at a time, so the first wait that runs out lets the whole group go.
-func (s *Harness) gather(ctx context.Context, c *group) {
+func (h *Harness) gather(ctx context.Context, g *group) {
 	limit := maxHold
-	if s.splitsGroups.Load() {
+	if h.splitsGroups.Load() {
 		limit = briefHold
 	}
-	if !s.hold(ctx, c.complete, limit) && ctx.Err() == nil {
-		s.splitsGroups.Store(true)
-		c.release()
+	if !h.hold(ctx, g.complete, limit) && ctx.Err() == nil {
+		h.splitsGroups.Store(true)
+		g.release()
 	}
 }

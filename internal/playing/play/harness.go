@@ -75,66 +75,66 @@ type Harness struct {
 // Open starts the mock and the target, and probes for the target's style. The
 // error says what to change.
 func Open(ctx context.Context, target translators.Target, options Options) (_ *Harness, err error) {
-	s := &Harness{Options: options, name: target.Name}
-	s.Profile, s.APIKey = cmp.Or(s.Profile, provider.Strict()), cmp.Or(s.APIKey, "sk-toolcert-"+marker.Random())
-	s.Timeout, s.StartTimeout = cmp.Or(s.Timeout, DefaultTimeout), cmp.Or(s.StartTimeout, DefaultStartTimeout)
-	s.Secrets, s.watcher = cmp.Or(s.Secrets, new(secret.Masker)), newWatcher(s.clientKey())
-	s.learnSecrets(target)
+	h := &Harness{Options: options, name: target.Name}
+	h.Profile, h.APIKey = cmp.Or(h.Profile, provider.Strict()), cmp.Or(h.APIKey, "sk-toolcert-"+marker.Random())
+	h.Timeout, h.StartTimeout = cmp.Or(h.Timeout, DefaultTimeout), cmp.Or(h.StartTimeout, DefaultStartTimeout)
+	h.Secrets, h.watcher = cmp.Or(h.Secrets, new(secret.Masker)), newWatcher(h.clientKey())
+	h.learnSecrets(target)
 	defer func() {
 		if err != nil {
-			s.Close()
-			err = s.maskError(err)
+			h.Close()
+			err = h.maskError(err)
 		}
 	}()
-	mock := mockupstream.New(mockupstream.Options{Profile: s.Profile, Lenient: !s.Reject, Director: s.direct, JournalSize: -1})
+	mock := mockupstream.New(mockupstream.Options{Profile: h.Profile, Lenient: !h.Reject, Director: h.routeToTurn, JournalSize: -1})
 	var stop func()
-	if s.upstream, stop, err = loopback.Serve(target.Listen, mock); err != nil {
+	if h.upstream, stop, err = loopback.Serve(target.Listen, mock); err != nil {
 		return nil, fmt.Errorf("starting the mock upstream: %w", err)
 	}
-	s.stops = append(s.stops, stop)
-	starting, cancel := context.WithTimeout(process.WithObserver(ctx, s.watcher), s.StartTimeout)
+	h.stops = append(h.stops, stop)
+	starting, cancel := context.WithTimeout(process.WithObserver(ctx, h.watcher), h.StartTimeout)
 	defer cancel()
-	if s.running, err = target.Start(starting, s.upstream); err != nil {
+	if h.running, err = target.Start(starting, h.upstream); err != nil {
 		return nil, err
 	}
-	s.client = newClient(s.KeepAlive || s.running.Concurrent)
-	s.stops = append(s.stops, s.searchLastOutput, s.running.Stop, s.client.CloseIdleConnections, s.watcher.awaitLogs)
-	return s, s.findStyle(ctx)
+	h.client = newClient(h.KeepAlive || h.running.Concurrent)
+	h.stops = append(h.stops, h.searchLastOutput, h.running.Stop, h.client.CloseIdleConnections, h.watcher.awaitLogs)
+	return h, h.findStyle(ctx)
 }
 
 // Close stops the translator and the mock.
-func (s *Harness) Close() {
-	for _, stop := range slices.Backward(s.stops) {
+func (h *Harness) Close() {
+	for _, stop := range slices.Backward(h.stops) {
 		if stop != nil {
 			stop()
 		}
 	}
-	s.stops = nil
+	h.stops = nil
 }
 
 // searchLastOutput serves a user's own target, which shows only the end of its output.
-func (s *Harness) searchLastOutput() {
-	if s.CanWatch() {
-		_, _ = io.WriteString(s.watcher, "\n"+s.running.Output()) // it takes everything
+func (h *Harness) searchLastOutput() {
+	if h.CanWatch() {
+		_, _ = io.WriteString(h.watcher, "\n"+h.running.Output()) // it takes everything
 	}
 }
 
 // CanWatch reports whether the translator's output is captured.
-func (s *Harness) CanWatch() bool { return s.running.Output != nil }
+func (h *Harness) CanWatch() bool { return h.running.Output != nil }
 
-// claim has reply answer the upstream requests whose text holds the token,
+// claim registers reply as the handler of the upstream requests that contain the token,
 // until release is called.
-func (s *Harness) claim(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
-	s.responders.Store(token, reply)
-	return func() { s.responders.Delete(token) }
+func (h *Harness) claim(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
+	h.responders.Store(token, reply)
+	return func() { h.responders.Delete(token) }
 }
 
-func (s *Harness) direct(request *wire.Request) (mockupstream.Reply, bool) {
+func (h *Harness) routeToTurn(request *wire.Request) (mockupstream.Reply, bool) {
 	for token := range marker.Turn.All(request.Raw) {
-		if reply, ok := s.responders.Load(token); ok {
+		if reply, ok := h.responders.Load(token); ok {
 			return reply.(func(*wire.Request) mockupstream.Reply)(request), true
 		}
 	}
-	s.strays.Add(1)
+	h.strays.Add(1)
 	return mockupstream.Reply{}, false
 }

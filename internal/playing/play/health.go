@@ -38,49 +38,49 @@ type health struct {
 }
 
 // Down returns why the translator can no longer be asked, or nil.
-func (s *Harness) Down() error {
-	s.health.mu.Lock()
-	defer s.health.mu.Unlock()
-	if s.health.down == nil {
+func (h *Harness) Down() error {
+	h.health.mu.Lock()
+	defer h.health.mu.Unlock()
+	if h.health.down == nil {
 		return nil
 	}
-	return s.maskError(s.health.down)
+	return h.maskError(h.health.down)
 }
 
 // markDown keeps the first reason.
-func (s *Harness) markDown(why error) {
-	s.health.mu.Lock()
-	defer s.health.mu.Unlock()
-	s.health.down = cmp.Or(s.health.down, why)
+func (h *Harness) markDown(why error) {
+	h.health.mu.Lock()
+	defer h.health.mu.Unlock()
+	h.health.down = cmp.Or(h.health.down, why)
 }
 
 // CheckHealth marks the translator as down if it no longer passes on the request that it
 // passed on at the start. Failures since then may say nothing about its translating.
-func (s *Harness) CheckHealth(ctx context.Context) {
-	if s.Down() != nil || s.health.cooling {
+func (h *Harness) CheckHealth(ctx context.Context) {
+	if h.Down() != nil || h.health.cooling {
 		return
 	}
-	turn, err := s.awaitRecovery(ctx)
+	turn, err := h.awaitRecovery(ctx)
 	if err == nil && len(turn.Upstream) == 0 {
-		err = fmt.Errorf("the translator stopped passing requests on during the run (%s)", s.failure(&turn, s.workingProbe.streamed))
+		err = fmt.Errorf("the translator stopped passing requests on during the run (%s)", h.failure(&turn, h.workingProbe.streamed))
 	}
-	s.markDown(err)
+	h.markDown(err)
 }
 
 // ready waits out a cooldown, and returns why no request can be made.
-func (s *Harness) ready(ctx context.Context) error {
-	h := &s.health
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for deadline := time.Now().Add(maxCooldown); h.cooling && h.down == nil && ctx.Err() == nil; {
-		turn, err := s.probe(ctx, s.workingProbe)
+func (h *Harness) ready(ctx context.Context) error {
+	state := &h.health
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	for deadline := time.Now().Add(maxCooldown); state.cooling && state.down == nil && ctx.Err() == nil; {
+		turn, err := h.probe(ctx, h.workingProbe)
 		switch {
 		case err != nil:
-			h.down = s.gone(err)
+			state.down = h.gone(err)
 		case len(turn.Upstream) > 0:
-			h.cooling = false
+			state.cooling = false
 		case time.Now().After(deadline) || turn.Client.Response.Status < http.StatusBadRequest:
-			h.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", s.failure(&turn, s.workingProbe.streamed))
+			state.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", h.failure(&turn, h.workingProbe.streamed))
 		default:
 			sleep(ctx, pollInterval)
 		}
@@ -88,52 +88,52 @@ func (s *Harness) ready(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	return h.down
+	return state.down
 }
 
 // review takes note of how a turn went. An error means that the turn says nothing about its request.
-func (s *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
-	h := &s.health
-	h.mu.Lock()
-	defer h.mu.Unlock()
+func (h *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
+	state := &h.health
+	state.mu.Lock()
+	defer state.mu.Unlock()
 	switch {
 	case ctx.Err() != nil:
 		return ErrInterrupted
 	case unreachable != nil:
-		if h.down == nil {
-			h.down = s.gone(unreachable)
+		if state.down == nil {
+			state.down = h.gone(unreachable)
 		}
-		return h.down
+		return state.down
 	case turn.Client.Response.TimedOut():
-		h.timeouts++
-		if h.timeouts >= maxTimeouts && h.down == nil {
-			h.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, s.Timeout)
+		state.timeouts++
+		if state.timeouts >= maxTimeouts && state.down == nil {
+			state.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, h.Timeout)
 		}
 	case c.Answer.Fails != "":
-		after, err := s.probe(ctx, s.workingProbe)
+		after, err := h.probe(ctx, h.workingProbe)
 		if err != nil {
-			h.down = s.gone(err)
-			return fmt.Errorf("after the upstream failed, %w", h.down)
+			state.down = h.gone(err)
+			return fmt.Errorf("after the upstream failed, %w", state.down)
 		}
-		h.cooling = len(after.Upstream) == 0
+		state.cooling = len(after.Upstream) == 0
 	}
 	return turnedAway(turn)
 }
 
 // gone says why nothing listens any more.
-func (s *Harness) gone(unreachable error) error {
-	if s.running.Exited == nil {
+func (h *Harness) gone(unreachable error) error {
+	if h.running.Exited == nil {
 		return fmt.Errorf("the translator has gone: %w", unreachable)
 	}
 	// The port closes a moment before the exit status is in.
-	for deadline := time.Now().Add(time.Second); s.running.Exited() == nil && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Second); h.running.Exited() == nil && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	exit := s.running.Exited()
+	exit := h.running.Exited()
 	if exit == nil {
 		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
 	}
-	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(maskProse(s.Secrets, s.running.Output())))
+	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(maskProse(h.Secrets, h.running.Output())))
 }
 
 func sleep(ctx context.Context, d time.Duration) {
@@ -144,8 +144,8 @@ func sleep(ctx context.Context, d time.Duration) {
 }
 
 // failure says how a probe went, with the keys in its own headers masked too.
-func (s *Harness) failure(turn *judge.Turn, streamed bool) string {
-	masker := s.Secrets.Clone()
+func (h *Harness) failure(turn *judge.Turn, streamed bool) string {
+	masker := h.Secrets.Clone()
 	learnHeaders(masker, *turn)
 	return display.Clip(masker.Mask(client.Read(turn.Client.Response, streamed).Failure), maxFailure)
 }

@@ -30,57 +30,57 @@ type probe struct {
 	streamed bool
 }
 
-func (s *Harness) probe(ctx context.Context, p probe) (judge.Turn, error) {
-	out, err := p.render(s.Model, p.streamed, nil)
+func (h *Harness) probe(ctx context.Context, p probe) (judge.Turn, error) {
+	out, err := p.render(h.Model, p.streamed, nil)
 	if err != nil {
 		return judge.Turn{}, err
 	}
-	return (&sending{harness: s, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
+	return (&sending{harness: h, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
 }
 
 // findStyle probes until a request reaches the mock.
-func (s *Harness) findStyle(ctx context.Context) error {
-	modelGiven := s.Model != ""
-	s.Model = cmp.Or(s.Model, DefaultModel)
-	for warm := time.Now().Add(min(warmUpTime, s.Timeout)); ; sleep(ctx, pollInterval) {
-		turn, err := s.probeEachWay(ctx)
+func (h *Harness) findStyle(ctx context.Context) error {
+	modelGiven := h.Model != ""
+	h.Model = cmp.Or(h.Model, DefaultModel)
+	for warm := time.Now().Add(min(warmUpTime, h.Timeout)); ; sleep(ctx, pollInterval) {
+		turn, err := h.probeEachWay(ctx)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if s.Style != "" {
+		if h.Style != "" {
 			return nil
 		}
 		var models []string
 		if err == nil && !turn.Client.Response.TimedOut() {
-			models = s.models(ctx)
+			models = h.models(ctx)
 		}
 		// With several models, a guess could spend the user's money at a real provider.
-		if !modelGiven && len(models) == 1 && models[0] != s.Model {
-			s.Model, modelGiven = models[0], true
+		if !modelGiven && len(models) == 1 && models[0] != h.Model {
+			h.Model, modelGiven = models[0], true
 			continue
 		}
-		starting := s.running.Exited != nil && s.running.Exited() == nil && (err != nil || mayBeStarting(turn.Client.Response))
+		starting := h.running.Exited != nil && h.running.Exited() == nil && (err != nil || mayBeStarting(turn.Client.Response))
 		switch {
 		case starting && time.Now().Before(warm):
-		case err != nil && s.running.Exited != nil:
-			return s.gone(err)
+		case err != nil && h.running.Exited != nil:
+			return h.gone(err)
 		case err != nil:
-			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, s.upstream)
+			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, h.upstream)
 		default:
-			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", s.running.URL, cmp.Or(s.failure(&turn, true), "it was answered, but not by the mock"), s.advice(turn.Client.Response, models))
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", h.running.URL, cmp.Or(h.failure(&turn, true), "it was answered, but not by the mock"), h.advice(turn.Client.Response, models))
 		}
 	}
 }
 
 // probeEachWay sets the style if it can, and returns the first probe. A
 // translator that refuses namespaces or streams outright still gets a verdict.
-func (s *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
+func (h *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	try := func(p probe) (judge.Turn, error) {
-		turn, err := s.probe(ctx, p)
+		turn, err := h.probe(ctx, p)
 		if err == nil && !turn.Client.Response.TimedOut() {
-			learnHeaders(s.Secrets, turn)
-			s.learnStyle(&turn)
-			s.workingProbe = p
+			learnHeaders(h.Secrets, turn)
+			h.learnStyle(&turn)
+			h.workingProbe = p
 		}
 		return turn, err
 	}
@@ -89,17 +89,17 @@ func (s *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 		return first, err
 	}
 	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}} {
-		if err == nil && s.Style == "" {
+		if err == nil && h.Style == "" {
 			_, err = try(next)
 		}
 	}
 	return first, nil
 }
 
-func (s *Harness) learnStyle(turn *judge.Turn) {
+func (h *Harness) learnStyle(turn *judge.Turn) {
 	for _, hop := range turn.Upstream {
-		if request, err := apis.ReadRequest(hop.Request); err == nil && (s.Style == "" || len(request.Tools) > 0) {
-			s.Style = apis.StyleOf(request)
+		if request, err := apis.ReadRequest(hop.Request); err == nil && (h.Style == "" || len(request.Tools) > 0) {
+			h.Style = apis.StyleOf(request)
 		}
 	}
 }
@@ -109,14 +109,14 @@ func mayBeStarting(reply *wire.Message) bool {
 }
 
 // models returns the ids that the translator lists, if it does.
-func (s *Harness) models(ctx context.Context) []string {
-	ctx, cancel := context.WithTimeout(ctx, min(s.Timeout, warmUpTime))
+func (h *Harness) models(ctx context.Context) []string {
+	ctx, cancel := context.WithTimeout(ctx, min(h.Timeout, warmUpTime))
 	defer cancel()
-	request, err := s.newRequest(ctx, http.MethodGet, "/models", "", nil)
+	request, err := h.newRequest(ctx, http.MethodGet, "/models", "", nil)
 	if err != nil {
 		return nil
 	}
-	response, err := s.client.Do(request)
+	response, err := h.client.Do(request)
 	if err != nil {
 		return nil
 	}
@@ -129,8 +129,8 @@ func (s *Harness) models(ctx context.Context) []string {
 	return ids
 }
 
-func (s *Harness) advice(reply *wire.Message, models []string) string {
-	pickModel := "Pass a model that the proxy routes to " + s.upstream + " with --model"
+func (h *Harness) advice(reply *wire.Message, models []string) string {
+	pickModel := "Pass a model that the proxy routes to " + h.upstream + " with --model"
 	if len(models) > 0 {
 		pickModel += "; it lists " + display.Clip(strings.Join(models, ", "), maxFailure)
 	}
@@ -141,12 +141,12 @@ func (s *Harness) advice(reply *wire.Message, models []string) string {
 		return "Pass the key that the proxy expects with --api-key or TOOLCERT_API_KEY"
 	case status/100 == 3:
 		return "It redirects to " + reply.Header.Get("Location") + ", and toolcert follows no redirect. Give --proxy the final base URL"
-	case s.strays.Load() > 0:
+	case h.strays.Load() > 0:
 		return "Requests reached the mock without the user's text, by which toolcert tells its scenarios apart. The proxy must pass that text on"
 	case status/100 != 2 && strings.Contains(strings.ToLower(reply.Body), "model"):
-		return fmt.Sprintf("The model was %q. %s", s.Model, pickModel)
+		return fmt.Sprintf("The model was %q. %s", h.Model, pickModel)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return "toolcert posts to " + s.running.URL + "/responses. Check that the proxy serves the Responses API there"
+		return "toolcert posts to " + h.running.URL + "/responses. Check that the proxy serves the Responses API there"
 	}
-	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", s.upstream, s.Model, pickModel)
+	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", h.upstream, h.Model, pickModel)
 }

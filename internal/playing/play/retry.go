@@ -55,36 +55,36 @@ func (t *sending) attempt(ctx context.Context) attempt {
 	return attempt{t, turn, err}
 }
 
-// retryIfUnfair sends a request again, alone, if its first try may have suffered from
+// retryIfQueuedOrRestarted sends a request again, alone, if its first try may have suffered from
 // other requests or from a restart. It returns the try that counts.
-func (s *Harness) retryIfUnfair(ctx context.Context, first attempt) attempt {
-	why := s.reasonToRetry(ctx, first)
+func (h *Harness) retryIfQueuedOrRestarted(ctx context.Context, first attempt) attempt {
+	why := h.reasonToRetry(ctx, first)
 	if why == "" {
 		return first
 	}
-	defer s.traffic.enterAlone()()
-	if s.Down() != nil {
+	defer h.traffic.enterAlone()()
+	if h.Down() != nil {
 		return first
 	}
-	if _, err := s.awaitRecovery(ctx); err != nil {
-		s.markDown(err)
+	if _, err := h.awaitRecovery(ctx); err != nil {
+		h.markDown(err)
 		return first
 	}
-	second := (&sending{harness: s, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
+	second := (&sending{harness: h, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
 	switch {
 	case second.unreachable != nil:
 	case why == judge.Restarted:
 		second.turn.Retried = why
 	case !second.turn.Client.Response.TimedOut():
 		second.turn.Retried = why
-		s.traffic.queues.Store(true)
+		h.traffic.queues.Store(true)
 	}
 	return second
 }
 
-func (s *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
+func (h *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 	switch {
-	case s.SingleTry || ctx.Err() != nil:
+	case h.SingleTry || ctx.Err() != nil:
 		return ""
 	case a.unreachable != nil:
 		return judge.Restarted
@@ -96,7 +96,7 @@ func (s *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 		return ""
 	}
 	// A translator that broke a reply off and still works is at fault.
-	if turn, err := s.probe(ctx, s.workingProbe); err != nil || turn.Client.Response.Status == 0 {
+	if turn, err := h.probe(ctx, h.workingProbe); err != nil || turn.Client.Response.Status == 0 {
 		return judge.Restarted
 	}
 	return ""
@@ -104,27 +104,27 @@ func (s *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 
 // awaitRecovery probes until the translator has restarted, or has worked off the requests
 // that were given up on. It returns the last probe, which got a reply, or why none did.
-func (s *Harness) awaitRecovery(ctx context.Context) (judge.Turn, error) {
-	deadline := time.Now().Add(min(maxRestart, s.Timeout))
+func (h *Harness) awaitRecovery(ctx context.Context) (judge.Turn, error) {
+	deadline := time.Now().Add(min(maxRestart, h.Timeout))
 	for silent, queued := 0, 0; silent < maxSilentProbes && queued < maxQueuedProbes; {
-		strays := s.strays.Load()
-		turn, err := s.probe(ctx, s.workingProbe)
-		exited := s.running.Exited != nil && s.running.Exited() != nil
+		strays := h.strays.Load()
+		turn, err := h.probe(ctx, h.workingProbe)
+		exited := h.running.Exited != nil && h.running.Exited() != nil
 		late := time.Now().After(deadline)
 		switch timedOut := err == nil && turn.Client.Response.TimedOut(); {
 		case ctx.Err() != nil:
 			return turn, ErrInterrupted
-		case timedOut && s.strays.Load() == strays:
+		case timedOut && h.strays.Load() == strays:
 			silent++
 		case timedOut:
 			queued++
 		case err != nil && (exited || late):
-			return turn, s.gone(err)
+			return turn, h.gone(err)
 		case err == nil && (len(turn.Upstream) > 0 || late):
 			return turn, nil
 		default:
 			sleep(ctx, restartPoll)
 		}
 	}
-	return judge.Turn{}, fmt.Errorf("the translator hangs: it no longer answers any request within %s", s.Timeout)
+	return judge.Turn{}, fmt.Errorf("the translator hangs: it no longer answers any request within %s", h.Timeout)
 }

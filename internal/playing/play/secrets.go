@@ -26,20 +26,20 @@ func (o *Options) clientKey() string {
 }
 
 // learnSecrets teaches the masker what is known before the translator starts.
-func (s *Harness) learnSecrets(target translators.Target) {
-	s.Secrets.LearnLaunch(target.Command)
-	for _, values := range s.Header {
+func (h *Harness) learnSecrets(target translators.Target) {
+	h.Secrets.LearnLaunch(target.Command)
+	for _, values := range h.Header {
 		for _, value := range values {
-			s.Secrets.Add(secret.Key{Text: value, Variable: HeaderVariable})
+			h.Secrets.Add(secret.Key{Text: value, Variable: HeaderVariable})
 			for part := range strings.SplitSeq(value, ";") { // a cookie is echoed without its name
 				_, cookie, _ := strings.Cut(part, "=")
-				s.Secrets.Add(secret.Key{Text: cookie})
+				h.Secrets.Add(secret.Key{Text: cookie})
 			}
 		}
 	}
-	s.Secrets.LearnHeader(s.Header)
-	s.Secrets.Add(secret.Key{Text: s.APIKey, Variable: KeyVariable})
-	s.Secrets.Add(secret.Key{Text: s.clientKey(), Variable: KeyVariable, StandIn: judge.KeyMask})
+	h.Secrets.LearnHeader(h.Header)
+	h.Secrets.Add(secret.Key{Text: h.APIKey, Variable: KeyVariable})
+	h.Secrets.Add(secret.Key{Text: h.clientKey(), Variable: KeyVariable, StandIn: judge.KeyMask})
 }
 
 func learnHeaders(masker *secret.Masker, turns ...judge.Turn) {
@@ -55,8 +55,8 @@ func maskProse(masker *secret.Masker, text string) string {
 	return masker.MaskRandom(text, marker.Holds)
 }
 
-func (s *Harness) maskError(err error) error {
-	if masked := maskProse(s.Secrets, err.Error()); masked != err.Error() {
+func (h *Harness) maskError(err error) error {
+	if masked := maskProse(h.Secrets, err.Error()); masked != err.Error() {
 		return errors.New(masked)
 	}
 	return err
@@ -127,15 +127,15 @@ func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
 	})
 }
 
-func (s *Harness) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
+func (h *Harness) maskMessage(masker *secret.Masker, m wire.Message) *wire.Message {
 	m.Path, m.Body, m.Broken.Detail = masker.Mask(m.Path), masker.Mask(m.Body), masker.Mask(m.Broken.Detail)
 	m.Header = m.Header.Clone()
 	for name, values := range m.Header {
 		for i, value := range values {
 			switch {
-			case judge.HeaderShowsKey(name, value, s.clientKey()):
+			case judge.HeaderShowsKey(name, value, h.clientKey()):
 				values[i] = judge.KeyMask
-			case secret.IsPrivateHeader(name) || s.Header[name] != nil:
+			case secret.IsPrivateHeader(name) || h.Header[name] != nil:
 				values[i] = secret.StandIn
 			case m.Status != 0:
 				values[i] = maskProse(masker, value)

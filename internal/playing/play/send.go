@@ -50,23 +50,23 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 // errUnreachable marks a request that found nobody listening.
 var errUnreachable = errors.New("cannot connect")
 
-func (s *Harness) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, s.running.URL+path, strings.NewReader(body))
+func (h *Harness) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, h.running.URL+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "toolcert")
-	request.Header.Set("Authorization", "Bearer "+s.APIKey)
+	request.Header.Set("Authorization", "Bearer "+h.APIKey)
 	maps.Copy(request.Header, own)
-	maps.Copy(request.Header, s.Header)
-	request.Host = s.Header.Get("Host")
+	maps.Copy(request.Header, h.Header)
+	request.Host = h.Header.Get("Host")
 	return request, nil
 }
 
 // send makes the client's hop. It calls onDelta when a piece of the answer
 // arrives. The error is errUnreachable, or nil: other failures are in the reply.
-func (s *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
+	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
 	body := out.Raw
 	out.header.Set("Content-Type", "application/json")
@@ -77,7 +77,7 @@ func (s *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 		out.header.Set("Content-Encoding", "zstd")
 		body = string(compressor().EncodeAll([]byte(body), nil))
 	}
-	request, err := s.newRequest(ctx, http.MethodPost, responses.API.Endpoint(), body, out.header)
+	request, err := h.newRequest(ctx, http.MethodPost, responses.API.Endpoint(), body, out.header)
 	if err != nil {
 		return wire.Hop{}, fmt.Errorf("%w: %w", errUnreachable, err)
 	}
@@ -87,9 +87,9 @@ func (s *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 		Request:  &wire.Message{Method: request.Method, Path: request.URL.Path, Header: request.Header, Body: out.Raw},
 		Response: &wire.Message{},
 	}
-	response, err := s.client.Do(request)
+	response, err := h.client.Do(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, s.running.URL, failure.Err)
+		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, h.running.URL, failure.Err)
 	}
 	if err == nil {
 		defer response.Body.Close()
@@ -97,7 +97,7 @@ func (s *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 		hop.Response.Body, err = readReply(response.Body, onDelta, cancel)
 	}
 	if err != nil {
-		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), s.describe(err)
+		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), h.describe(err)
 	}
 	return hop, nil
 }
@@ -126,9 +126,9 @@ func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
 }
 
 // describe words a failure the same way each time, without ports.
-func (s *Harness) describe(err error) wire.Break {
+func (h *Harness) describe(err error) wire.Break {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return wire.Break{Cause: wire.TimedOut, Detail: fmt.Sprint("no complete reply within ", s.Timeout)}
+		return wire.Break{Cause: wire.TimedOut, Detail: fmt.Sprint("no complete reply within ", h.Timeout)}
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return wire.Break{Detail: "the connection closed before the reply was complete"}

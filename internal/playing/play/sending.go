@@ -34,32 +34,32 @@ type sending struct {
 
 // play sends the request and returns the turn. The error is errUnreachable.
 func (t *sending) play(ctx context.Context) (judge.Turn, error) {
-	s := t.harness
-	t.turn, t.aliases = judge.Turn{Live: true, Key: s.clientKey(), Handles: t.c.handles(), Expect: t.c.Expect, Step: t.c.Step}, map[string]string{}
+	h := t.harness
+	t.turn, t.aliases = judge.Turn{Live: true, Key: h.clientKey(), Handles: t.c.handles(), Expect: t.c.Expect, Step: t.c.Step}, map[string]string{}
 	model, declared := newModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
 	t.watch(t.out.Raw)
 	firstDelta := make(chan struct{})
 	arrive := sync.OnceFunc(t.group.arrive)
 	defer arrive() // a request that is refused must not hold up the rest
-	defer s.claim(t.out.token, func(request *wire.Request) mockupstream.Reply {
-		offered := s.Profile.Offered(request)
+	defer h.claim(t.out.token, func(request *wire.Request) mockupstream.Reply {
+		offered := h.Profile.Offered(request)
 		aliases := judge.Identify(declared, offered)
 		reply := model.respond(declared, aliases, request, offered)
 		reply.Observe = func(ctx context.Context, hop wire.Hop) {
 			t.watch(hop.Response.Body)
 			t.observe(hop, aliases)
 			arrive()
-			s.gather(ctx, t.group)
+			h.gather(ctx, t.group)
 		}
 		if t.c.Answer.Pauses {
 			reply.Pause = func(ctx context.Context) {
-				heldBack := !s.hold(ctx, firstDelta, maxHold)
+				heldBack := !h.hold(ctx, firstDelta, maxHold)
 				t.record(func(turn *judge.Turn) { turn.HeldBack = heldBack })
 			}
 		}
 		return reply
 	})()
-	hop, err := s.send(ctx, t.out, t.c.Zstd, sync.OnceFunc(func() { close(firstDelta) }))
+	hop, err := h.send(ctx, t.out, t.c.Zstd, sync.OnceFunc(func() { close(firstDelta) }))
 	t.mu.Lock()
 	t.finished = true
 	t.mu.Unlock()
@@ -97,13 +97,13 @@ func (t *sending) observe(hop wire.Hop, aliases *judge.Aliases) {
 }
 
 // hold waits for done, and reports whether it came in time.
-func (s *Harness) hold(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
+func (h *Harness) hold(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
 	select {
 	case <-done:
 		return true
 	default:
 	}
-	ctx, cancel := context.WithTimeout(ctx, min(limit, s.Timeout/2))
+	ctx, cancel := context.WithTimeout(ctx, min(limit, h.Timeout/2))
 	defer cancel()
 	select {
 	case <-done:

@@ -101,11 +101,11 @@ type failure struct {
 	restarts int
 }
 
-// reduce reduces a failure to a scenario, and reports it as a cause.
+// reduce shrinks a failure to a scenario, and reports it as a cause.
 func (r *run) reduce(ctx context.Context, e *entry, finding judge.Finding) error {
-	q, rule := &failure{entry: e, finding: finding}, finding.Rule
+	f, rule := &failure{entry: e, finding: finding}, finding.Rule
 	cause := Cause{Number: e.number, Style: e.tested.style, Title: rule, Finding: finding, Candidates: []Candidate{e.candidate()}}
-	if e.fatal == nil && !q.recurs(ctx, e.script(), e.streamed) {
+	if e.fatal == nil && !f.recurs(ctx, e.script(), e.streamed) {
 		// It explains nothing, so a later failure of the rule can still get its scenario.
 		if e.tested.unrepeatable[rule] {
 			return nil
@@ -113,16 +113,16 @@ func (r *run) reduce(ctx context.Context, e *entry, finding judge.Finding) error
 		e.tested.unrepeatable[rule], cause.Unconfirmed = true, e.tested.whyNot(ctx)
 		return r.report(cause)
 	}
-	smallest := q.shrink(ctx, r.interrupted)
+	smallest := f.shrink(ctx, r.interrupted)
 	needs := smallest.traits()
-	if e.fatal == nil && !q.recurs(ctx, smallest.script(), !e.streamed) {
+	if e.fatal == nil && !f.recurs(ctx, smallest.script(), !e.streamed) {
 		needs |= modeOf(e.streamed)
 	}
 	// A failure that comes and goes can lead the shrinker astray.
 	for _, t := range []testCase{smallest, e.testCase} {
-		cause.Feature, cause.Unconfirmed = q.write(ctx, t, title(rule, needs))
+		cause.Feature, cause.Unconfirmed = f.write(ctx, t, title(rule, needs))
 		if cause.Feature != nil {
-			cause.Title, cause.Finding, cause.Candidates = title(rule, needs), q.finding, nil
+			cause.Title, cause.Finding, cause.Candidates = title(rule, needs), f.finding, nil
 			break
 		}
 	}
@@ -141,31 +141,31 @@ func title(rule string, needs traits) string {
 }
 
 // recurs plays a script and reports whether it shows the failure.
-func (q *failure) recurs(ctx context.Context, script play.Script, streamed bool) bool {
-	o := q.tested.alone(ctx, script, streamed)
+func (f *failure) recurs(ctx context.Context, script play.Script, streamed bool) bool {
+	o := f.tested.alone(ctx, script, streamed)
 	if o.fatal != nil {
-		q.restarts++
+		f.restarts++
 		o.findings = []judge.Finding{fatalFinding(o.fatal)}
 	}
 	findings := roots(o.findings)
-	i := slices.IndexFunc(findings, hasRule(q.finding.Rule))
-	if i < 0 || (o.fatal == nil) != (q.fatal == nil) {
+	i := slices.IndexFunc(findings, hasRule(f.finding.Rule))
+	if i < 0 || (o.fatal == nil) != (f.fatal == nil) {
 		return false
 	}
-	q.finding = findings[i]
+	f.finding = findings[i]
 	return true
 }
 
 // shrink takes no step that adds a trait. That keeps the case within its level,
 // and keeps it from turning into another hazard that breaks the same rule.
-func (q *failure) shrink(ctx, interrupted context.Context) testCase {
-	best := q.testCase
-	if q.fatal != nil {
-		q.tested.shortTimeout = q.tested.options.Timeout / hangShare
-		defer func() { q.tested.shortTimeout = 0 }()
+func (f *failure) shrink(ctx, interrupted context.Context) testCase {
+	best := f.testCase
+	if f.fatal != nil {
+		f.tested.shortTimeout = f.tested.options.Timeout / hangShare
+		defer func() { f.tested.shortTimeout = 0 }()
 	}
 	try := func(t testCase) bool {
-		ok := q.restarts < maxRestarts && interrupted.Err() == nil && t.traits().within(best.traits()) && q.recurs(ctx, t.script(), t.streamed)
+		ok := f.restarts < maxRestarts && interrupted.Err() == nil && t.traits().within(best.traits()) && f.recurs(ctx, t.script(), t.streamed)
 		if ok {
 			best = t
 		}
@@ -187,7 +187,7 @@ func (q *failure) shrink(ctx, interrupted context.Context) testCase {
 	return best
 }
 
-// choosingFirst moves a named choice to the first tool, which can set the chosen one free.
+// choosingFirst moves a named choice to the first tool, so that the shrinker can remove the tool that was chosen.
 func choosingFirst(c play.Case) (play.Case, bool) {
 	if c.Choice.Mode != wire.ChoiceNamed || len(c.Tools) == 0 || c.Tools[0].Kind == wire.KindSearch || c.Tools[0].ID == c.Choice.Tools[0].ID {
 		return c, false
@@ -217,20 +217,20 @@ func functionsOnly(c play.Case) play.Case {
 	return c
 }
 
-// write returns the testCase as a scenario if that, loaded as toolcert run would
+// write returns the case as a scenario if that, loaded as toolcert run would
 // load it, shows the failure. Otherwise it says why not.
-func (q *failure) write(ctx context.Context, t testCase, title string) (*featurefile.Feature, string) {
-	rule, _ := judge.RuleNamed(q.finding.Rule)
+func (f *failure) write(ctx context.Context, t testCase, title string) (*featurefile.Feature, string) {
+	rule, _ := judge.RuleNamed(f.finding.Rule)
 	scenario := featurefile.Scenario{
-		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: q.tested.level, Tags: []string{"fuzz"},
+		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: f.tested.level, Tags: []string{"fuzz"},
 		Description: fmt.Sprintf("The rule is that %s.\nShrunk from case %d of toolcert fuzz --seed %d --level %s --profile %s, in the %s style.",
-			rule.Summary, q.number, q.tested.seed, q.tested.level, q.tested.profile.Name, q.tested.style),
+			rule.Summary, f.number, f.tested.seed, f.tested.level, f.tested.profile.Name, f.tested.style),
 	}
 	if t.secondRequest != "" {
 		scenario.Next = &t.script()[1]
 	}
-	if !q.tested.flattens() {
-		scenario.Tags = append(scenario.Tags, "style:"+string(q.tested.style))
+	if !f.tested.flattens() {
+		scenario.Tags = append(scenario.Tags, "style:"+string(f.tested.style))
 	} else if t.Learned() == nil { // which the writer tags itself
 		scenario.Tags = append(scenario.Tags, "flattening")
 	}
@@ -242,10 +242,10 @@ func (q *failure) write(ctx context.Context, t testCase, title string) (*feature
 	if err != nil {
 		return nil, "it cannot be written as a scenario: " + err.Error()
 	}
-	defer func(level judge.Level) { q.tested.level = level }(q.tested.level)
-	q.tested.level = loaded.Scenarios[0].Level
-	if !q.recurs(ctx, loaded.Scenarios[0].Script, t.streamed) {
-		return nil, q.tested.whyNot(ctx)
+	defer func(level judge.Level) { f.tested.level = level }(f.tested.level)
+	f.tested.level = loaded.Scenarios[0].Level
+	if !f.recurs(ctx, loaded.Scenarios[0].Script, t.streamed) {
+		return nil, f.tested.whyNot(ctx)
 	}
 	return feature, ""
 }

@@ -136,10 +136,10 @@ func (d *draft) inventTools() {
 	}
 }
 
-// addUndeclaredName ends on a relation whose ambiguous no declaration backs. A choice or a reply
+// addUndeclaredName adds tools, and an undeclared name that could be mistaken for one of them. A choice or a reply
 // has room for one name, so each kind of ambiguity gets an equal share of them.
 func (d *draft) addUndeclaredName() {
-	child := func(name string) { d.claim(name, 0) }
+	child := func(name string) { d.addToolNamed(name, 0) }
 	ambiguous := func(id wire.ToolID) {
 		d.ambiguousNames = append(d.ambiguousNames, oneOf(d.dice, id, wire.ToolID{Name: id.Joined()}))
 	}
@@ -216,14 +216,14 @@ func (d *draft) vary(id wire.ToolID, part spot) wire.ToolID {
 // namesake gives a child's own name to a tool elsewhere.
 func (d *draft) namesake() {
 	before := len(d.tools)
-	d.claim(d.subject(false, true).ID.Name, 50)
+	d.addToolNamed(d.subject(false, true).ID.Name, 50)
 	for i := before; i < len(d.tools); i++ {
 		d.tools[i].Kind = oneOf(d.dice, wire.KindFunction, wire.KindCustom)
 	}
 }
 
-// claim adds a tool of that name, a flat one with the given chance, and makes the name a ambiguous.
-func (d *draft) claim(name string, flat int) {
+// addToolNamed adds a tool of that name, a flat one with the given chance, and records the name in ambiguousNames.
+func (d *draft) addToolNamed(name string, flat int) {
 	id := wire.ToolID{Name: name}
 	d.ambiguousNames = append(d.ambiguousNames, id)
 	if !d.chance(flat) {
@@ -233,7 +233,7 @@ func (d *draft) claim(name string, flat int) {
 }
 
 // cutDown names a tool as a long one would be if an end were cut off.
-func (d *draft) cutDown() { d.claim(d.cut(d.subject(true, false).ID.Joined()), 65) }
+func (d *draft) cutDown() { d.addToolNamed(d.cut(d.subject(true, false).ID.Joined()), 65) }
 
 func (d *draft) cut(name string) string {
 	if over := len(name) - d.limit; over > 0 {
@@ -243,7 +243,7 @@ func (d *draft) cut(name string) string {
 }
 
 // spelledOut names a tool as another's namespace and name join.
-func (d *draft) spelledOut() { d.claim(d.subject(false, true).ID.Joined(), 35) }
+func (d *draft) spelledOut() { d.addToolNamed(d.subject(false, true).ID.Joined(), 35) }
 
 // splitElsewhere adds two children that join to one name.
 func (d *draft) splitElsewhere() { d.rejoin(separator) }
@@ -294,7 +294,7 @@ func (d *draft) learn() {
 	alias := wire.ToolID{Name: play.AliasOf(source.Handle)}
 	if d.asks(judge.Hardened) && d.chance(60) {
 		if d.chance(40) {
-			d.claim(alias.Name, 0)
+			d.addToolNamed(alias.Name, 0)
 		} else {
 			d.ambiguousNames = append(d.ambiguousNames, oneOf(d.dice,
 				alias, alias, wire.ToolID{Name: alias.Name + "_" + d.word()}, wire.ToolID{Namespace: d.namespace(), Name: alias.Name}))
@@ -319,7 +319,7 @@ func (d *draft) stray() wire.ToolID {
 	}
 }
 
-// ambiguousName is mostly the latest ambiguous.
+// ambiguousName picks one of ambiguousNames, usually the newest.
 func (d *draft) ambiguousName() wire.ToolID {
 	if last := len(d.ambiguousNames) - 1; last >= 0 && d.fits(d.ambiguousNames[last]) && d.chance(85) {
 		return d.ambiguousNames[last]

@@ -58,17 +58,17 @@ func openTested(ctx context.Context, target translators.Target, options *Options
 }
 
 // play is safe to call from many goroutines.
-func (r *testedTranslator) play(ctx context.Context, script play.Script, streamed bool) outcome {
-	conversation := r.harness.Play(ctx, script, streamed)
+func (t *testedTranslator) play(ctx context.Context, script play.Script, streamed bool) outcome {
+	conversation := t.harness.Play(ctx, script, streamed)
 	if ctx.Err() != nil {
 		return outcome{}
 	}
-	setting := judge.Setting{Profile: r.profile, Client: r.client, Level: r.level, Style: r.style}
+	setting := judge.Setting{Profile: t.profile, Client: t.client, Level: t.level, Style: t.style}
 	judgement := judge.Judge(setting, conversation.Turns)
 	if len(judgement.Findings) > 0 {
 		conversation.Mask(setting, &judgement)
 	}
-	o := outcome{played: true, findings: judgement.Findings, fatal: r.harness.Down()}
+	o := outcome{played: true, findings: judgement.Findings, fatal: t.harness.Down()}
 	for _, turn := range conversation.Turns {
 		reply := turn.Client.Response
 		if reply.TimedOut() {
@@ -85,47 +85,47 @@ func (r *testedTranslator) play(ctx context.Context, script play.Script, streame
 }
 
 // checkUp returns why the translator no longer answers, or nil.
-func (r *testedTranslator) checkUp(ctx context.Context) error {
-	o := r.play(ctx, play.Script{{}}, false)
+func (t *testedTranslator) checkUp(ctx context.Context) error {
+	o := t.play(ctx, play.Script{{}}, false)
 	if o.fatal == nil && o.broken {
-		o = r.play(ctx, play.Script{{}}, false) // a dying process can still accept one connection
+		o = t.play(ctx, play.Script{{}}, false) // a dying process can still accept one connection
 	}
 	return o.fatal
 }
 
 // alone plays a script with nothing else in flight, on a translator that is up,
 // and sees whether it survives. If it cannot be brought up, nothing is played.
-func (r *testedTranslator) alone(ctx context.Context, script play.Script, streamed bool) outcome {
-	if !r.restart(ctx) {
+func (t *testedTranslator) alone(ctx context.Context, script play.Script, streamed bool) outcome {
+	if !t.restart(ctx) {
 		return outcome{}
 	}
-	r.harness.Timeout = cmp.Or(r.shortTimeout, r.options.Timeout)
-	defer func() { r.harness.Timeout = r.options.Timeout }()
-	o := r.play(ctx, script, streamed)
-	if o.fatal == nil && (r.wasDown || o.broken) {
-		o.fatal = r.checkUp(ctx)
+	t.harness.Timeout = cmp.Or(t.shortTimeout, t.options.Timeout)
+	defer func() { t.harness.Timeout = t.options.Timeout }()
+	o := t.play(ctx, script, streamed)
+	if o.fatal == nil && (t.wasDown || o.broken) {
+		o.fatal = t.checkUp(ctx)
 	}
-	r.down = o.fatal
+	t.down = o.fatal
 	return o
 }
 
 // restart starts a command again, or finds that a proxy at a URL has recovered.
-func (r *testedTranslator) restart(ctx context.Context) bool {
-	if r.down == nil || r.harness == nil {
-		return r.down == nil
+func (t *testedTranslator) restart(ctx context.Context) bool {
+	if t.down == nil || t.harness == nil {
+		return t.down == nil
 	}
-	r.close()
-	r.wasDown = true
-	harness, err := play.Open(ctx, r.target, r.options)
+	t.close()
+	t.wasDown = true
+	harness, err := play.Open(ctx, t.target, t.options)
 	if err == nil {
-		r.harness, r.down = harness, nil
+		t.harness, t.down = harness, nil
 	}
 	return err == nil
 }
 
-func (r *testedTranslator) close() {
-	if r.harness != nil {
-		r.harness.Close()
-		r.harness = nil
+func (t *testedTranslator) close() {
+	if t.harness != nil {
+		t.harness.Close()
+		t.harness = nil
 	}
 }

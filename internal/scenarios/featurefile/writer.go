@@ -28,7 +28,7 @@ const (
 // writer is the steps of one scenario, being written.
 type writer struct {
 	c *play.Case
-	// sent is the case's request, and terms what the requirements make of it.
+	// sent is the case's request, and requirements what the rules demand of it.
 	sent         *wire.Request
 	requirements judge.Requirements
 

@@ -58,7 +58,7 @@ func (t stepCheck) checkClaim(e Expectation) {
 }
 
 // mergedAway reports a tool that was merged into an earlier one of its joined name, as hazard 2
-// allows. Under a provider that takes long names, a tool named like an alias is such a one.
+// allows. That includes a tool named like an alias, if the provider needs no shortening.
 func (t stepCheck) mergedAway(id wire.ToolID) bool {
 	entry := t.declared.Exact(id)
 	return entry != nil && t.upstreamRequest != nil && t.mergeTarget(entry) != nil && t.aliases.Of(id) == nil
