@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -39,7 +40,12 @@ func smallSuite() *suite.Suite {
 }
 
 // released stands for a toolcert whose only suite is the small one.
-func released() release.Manifests { return release.Manifests{release.Describe(smallSuite())} }
+func released() release.Manifests {
+	small := *release.Shipped().Newest()
+	small.Suite, small.Rules, small.Scenarios = smallSuite().Digest(), maps.Clone(small.Rules), nil
+	check(storage.Decode(must(storage.ReadFile("testdata/scenarios.json", storage.MaxResultSize)), release.Format, &small))
+	return release.Manifests{&small}
+}
 
 // honestRun reaches level codex.
 func honestRun(t *testing.T) *result.Result {

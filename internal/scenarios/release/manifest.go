@@ -9,21 +9,13 @@
 package release
 
 import (
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/toolcert/toolcert/internal/base/version"
 	"github.com/toolcert/toolcert/internal/judging/judge"
-	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
-// format is the version of a manifest's file.
-const format = 1
+// Format is the version of a manifest's file.
+const Format = 1
 
 // Manifest describes the suite of one version.
 type Manifest struct {
@@ -57,49 +49,6 @@ type Demand struct {
 	Expect []judge.Expectation `json:"expect,omitempty"`
 }
 
-// Describe makes the manifest of a suite under today's rules.
-func Describe(s *suite.Suite) *Manifest {
-	m := &Manifest{Format: format, Toolcert: version.String(), Suite: s.Digest(), Rules: map[string]judge.Level{}}
-	for _, rule := range judge.Rules() {
-		m.Rules[rule.ID] = rule.Level
-	}
-	for _, profile := range provider.All() {
-		m.Profiles = append(m.Profiles, withoutWording(profile))
-	}
-	for _, scenario := range s.Scenarios {
-		described := Scenario{ID: scenario.ID, Level: scenario.Level, Tags: scenario.Requirements, Conditions: scenario.Conditions}
-		for i := range scenario.Script {
-			described.Turns = append(described.Turns, describeTurn(&scenario.Script[i]))
-		}
-		m.Scenarios = append(m.Scenarios, described)
-	}
-	return m
-}
-
-// withoutWording keeps the part of a profile that decides verdicts.
-func withoutWording(profile *provider.Profile) *provider.Profile {
-	kept := &provider.Profile{Name: profile.Name, IgnoresNamespaces: profile.IgnoresNamespaces}
-	for _, rule := range profile.Rules {
-		rule.Source, rule.Date = "", ""
-		rule.Status, rule.Message, rule.Type, rule.Param, rule.Code = 0, "", "", "", ""
-		kept.Rules = append(kept.Rules, rule)
-	}
-	return kept
-}
-
-func describeTurn(c *play.Case) Demand {
-	turn := Demand{Follows: c.Follows != "", Expect: slices.Clone(c.Expect)}
-	for i := range turn.Expect {
-		turn.Expect[i].Step = 0 // it changes no verdict
-	}
-	for _, tool := range c.Declared() {
-		if tool.Raw == "" && !play.HoldsAlias(tool.ID.Joined()) && !slices.Contains(turn.Tools, tool.ID.Name) {
-			turn.Tools = append(turn.Tools, tool.ID.Name)
-		}
-	}
-	return turn
-}
-
 // Profile returns the profile with that name as it was, or nil.
 func (m *Manifest) Profile(name string) *provider.Profile {
 	for _, profile := range m.Profiles {
@@ -108,13 +57,4 @@ func (m *Manifest) Profile(name string) *provider.Profile {
 		}
 	}
 	return nil
-}
-
-// String is the text of its file, with a line for each profile and each scenario.
-func (m *Manifest) String() string {
-	text, err := json.Marshal(m, json.OmitZeroStructFields(true), json.Deterministic(true), jsontext.Multiline(false))
-	if err != nil {
-		panic(err) // the shape is fixed
-	}
-	return strings.NewReplacer(`{"id":`, "\n"+`{"id":`, `{"Name":`, "\n"+`{"Name":`, `"rules":`, "\n"+`"rules":`).Replace(string(text)) + "\n"
 }

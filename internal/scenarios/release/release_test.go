@@ -48,13 +48,13 @@ func TestThisVersionHasItsManifest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	today := release.Describe(builtIn)
+	today := describe(builtIn)
 	if *write && released[today.Toolcert] == "" {
-		if err := storage.WriteFile("manifests/"+today.Toolcert+".json", today.String()); err != nil {
+		if err := storage.WriteFile("manifests/"+today.Toolcert+".json", fileText(today)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if text(t, today.Toolcert) != today.String() {
+	if text(t, today.Toolcert) != fileText(today) {
 		t.Errorf("the scenarios, rules or profiles are not those of version %s. If that version is released, raise it in "+
 			"internal/base/version. Then run: make manifest", today.Toolcert)
 	}

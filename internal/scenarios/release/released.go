@@ -24,7 +24,7 @@ var Shipped = sync.OnceValue(func() Manifests {
 	all := make(Manifests, len(names))
 	for i, name := range names {
 		text, _ := files.ReadFile(name) // it is compiled in
-		if err := storage.Decode(string(text), format, &all[i]); err != nil {
+		if err := storage.Decode(string(text), Format, &all[i]); err != nil {
 			panic(fmt.Sprintf("release: %s: %v", name, err))
 		}
 	}
