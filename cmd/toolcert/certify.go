@@ -18,8 +18,6 @@ import (
 	"github.com/toolcert/toolcert/reports/output"
 )
 
-func init() { commands = append(commands, certifyCommand) }
-
 type certifyFlags struct {
 	target                      targetFlags
 	outputs                     outputFlags

@@ -21,8 +21,6 @@ import (
 	"github.com/toolcert/toolcert/reports"
 )
 
-func init() { commands = append(commands, fuzzCommand) }
-
 const (
 	// Twice what it takes to find each built-in naming fault, and seconds on a real proxy.
 	defaultCases = 1000

@@ -11,8 +11,6 @@ import (
 	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 func importCommand() *cobra.Command {
 	var (
 		flags logFlags

@@ -13,8 +13,6 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
 func inspectCommand() *cobra.Command {
 	var profileName, clientName, levelName string
 	var printer inspect.Printer

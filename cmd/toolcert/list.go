@@ -17,8 +17,6 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
-func init() { commands = append(commands, listCommand) }
-
 var topics = []string{"scenarios", "steps", "rules", "profiles", "translators"}
 
 func listCommand() *cobra.Command {

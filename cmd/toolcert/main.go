@@ -48,15 +48,13 @@ Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	root.AddCommand(
+		certifyCommand(), fuzzCommand(), importCommand(), inspectCommand(), listCommand(), mockCommand(),
+		proxyCommand(), recordCommand(), replayCommand(), reportCommand(), runCommand(), verifyCommand(),
+	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(toolcert completion bash)"
 	}
 	return root
 }
-
-// commands is filled by each command's file.
-var commands []func() *cobra.Command

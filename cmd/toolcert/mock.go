@@ -10,8 +10,6 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
-func init() { commands = append(commands, mockCommand) }
-
 func mockCommand() *cobra.Command {
 	var address, profileName string
 	cmd := &cobra.Command{

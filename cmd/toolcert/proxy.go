@@ -19,8 +19,6 @@ import (
 	"github.com/toolcert/toolcert/wire/apis"
 )
 
-func init() { commands = append(commands, proxyCommand) }
-
 func proxyCommand() *cobra.Command {
 	var (
 		options          reference.Options

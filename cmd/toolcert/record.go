@@ -15,8 +15,6 @@ import (
 	"github.com/toolcert/toolcert/internal/base/loopback"
 )
 
-func init() { commands = append(commands, recordCommand) }
-
 // tapFlags is one side of the proxy.
 type tapFlags struct {
 	address, target string

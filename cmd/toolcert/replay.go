@@ -15,8 +15,6 @@ import (
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
-func init() { commands = append(commands, replayCommand) }
-
 func replayCommand() *cobra.Command {
 	var (
 		flags   logFlags

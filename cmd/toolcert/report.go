@@ -14,8 +14,6 @@ import (
 	"github.com/toolcert/toolcert/reports/output"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
 func reportCommand() *cobra.Command {
 	var flags outputFlags
 	cmd := &cobra.Command{

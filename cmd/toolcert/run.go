@@ -9,8 +9,6 @@ import (
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 func runCommand() *cobra.Command {
 	var (
 		target  targetFlags

@@ -104,8 +104,9 @@ func (f *targetFlags) neededLevel() string {
 
 // options checks the flags and turns them into a run's options. Call split first.
 func (f *targetFlags) options() (runner.Options, error) {
+	key := strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv(play.KeyVariable)))
 	options := runner.Options{Jobs: f.jobs, Options: play.Options{
-		Reject: f.reject, Model: f.model, APIKey: f.key(), Timeout: f.timeout, StartTimeout: f.startTimeout, Secrets: secrets(),
+		Reject: f.reject, Model: f.model, APIKey: key, Timeout: f.timeout, StartTimeout: f.startTimeout, Secrets: secrets(),
 	}}
 	if !f.flags.Changed("start-timeout") {
 		options.StartTimeout = max(f.startTimeout, f.timeout)
@@ -127,10 +128,6 @@ func (f *targetFlags) options() (runner.Options, error) {
 	_, failures[3] = loopback.Address(f.listen)
 	failures[4] = f.addTargets(&options)
 	return options, cmp.Or(failures[:]...)
-}
-
-func (f *targetFlags) key() string {
-	return strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv(play.KeyVariable)))
 }
 
 func (f *targetFlags) addTargets(options *runner.Options) (err error) {

@@ -11,8 +11,6 @@ import (
 	"github.com/toolcert/toolcert/reports/certificate"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify DIR",
