@@ -107,7 +107,7 @@ var options = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 const maxIndentedDepth = 100
 
 func indentable(body string) bool {
-	decoder := jsontext.NewDecoder(strings.NewReader(body), options)
+	decoder := wire.NewDecoder(body)
 	if kind := decoder.PeekKind(); kind != '{' && kind != '[' || wire.Validate(body) != nil {
 		return false
 	}

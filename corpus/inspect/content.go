@@ -8,8 +8,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -63,7 +61,7 @@ func contentOf(exchange wire.Exchange) *content {
 
 // read collects the strings of a JSON text, as far as it is valid.
 func (c *content) read(body string) {
-	decoder := jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := wire.NewDecoder(body)
 	member := ""
 	for {
 		token, err := decoder.ReadToken()

@@ -20,12 +20,6 @@ const providerFailed = "provider-failed"
 // An error's first lines say what it is about.
 const maxMessage = 600
 
-// failure is the error that ended a turn.
-type failure struct {
-	message  string
-	upstream bool // it is known to be the upstream's
-}
-
 func errorIn(hop wire.Hop) string {
 	reply := hop.Response
 	switch {
@@ -40,16 +34,14 @@ func errorIn(hop wire.Hop) string {
 	return cmp.Or(wire.ErrorMessage(reply.Body), strings.TrimSpace(reply.Body), fmt.Sprintf("HTTP %d", reply.Status))
 }
 
-func (in *inspection) failure() *failure {
+// failure is the error that ended the turn, or is empty.
+func (in *inspection) failure() string {
 	attempt := in.exchange.LastAttempt()
-	if message := errorIn(attempt); message != "" {
-		return &failure{message, true}
-	}
 	// If the upstream's reply is there and sound, the error is the translator's own, which the judge has weighed.
-	if message := errorIn(in.exchange.Client); message != "" && attempt.Response == nil {
-		return &failure{message, false}
+	if attempt.Response != nil {
+		return errorIn(attempt)
 	}
-	return nil
+	return errorIn(in.exchange.Client)
 }
 
 func (in *inspection) has(ruleID string) bool {
@@ -59,11 +51,11 @@ func (in *inspection) has(ruleID string) bool {
 // explainError accounts for an error that no finding explains yet.
 func (in *inspection) explainError() {
 	failed := in.failure()
-	if failed == nil {
+	if failed == "" {
 		return
 	}
-	said, message := providererror.Read(failed.message), display.Clip(failed.message, maxMessage)
-	sent := in.exchange.LastAttempt().Request
+	said, message := providererror.Read(failed), display.Clip(failed, maxMessage)
+	attempt := in.exchange.LastAttempt()
 	if said.Check != "" { // the error says whose it is
 		in.unownedError = ""
 	}
@@ -71,10 +63,10 @@ func (in *inspection) explainError() {
 	case said.Check != "" && in.has(string(said.Check)):
 	case said.Check != "" && in.request != nil:
 		in.explainFromRequest(said, message)
-	case said.Check != "" && sent != nil && in.adopt(said.Check, in.exchange):
+	case said.Check != "" && attempt.Request != nil && in.adopt(said.Check, in.exchange):
 		in.Findings = slices.DeleteFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == providerFailed })
-	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }):
-	case failed.upstream && sent != nil:
+	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, isViolation):
+	case attempt.Request != nil && attempt.Response != nil:
 		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
 	case in.unownedError == "":
 		in.Notes = append(in.Notes, "the turn ended in an error that names no known rule, and whose fault it is cannot be told: "+message)

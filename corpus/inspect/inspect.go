@@ -62,11 +62,11 @@ type inspection struct {
 func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	in := &inspection{setting: setting, exchange: turn.Exchange}
 	in.Notes = slices.Clone(turn.Notes)
-	own := turn.NothingSent && len(turn.Upstream) == 0 && in.failure() != nil
+	own := turn.NothingSent && len(turn.Upstream) == 0 && in.failure() != ""
 	if own {
 		in.Notes = append(in.Notes, "nothing was sent upstream, so the error is the proxy's own")
 		if reply := turn.Client.Response; slices.Contains(aboutAccess, reply.Status) {
-			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, display.Clip(in.failure().message, maxMessage)))
+			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, display.Clip(in.failure(), maxMessage)))
 			return in.Diagnosis
 		}
 	}
@@ -92,12 +92,14 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	return in.Diagnosis
 }
 
+func isViolation(f judge.Finding) bool { return provider.Check(f.Rule).Known() }
+
 // rank puts the rule that stopped the request before what would have gone wrong after it.
 func rank(f judge.Finding) int {
 	switch {
 	case f.Fault != judge.ByTranslator:
 		return 2
-	case !provider.Check(f.Rule).Known():
+	case !isViolation(f):
 		return 1
 	}
 	return 0
@@ -177,8 +179,7 @@ func (in *inspection) report(ruleID string, f judge.Finding) {
 
 func (in *inspection) noteLeniency() {
 	reply := in.exchange.LastAttempt().Response
-	if reply != nil && reply.Status/100 == 2 && in.failure() == nil &&
-		slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return provider.Check(f.Rule).Known() }) {
+	if reply != nil && reply.Status/100 == 2 && in.failure() == "" && slices.ContainsFunc(in.Findings, isViolation) {
 		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/toolcert/toolcert/reports"
 )
 
-// jsonFormat is the number of the JSON output's format.
-const jsonFormat = 1
+// jsonOpening starts the JSON output, with the number of its format.
+const jsonOpening = "{\n  \"format\": 1,\n  \"turns\": ["
 
 // Summary counts turns, and the records that could not be read.
 type Summary struct {
@@ -85,10 +85,6 @@ func (p *Printer) text(turn logs.Record, d Diagnosis) string {
 	return out.String()
 }
 
-func (p *Printer) opening() string {
-	return fmt.Sprintf("{\n  \"format\": %d,\n  \"turns\": [", jsonFormat)
-}
-
 func indented(v any, by string) string {
 	return strings.ReplaceAll(strings.TrimSpace(storage.Indented(v)), "\n", "\n"+by)
 }
@@ -96,7 +92,7 @@ func indented(v any, by string) string {
 func (p *Printer) json(turn logs.Record, d Diagnosis) string {
 	before := ","
 	if p.Turns == 0 {
-		before = p.opening()
+		before = jsonOpening
 	}
 	return before + "\n    " + indented(struct {
 		Path   string          `json:"path"`
@@ -113,7 +109,7 @@ func (p *Printer) Close() error {
 	switch {
 	case p.JSON:
 		if p.Turns == 0 {
-			text = p.opening()
+			text = jsonOpening
 		}
 		text += "\n  ],\n  \"summary\": " + indented(p.Summary, "  ") + "\n}\n"
 	case p.Turns > 0:
