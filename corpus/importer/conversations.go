@@ -21,7 +21,7 @@ const (
 type conversations struct {
 	seed  maphash.Seed
 	keep  func(*candidate)
-	open  *list.List               // of *conversation, the most recent last
+	open  list.List                // of *conversation, the most recent last
 	byTip map[uint64]*list.Element // by the hash of its latest request
 	held  int                      // bytes
 }
@@ -30,10 +30,6 @@ type conversation struct {
 	tip  uint64
 	seen map[string]bool
 	last *candidate // unless it was kept, or repeats a fault
-}
-
-func newConversations(seed maphash.Seed, keep func(*candidate)) conversations {
-	return conversations{seed: seed, keep: keep, open: list.New(), byTip: map[uint64]*list.Element{}}
 }
 
 func (all *conversations) add(t *candidate) {

@@ -74,14 +74,11 @@ func (f *Found) NeededProfile(given *provider.Profile) string {
 	if len(f.Rules) == 0 {
 		return ""
 	}
-	has := func(profile *provider.Profile) bool {
-		return profile.Has(provider.Check(f.Rules[0]))
-	}
-	if !provider.Check(f.Rules[0]).Known() || has(given) {
-		return ""
-	}
-	if i := slices.IndexFunc(provider.All(), has); i >= 0 {
-		return provider.All()[i].Name
+	check := provider.Check(f.Rules[0])
+	for _, profile := range provider.All() {
+		if profile.Has(check) && !given.Has(check) {
+			return profile.Name
+		}
 	}
 	return ""
 }

@@ -8,6 +8,7 @@
 package importer
 
 import (
+	"container/list"
 	"context"
 	"hash/maphash"
 	"io"
@@ -40,7 +41,7 @@ type Importer struct {
 func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found, error] {
 	return func(yield func(*Found, error) bool) {
 		im.seed, im.known, im.yield = maphash.MakeSeed(), map[uint64]bool{}, yield
-		im.conversations = newConversations(im.seed, im.keep)
+		im.conversations = conversations{seed: im.seed, keep: im.keep, byTip: map[uint64]*list.Element{}}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		for t := range im.read(ctx, paths) {

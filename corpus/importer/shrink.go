@@ -33,7 +33,29 @@ func (s *Shrinker) Shrink(ctx context.Context, found *Found) (string, error) {
 		}
 		s.harnesses = append(s.harnesses, harness)
 	}
-	return found.shrink(ctx, s.harnesses, s.Setting)
+
+	var others []string
+	for _, harness := range s.harnesses {
+		for _, streamed := range []bool{true, false} {
+			if !streamed && found.Answer.Fails != "" && found.Script().StreamsOnly() {
+				continue
+			}
+			t := playMode{harness, s.Setting, streamed}
+			broken, err := t.broken(ctx, found.Case.Case)
+			if err != nil {
+				return "", err
+			}
+			wanted := found.Rules
+			if wanted == nil {
+				wanted = broken
+			}
+			if i := slices.IndexFunc(wanted, func(rule string) bool { return slices.Contains(broken, rule) }); i >= 0 {
+				return found.shrinkOn(ctx, t, wanted[i])
+			}
+			others = append(others, broken...)
+		}
+	}
+	return found.whyWhole(others, s.harnesses[0]), nil
 }
 
 // Close stops the targets.
@@ -58,31 +80,6 @@ func (t playMode) broken(ctx context.Context, c play.Case) ([]string, error) {
 	}
 	t.setting.Profile, t.setting.Style = t.harness.Profile, t.harness.Style
 	return rulesOf(judge.Judge(t.setting, conversation.Turns).Findings), ctx.Err()
-}
-
-func (f *Found) shrink(ctx context.Context, harnesses []*play.Harness, setting judge.Setting) (string, error) {
-	var others []string
-	for _, harness := range harnesses {
-		for _, streamed := range []bool{true, false} {
-			if !streamed && f.Answer.Fails != "" && f.Script().StreamsOnly() {
-				continue
-			}
-			t := playMode{harness, setting, streamed}
-			broken, err := t.broken(ctx, f.Case.Case)
-			if err != nil {
-				return "", err
-			}
-			wanted := f.Rules
-			if wanted == nil {
-				wanted = broken
-			}
-			if i := slices.IndexFunc(wanted, func(rule string) bool { return slices.Contains(broken, rule) }); i >= 0 {
-				return f.shrinkOn(ctx, t, wanted[i])
-			}
-			others = append(others, broken...)
-		}
-	}
-	return f.whyWhole(others, harnesses[0]), nil
 }
 
 func (f *Found) whyWhole(others []string, harness *play.Harness) string {
