@@ -31,6 +31,7 @@ type outline struct {
 	scenarios map[string]*messages.Scenario
 	rows      map[string]*messages.TableRow
 	starts    []int // the first line of each scenario, rule and background, rising
+	failures  []error
 }
 
 // parse compiles each scenario with a copy of the builder.
@@ -55,20 +56,20 @@ func parse(file *File, builder steps.Builder) ([]*Scenario, error) {
 	if document.Feature == nil {
 		return nil, fmt.Errorf("%s: the file holds no feature", file.Name)
 	}
-	failures := o.index(document.Feature)
+	o.index(document.Feature)
 	var scenarios []*Scenario
 	for _, pickle := range gherkin.Pickles(*document, file.Name, newID) {
 		scenario, err := o.compile(pickle, builder)
 		if err == nil {
 			scenario.Feature, scenarios = document.Feature.Name, append(scenarios, scenario)
-		} else if len(failures) == 0 || failures[len(failures)-1].Error() != err.Error() { // an outline's rows fail alike
-			failures = append(failures, err)
+		} else if len(o.failures) == 0 || o.failures[len(o.failures)-1].Error() != err.Error() { // an outline's rows fail alike
+			o.failures = append(o.failures, err)
 		}
 	}
-	if len(scenarios)+len(failures) == 0 {
+	if len(scenarios)+len(o.failures) == 0 {
 		return nil, fmt.Errorf("%s: the feature holds no scenario", file.Name)
 	}
-	return scenarios, errors.Join(failures...)
+	return scenarios, errors.Join(o.failures...)
 }
 
 func (o *outline) at(line int, err error) error {
@@ -90,29 +91,28 @@ func (o *outline) syntaxError(err error) error {
 	return o.at(line, errors.New(match[2]))
 }
 
-func (o *outline) index(feature *messages.Feature) []error {
-	failures := o.checkDescription(feature.Location, feature.Description)
+func (o *outline) index(feature *messages.Feature) {
+	o.checkDescription(feature.Location, feature.Description)
 	add := func(background *messages.Background, scenario *messages.Scenario) {
 		if background != nil {
 			o.addPart(background.Location, nil, background.Steps)
-			failures = append(failures, o.checkDescription(background.Location, background.Description)...)
+			o.checkDescription(background.Location, background.Description)
 		}
 		if scenario != nil {
 			o.addPart(scenario.Location, scenario.Tags, scenario.Steps)
-			failures = append(failures, o.addScenario(scenario)...)
+			o.addScenario(scenario)
 		}
 	}
 	for _, child := range feature.Children {
 		add(child.Background, child.Scenario)
 		if child.Rule != nil {
 			o.addPart(child.Rule.Location, child.Rule.Tags, nil)
-			failures = append(failures, o.checkDescription(child.Rule.Location, child.Rule.Description)...)
+			o.checkDescription(child.Rule.Location, child.Rule.Description)
 			for _, inner := range child.Rule.Children {
 				add(inner.Background, inner.Scenario)
 			}
 		}
 	}
-	return failures
 }
 
 func (o *outline) addPart(location *messages.Location, tags []*messages.Tag, steps []*messages.Step) {
@@ -125,19 +125,18 @@ func (o *outline) addPart(location *messages.Location, tags []*messages.Tag, ste
 	}
 }
 
-func (o *outline) addScenario(scenario *messages.Scenario) []error {
+func (o *outline) addScenario(scenario *messages.Scenario) {
 	o.scenarios[scenario.Id] = scenario
-	failures := o.checkDescription(scenario.Location, scenario.Description)
+	o.checkDescription(scenario.Location, scenario.Description)
 	for _, examples := range scenario.Examples {
-		failures = append(failures, o.checkDescription(examples.Location, examples.Description)...)
+		o.checkDescription(examples.Location, examples.Description)
 		if len(examples.TableBody) == 0 {
-			failures = append(failures, o.at(int(examples.Location.Line), errors.New("the examples have no rows")))
+			o.failures = append(o.failures, o.at(int(examples.Location.Line), errors.New("the examples have no rows")))
 		}
 		for _, row := range examples.TableBody {
 			o.rows[row.Id] = row
 		}
 	}
-	return failures
 }
 
 var strayHeading = regexp.MustCompile(`(?i)^(scenario( outline)?|background|examples)\s*:`)
@@ -154,7 +153,7 @@ func looksLikeGherkin(line string) bool {
 }
 
 // checkDescription finds steps and scenarios that the parser took for prose, and that would never run.
-func (o *outline) checkDescription(location *messages.Location, description string) []error {
+func (o *outline) checkDescription(location *messages.Location, description string) {
 	for text := range strings.Lines(description) {
 		if !looksLikeGherkin(strings.TrimSpace(text)) {
 			continue
@@ -163,9 +162,9 @@ func (o *outline) checkDescription(location *messages.Location, description stri
 		for line < len(o.lines) && strings.TrimSpace(o.lines[line]) != strings.TrimSpace(text) {
 			line++
 		}
-		return []error{o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital and their spelling, and steps belong below a scenario"))}
+		o.failures = append(o.failures, o.at(line+1, errors.New("this line would be read as prose: keywords such as Scenario and Given need their capital and their spelling, and steps belong below a scenario")))
+		return
 	}
-	return nil
 }
 
 func (o *outline) compile(pickle *messages.Pickle, builder steps.Builder) (*Scenario, error) {
