@@ -12,9 +12,9 @@ import (
 // wholeNames gives a plain name to each name or namespace that the fault does not depend on.
 func wholeNames(c *play.Case, take func() bool) {
 	r := newRenamer(c, take)
-	r.apply(func(id wire.ToolID) wire.ToolID {
-		return wire.ToolID{Namespace: r.shorten(id.Namespace, "mcp__"), Name: r.shorten(id.Name, "tool_")}
-	})
+	r.apply(
+		func(namespace string) string { return r.shorten(namespace, "mcp__") },
+		func(name string) string { return r.shorten(name, "tool_") })
 }
 
 var word = regexp.MustCompile(play.AliasOf(".*?") + `|[A-Za-z0-9]+`)
@@ -36,9 +36,7 @@ func laterWords(c *play.Case, take func() bool) {
 			return found
 		})
 	}
-	newRenamer(c, take).apply(func(id wire.ToolID) wire.ToolID {
-		return wire.ToolID{Namespace: each(id.Namespace), Name: each(id.Name)}
-	})
+	newRenamer(c, take).apply(each, each)
 	if len(declared(c)) < len(declared(&before)) {
 		*c = before
 	}
@@ -51,9 +49,7 @@ func words(c *play.Case, take func() bool) {
 	each := func(name string) string {
 		return word.ReplaceAllStringFunc(name, func(found string) string { return r.shorten(found, "") })
 	}
-	r.apply(func(id wire.ToolID) wire.ToolID {
-		return wire.ToolID{Namespace: each(id.Namespace), Name: each(id.Name)}
-	})
+	r.apply(each, each)
 }
 
 // renamer maps equal texts to equal ones, and different texts to different ones.
@@ -77,7 +73,7 @@ func newRenamer(c *play.Case, take func() bool) *renamer {
 }
 
 // apply leaves tool_search alone, and the tools of raw JSON, where it cannot rename.
-func (r *renamer) apply(rename func(wire.ToolID) wire.ToolID) {
+func (r *renamer) apply(namespace, name func(string) string) {
 	raw := declared(r.c)
 	for _, tool := range r.c.Declared() {
 		delete(raw, tool.ID.Canonical())
@@ -86,7 +82,7 @@ func (r *renamer) apply(rename func(wire.ToolID) wire.ToolID) {
 		if id == wire.SearchID || raw[id.Canonical()] {
 			return id
 		}
-		return rename(id)
+		return wire.ToolID{Namespace: namespace(id.Namespace), Name: name(id.Name)}
 	})
 }
 

@@ -8,6 +8,7 @@ package shrink
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -27,7 +28,7 @@ type pass func(c *play.Case, take func() bool)
 // Case returns the smallest case it finds for which stillFails holds, which it
 // must for c. When ctx ends, that is the smallest so far.
 func Case(ctx context.Context, c play.Case, stillFails func(play.Case) bool, options Options) play.Case {
-	s := &shrinker{ctx: ctx, best: c, stillFails: stillFails, tried: map[string]bool{}}
+	s := &shrinker{ctx: ctx, best: c, stillFails: stillFails, tried: map[[sha256.Size]byte]bool{}}
 	var passes []pass
 	for _, p := range []pass{items, identities, calls, declarations, traits, properties} {
 		passes = append(passes, sweeping(p))
@@ -48,7 +49,7 @@ type shrinker struct {
 	ctx        context.Context
 	best       play.Case
 	stillFails func(play.Case) bool
-	tried      map[string]bool // by digest
+	tried      map[[sha256.Size]byte]bool // by digest
 }
 
 // run is delta debugging: it takes runs of parts, halving their length.
@@ -79,7 +80,7 @@ func (s *shrinker) apply(p pass, from, to int) (c play.Case, parts int) {
 }
 
 func (s *shrinker) accept(candidate play.Case) bool {
-	key := digest(candidate)
+	key := sha256.Sum256([]byte(wire.Encode(candidate)))
 	if s.tried[key] || !playable(candidate) {
 		return false
 	}

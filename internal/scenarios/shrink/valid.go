@@ -1,18 +1,12 @@
 package shrink
 
 import (
-	"crypto/sha256"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
-
-func digest(c play.Case) string {
-	sum := sha256.Sum256([]byte(wire.Encode(c)))
-	return string(sum[:])
-}
 
 // declared is the identities that a case declares, in raw JSON too.
 func declared(c *play.Case) map[wire.ToolID]bool {
