@@ -22,46 +22,39 @@ func scenarioOf(ctx context.Context) *scenarioRun {
 // register gives godog each step under its own pattern, and the hooks that they need. A
 // scenario's steps are compiled together before the first runs, since what a When step
 // may do, such as refuse, depends on the Then steps after it.
-func register(context *godog.ScenarioContext, begin func(*godog.Scenario) (*scenarioRun, error)) {
-	hooks := hooks{begin}
-	context.Before(hooks.beforeScenario)
-	context.After(hooks.afterScenario)
-	context.StepContext().Before(hooks.beforeStep)
-	context.StepContext().After(hooks.afterStep)
+func register(scenarios *godog.ScenarioContext, begin func(*godog.Scenario) (*scenarioRun, error)) {
+	scenarios.Before(func(ctx context.Context, pickle *godog.Scenario) (context.Context, error) {
+		r, err := begin(pickle)
+		if err != nil {
+			return ctx, err
+		}
+		r.started = time.Now()
+		return context.WithValue(ctx, scenarioKey{}, r), nil
+	})
+	scenarios.After(afterScenario)
+	scenarios.StepContext().Before(beforeStep)
+	scenarios.StepContext().After(afterStep)
 	for _, definition := range steps.Vocabulary() {
-		context.Step(definition.Pattern(), step{definition}.run)
+		scenarios.Step(definition.Pattern(), step{definition}.run)
 	}
-}
-
-type hooks struct {
-	begin func(*godog.Scenario) (*scenarioRun, error)
-}
-
-func (h hooks) beforeScenario(ctx context.Context, pickle *godog.Scenario) (context.Context, error) {
-	r, err := h.begin(pickle)
-	if err != nil {
-		return ctx, err
-	}
-	r.started = time.Now()
-	return context.WithValue(ctx, scenarioKey{}, r), nil
 }
 
 // afterScenario can come twice, since godog calls it at a failure and after the last step.
-func (hooks) afterScenario(ctx context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
+func afterScenario(ctx context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
 	if r := scenarioOf(ctx); r != nil {
 		r.finish(ctx)
 	}
 	return context.WithValue(ctx, scenarioKey{}, nil), nil
 }
 
-func (hooks) beforeStep(ctx context.Context, _ *godog.Step) (context.Context, error) {
+func beforeStep(ctx context.Context, _ *godog.Step) (context.Context, error) {
 	if r := scenarioOf(ctx); r != nil {
 		r.step++
 	}
 	return ctx, nil
 }
 
-func (hooks) afterStep(ctx context.Context, text *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
+func afterStep(ctx context.Context, text *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
 	r := scenarioOf(ctx)
 	_, ours := errors.AsType[faultError](err)
 	switch {
