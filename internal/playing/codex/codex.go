@@ -75,7 +75,7 @@ func (c *Client) readVersion(ctx context.Context) error {
 		return err
 	}
 	defer s.close()
-	if _, err := s.next(ctx); err != nil {
+	if err := s.next(ctx); err != nil {
 		return err
 	}
 	match := versionLine.FindStringSubmatch(s.tree.Output())

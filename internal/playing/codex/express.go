@@ -89,7 +89,10 @@ func conversations(script play.Script) []play.Script {
 // obstacle names something in the script that Codex cannot be made to do.
 func (c *Client) obstacle(script play.Script) string {
 	for _, part := range conversations(script) {
-		tools := declared(part)
+		var tools []play.Tool
+		for i := range part {
+			tools = append(tools, part[i].Declared()...)
+		}
 		why := c.toolObstacle(tools)
 		for i := range part {
 			why = cmp.Or(why, requestObstacle(&part[i]), c.callObstacle(&part[i], tools), historyObstacle(part, i))
@@ -99,14 +102,6 @@ func (c *Client) obstacle(script play.Script) string {
 		}
 	}
 	return orderObstacle(script)
-}
-
-func declared(script play.Script) []play.Tool {
-	var tools []play.Tool
-	for i := range script {
-		tools = append(tools, script[i].Declared()...)
-	}
-	return tools
 }
 
 func requestObstacle(cs *play.Case) string {

@@ -117,38 +117,37 @@ func (s *session) serve(w http.ResponseWriter, r *http.Request) {
 
 // write passes on no header but the content type, so no redirect leads Codex away.
 func write(w http.ResponseWriter, reply *wire.Message) {
-	if reply.Status != 0 {
-		w.Header()["Content-Type"] = reply.Header["Content-Type"]
-		w.WriteHeader(reply.Status)
-		_, _ = io.WriteString(w, reply.Body) // Codex may hang up at the final event
+	if reply.Status == 0 {
+		panic(http.ErrAbortHandler)
 	}
-	if reply.Status == 0 || !reply.Broken.IsZero() {
-		if reply.Status != 0 {
-			_ = http.NewResponseController(w).Flush()
-		}
+	w.Header()["Content-Type"] = reply.Header["Content-Type"]
+	w.WriteHeader(reply.Status)
+	_, _ = io.WriteString(w, reply.Body) // Codex may hang up at the final event
+	if !reply.Broken.IsZero() {
+		_ = http.NewResponseController(w).Flush()
 		panic(http.ErrAbortHandler)
 	}
 }
 
-// next waits until Codex sends a request or ends, and reports whether it sent one.
-func (s *session) next(ctx context.Context) (bool, error) {
+// next waits until Codex sends a request, which is then pending, or ends.
+func (s *session) next(ctx context.Context) error {
 	s.pending = nil
 	select {
 	case s.pending = <-s.requests:
 	case <-s.tree.Done():
 	case <-time.After(s.timeout):
 		s.hung.Store(true)
-		return false, s.Hung()
+		return s.Hung()
 	case <-ctx.Done():
-		return false, play.ErrInterrupted
+		return play.ErrInterrupted
 	}
-	return s.pending != nil, nil
+	return nil
 }
 
 // await waits for a request that must come.
 func (s *session) await(ctx context.Context) error {
-	sent, err := s.next(ctx)
-	if err == nil && !sent {
+	err := s.next(ctx)
+	if err == nil && s.pending == nil {
 		return fmt.Errorf("the Codex process sent no request: %s", s.lastWords())
 	}
 	return err
@@ -164,13 +163,13 @@ type reaction struct {
 func (s *session) answer(ctx context.Context, reply *wire.Message) (reaction, error) {
 	before := s.pending
 	before.reply <- reply
-	sent, err := s.next(ctx)
+	err := s.next(ctx)
 	if err != nil {
 		return reaction{}, err
 	}
 	did := reaction{ran: s.servers.take()}
 	switch {
-	case sent:
+	case s.pending != nil:
 		did.ran = append(did.ran, s.ownRuns(len(before.Calls))...)
 	case s.tree.Wait() != nil:
 		did.failure = s.turnFailure()
