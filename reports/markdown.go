@@ -157,7 +157,7 @@ func fenced(language, text string) string {
 // code is outside text as inline code, where GitHub makes no link or mention of
 // it. It is safe in a table.
 func code(text string) string {
-	text = display.Line(display.Clip(text, maxLine))
+	text = line(text)
 	switch {
 	case text == "":
 		return ""

@@ -1,6 +1,7 @@
 package translators
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,10 +123,7 @@ func awaitPort(ctx context.Context, tree *process.Tree, port string) (string, er
 func exited(tree *process.Tree) error {
 	select {
 	case <-tree.Done():
-		if err := tree.Wait(); err != nil {
-			return err
-		}
-		return errors.New("exit status 0")
+		return cmp.Or(tree.Wait(), errors.New("exit status 0"))
 	default:
 		return nil
 	}

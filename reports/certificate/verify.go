@@ -187,7 +187,7 @@ func (v *Review) compareClaims(derived Claims) {
 	maps.Copy(claims, found)
 	for _, claim := range slices.Sorted(maps.Keys(claims)) {
 		if stated[claim].Raw != found[claim].Raw {
-			v.problem("%s: the certificate says %s, and the evidence gives %s", claim, orNothing(stated[claim].Raw), orNothing(found[claim].Raw))
+			v.problem("%s: the certificate says %s, and the evidence gives %s", claim, cmp.Or(stated[claim].Raw, "nothing"), cmp.Or(found[claim].Raw, "nothing"))
 		}
 	}
 	if !strings.Contains(v.files[badgeFile], ">"+html.EscapeString(shown)+"</text>") {
@@ -232,5 +232,3 @@ func outcome(s *result.Scenario) string {
 	}
 	return fmt.Sprintf("%s (%s)", s.Verdict, strings.Join(s.Faults(), ", "))
 }
-
-func orNothing(text string) string { return cmp.Or(text, "nothing") }

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 )
 
@@ -74,12 +75,9 @@ func (f *family) signal(sig syscall.Signal) bool {
 // members picks the living processes of the tree out of table.
 func (f *family) members(table []entry) []entry {
 	// An id is not given out while a group has it, so a new owner means that our group is gone.
-	groupIsOurs := true
-	for _, process := range table {
-		if process.pid == f.leader.pid && process.birth != f.leader.birth {
-			groupIsOurs = false
-		}
-	}
+	groupIsOurs := !slices.ContainsFunc(table, func(process entry) bool {
+		return process.pid == f.leader.pid && process.birth != f.leader.birth
+	})
 	var members []entry
 	others := map[int][]entry{} // by parent
 	for _, process := range table {
