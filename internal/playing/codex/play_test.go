@@ -20,7 +20,7 @@ import (
 
 func run(t *testing.T, translator, id string) *result.Scenario {
 	t.Helper()
-	options := runner.Options{Codex: codex.Real(t)}
+	options := runner.Options{Codex: codex.Real(t), Evidence: true}
 	loaded, err := features.Load()
 	if err != nil {
 		t.Fatal(err)
