@@ -132,15 +132,15 @@ func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 	}
 	for _, p := range r.Parts {
 		p.Deltas = []string{p.Content}
-		if r.req.Stream && (p.Call == nil || !r.Has(ShapeWholeCall)) {
-			p.Deltas = split(p.Content, r.Has(ShapeSplitBytes))
+		if r.req.Stream && (p.Call == nil || !r.Has(wire.ShapeWholeCall)) {
+			p.Deltas = split(p.Content, r.Has(wire.ShapeSplitBytes))
 		}
 	}
 	r.Usage = r.usage()
 }
 
 func (r *renderer) usage() *wire.Usage {
-	if r.Has(ShapeNoUsage) {
+	if r.Has(wire.ShapeNoUsage) {
 		return nil
 	}
 	usage := &wire.Usage{Input: int64(len(r.req.Raw)/bytesPerToken + 1)}
@@ -157,13 +157,13 @@ func (r *renderer) usage() *wire.Usage {
 // event adds one event to a stream, in the byte-level shapes.
 func (r *renderer) event(e wire.Event) {
 	text := e.String()
-	if r.Has(ShapeComments) {
+	if r.Has(wire.ShapeComments) {
 		text = ": keep-alive\n\n: a comment\n" + text
 	}
-	if r.Has(ShapeCRLF) {
+	if r.Has(wire.ShapeCRLF) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	if r.Has(ShapeSplitBytes) {
+	if r.Has(wire.ShapeSplitBytes) {
 		for _, offset := range awkwardCuts(text) {
 			r.stops = append(r.stops, stop{offset: r.body.Len() + offset})
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
-func sample(shapes ...mockupstream.Shape) mockupstream.Reply {
+func sample(shapes ...wire.Shape) mockupstream.Reply {
 	return mockupstream.Reply{Reasoning: "Let me think.", Text: "Voilà 🙂", Shapes: shapes, Calls: []wire.Call{
 		{Tool: wire.ToolID{Name: "apply_patch"}, Kind: wire.KindCustom, CallID: "call_1", Payload: "*** Begin\n世界\n*** End"},
 		{Tool: wire.ToolID{Name: "read"}, Kind: wire.KindFunction, CallID: "call_2", Payload: `{"path":"a\\b\n","deep":{"é":[1]}}`},
@@ -39,7 +39,7 @@ func sameCall(a, b wire.Call) bool {
 func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply) {
 	body := answer(api, streamed, sent)
 	want := slices.Clone(sent.Calls)
-	if api == chat.API && slices.Contains(sent.Shapes, mockupstream.ShapeNoID) {
+	if api == chat.API && slices.Contains(sent.Shapes, wire.ShapeNoID) {
 		for i := range want {
 			want[i].CallID = ""
 		}
@@ -51,13 +51,13 @@ func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply)
 }
 
 func TestEveryShapeAndPairOfShapesRoundTrips(t *testing.T) {
-	shapes := mockupstream.Shapes()
+	shapes := wire.Shapes()
 	for _, api := range apis {
 		for i, a := range shapes {
 			roundTrip(t, api, false, sample(a))
 			for _, b := range shapes[i:] {
 				// Cuts change no byte and take time, so once is enough.
-				if b != mockupstream.ShapeSplitBytes || a == b {
+				if b != wire.ShapeSplitBytes || a == b {
 					roundTrip(t, api, true, sample(a, b))
 				}
 			}
@@ -66,7 +66,7 @@ func TestEveryShapeAndPairOfShapesRoundTrips(t *testing.T) {
 }
 
 func TestAnyTextRoundTripsInAnyShapes(t *testing.T) {
-	uncut := slices.DeleteFunc(mockupstream.Shapes(), func(s mockupstream.Shape) bool { return s == mockupstream.ShapeSplitBytes })
+	uncut := slices.DeleteFunc(wire.Shapes(), func(s wire.Shape) bool { return s == wire.ShapeSplitBytes })
 	replies := rapid.Custom(func(t *rapid.T) mockupstream.Reply {
 		reply := sample(rapid.SliceOf(rapid.SampledFrom(uncut)).Draw(t, "shapes")...)
 		reply.Text, reply.Calls[1].Payload = rapid.String().Draw(t, "text"), wire.Encode(map[string]string{"a": rapid.String().Draw(t, "argument")})
@@ -79,29 +79,29 @@ func TestAnyTextRoundTripsInAnyShapes(t *testing.T) {
 
 func TestShapesShowOnTheWire(t *testing.T) {
 	tidy := answer(chat.API, true, sample())
-	for shape, sign := range map[mockupstream.Shape]struct {
+	for shape, sign := range map[wire.Shape]struct {
 		text string
 		gone bool
 	}{
-		mockupstream.ShapeEmptyRepeats:   {text: `"id":"","function":{"name":""`},
-		mockupstream.ShapeRepeatedHeader: {text: `"id":"call_3","type":"function","function":{"name":"read","arguments":"{`},
-		mockupstream.ShapeNoID:           {text: `"id":"call_`, gone: true},
-		mockupstream.ShapeNoIndex:        {text: `"tool_calls":[{"index"`, gone: true},
-		mockupstream.ShapeWholeCall:      {text: `"name":"read","arguments":"{\"path\":\"the second one\"}"`},
-		mockupstream.ShapeFinishStop:     {text: `"finish_reason":"stop"`},
-		mockupstream.ShapeNoFinish:       {text: `"finish_reason":"`, gone: true},
-		mockupstream.ShapeEmptyChoices:   {text: `"choices":[]}`},
-		mockupstream.ShapeNoUsage:        {text: `"usage"`, gone: true},
-		mockupstream.ShapeSplitName:      {text: `"name":"ad"`},
-		mockupstream.ShapeCRLF:           {text: "\r\n\r\n"},
-		mockupstream.ShapeComments:       {text: "\n: keep-alive\n\n"},
+		wire.ShapeEmptyRepeats:   {text: `"id":"","function":{"name":""`},
+		wire.ShapeRepeatedHeader: {text: `"id":"call_3","type":"function","function":{"name":"read","arguments":"{`},
+		wire.ShapeNoID:           {text: `"id":"call_`, gone: true},
+		wire.ShapeNoIndex:        {text: `"tool_calls":[{"index"`, gone: true},
+		wire.ShapeWholeCall:      {text: `"name":"read","arguments":"{\"path\":\"the second one\"}"`},
+		wire.ShapeFinishStop:     {text: `"finish_reason":"stop"`},
+		wire.ShapeNoFinish:       {text: `"finish_reason":"`, gone: true},
+		wire.ShapeEmptyChoices:   {text: `"choices":[]}`},
+		wire.ShapeNoUsage:        {text: `"usage"`, gone: true},
+		wire.ShapeSplitName:      {text: `"name":"ad"`},
+		wire.ShapeCRLF:           {text: "\r\n\r\n"},
+		wire.ShapeComments:       {text: "\n: keep-alive\n\n"},
 	} {
 		if strings.Contains(tidy, sign.text) != sign.gone || strings.Contains(answer(chat.API, true, sample(shape)), sign.text) == sign.gone {
 			t.Errorf("%q makes no difference to %s", shape, sign.text)
 		}
 	}
 	for _, api := range apis {
-		if body := answer(api, true, sample(mockupstream.ShapeInterleaved)); strings.Index(body, "call_3") > strings.Index(body, "End") {
+		if body := answer(api, true, sample(wire.ShapeInterleaved)); strings.Index(body, "call_3") > strings.Index(body, "End") {
 			t.Errorf("%s: the first call ends before the last begins:\n%s", api, body)
 		}
 	}
@@ -116,7 +116,7 @@ type flushRecorder struct {
 func (r *flushRecorder) Flush() { r.flushed = append(r.flushed, r.Body.String()) }
 
 func TestSplitBytesCutsInsideCharactersAndEscapes(t *testing.T) {
-	for _, shapes := range [][]mockupstream.Shape{nil, {mockupstream.ShapeSplitBytes}} {
+	for _, shapes := range [][]wire.Shape{nil, {wire.ShapeSplitBytes}} {
 		recorder := &flushRecorder{ResponseRecorder: httptest.NewRecorder()}
 		directed(nil, sample(shapes...)).ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/chat/completions", strings.NewReader(request(true))))
 		inCharacter := slices.ContainsFunc(recorder.flushed, func(s string) bool { return !utf8.ValidString(s) })
@@ -178,7 +178,7 @@ func TestResponsesCarriesNamespacesAndSearches(t *testing.T) {
 func TestEveryProviderAcceptsItsOwnReply(t *testing.T) {
 	for _, profile := range provider.All() {
 		for _, shape := range profile.Habits.Shapes {
-			if !slices.Contains(mockupstream.Shapes(), mockupstream.Shape(shape)) {
+			if !slices.Contains(wire.Shapes(), wire.Shape(shape)) {
 				t.Errorf("%s has the unknown shape %q", profile.Name, shape)
 			}
 		}

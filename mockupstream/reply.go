@@ -16,7 +16,7 @@ type Reply struct {
 	Text      string
 	// Calls are sent with their Tool, Kind, CallID and Payload as they are.
 	Calls   []wire.Call
-	Shapes  []Shape
+	Shapes  []wire.Shape
 	Failure *Failure
 
 	// Observe gets the request and the whole reply, or the rejection, before the

@@ -24,9 +24,4 @@ const (
 )
 
 // Shapes lists every shape.
-func Shapes() []Shape {
-	return []Shape{
-		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
-		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
-	}
-}
+func Shapes() []Shape { return wire.Shapes() }

@@ -98,3 +98,11 @@ func Prefix(text string, n int) string {
 	}
 	return text[:n]
 }
+
+// Shapes lists every shape.
+func Shapes() []Shape {
+	return []Shape{
+		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
+		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
+	}
+}

@@ -83,8 +83,8 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 	fmt.Fprintf(outputs.terminal(cmd), "%s in %s\n\n", display.Count(len(cases), "distinct case"), display.Count(flags.Requests, "request"))
 	for i, scenario := range outcome.Scenarios {
 		scenario.File, scenario.Line = cases[i].At.Path, max(cases[i].At.Line, 1)
-		if cases[i].LacksCulprit && scenario.Verdict == result.Passed {
-			scenario.Verdict, scenario.Reason, scenario.LeftOut = result.NotApplicable, importer.CulpritMissing, true
+		if cases[i].LacksFaultyTool && scenario.Verdict == result.Passed {
+			scenario.Verdict, scenario.Reason, scenario.LeftOut = result.NotApplicable, importer.FaultyToolMissing, true
 		}
 		fmt.Fprintln(outputs.terminal(cmd), replay.Compare(flags.Setting, cases[i], scenario))
 	}

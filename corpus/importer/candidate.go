@@ -83,7 +83,7 @@ func (t *candidate) classify(seed maphash.Seed) {
 	}
 	if t.Client.Response != nil || len(t.Upstream) > 0 || t.Source.Format == logs.Rollout { // a request alone breaks no rule
 		diagnosis := inspect.Turn(t.Setting, t.Turn)
-		t.lacksNamedTool = diagnosis.NoSuspect && t.Source.Format == logs.Rollout
+		t.lacksNamedTool = diagnosis.NoMatchingTool && t.Source.Format == logs.Rollout
 		t.Findings = slices.DeleteFunc(diagnosis.Findings, func(f judge.Finding) bool { return f.Fault != judge.ByTranslator })
 	}
 	sketch := t.Sketch()

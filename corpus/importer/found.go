@@ -21,21 +21,21 @@ type Found struct {
 	// Rules are those that the logged translator broke, the first cause first.
 	Rules   []string
 	Feature *featurefile.Feature
-	// LacksCulprit says that the log lacks the tool at fault, so a pass says nothing about it.
-	LacksCulprit bool
+	// LacksFaultyTool says that the log lacks the tool at fault, so a pass says nothing about it.
+	LacksFaultyTool bool
 
-	keepText bool
-	level    judge.Level
-	offender wire.ToolID // the tool of the first finding; not redacted
+	keepText   bool
+	level      judge.Level
+	faultyTool wire.ToolID // the tool of the first finding; not redacted
 }
 
-// CulpritMissing is what users are told of a case that LacksCulprit.
-const CulpritMissing = "the rollout lacks the tool at fault, so capture the request with toolcert record"
+// FaultyToolMissing is what users are told of a case that LacksFaultyTool.
+const FaultyToolMissing = "the rollout lacks the tool at fault, so capture the request with toolcert record"
 
 // about names the tool that the case is about, if there is one.
 func (f *Found) about() string {
 	for _, tool := range f.Declared() {
-		if tool.ID == f.offender && tool.Raw == "" {
+		if tool.ID == f.faultyTool && tool.Raw == "" {
 			return " with " + tool.ID.Name
 		}
 	}
@@ -98,8 +98,8 @@ func (f *Found) Summary() string {
 	if f.Rules == nil {
 		return "shows no broken rule; " + f.size()
 	}
-	if f.LacksCulprit {
-		return "broke " + strings.Join(f.Rules, ", ") + ", which this scenario cannot show: " + CulpritMissing
+	if f.LacksFaultyTool {
+		return "broke " + strings.Join(f.Rules, ", ") + ", which this scenario cannot show: " + FaultyToolMissing
 	}
 	return "broke " + strings.Join(f.Rules, ", ") + "; " + f.size()
 }

@@ -4,7 +4,7 @@
 // scenario; a conversation, whose every request repeats the one before, gets a
 // few; nothing of the log is quoted but tool names.
 //
-// Non-goals: reading formats (package logs), and what a case holds (package neutral).
+// Non-goals: reading formats (package logs), and what a case holds (package logcase).
 package importer
 
 import (
@@ -78,9 +78,9 @@ func (im *Importer) keep(t *candidate) {
 	if im.stopped || !im.isNew(t.likeness) {
 		return
 	}
-	found := &Found{At: t.at, Rules: rules, LacksCulprit: t.lacksNamedTool, keepText: im.KeepText, level: im.Setting.Level}
+	found := &Found{At: t.at, Rules: rules, LacksFaultyTool: t.lacksNamedTool, keepText: im.KeepText, level: im.Setting.Level}
 	if rules != nil {
-		found.offender = t.Findings[0].Tool
+		found.faultyTool = t.Findings[0].Tool
 	}
 	c, err := t.Case()
 	if err == nil {

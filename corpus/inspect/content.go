@@ -87,9 +87,9 @@ func (c *content) read(body string) {
 
 // isName reports whether a token is a tool's name or an id, or is cut or joined from them.
 func (c *content) isName(token string) bool {
-	const telling = 12 // a shorter token is inside a name by chance
+	const minNameFragment = 12 // a shorter token is inside a name by chance
 	return slices.ContainsFunc(c.names, func(name string) bool {
-		return name == token || len(token) >= telling && strings.Contains(name, token) || name != "" && strings.HasSuffix(token, "__"+name)
+		return name == token || len(token) >= minNameFragment && strings.Contains(name, token) || name != "" && strings.HasSuffix(token, "__"+name)
 	})
 }
 

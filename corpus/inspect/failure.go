@@ -63,7 +63,7 @@ func (in *inspection) explainError() {
 	case said.Check != "" && in.has(string(said.Check)):
 	case said.Check != "" && in.request != nil:
 		in.explainFromRequest(said, message)
-	case said.Check != "" && attempt.Request != nil && in.adopt(said.Check, in.exchange):
+	case said.Check != "" && attempt.Request != nil && in.judgeByProfileWith(said.Check, in.exchange):
 		in.Findings = slices.DeleteFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == providerFailed })
 	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, isViolation):
 	case attempt.Request != nil && attempt.Response != nil:
@@ -73,9 +73,9 @@ func (in *inspection) explainError() {
 	}
 }
 
-// adopt judges the exchange by the first profile under which it breaks the
+// judgeByProfileWith judges the exchange by the first profile under which it breaks the
 // check, and keeps the findings of that check. It reports whether there were any.
-func (in *inspection) adopt(check provider.Check, exchange wire.Exchange) bool {
+func (in *inspection) judgeByProfileWith(check provider.Check, exchange wire.Exchange) bool {
 	for _, profile := range append([]*provider.Profile{in.setting.Profile}, provider.All()...) {
 		if !profile.Has(check) {
 			continue
@@ -103,7 +103,7 @@ func (in *inspection) explainFromRequest(said providererror.Complaint, message s
 		// If the request breaks the rule as it stands, the judge can say where, and who should have mended it.
 		before := len(in.Findings)
 		asItStands := wire.Hop{Request: in.exchange.Client.Request}
-		if in.adopt(said.Check, wire.Exchange{Client: asItStands, Upstream: []wire.Hop{asItStands}}) {
+		if in.judgeByProfileWith(said.Check, wire.Exchange{Client: asItStands, Upstream: []wire.Hop{asItStands}}) {
 			in.Findings[before].Message = message
 			in.Notes = append(in.Notes, "the place is that in the client's request, which breaks the rule as it stands")
 			return
@@ -130,7 +130,7 @@ func (in *inspection) explainFromRequest(said providererror.Complaint, message s
 		}
 		in.Notes = append(in.Notes, fmt.Sprintf("which tool the error is about cannot be told; %d could cause it: %s", len(likely), strings.Join(names, ", ")))
 	case candidate != nil:
-		in.NoSuspect = true
+		in.NoMatchingTool = true
 		in.Notes = append(in.Notes, "which tool the error is about cannot be told: no tool that the log shows would cause it")
 	}
 	in.report(string(said.Check), f)

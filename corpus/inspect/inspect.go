@@ -35,8 +35,8 @@ type Diagnosis struct {
 	Notes []string `json:"notes,omitempty"`
 	// Withheld says that a finding's Expected and Actual are left out, since they quote content.
 	Withheld bool `json:"withheld,omitzero"`
-	// NoSuspect says that an error is about a tool, and the log shows none that would cause it.
-	NoSuspect bool `json:"-"`
+	// NoMatchingTool says that an error is about a tool, and the log shows none that would cause it.
+	NoMatchingTool bool `json:"-"`
 
 	whole bool // all four messages were judged
 }

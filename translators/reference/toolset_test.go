@@ -62,10 +62,10 @@ func searchThenCall(r *fixture, stream bool) {
 
 func TestAwkwardChunks(t *testing.T) {
 	r := newFixture(t, reference.Options{}, nil)
-	for _, shape := range []mockupstream.Shape{
+	for _, shape := range []wire.Shape{
 		wire.ShapeNoID, wire.ShapeNoIndex, wire.ShapeInterleaved, wire.ShapeNoFinish, wire.ShapeSplitName, wire.ShapeRepeatedHeader,
 	} {
-		r.answer(mockupstream.Reply{Shapes: []mockupstream.Shape{shape}, Calls: []wire.Call{call("mcp__files__read", "a", `{"n":1}`), call("mcp__files__read", "b", `{"n":2}`)}})
+		r.answer(mockupstream.Reply{Shapes: []wire.Shape{shape}, Calls: []wire.Call{call("mcp__files__read", "a", `{"n":1}`), call("mcp__files__read", "b", `{"n":2}`)}})
 		calls := r.send(request(files, hello, `"stream":true`)).Calls
 		if len(calls) != 2 || calls[0].CallID == "" || calls[0].CallID == calls[1].CallID || calls[0].Tool.Name != "read" || calls[0].Payload+calls[1].Payload != `{"n":1}{"n":2}` {
 			t.Errorf("%s: %+v", shape, calls)

@@ -114,8 +114,8 @@ func answered(reply mockupstream.Reply) func(*logcase.Logged) {
 }
 
 func TestEachShapeCarriesOverWithTheCallsByIdentity(t *testing.T) {
-	for _, shape := range mockupstream.Shapes() {
-		want := []mockupstream.Shape{shape}
+	for _, shape := range wire.Shapes() {
+		want := []wire.Shape{shape}
 		answer := convert(t, bare, answered(mockupstream.Reply{Shapes: want})).Answer
 		if shape == wire.ShapeSplitBytes { // no log shows packets
 			want = nil

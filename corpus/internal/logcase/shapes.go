@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 )
@@ -25,5 +24,5 @@ func shapesOf(exchange wire.Exchange, reply *wire.Reply) shapes {
 	if reply.Streamed && (strings.HasPrefix(body, ":") || strings.Contains(body, "\n:")) {
 		found = append(found, wire.ShapeComments)
 	}
-	return slices.DeleteFunc(mockupstream.Shapes(), func(shape wire.Shape) bool { return !slices.Contains(found, shape) })
+	return slices.DeleteFunc(wire.Shapes(), func(shape wire.Shape) bool { return !slices.Contains(found, shape) })
 }

@@ -41,8 +41,8 @@ func (t *Tail) String() string {
 // Enough of a process's last output to hold its error.
 const maxLastWords = 400
 
-// LastWords is a clause that quotes the end of the output, or is empty if there is none.
-func LastWords(output string) string {
+// OutputTail is a clause that quotes the end of the output, or is empty if there is none.
+func OutputTail(output string) string {
 	output = strings.TrimSpace(output)
 	if output == "" {
 		return ""

@@ -1,4 +1,4 @@
-// Package codex has the real Codex CLI play scripts.
+// Package codex runs scenarios with the real Codex CLI as the client.
 //
 //	codex exec ──▶ tap ──▶ translator ──▶ mock
 //	     └──▶ MCP servers with the script's tools
@@ -80,7 +80,7 @@ func (c *Client) readVersion(ctx context.Context) error {
 	}
 	match := versionLine.FindStringSubmatch(s.tree.Output())
 	if match == nil {
-		return errors.New(s.lastWords())
+		return errors.New(s.exitSummary())
 	}
 	c.Version = match[1]
 	return nil

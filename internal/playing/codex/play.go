@@ -142,7 +142,7 @@ func (p *realPlay) addHistory(ctx context.Context, s *session, item play.Item) e
 	if _, err := s.answer(ctx, &wire.Message{Status: http.StatusOK, Body: stream.String()}); err != nil || s.pending != nil {
 		return err
 	}
-	return inexpressible("the real Codex does not take the scenario's history: " + s.lastWords())
+	return inexpressible("the real Codex does not take the scenario's history: " + s.exitSummary())
 }
 
 // turn relays the pending request, and records what Codex does with the reply.

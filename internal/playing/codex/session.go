@@ -148,7 +148,7 @@ func (s *session) next(ctx context.Context) error {
 func (s *session) await(ctx context.Context) error {
 	err := s.next(ctx)
 	if err == nil && s.pending == nil {
-		return fmt.Errorf("the Codex process sent no request: %s", s.lastWords())
+		return fmt.Errorf("the Codex process sent no request: %s", s.exitSummary())
 	}
 	return err
 }
@@ -174,7 +174,7 @@ func (s *session) answer(ctx context.Context, reply *wire.Message) (reaction, er
 	case s.tree.Wait() != nil:
 		did.failure = s.turnFailure()
 		if did.failure == "" {
-			return did, fmt.Errorf("the Codex process died: %s", s.lastWords())
+			return did, fmt.Errorf("the Codex process died: %s", s.exitSummary())
 		}
 	}
 	return did, nil
@@ -207,11 +207,11 @@ func (s *session) turnFailure() string {
 	return ""
 }
 
-// lastWords says how a process that has ended did so.
-func (s *session) lastWords() string {
+// exitSummary says how a process that has ended did so.
+func (s *session) exitSummary() string {
 	words := "it ended"
 	if err := s.tree.Wait(); err != nil {
 		words += " with " + err.Error()
 	}
-	return words + cmp.Or(process.LastWords(s.tree.Output()), " and printed nothing")
+	return words + cmp.Or(process.OutputTail(s.tree.Output()), " and printed nothing")
 }

@@ -132,7 +132,7 @@ type Answer struct {
 	Calls   []Call
 	Speaks  bool // text comes before the calls
 	Reasons bool
-	Shapes  []mockupstream.Shape
+	Shapes  []wire.Shape
 	// Fails is how the upstream fails, if it does. FailBefore is an HTTP 400,
 	// the status that the fewest proxies answer with a cooldown.
 	Fails mockupstream.FailureMode
@@ -149,9 +149,9 @@ func (c *Case) Declared() []Tool {
 	return tools
 }
 
-// Disturbs reports whether the script makes the upstream fail, which can put a
+// FailsUpstream reports whether the script makes the upstream fail, which can put a
 // translator into a cooldown.
-func (s Script) Disturbs() bool {
+func (s Script) FailsUpstream() bool {
 	return slices.ContainsFunc(s, func(c Case) bool { return c.Answer.Fails != "" })
 }
 

@@ -133,7 +133,7 @@ func (h *Harness) gone(unreachable error) error {
 	if exit == nil {
 		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
 	}
-	return fmt.Errorf("the translator died (%w)%s", exit, process.LastWords(maskProse(h.Secrets, h.running.Output())))
+	return fmt.Errorf("the translator died (%w)%s", exit, process.OutputTail(maskProse(h.Secrets, h.running.Output())))
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -14,8 +14,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Learned lists the handles whose aliases the request needs, once each.
-func (c Case) Learned() []string {
+// NeededAliases lists the handles whose aliases the request needs, once each.
+func (c Case) NeededAliases() []string {
 	var handles []string
 	c.resolveWith(func(handle string) string {
 		if !slices.Contains(handles, handle) {
@@ -29,7 +29,7 @@ func (c Case) Learned() []string {
 // Script plays a case that stands alone. If its request holds placeholders, a
 // first request reveals the aliases: it declares the tools that hold none, each once.
 func (c Case) Script() Script {
-	if c.Learned() == nil {
+	if c.NeededAliases() == nil {
 		return Script{c}
 	}
 	var namespaces []string

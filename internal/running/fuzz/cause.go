@@ -231,7 +231,7 @@ func (f *failure) write(ctx context.Context, t testCase, title string) (*feature
 	}
 	if !f.tested.flattens() {
 		scenario.Tags = append(scenario.Tags, "style:"+string(f.tested.style))
-	} else if t.Learned() == nil { // which the writer tags itself
+	} else if t.NeededAliases() == nil { // which the writer tags itself
 		scenario.Tags = append(scenario.Tags, "flattening")
 	}
 	var loaded suite.Suite

@@ -6,7 +6,6 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -244,8 +243,8 @@ func (d *draft) addDelivery(t *testCase) {
 	}
 	t.Answer.Speaks, t.Answer.Reasons = d.chance(8), d.chance(8)
 	// One shape at a time is what providers are known to send.
-	if shape := oneOf(d.dice, mockupstream.Shapes()...); d.chance(30) && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
-		t.Answer.Shapes = []mockupstream.Shape{shape}
+	if shape := oneOf(d.dice, wire.Shapes()...); d.chance(30) && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
+		t.Answer.Shapes = []wire.Shape{shape}
 	}
 }
 

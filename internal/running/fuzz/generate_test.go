@@ -44,7 +44,7 @@ func TestALevelAndAStyleGetWhatTheyPromiseAndNoMore(t *testing.T) {
 		"a long flat name": {judge.Core, true, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool { return id.Namespace == "" && len(id.Name) > 64 })
 		}},
-		"a learned alias": {judge.Core, true, func(c testCase) bool { return c.Learned() != nil }},
+		"a learned alias": {judge.Core, true, func(c testCase) bool { return c.NeededAliases() != nil }},
 		"a stray history": {judge.Core, true, func(c testCase) bool {
 			return slices.ContainsFunc(c.History, func(item play.Item) bool { return len(item.Calls) > 0 && undeclared(c, item.Calls[0].To) })
 		}},

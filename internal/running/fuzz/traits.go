@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -76,7 +75,7 @@ func (t traits) names() []string {
 			names = append(names, name)
 		}
 	}
-	for i, shape := range mockupstream.Shapes() {
+	for i, shape := range wire.Shapes() {
 		if t&(firstShape<<i) != 0 {
 			names = append(names, string(shape))
 		}
@@ -127,7 +126,7 @@ func (t *testCase) traits() traits {
 		all |= referenceTo(chosen.ID, tools) | when(!exact, looseChoice)
 	}
 	for _, shape := range t.Answer.Shapes {
-		all |= firstShape << slices.Index(mockupstream.Shapes(), shape)
+		all |= firstShape << slices.Index(wire.Shapes(), shape)
 	}
 	for _, call := range t.Answer.Calls {
 		all |= when(call.Payload != nil, oddArguments) | when(call.Verbatim, verbatimCall|referenceTo(call.To, tools))

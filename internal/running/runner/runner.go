@@ -52,7 +52,7 @@ func (r *run) count() {
 
 func (r *run) playAll(ctx context.Context) error {
 	// A failing upstream can put a proxy into a cooldown, so those scenarios go last and alone.
-	var calm, disturbing, watched []*scenarioRun
+	var calm, failing, watched []*scenarioRun
 	for _, s := range r.scenarios {
 		switch {
 		case len(s.harnesses) == 0:
@@ -61,17 +61,17 @@ func (r *run) playAll(ctx context.Context) error {
 			// What a process prints may stay in its buffer until later output or its end pushes it out.
 			s.play(ctx, len(s.Script))
 			watched = append(watched, s)
-		case s.Script.Disturbs():
-			disturbing = append(disturbing, s)
+		case s.Script.FailsUpstream():
+			failing = append(failing, s)
 		default:
 			calm = append(calm, s)
 		}
 	}
-	if err := cmp.Or(r.execute(ctx, calm, r.Jobs), r.execute(ctx, disturbing, 1)); err != nil {
+	if err := cmp.Or(r.execute(ctx, calm, r.Jobs), r.execute(ctx, failing, 1)); err != nil {
 		return err
 	}
 	// Failures may be those of a translator that stopped working.
-	if slices.ContainsFunc(slices.Concat(calm, disturbing), func(s *scenarioRun) bool { return s.outcome.Faults() != nil }) {
+	if slices.ContainsFunc(slices.Concat(calm, failing), func(s *scenarioRun) bool { return s.outcome.Faults() != nil }) {
 		for _, harness := range r.harnesses {
 			harness.CheckHealth(ctx)
 		}

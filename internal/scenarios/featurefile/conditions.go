@@ -29,7 +29,7 @@ func (w *writer) conditions(s Scenario) []string {
 		}
 	}
 	tags, answer := []string{string(level)}, w.c.Answer
-	if w.c.Learned() != nil {
+	if w.c.NeededAliases() != nil {
 		tags = append(tags, "flattening") // elsewhere a tool has no alias
 	}
 	if answer.Fails != "" && answer.Fails != mockupstream.FailBefore && answer.Fails != mockupstream.FailInside {
@@ -42,7 +42,7 @@ func (w *writer) conditions(s Scenario) []string {
 func (w *writer) contentLevel() judge.Level {
 	c, answer := w.c, w.c.Answer
 	oddName, learned := false, map[string]bool{}
-	for _, handle := range c.Learned() {
+	for _, handle := range c.NeededAliases() {
 		learned[play.AliasOf(handle)] = true
 	}
 	twins := map[wire.ToolID]bool{}

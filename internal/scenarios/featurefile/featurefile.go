@@ -64,7 +64,7 @@ func Write(s Scenario) (*Feature, error) {
 		return nil, err
 	}
 	conditions := w.conditions(s)
-	if len(c.History) > maxHistorySteps && c.Learned() == nil {
+	if len(c.History) > maxHistorySteps && c.NeededAliases() == nil {
 		c = c.Frozen()
 	}
 	w.nameTools()

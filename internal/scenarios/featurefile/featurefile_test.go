@@ -12,7 +12,6 @@ import (
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -85,7 +84,7 @@ func anyCase(t *rapid.T) play.Case {
 		}
 		c.Answer.Calls = append(c.Answer.Calls, made)
 	}
-	c.Answer.Shapes = maybe(t, rapid.SliceOfN(rapid.SampledFrom(mockupstream.Shapes()), 1, 2))
+	c.Answer.Shapes = maybe(t, rapid.SliceOfN(rapid.SampledFrom(wire.Shapes()), 1, 2))
 	return c
 }
 

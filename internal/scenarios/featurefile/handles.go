@@ -24,7 +24,7 @@ func (w *writer) nameTools() {
 		wanted[w.owners[handle]] = true
 		return ""
 	}
-	for _, handle := range c.Learned() {
+	for _, handle := range c.NeededAliases() {
 		want(handle)
 	}
 	calls := slices.Clone(c.Answer.Calls)

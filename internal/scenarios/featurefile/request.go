@@ -44,7 +44,7 @@ func (w *writer) request() {
 
 func (w *writer) reveal(first []play.Tool) {
 	var learned []wire.ToolID
-	for _, handle := range w.c.Learned() {
+	for _, handle := range w.c.NeededAliases() {
 		learned = append(learned, w.owners[handle])
 	}
 	w.topLevel(false, first)

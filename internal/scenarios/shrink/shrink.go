@@ -1,6 +1,6 @@
 // Package shrink cuts a failing case down to what its fault needs.
 //
-// Goals: every case that it tries is valid; a offender among n parts takes
+// Goals: every case that it tries is valid; finding the one failing part among n takes
 // O(log n) plays; the same answers give the same case.
 //
 // Non-goals: playing and judging, which the caller's function does.
@@ -31,7 +31,7 @@ func Case(ctx context.Context, c play.Case, stillFails func(play.Case) bool, opt
 	s := &shrinker{ctx: ctx, best: c, stillFails: stillFails, tried: map[[sha256.Size]byte]bool{}}
 	var passes []pass
 	for _, p := range []pass{items, identities, calls, declarations, traits, properties} {
-		passes = append(passes, sweeping(p))
+		passes = append(passes, withDependents(p))
 	}
 	if options.Names {
 		passes = append(passes, wholeNames, laterWords, words)

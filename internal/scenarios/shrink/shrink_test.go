@@ -9,7 +9,6 @@ import (
 
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/shrink"
-	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -22,7 +21,7 @@ func crowded(n int) play.Case {
 	c := play.Case{
 		Tools: []play.Tool{{ID: wire.SearchID, Kind: wire.KindSearch}}, History: []play.Item{{Kind: play.Search}}, Dialect: play.Direct,
 		Choice: play.Choice{Mode: wire.ChoiceNamed, Tools: []wire.Chosen{{ID: tool(0)}}}, Members: `{"a":1,"b":2}`,
-		Answer: play.Answer{Calls: []play.Call{{To: tool(0), Size: 99}}, Shapes: mockupstream.Shapes(), Speaks: true},
+		Answer: play.Answer{Calls: []play.Call{{To: tool(0), Size: 99}}, Shapes: wire.Shapes(), Speaks: true},
 	}
 	for i := range n {
 		list := []*[]play.Tool{&c.Tools, &c.History[0].Tools}[i%2]

@@ -32,9 +32,9 @@ func declared(c *play.Case) map[wire.ToolID]bool {
 	return ids
 }
 
-// sweeping makes a pass also take whatever refers to the tools that it took. A
+// withDependents makes a pass also take whatever refers to the tools that it took. A
 // call that lost its declaration would make another case, and one that may be refused.
-func sweeping(p pass) pass {
+func withDependents(p pass) pass {
 	return func(c *play.Case, take func() bool) {
 		before := declared(c)
 		p(c, take)
@@ -78,7 +78,7 @@ func playable(c play.Case) bool {
 			play.ReplaceAliases(*call.Payload, need)
 		}
 	}
-	for _, handle := range c.Learned() {
+	for _, handle := range c.NeededAliases() {
 		need(handle)
 	}
 	searches := slices.ContainsFunc(c.History, func(item play.Item) bool { return item.Kind == play.Search })

@@ -56,15 +56,15 @@ var (
 
 func shapeList() string {
 	var names []string
-	for _, shape := range mockupstream.Shapes() {
+	for _, shape := range wire.Shapes() {
 		names = append(names, string(shape))
 	}
 	return strings.Join(names, "; ")
 }
 
 func addsShape(b *Builder, a arguments) error {
-	shapes := mockupstream.Shapes()
-	i := slices.IndexFunc(shapes, func(shape mockupstream.Shape) bool { return is(a.words[0], string(shape)) })
+	shapes := wire.Shapes()
+	i := slices.IndexFunc(shapes, func(shape wire.Shape) bool { return is(a.words[0], string(shape)) })
 	if i < 0 {
 		return fmt.Errorf("unknown shape %q; the shapes are: %s", a.words[0], shapeList())
 	}
