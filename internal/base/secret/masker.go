@@ -200,7 +200,7 @@ func (m *Masker) cutKeys(text string, with func(Key) string) []wire.Edit {
 	for cut := range indexes(text, cutMark) {
 		resumed := cut + len(cutMark)
 		for _, key := range slices.Concat(m.given, m.seen) {
-			for size := minCutLength; size < len(key.Text); size++ {
+			for size := minCutLength; size <= len(key.Text); size++ {
 				if head := key.Text[:size]; strings.HasSuffix(text[:cut], head) {
 					edits = append(edits, wire.Edit{Offset: cut - size, Old: head, New: with(key)})
 				}

@@ -62,3 +62,11 @@ func FuzzMaskKeepsJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAWordLikeKeyIsMaskedWhereTheCutFollowsIt(t *testing.T) {
+	masker := new(secret.Masker)
+	masker.Add(secret.Key{Text: "correcthorse"})
+	if got := masker.Mask("a correcthorse… …correcthorse b"); strings.Contains(got, "horse") {
+		t.Errorf("got %s", got)
+	}
+}
