@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -30,7 +31,8 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 	if prompt >= 0 {
 		calls = requestedCalls(req.Items[prompt].Content.Text(), tools)
 	}
-	if len(calls) == 0 && forced && len(tools) > 0 {
+	asksForTheOneTool := len(tools) == 1 && prompt >= 0 && mentions(req.Items[prompt].Content.Text(), tools[0].ID.Name)
+	if len(calls) == 0 && len(tools) > 0 && (forced || asksForTheOneTool) {
 		calls = []wire.Call{callTo(&tools[0], "")}
 	}
 	if len(calls) == 0 {
@@ -40,6 +42,13 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 		calls[i].CallID = "call_" + id + "_" + strconv.Itoa(i)
 	}
 	return Reply{Calls: calls}
+}
+
+// mentions reports whether a prompt holds a long word of a tool's name, as "How is the weather?" does of get_weather.
+func mentions(prompt, name string) bool {
+	const minWord = 6 // shorter ones, such as "get" or "read", are in any prompt
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) >= minWord && strings.Contains(strings.ToLower(prompt), word) })
 }
 
 // callable keeps the tools that the choice lets the model call.

@@ -13,7 +13,7 @@ func TestWithoutADirector(t *testing.T) {
 	const (
 		tools = `[{"type":"web_search"},{"type":"function","name":"read"},{"type":"function","name":"write"},{"type":"custom","name":"patch"},
 			{"type":"namespace","name":"fs","tools":[{"type":"function","name":"read"}]},{"type":"tool_search"}]`
-		answered = `,{"type":"function_call","call_id":"a","name":"read"},{"type":"function_call_output","call_id":"a","output":"call read"}`
+		answered = `,{"type":"function_call","call_id":"a","name":"read","arguments":"{}"},{"type":"function_call_output","call_id":"a","output":"call read"}`
 	)
 	server := mockupstream.New(mockupstream.Options{Director: func(*wire.Request) (mockupstream.Reply, bool) { return mockupstream.Reply{}, false }})
 	for _, c := range []struct{ prompt, later, choice, want string }{
@@ -31,7 +31,7 @@ func TestWithoutADirector(t *testing.T) {
 		{"call read", answered, `"auto"`, ""},
 		{"call read", answered + `,{"role":"user","content":[{"type":"input_text","text":"call write"}]}`, `"auto"`, "write {}"},
 	} {
-		body := `{"tools":` + tools + `,"tool_choice":` + c.choice + `,"input":[{"role":"user","content":` + wire.Encode(c.prompt) + `}` + c.later + `]}`
+		body := `{"model":"m","tools":` + tools + `,"tool_choice":` + c.choice + `,"input":[{"role":"user","content":` + wire.Encode(c.prompt) + `}` + c.later + `]}`
 		reply := responses.ReadReply(do(server, "POST", "/responses", body).Body.String())
 		var calls []string
 		for _, call := range reply.Calls {

@@ -19,11 +19,11 @@ func journal(server http.Handler) gjson.Result {
 
 func TestJournalFormat(t *testing.T) {
 	server := mockupstream.New(mockupstream.Options{})
-	do(server, "POST", "/v1/responses", `{"tools":[{"type":"function","name":"_a"}]}`)
+	do(server, "POST", "/v1/responses", `{"model":"m","input":"hi","tools":[{"type":"function","name":"_a"}]}`)
 	const want = `{"format":1,"dropped":0,"requests":[{"method":"POST","path":"/v1/responses","status":400,` +
 		`"violations":[{"rule":"name-start","path":"tools[0].name","expected":"a name that starts with one of [a-zA-Z0-9]","actual":"\"_a\""}],` +
 		`"response":"{\"error\":`
-	if got := journal(server).Raw; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, `}","request":{"tools":[{"type":"function","name":"_a"}]}}]}`) {
+	if got := journal(server).Raw; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, `}","request":{"model":"m","input":"hi","tools":[{"type":"function","name":"_a"}]}}]}`) {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 	do(server, "DELETE", "/v1/journal", "")
@@ -67,9 +67,9 @@ func TestJournalHoldsNoCredentials(t *testing.T) {
 
 func TestNestingAtTheLimitBreaksNothing(t *testing.T) {
 	server := mockupstream.New(mockupstream.Options{})
-	deep := `{"a":` + strings.Repeat("[", 9999) + strings.Repeat("]", 9999) + "}"
+	deep := `{"model":"m","input":"hi","a":` + strings.Repeat("[", 9999) + strings.Repeat("]", 9999) + "}"
 	do(server, "POST", "/responses", deep)
-	do(server, "POST", "/responses", `{"stream":true,"tools":[{"type":"tool_search"}],"input":`+wire.Encode("call tool_search "+deep)+`}`)
+	do(server, "POST", "/responses", `{"model":"m","stream":true,"tools":[{"type":"tool_search"}],"input":`+wire.Encode("call tool_search "+deep)+`}`)
 	if got := journal(server).Get("requests.#.status").Raw; got != "[200,200]" {
 		t.Errorf("statuses %s", got)
 	}

@@ -38,7 +38,11 @@ func (o *output) header() http.Header {
 	if o.streamed {
 		return http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache"}}
 	}
-	return http.Header{"Content-Type": {"application/json"}}
+	header := http.Header{"Content-Type": {"application/json"}}
+	if o.status == http.StatusTooManyRequests {
+		header.Set("Retry-After", "1")
+	}
+	return header
 }
 
 func (o *output) message() *wire.Message {

@@ -47,10 +47,12 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		return r.httpError(profile, cmp.Or(r.failure.Status, http.StatusInternalServerError))
 	case r.failure.Mode == FailInside && !req.Stream:
 		return r.httpError(profile, http.StatusInternalServerError)
+	case r.failure.Mode == FailInside && len(reply.Calls) == 0 && r.failure.Code != "":
+		reply = &Reply{Shapes: reply.Shapes} // such an error comes before any output
 	}
 	r.Answer = wire.Answer{
 		ID: id, Created: created, Shapes: slices.Concat(reply.Shapes, profile.Habits.Shapes), Signed: profile.Habits.ThoughtSignature,
-		Ending: r.ending(), Failure: r.failure.Message, Sent: r.pauseAfterFirst,
+		Ending: r.ending(), Failure: r.error(http.StatusInternalServerError), Sent: r.pauseAfterFirst, PlainReasoning: profile.Habits.Reasoning,
 	}
 	r.plan(reply, profile)
 	if req.Stream {
@@ -104,11 +106,15 @@ func (r *renderer) brokenOff(body string) string {
 }
 
 func (r *renderer) httpError(profile *provider.Profile, status int) *output {
+	return rejection(profile, status, r.error(status))
+}
+
+func (r *renderer) error(status int) wire.Error {
 	kind := wire.InvalidRequest
 	if status >= http.StatusInternalServerError {
 		kind = "server_error"
 	}
-	return rejection(profile, status, wire.Error{Message: r.failure.Message, Type: kind})
+	return wire.Error{Message: r.failure.Message, Type: cmp.Or(r.failure.Type, kind), Code: r.failure.Code}
 }
 
 func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
@@ -144,6 +150,7 @@ func (r *renderer) usage() *wire.Usage {
 		return nil
 	}
 	usage := &wire.Usage{Input: int64(len(r.req.Raw)/bytesPerToken + 1)}
+	usage.Cached = usage.Input / 3
 	for _, p := range r.Parts {
 		tokens := int64(len(p.Content)/bytesPerToken + 1)
 		usage.Output += tokens

@@ -29,7 +29,7 @@ func sample(shapes ...wire.Shape) mockupstream.Reply {
 }
 
 func answer(api wire.API, streamed bool, reply mockupstream.Reply) string {
-	return do(directed(nil, reply), "POST", api.Endpoint(), request(streamed)).Body.String()
+	return do(directed(nil, reply), "POST", api.Endpoint(), request(api, streamed)).Body.String()
 }
 
 func sameCall(a, b wire.Call) bool {
@@ -42,6 +42,11 @@ func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply)
 	if api == chat.API && slices.Contains(sent.Shapes, wire.ShapeNoID) {
 		for i := range want {
 			want[i].CallID = ""
+		}
+	}
+	for i := range want {
+		if api == responses.API && want[i].Tool.Namespace == "" && slices.Contains(sent.Shapes, wire.ShapeOwnNamespace) {
+			want[i].Tool.Namespace = want[i].Tool.Name
 		}
 	}
 	got := api.ReadReply(&wire.Message{Body: body})
@@ -93,6 +98,14 @@ func TestShapesShowOnTheWire(t *testing.T) {
 		wire.ShapeEmptyChoices:   {text: `"choices":[]}`},
 		wire.ShapeNoUsage:        {text: `"usage"`, gone: true},
 		wire.ShapeSplitName:      {text: `"name":"ad"`},
+		wire.ShapeEmptyMembers:   {text: `"tool_calls":[]`},
+		wire.ShapeNullMembers:    {text: `"tool_calls":null`},
+		wire.ShapeFewMembers:     {text: `"object"`, gone: true},
+		wire.ShapeEarlyFinish:    {text: `}]},"finish_reason":"tool_calls"}],"usage"`},
+		wire.ShapeRunningUsage:   {text: `"finish_reason":null}],"usage"`},
+		wire.ShapeNoDone:         {text: wire.Done, gone: true},
+		wire.ShapeReasoningKey:   {text: `"reasoning":`},
+		wire.ShapeRefusal:        {text: `"refusal":`},
 		wire.ShapeCRLF:           {text: "\r\n\r\n"},
 		wire.ShapeComments:       {text: "\n: keep-alive\n\n"},
 	} {
@@ -118,7 +131,7 @@ func (r *flushRecorder) Flush() { r.flushed = append(r.flushed, r.Body.String())
 func TestSplitBytesCutsInsideCharactersAndEscapes(t *testing.T) {
 	for _, shapes := range [][]wire.Shape{nil, {wire.ShapeSplitBytes}} {
 		recorder := &flushRecorder{ResponseRecorder: httptest.NewRecorder()}
-		directed(nil, sample(shapes...)).ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/chat/completions", strings.NewReader(request(true))))
+		directed(nil, sample(shapes...)).ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/chat/completions", strings.NewReader(request(chat.API, true))))
 		inCharacter := slices.ContainsFunc(recorder.flushed, func(s string) bool { return !utf8.ValidString(s) })
 		inEscape := slices.ContainsFunc(recorder.flushed, func(s string) bool { return strings.HasSuffix(s, `\`) })
 		if cut := shapes != nil; inCharacter != cut || inEscape != cut || (len(recorder.flushed) > 0) != cut {
@@ -145,7 +158,7 @@ func TestFailures(t *testing.T) {
 				reply := sample()
 				reply.Failure = &mockupstream.Failure{Mode: c.mode, Status: 429, Message: "boom"}
 				reply.Observe = func(_ context.Context, hop wire.Hop) { observed <- hop.Response }
-				response := post(t, directed(nil, reply), api, request(streamed))
+				response := post(t, directed(nil, reply), api, request(api, streamed))
 				raw, err := io.ReadAll(response.Body)
 				response.Body.Close()
 				body, seen, dropped := string(raw), <-observed, c.mode == mockupstream.FailDrop
@@ -183,7 +196,7 @@ func TestEveryProviderAcceptsItsOwnReply(t *testing.T) {
 			}
 		}
 		server := mockupstream.New(mockupstream.Options{Profile: profile})
-		const start = `{"tools":[{"type":"function","function":{"name":"f"}}],"messages":[{"role":"user","content":"call f"}`
+		const start = `{"model":"m","tools":[{"type":"function","function":{"name":"f"}}],"messages":[{"role":"user","content":"call f"}`
 		message := gjson.Get(do(server, "POST", "/chat/completions", start+"]}").Body.String(), "choices.0.message")
 		result := `{"role":"tool","content":"ok","tool_call_id":` + message.Get("tool_calls.0.id").Raw + `}`
 		if got := do(server, "POST", "/chat/completions", start+","+message.Raw+","+result+"]}"); got.Code != 200 {
@@ -195,10 +208,10 @@ func TestEveryProviderAcceptsItsOwnReply(t *testing.T) {
 func TestHabitsShapeStreams(t *testing.T) {
 	for name, sign := range map[string]string{
 		"gemini":      `"tool_calls":[{"id":"call_3","type":"function","function":{"name":"read","arguments":"{`,
-		"opencode-go": `"finish_reason":null}]}` + "\n\ndata: [DONE]",
+		"opencode-go": `"ond one\"}"}}]},"finish_reason":null}]}` + "\n\n" + `data: {"id":"chatcmpl-mock1","object":"chat.completion.chunk","created":1767225600,"model":"m","choices":[],`,
 	} {
 		profile, _ := provider.Named(name)
-		if body := do(directed(profile, sample()), "POST", "/chat/completions", `{"stream":true}`).Body.String(); !strings.Contains(body, sign) {
+		if body := do(directed(profile, sample()), "POST", "/chat/completions", request(chat.API, true)).Body.String(); !strings.Contains(body, sign) {
 			t.Errorf("%s lacks %s:\n%s", name, sign, body)
 		}
 	}

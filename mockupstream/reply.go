@@ -31,6 +31,8 @@ type Failure struct {
 	Mode    FailureMode
 	Status  int // for FailBefore
 	Message string
+	// Type and Code are those of OpenAI's error object. The type follows from the status if it is empty.
+	Type, Code string
 }
 
 // FailureMode is where and how a reply fails.

@@ -82,7 +82,7 @@ func TestSDKReadsResponses(t *testing.T) {
 	}
 	for _, got := range []*responses.Response{whole, &streamed} {
 		custom, call := got.Output[2].AsCustomToolCall(), got.Output[3].AsFunctionCall()
-		if got.OutputText() != sent.Text || got.Usage.TotalTokens == 0 || got.Output[0].AsReasoning().Content[0].Text != sent.Reasoning || custom.Input != sent.Calls[0].Payload ||
+		if got.OutputText() != sent.Text || got.Usage.TotalTokens == 0 || got.Output[0].AsReasoning().Summary[0].Text != sent.Reasoning || custom.Input != sent.Calls[0].Payload ||
 			call.CallID != "call_2" || call.Namespace != "fs" || call.Name != "read" || call.Arguments != sent.Calls[1].Payload {
 			t.Errorf("read as %s", got.RawJSON())
 		}
@@ -95,6 +95,7 @@ func TestSDKReadsModelsAndRejections(t *testing.T) {
 		t.Errorf("models %+v, error %v", models, err)
 	}
 	_, err := client.Chat.Completions.New(t.Context(), openai.ChatCompletionNewParams{
+		Model: "m", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("hi")},
 		Tools: []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: strings.Repeat("a", 65)})},
 	})
 	if refusal, ok := errors.AsType[*openai.Error](err); !ok || refusal.StatusCode != http.StatusBadRequest || refusal.Param != "tools[0].function.name" || refusal.Code != "string_above_max_length" {

@@ -44,11 +44,19 @@ func directed(profile *provider.Profile, reply mockupstream.Reply) *mockupstream
 	return mockupstream.New(mockupstream.Options{Profile: profile, Director: func(*wire.Request) (mockupstream.Reply, bool) { return reply, true }})
 }
 
-func request(streamed bool) string {
-	return fmt.Sprintf(`{"model":"m","stream":%t,"stream_options":{"include_usage":true}}`, streamed)
+const (
+	chatGreeting      = `"model":"m","messages":[{"role":"user","content":"hi"}]`
+	responsesGreeting = `"model":"m","input":"hi"`
+)
+
+func request(api wire.API, streamed bool) string {
+	if api == chat.API {
+		return fmt.Sprintf(`{%s,"stream":%t,"stream_options":{"include_usage":true}}`, chatGreeting, streamed)
+	}
+	return fmt.Sprintf(`{%s,"stream":%t}`, responsesGreeting, streamed)
 }
 
-const illegalName = `{"tools":[{"type":"function","name":"a b"}]}`
+const illegalName = `{"model":"m","input":"hi","tools":[{"type":"function","name":"a b"}]}`
 
 func TestRoutes(t *testing.T) {
 	server := mockupstream.New(mockupstream.Options{})
@@ -57,9 +65,9 @@ func TestRoutes(t *testing.T) {
 		status             int
 		at, want           string
 	}{
-		{"POST", "/v1/chat/completions", `{"model":"m"}`, 200, "object", "chat.completion"},
-		{"POST", "/chat/completions?api-version=1", `{"model":"m"}`, 200, "model", "m"},
-		{"POST", "/v1/responses", "{}", 200, "object", "response"},
+		{"POST", "/v1/chat/completions", "{" + chatGreeting + "}", 200, "object", "chat.completion"},
+		{"POST", "/chat/completions?api-version=1", "{" + chatGreeting + "}", 200, "model", "m"},
+		{"POST", "/v1/responses", "{" + responsesGreeting + "}", 200, "object", "response"},
 		{"POST", "/responses", illegalName, 400, "error.param", "tools[0].name"},
 		{"POST", "/responses", "{\n", 400, "error.message", "invalid JSON at line 2"},
 		{"POST", "/responses", "[]", 400, "error.message", "not a JSON object"},
@@ -100,7 +108,7 @@ func TestObserveGetsWhatIsThenSent(t *testing.T) {
 func TestPauseHoldsAStreamAfterItsFirstDelta(t *testing.T) {
 	for _, api := range apis {
 		release := make(chan struct{})
-		response := post(t, directed(nil, mockupstream.Reply{Text: "aaabbbccc", Pause: func(context.Context) { <-release }}), api, request(true))
+		response := post(t, directed(nil, mockupstream.Reply{Text: "aaabbbccc", Pause: func(context.Context) { <-release }}), api, request(api, true))
 		var arrived strings.Builder
 		for event, err := range wire.ReadEvents(io.TeeReader(response.Body, &arrived)) {
 			if err != nil {

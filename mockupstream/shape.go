@@ -5,7 +5,7 @@ import "github.com/toolcert/toolcert/wire"
 // Shape is an awkward but real way to send a reply. Each API writes those that it has.
 type Shape = wire.Shape
 
-// The shapes.
+// The shapes of calls and of bytes. Package wire has further ones.
 const (
 	ShapeEmptyRepeats   = wire.ShapeEmptyRepeats
 	ShapeRepeatedHeader = wire.ShapeRepeatedHeader

@@ -13,10 +13,12 @@ type Answer struct {
 	// Parts are in the order reasoning, text, calls.
 	Parts  []*AnswerPart
 	Shapes []Shape
-	// Ending is Cut for a reply that lacks its end, and Failure the message of one that failed.
+	// Ending is Cut for a reply that lacks its end, and Failure the error of one that failed.
 	Ending  Ending
-	Failure string
+	Failure Error
 	Usage   *Usage
+	// PlainReasoning says that reasoning is sent as it is, and not as a summary beside an encrypted form.
+	PlainReasoning bool
 	// Signed says that the first call carries a signature of the model's reasoning.
 	Signed bool
 
@@ -89,6 +91,17 @@ const (
 	ShapeCRLF           Shape = "CRLF line ends"
 	ShapeComments       Shape = "comments and keep-alives"
 	ShapeSplitBytes     Shape = "cuts inside characters and escapes"
+	ShapeEmptyMembers   Shape = "empty members in every chunk"
+	ShapeNullMembers    Shape = "null members in every chunk"
+	ShapeFewMembers     Shape = "no optional members"
+	ShapeEarlyFinish    Shape = "the finish reason and usage on the last piece"
+	ShapeRunningUsage   Shape = "usage in every chunk"
+	ShapeNoDone         Shape = "no closing DONE"
+	ShapeReasoningKey   Shape = "reasoning under the key reasoning"
+	ShapeRefusal        Shape = "its text as a refusal"
+	ShapeEmptyOutput    Shape = "no output in the final event"
+	ShapeSearchAsString Shape = "the arguments of a search as a string"
+	ShapeOwnNamespace   Shape = "each flat name as its own namespace"
 )
 
 // Prefix is the whole characters within the first n bytes of text.
@@ -104,5 +117,7 @@ func Shapes() []Shape {
 	return []Shape{
 		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
 		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
+		ShapeEmptyMembers, ShapeNullMembers, ShapeFewMembers, ShapeEarlyFinish, ShapeRunningUsage, ShapeNoDone, ShapeReasoningKey,
+		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace,
 	}
 }

@@ -13,6 +13,12 @@ type API interface {
 
 	// ReadRequest reads its own keys only. It fails if the body is not a JSON object or is past a limit.
 	ReadRequest(*Message) (*Request, error)
+	// CheckRequest lists the places where a request does not fit the API's schema.
+	CheckRequest(*Request) []Misfit
+	// Keys lists every key that the schema names.
+	Keys() []string
+	// ReadContent reads the content of a message or a result.
+	ReadContent(Content) []ContentPart
 	// ReadReply reads a 2xx reply.
 	ReadReply(*Message) *Reply
 	// Path says where a place is in a request.

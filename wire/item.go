@@ -17,6 +17,8 @@ const (
 	ItemSearchCall      = "tool_search_call"
 	ItemSearchOutput    = "tool_search_output"
 	ItemAdditionalTools = "additional_tools"
+	ItemAgentMessage    = "agent_message"
+	ItemReference       = "item_reference"
 )
 
 // CallType is the type of the Responses item that calls a tool of this kind.
@@ -68,6 +70,14 @@ func (c Content) Text() string {
 		}
 	}
 	return strings.Join(texts, "\n")
+}
+
+// ContentPart is a text or an attachment.
+type ContentPart struct {
+	Type string // in the API's word; empty if the content is a string
+	Text string
+	// Attachment is the address or the data of an image or a file, and Detail an image's resolution.
+	Attachment, Detail string
 }
 
 // Call is a call to a tool, in a history or in a reply.

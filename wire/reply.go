@@ -17,7 +17,8 @@ const (
 type Reply struct {
 	Streamed        bool
 	Ending          Ending
-	Failure         string // the error's message
+	Failure, Code   string // the error's message and code
+	Usage           *Usage
 	Text, Reasoning string
 	Calls           []Call
 
@@ -30,4 +31,6 @@ type Reply struct {
 // Usage is a reply's token counts.
 type Usage struct {
 	Input, Cached, Output, Reasoning int64
+	// Total is set in a reply that was read.
+	Total int64
 }

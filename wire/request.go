@@ -25,6 +25,8 @@ type Request struct {
 	Instructions string
 	// Continues says that the provider holds earlier items of the conversation.
 	Continues bool
+	// SkipsUsage says that the reply will have no token counts, since the request does not ask for them.
+	SkipsUsage bool
 
 	Tools      []Tool      // every declaration: top-level tools first, then those in items
 	Namespaces []Namespace // every occurrence, in the same order
@@ -40,6 +42,16 @@ type Request struct {
 type Problem struct {
 	At               Ref
 	Tool             ToolID
+	Expected, Actual string
+}
+
+// Misfit is a place that does not fit the API's schema.
+type Misfit struct {
+	At Ref
+	// Member is the path of that place without its indexes.
+	Member Path
+	// Foreign says that the member belongs to another API.
+	Foreign          bool
 	Expected, Actual string
 }
 

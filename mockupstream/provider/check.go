@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/wire"
@@ -51,6 +52,13 @@ const (
 	ResultWithoutID       Check = "result-without-id"
 	ItemIDPrefix          Check = "item-id-prefix"
 	SchemaRefType         Check = "schema-ref-type"
+	SchemaItems           Check = "schema-items"
+
+	RequestShape  Check = "request-shape"
+	ForeignMember Check = "foreign-member"
+	MemberRefused Check = "member-refused"
+	ValueRefused  Check = "value-refused"
+	MessageOrder  Check = "message-order"
 )
 
 type definition struct {
@@ -69,6 +77,10 @@ var definitions = []definition{
 	{ChoiceNull, (*checker).choiceNull, "an unset tool choice is left out, not null"},
 	{ItemShape, (*checker).itemShape, "a chat message has a known role and content or calls, and its calls have no namespace"},
 	{CallShape, (*checker).callShape, "a replayed call has an id, a name and arguments of the right type"},
+	{ForeignMember, (*checker).foreignMember, "a request has no member of another API"},
+	{RequestShape, (*checker).requestShape, "a request fits the schema of its API"},
+	{MemberRefused, (*checker).memberRefused, "a request has no member that the provider refuses"},
+	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
 	{NameLength, (*checker).nameLength, "every tool name fits the provider's length limit"},
 	{NamePattern, (*checker).namePattern, "every tool name has only characters that the provider allows"},
 	{NameStart, (*checker).nameStart, "every flat tool name starts with a character that the provider allows there"},
@@ -84,6 +96,7 @@ var definitions = []definition{
 	{SchemaRoot, (*checker).schemaRoot, "the root of a function's schema is an object type"},
 	{SchemaRecursive, (*checker).schemaRecursive, "no schema refers back to itself"},
 	{SchemaRefType, (*checker).schemaRefType, "no schema has a type beside a $ref"},
+	{SchemaItems, (*checker).schemaItems, "the schema of an array says what its items are"},
 	{ChoiceWithoutTools, (*checker).choiceWithoutTools, "a tool choice is sent only with tools"},
 	{ChoiceUndeclared, (*checker).choiceUndeclared, "a tool choice names only tools that the request offers"},
 	{ChoiceUnsupported, (*checker).choiceUnsupported, "the tool choice is of a mode that the provider supports"},
@@ -96,7 +109,8 @@ var definitions = []definition{
 	{ResultWithoutID, (*checker).resultWithoutID, "every result has a call id"},
 	{CallUnanswered, (*checker).callUnanswered, "every replayed call has its result where the provider expects it"},
 	{ResultOrphan, (*checker).resultOrphan, "every result answers a call"},
-	{ReasoningReplay, (*checker).reasoningReplay, "the calls of the current turn come back with the reasoning that the provider sent"},
+	{MessageOrder, (*checker).messageOrder, "messages stand in an order of roles that the provider takes"},
+	{ReasoningReplay, (*checker).reasoningReplay, "replayed calls come back with the reasoning that the provider sent"},
 }
 
 // Checks lists every check, in the order in which violations are reported.
@@ -125,6 +139,8 @@ type Violation struct {
 	At    wire.Ref
 	Path  string      // At for a reader, such as tools[3].function.name
 	Name  wire.ToolID // the tool or namespace concerned, as the request spells it
+	// Member is the member concerned, if the rule is about one: its key, or its path without indexes.
+	Member string
 	// Expected and Actual are one short line each, such as "at most 64 bytes"
 	// and "69 bytes: mcp__...".
 	Expected, Actual string
@@ -137,6 +153,7 @@ type Violation struct {
 func (p *Profile) Check(req *wire.Request) []Violation {
 	c := p.checker(req)
 	c.traits = req.API.Traits()
+	c.misfits = sync.OnceValue(func() []wire.Misfit { return req.API.CheckRequest(req) })
 	for _, d := range definitions {
 		for i := range p.Rules {
 			c.rule = &p.Rules[i]
@@ -155,6 +172,7 @@ type checker struct {
 	traits     wire.Traits
 	tools      []*wire.Tool      // those that the model gets
 	namespaces []*wire.Namespace // those that the provider reads
+	misfits    func() []wire.Misfit
 	rule       *Rule
 	scratch    set
 	found      []Violation
@@ -191,6 +209,9 @@ type problem struct {
 	at               wire.Ref
 	tool             wire.ToolID
 	expected, actual string
+	member           string
+	// unworded says that the rule's message is for another kind of problem.
+	unworded bool
 	// The rest fills the placeholders of the rule's message.
 	value              string
 	count, limit, item int
@@ -211,6 +232,9 @@ func (c *checker) reportProblems(parts ...wire.Part) {
 func (c *checker) report(b problem) {
 	rule, path := c.rule, c.req.Spell(b.at)
 	b.actual = display.Line(display.Clip(b.actual, maxQuoted))
+	if b.unworded {
+		rule = &Rule{Check: rule.Check, Status: rule.Status, Type: rule.Type, Param: rule.Param}
+	}
 	fill := func(template string) string {
 		return expand(template,
 			"{path}", path, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
@@ -218,7 +242,7 @@ func (c *checker) report(b problem) {
 			"{count}", strconv.Itoa(b.count), "{limit}", strconv.Itoa(b.limit), "{item}", strconv.Itoa(b.item))
 	}
 	c.found = append(c.found, Violation{
-		Check: rule.Check, At: b.at, Path: path, Name: b.tool, Expected: b.expected, Actual: b.actual,
+		Check: rule.Check, At: b.at, Path: path, Name: b.tool, Member: b.member, Expected: b.expected, Actual: b.actual,
 		Status: cmp.Or(rule.Status, 400),
 		Error: wire.Error{
 			Message: fill(cmp.Or(rule.Message, "Invalid '{path}': expected {expected}, but got {actual}.")),

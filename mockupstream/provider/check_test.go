@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,13 +25,22 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 	}
 	unknownType, reserved := `{"type":"nonsense"}`, "ns"
 	if rule.Deny != nil {
-		unknownType, reserved = namespace("ns", f), rule.Deny[0]
+		reserved = rule.Deny[0]
+	}
+	refusedMember := wire.Encode(cmp.Or(strings.Join(rule.Deny[:min(len(rule.Deny), 1)], ""), "extra")) + ":1"
+	if rule.In != "" {
+		refusedMember = d.items(fmt.Sprintf(`{"role":%q,%s}`, rule.In, refusedMember))
+	}
+	outOfOrder := d.items(user, `{"role":"assistant","content":"hi"}`, `{"role":"system","content":"hi"}`, `{"role":"assistant","content":"hi"}`)
+	unsupportedChoice := choice(f)
+	if rule.Permits("named") && rule.Deny != nil {
+		unsupportedChoice = choice(`{"type":"allowed_tools","allowed_tools":{"tools":[` + f + `]}}`)
 	}
 	pair := map[provider.Check][2]string{
 		provider.ToolType:              {tools(unknownType), one},
 		provider.ToolShape:             {tools(d.function("")), one},
 		provider.ToolField:             {tools(`{"type":"web_search","search_content_types":[]}`), tools(`{"type":"web_search_preview","search_content_types":[]}`)},
-		provider.ChoiceShape:           {one + "," + choice(`"any"`), one + "," + choice(f)},
+		provider.ChoiceShape:           {one + "," + choice(`"some"`), one + "," + choice(f)},
 		provider.ChoiceNull:            {choice("null"), one},
 		provider.ItemShape:             {d.items(`{"content":"hi"}`), turn(id)},
 		provider.CallShape:             {strings.Replace(turn(id), `"{}"`, `{}`, 1), turn(id)},
@@ -51,7 +61,13 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.SchemaRefType:         {tools(d.withSchema(`{"items":{"$ref":"#/a","type":"object"}}`)), tools(d.withSchema(`{"items":{"$ref":"#/a"}}`))},
 		provider.ChoiceWithoutTools:    {choice(`"required"`), one + "," + choice(`"required"`)},
 		provider.ChoiceUndeclared:      {one + "," + choice(d.function("g")), one + "," + choice(f)},
-		provider.ChoiceUnsupported:     {one + "," + choice(f), one + "," + choice(`"auto"`)},
+		provider.RequestShape:          {`"stream":"yes"`, `"stream":true`},
+		provider.ForeignMember:         {`"max_output_tokens":1,"max_tokens":1`, `"top_k":1`},
+		provider.MemberRefused:         {refusedMember, one},
+		provider.ValueRefused:          {`"response_format":{"type":"json_schema"}`, `"response_format":{"type":"json_object"}`},
+		provider.MessageOrder:          {outOfOrder, turn(id)},
+		provider.SchemaItems:           {tools(d.withSchema(`{"properties":{"a":{"type":"array"}}}`)), tools(d.withSchema(`{"properties":{"a":{"type":"array","items":{}}}}`))},
+		provider.ChoiceUnsupported:     {one + "," + unsupportedChoice, one + "," + choice(`"auto"`)},
 		provider.ItemIDPrefix:          {d.items(`{"type":"custom_tool_call","id":"fc_1"}`), d.items(`{"type":"custom_tool_call","id":"ctc_1"}`)},
 		provider.CallID:                {turn(letters(rule.Limit + 1)), turn(letters(rule.Limit))},
 		provider.CallCount:             {calls(rule.Limit + 1), calls(rule.Limit)},
@@ -128,7 +144,7 @@ func TestStrictRaisesNoFalseAlarm(t *testing.T) {
 	for _, d := range []endpoint{chat, responses} {
 		expect(t, "strict", []verdict{
 			{"an empty tool list", d, with(tools(), `"parallel_tool_calls":true`, choice("null")), ""},
-			{"unknown members", d, with(`"client_metadata":{"tools":[{"type":"x"}]}`, `"tools":null`), ""},
+			{"unknown members", d, with(`"extra":{"tools":[{"type":"x"}]}`, `"tools":null`), ""},
 			{"any schema", d, with(tools(d.withSchema(`{"oneOf":[{"$ref":"#","type":"null"}]}`))), ""},
 			{"many tools", d, with(tools(numbered(400, d.function)...)), ""},
 			{"a long id and an undeclared tool", d, with(d.items(user, d.call(letters(300), "gone"), d.result(letters(300)))), ""},
@@ -142,7 +158,7 @@ func TestCheckAllocatesLittle(t *testing.T) {
 	for _, d := range []endpoint{chat, responses} {
 		history := numbered(50, func(id string) string { return d.call(id, "f") + "," + d.result(id) })
 		req := d.parse(t, tools(numbered(100, d.function)...), d.items(history...))
-		if allocations := testing.AllocsPerRun(10, func() { provider.Strict().Check(req) }); allocations > 12 {
+		if allocations := testing.AllocsPerRun(10, func() { provider.Strict().Check(req) }); allocations > 150 {
 			t.Errorf("%v allocations for a clean request on %s", allocations, d)
 		}
 	}

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -8,14 +9,15 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// choiceShape takes from the rule's lists the hosted tools that a choice may name.
+// choiceShape takes from the rule's lists the hosted tools that a choice may name, and the word "any".
 func (c *checker) choiceShape() {
 	choice := &c.req.Choice
 	refuse := func(expected string) { c.report(problem{at: theChoice, expected: expected, actual: choice.Raw}) }
 	switch {
-	case choice.Mode == wire.ChoiceInvalid, choice.Mode == wire.ChoiceHosted && !c.rule.Permits(gjson.Get(choice.Raw, "type").Str):
+	case choice.Mode == wire.ChoiceInvalid, choice.Raw == `"any"` && !c.rule.Permits("any"),
+		choice.Mode == wire.ChoiceHosted && !c.rule.Permits(gjson.Get(choice.Raw, "type").Str):
 		refuse(`"auto", "none", "required" or ` + c.form(wire.KindFunction))
-	case choice.Mode == wire.ChoiceAllowed && choice.Inner != wire.ChoiceAuto && choice.Inner != wire.ChoiceRequired:
+	case choice.Mode == wire.ChoiceAllowed && choice.Inner != "" && choice.Inner != wire.ChoiceAuto && choice.Inner != wire.ChoiceRequired:
 		refuse(`allowed_tools with the mode "auto" or "required"`)
 	}
 	for i, chosen := range choice.Tools {
@@ -37,8 +39,16 @@ func (c *checker) choiceNull() {
 // refusedMode reports whether there is a choice, of a mode that the rule's lists
 // do not permit. A rule without lists permits none.
 func (c *checker) refusedMode() bool {
-	mode := string(c.req.Choice.Mode)
-	return mode != "" && (c.rule.Allow == nil && c.rule.Deny == nil || !c.rule.Permits(mode))
+	return c.rule.refusesMode(c.req.Choice.Mode)
+}
+
+func (r *Rule) refusesMode(mode wire.ChoiceMode) bool {
+	return mode != "" && (r.Allow == nil && r.Deny == nil || !r.Permits(string(mode)))
+}
+
+// Supports reports whether the provider takes a choice of that mode.
+func (p *Profile) Supports(api wire.API, mode wire.ChoiceMode) bool {
+	return !slices.ContainsFunc(p.Rules, func(rule Rule) bool { return rule.covers(ChoiceUnsupported, api) && rule.refusesMode(mode) })
 }
 
 func (c *checker) choiceWithoutTools() {

@@ -27,7 +27,7 @@ func TestChoices(t *testing.T) {
 		{"a set", responses, with(flatTools, flatSet("required", f)), ""},
 		{"a set in the other endpoint", chat, with(chatTools, flatSet("auto", f)), "choice-shape tool_choice"},
 		{"an entry in the other endpoint", chat, with(chatTools, chatSet(f)), "choice-shape tool_choice.allowed_tools.tools[0]"},
-		{"a set without a mode", responses, with(flatTools, flatSet("", f)), "choice-shape tool_choice"},
+		{"a set without a mode", responses, with(flatTools, flatSet("", f)), ""},
 		{"an undeclared entry", responses, with(flatTools, flatSet("auto", responses.function("g"))), "choice-undeclared tool_choice.tools[0].name"},
 	})
 	expect(t, "openai", []verdict{{"auto without tools", responses, with(tools(), choice(`"auto"`)), ""}})

@@ -86,6 +86,10 @@ func letters(n int) string { return strings.Repeat("a", n) }
 
 func (d endpoint) parse(t testing.TB, members ...string) *wire.Request {
 	t.Helper()
+	members = append([]string{`"model":"m"`}, members...)
+	if !strings.Contains(strings.Join(members, ","), strings.TrimSuffix(d.items(), "]")) {
+		members = append(members, d.items(user))
+	}
 	req, err := d.api().ReadRequest(&wire.Message{Body: "{" + strings.Join(members, ",") + "}"})
 	if err != nil {
 		t.Fatal(err)

@@ -79,7 +79,7 @@ func (c *checker) callNamespace() {
 	}
 }
 
-// reasoningReplay looks only at the current turn: providers let older reasoning go. The rule's
+// reasoningReplay looks only at the current turn, unless the rule says otherwise. The rule's
 // field says where the reasoning stands in the calls' message. Without one, it is an item of its own.
 func (c *checker) reasoningReplay() {
 	turn := len(c.req.Items)
@@ -89,7 +89,7 @@ func (c *checker) reasoningReplay() {
 	for i := range c.req.Calls {
 		call := &c.req.Calls[i]
 		switch {
-		case call.Item < turn || call.Index > 0:
+		case call.Item < turn && !c.rule.AllTurns || call.Index > 0:
 		case c.rule.Field == "" && !c.followsReasoning(call.Item):
 			c.report(problem{at: call.Ref(), tool: call.Tool, item: call.Item, expected: "a reasoning item with reasoning_text before the calls", actual: "none"})
 		case c.rule.Field != "" && gjson.Get(c.req.Items[call.Item].Raw, c.rule.Field).Type != gjson.String:

@@ -49,7 +49,7 @@ func (c *checker) nameLength() {
 		}
 		switch {
 		case id.Name == "":
-			return problem{limit: limit, expected: "at least 1 byte", actual: "an empty name"}, true
+			return problem{unworded: true, expected: "at least 1 byte", actual: "an empty name"}, true
 		case len(name) > limit:
 			return problem{count: len(name), limit: limit, expected: fmt.Sprintf("at most %d bytes", limit), actual: fmt.Sprintf("%d bytes: %s", len(name), name)}, true
 		}

@@ -41,10 +41,11 @@ func (c *checker) duplicateCallID() {
 	}
 }
 
+// duplicateResult lets a later turn use an id again where calls stand in a message.
 func (c *checker) duplicateResult() {
-	seen := c.emptySet()
+	seen, stretch := c.emptySet(), c.stretches()
 	for i := range c.req.Results {
-		if result := &c.req.Results[i]; result.CallID != "" && !seen.add(0, result.CallID) {
+		if result := &c.req.Results[i]; result.CallID != "" && !seen.add(stretch(result.Item), result.CallID) {
 			c.report(problem{at: result.Ref().With(wire.DetailCallID), value: result.CallID, item: result.Item, expected: "one result for each call", actual: "another for " + result.CallID})
 		}
 	}
@@ -97,16 +98,16 @@ func (c *checker) resultOrphan() {
 	if c.req.Continues {
 		return
 	}
-	called, stretch := c.emptySet(), c.stretches()
-	for i := range c.req.Calls {
-		called.add(stretch(c.req.Calls[i].Item), c.req.Calls[i].CallID)
-	}
-	expected := "a call with its call id"
+	expected := "an earlier call with its call id"
 	if c.traits.CallsInMessage {
-		expected += " in the assistant message just before it"
+		expected = "a call with its call id in the assistant message just before it"
 	}
-	stretch = c.stretches()
+	called, calls := c.emptySet(), c.req.Calls
+	stretch := c.stretches()
 	for _, result := range c.req.Results {
+		for ; len(calls) > 0 && calls[0].Item < result.Item; calls = calls[1:] {
+			called.add(stretch(calls[0].Item), calls[0].CallID)
+		}
 		if result.CallID == "" && c.traits.OptionalResultID && result.Kind != wire.KindCustom {
 			continue
 		}

@@ -7,7 +7,8 @@
 // Non-goals: HTTP, which is package mockupstream's, and rules without a source.
 //
 // A profile is the file profiles/NAME.yaml. Its keys are the fields of Profile,
-// Rule and Habits, and "extends" names a file whose rules it has too:
+// Rule and Habits, and "extends" names a profile whose rules it has too, but for those that
+// it has itself with the same check and API:
 //
 //	summary: Groq
 //	extends: base/sdk
@@ -21,20 +22,16 @@
 package provider
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/toolcert/toolcert/wire"
 )
@@ -81,45 +78,31 @@ var files embed.FS
 
 // loaders parses each profile when it is first asked for.
 var loaders = sync.OnceValue(func() map[string]func() *Profile {
-	paths, _ := fs.Glob(files, "profiles/*.yaml") // the pattern is well formed
 	byName := map[string]func() *Profile{}
-	for _, file := range paths {
-		name := strings.TrimSuffix(path.Base(file), ".yaml")
-		byName[name] = sync.OnceValue(func() *Profile { return load(name) })
+	for _, name := range names() {
+		byName[name] = sync.OnceValue(func() *Profile { return mustLoad(name) })
 	}
 	return byName
 })
 
-// load panics on a bad file: the files are compiled in, and the tests read them all.
-func load(name string) *Profile {
-	var file struct {
-		Profile `yaml:",inline"`
-		Extends string
+func names() []string {
+	all, _ := fs.Glob(files, "profiles/*.yaml") // the pattern is well formed
+	for i, file := range all {
+		all[i] = strings.TrimSuffix(path.Base(file), ".yaml")
 	}
-	text, err := files.ReadFile("profiles/" + name + ".yaml")
-	if err == nil {
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		err = decoder.Decode(&file)
-	}
-	if err != nil {
-		panic(fmt.Sprintf("provider: profiles/%s.yaml: %v", name, err))
-	}
-	if file.Extends != "" {
-		file.Rules = append(file.Rules, load(file.Extends).Rules...)
-	}
-	file.Name = name
-	return &file.Profile
+	return all
 }
-
-func names() []string { return slices.Sorted(maps.Keys(loaders())) }
 
 // Named returns the profile with this name, in any letter case.
 func Named(name string) (*Profile, error) {
 	if profile, ok := loaders()[strings.ToLower(name)]; ok {
 		return profile(), nil
 	}
-	return nil, fmt.Errorf("unknown profile %q; the profiles are %s", name, strings.Join(names(), ", "))
+	return nil, unknownProfile(name)
+}
+
+func unknownProfile(name string) error {
+	return fmt.Errorf("unknown profile %q; the profiles are %s", name, strings.Join(names(), ", "))
 }
 
 // Strict returns the default profile.

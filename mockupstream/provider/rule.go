@@ -25,10 +25,17 @@ type Rule struct {
 	Minimum int
 	// Characters are those that a name or id may have, or start with.
 	Characters *Charset
-	// Allow and Deny list tool types, choice modes or names. See Permits.
+	// Allow and Deny list tool types, choice modes, roles, members, values or names. See Permits.
 	Allow, Deny []string
 	// Field is the gjson path of the member that the rule is about.
 	Field string
+	// In is the role or the type of the items whose members the rule is about. If it is empty, they are the request's.
+	In string
+	// NotAfter gives, for a role, the roles that it may not follow. NotLast are those that may not end a request.
+	NotAfter map[string][]string `yaml:"not-after"`
+	NotLast  []string            `yaml:"not-last"`
+	// AllTurns says that reasoning must come back with the calls of earlier turns too.
+	AllTurns bool `yaml:"all-turns"`
 	// Joined says that a name inside a namespace is measured as namespace__name.
 	Joined bool
 	// Adjacent says that, in any API, no message or reasoning may stand

@@ -65,3 +65,17 @@ func findReference(schema, description string, matches func(from *jsonschema.Nod
 	})
 	return found
 }
+
+func (c *checker) schemaItems() {
+	c.eachSchema("items in the schema of each array", func(schema string) (found string) {
+		if !strings.Contains(schema, `"array"`) {
+			return ""
+		}
+		jsonschema.Parse(schema).Walk(func(n *jsonschema.Node, _ bool) {
+			if found == "" && n.IsArrayWithoutItems() {
+				found = n.Raw()
+			}
+		})
+		return found
+	})
+}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,6 +18,7 @@ type Assembler struct {
 	FinishReason string
 	Usage        gjson.Result
 	Failure      string // the message of an error sent inside the stream
+	Code         string // and its code
 
 	byIndex map[int64]*Call
 	last    *Call
@@ -45,7 +47,7 @@ func (a *Assembler) Add(chunk string) Delta {
 		case key.Str == "usage":
 			a.Usage = value
 		case key.Str == "error":
-			a.Failure = wire.ErrorMessage(chunk)
+			a.Failure, a.Code = wire.ErrorMessage(chunk), value.Get("code").Str
 			if a.Failure == "" {
 				a.Failure = value.Raw
 			}
@@ -125,4 +127,17 @@ func (c *Call) endsBefore(piece *wire.Call) bool {
 		return true
 	}
 	return strings.HasPrefix(piece.Payload, "{") && strings.HasSuffix(strings.TrimSpace(payload), "}") && wire.Validate(payload) == nil
+}
+
+// Tokens returns the reply's counts, or nil unless it has those of both input and output.
+func (a *Assembler) Tokens() *wire.Usage {
+	input, output := a.Usage.Get("prompt_tokens"), a.Usage.Get("completion_tokens")
+	if input.Type != gjson.Number || output.Type != gjson.Number {
+		return nil
+	}
+	return &wire.Usage{
+		Input: input.Int(), Output: output.Int(), Total: a.Usage.Get("total_tokens").Int(),
+		Cached:    cmp.Or(a.Usage.Get("prompt_tokens_details.cached_tokens").Int(), a.Usage.Get("prompt_cache_hit_tokens").Int()),
+		Reasoning: a.Usage.Get("completion_tokens_details.reasoning_tokens").Int(),
+	}
 }

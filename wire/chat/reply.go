@@ -38,6 +38,7 @@ func (api) ReadReply(m *wire.Message) *wire.Reply {
 		}
 	}
 	r := &wire.Reply{Streamed: wire.IsStream(m.Body), Ending: assembler.Ending(done), Failure: assembler.Failure, Text: text.String(), Reasoning: reasoning.String()}
+	r.Code, r.Usage = assembler.Code, assembler.Tokens()
 	for index, call := range assembler.Calls {
 		r.Calls = append(r.Calls, wire.Call{Tool: wire.ToolID{Name: call.Name}, Kind: call.Kind, CallID: call.CallID, Payload: call.Payload.String(), Index: index})
 	}

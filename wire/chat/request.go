@@ -34,6 +34,10 @@ func (api) ReadRequest(m *wire.Message) (*wire.Request, error) {
 		return nil, err
 	}
 	r.Model, r.Stream = r.Field("model").Str, r.Field("stream").Bool()
+	r.SkipsUsage = r.Stream && !r.Field("stream_options").Get("include_usage").Bool()
+	if r.Choice.Raw == `"any"` { // Mistral's word, which profiles may refuse
+		r.Choice.Mode = wire.ChoiceRequired
+	}
 	for i, chosen := range r.Choice.Tools {
 		refuseNamespace(r, r.Choice.Ref(i), chosen.ID, chosen.Raw, "a tool choice")
 	}
@@ -145,4 +149,8 @@ func readCall(in *reading.Cursor) wire.Call {
 	call.Payload = gjson.Parse(call.RawPayload).String()
 	call.Raw, call.Offset = in.Since(mark)
 	return call
+}
+
+func (api) ReadContent(content wire.Content) []wire.ContentPart {
+	return reading.Content(content, "image_url.detail", "image_url.url", "file.file_data", "file.file_id")
 }

@@ -24,6 +24,7 @@ func (api) Shapes(hop wire.Hop) []wire.Shape {
 		s.note(wire.ShapeWholeCall, s.pieces[call] == 1 && completed)
 	}
 	usageDue := !wire.IsStream(hop.Response.Body) || gjson.Get(hop.Request.Body, "stream_options.include_usage").Bool()
+	s.note(wire.ShapeNoDone, !done && completed)
 	s.note(wire.ShapeFinishStop, len(s.Calls) > 0 && s.FinishReason == "stop")
 	s.note(wire.ShapeNoFinish, s.FinishReason == "" && completed)
 	s.note(wire.ShapeNoUsage, usageDue && !s.Usage.IsObject() && completed)
@@ -46,7 +47,18 @@ func (s *shapeFinder) note(shape wire.Shape, seen bool) {
 
 func (s *shapeFinder) add(chunk string) {
 	grown := s.Add(chunk).Calls
-	pieces := gjson.Get(chunk, string(deltaPath.Member("tool_calls"))).Array()
+	calls := gjson.Get(chunk, string(deltaPath.Member("tool_calls")))
+	s.note(wire.ShapeEmptyMembers, calls.Raw == "[]")
+	s.note(wire.ShapeNullMembers, calls.Raw == "null")
+	delta := gjson.Get(chunk, string(deltaPath))
+	s.note(wire.ShapeReasoningKey, delta.Get("reasoning").Str != "")
+	s.note(wire.ShapeRefusal, delta.Get("refusal").Str != "")
+	if says := delta.Get("content").Str != "" || calls.Get("0").Exists(); says && gjson.Get(chunk, "usage").IsObject() {
+		finishes := gjson.Get(chunk, "choices.0.finish_reason").Str != ""
+		s.note(wire.ShapeEarlyFinish, finishes)
+		s.note(wire.ShapeRunningUsage, !finishes)
+	}
+	pieces := calls.Array()
 	for i, piece := range pieces[:min(len(pieces), len(grown))] {
 		call := grown[i]
 		s.note(wire.ShapeNoIndex, !piece.Get("index").Exists())

@@ -25,7 +25,9 @@ type choiceObject struct {
 type messageObject struct {
 	Role      string       `json:"role,omitzero"`
 	Content   wire.Raw     `json:"content,omitzero"` // a string or null
+	Refusal   string       `json:"refusal,omitzero"`
 	Reasoning string       `json:"reasoning_content,omitzero"`
+	Thinking  string       `json:"reasoning,omitzero"`
 	Calls     []callObject `json:"tool_calls,omitzero"`
 }
 
@@ -45,9 +47,15 @@ type targetObject struct {
 }
 
 type usageObject struct {
-	Prompt     int64 `json:"prompt_tokens"`
-	Completion int64 `json:"completion_tokens"`
-	Total      int64 `json:"total_tokens"`
+	Prompt        int64 `json:"prompt_tokens"`
+	Completion    int64 `json:"completion_tokens"`
+	Total         int64 `json:"total_tokens"`
+	PromptDetails struct {
+		Cached int64 `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+	CompletionDetails struct {
+		Reasoning int64 `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
 }
 
 // writer writes one answer.
@@ -71,7 +79,9 @@ func (w writer) completion(usage *wire.Usage, choices ...choiceObject) string {
 		object.Object += ".chunk"
 	}
 	if usage != nil {
-		object.Usage = &usageObject{usage.Input, usage.Output, usage.Input + usage.Output}
+		object.Usage = &usageObject{Prompt: usage.Input, Completion: usage.Output, Total: usage.Input + usage.Output}
+		object.Usage.PromptDetails.Cached = usage.Cached
+		object.Usage.CompletionDetails.Reasoning = usage.Reasoning
 	}
 	return wire.Encode(object)
 }
@@ -79,56 +89,98 @@ func (w writer) completion(usage *wire.Usage, choices ...choiceObject) string {
 func (w writer) whole() string {
 	message := &messageObject{Role: "assistant", Content: wire.Raw("null")}
 	for _, p := range w.Parts {
-		switch {
-		case p.Reasoning:
-			message.Reasoning = p.Content
-		case p.Call == nil:
-			message.Content = wire.Raw(wire.Encode(p.Content))
-		default:
+		if p.Call == nil {
+			w.setProse(message, p, p.Content)
+		} else {
 			message.Calls = append(message.Calls, w.openingPiece(p, p.Call.Tool.Name, p.Content))
 		}
 	}
-	return w.completion(w.Usage, choiceObject{Message: message, FinishReason: w.finishReason()})
+	return w.withHabits(w.completion(w.Usage, choiceObject{Message: message, FinishReason: w.finishReason()}), "message")
+}
+
+// setProse puts reasoning or text under the key that the shapes ask for.
+func (w writer) setProse(message *messageObject, p *wire.AnswerPart, text string) {
+	switch {
+	case p.Reasoning && w.Has(wire.ShapeReasoningKey):
+		message.Thinking = text
+	case p.Reasoning:
+		message.Reasoning = text
+	case w.Has(wire.ShapeRefusal):
+		message.Refusal = text
+	default:
+		message.Content = wire.Raw(wire.Encode(text))
+	}
 }
 
 func (w writer) stream() {
 	if w.Has(wire.ShapeEmptyChoices) {
 		w.send(w.completion(nil))
 	}
-	w.chunk(messageObject{Role: "assistant", Content: wire.Raw(`""`)})
+	if !w.Has(wire.ShapeFewMembers) {
+		w.chunk(messageObject{Role: "assistant", Content: wire.Raw(`""`)}, false)
+	}
+	left := 0
+	for _, p := range w.Parts {
+		left += len(p.Deltas)
+	}
+	finishedEarly := false
 	for p, delta := range w.EachDelta(w.Has(wire.ShapeInterleaved) && !w.Has(wire.ShapeNoIndex)) {
-		switch {
-		case p.Reasoning:
-			w.chunk(messageObject{Reasoning: p.Deltas[delta]})
-		case p.Call == nil:
-			w.chunk(messageObject{Content: wire.Raw(wire.Encode(p.Deltas[delta]))})
-		default:
-			for _, piece := range w.pieces(p, delta) {
-				w.chunk(messageObject{Calls: []callObject{piece}})
-			}
+		left--
+		messages := w.deltas(p, delta)
+		for i, message := range messages {
+			finishedEarly = left == 0 && i == len(messages)-1 && w.Ending == wire.Completed && w.Has(wire.ShapeEarlyFinish)
+			w.chunk(message, finishedEarly)
 		}
 	}
 	switch w.Ending {
 	case wire.Failed:
-		w.send(wire.Error{Message: w.Failure, Type: "server_error"}.Body())
+		w.Emit(wire.Event{Data: w.Failure.Body()})
 	case wire.Completed, wire.Incomplete:
-		w.finish()
+		if !finishedEarly {
+			w.finish()
+		}
+		if !w.Has(wire.ShapeNoDone) || w.finishReason() == nil {
+			w.Emit(wire.Event{Data: wire.Done})
+		}
 	}
+}
+
+// deltas returns what the chunks of one delta hold.
+func (w writer) deltas(p *wire.AnswerPart, delta int) []messageObject {
+	if p.Call == nil {
+		var message messageObject
+		w.setProse(&message, p, p.Deltas[delta])
+		return []messageObject{message}
+	}
+	var messages []messageObject
+	for _, piece := range w.pieces(p, delta) {
+		messages = append(messages, messageObject{Calls: []callObject{piece}})
+	}
+	return messages
 }
 
 func (w writer) finish() {
 	if reason := w.finishReason(); reason != nil {
 		w.send(w.completion(nil, choiceObject{Delta: &messageObject{}, FinishReason: reason}))
 	}
-	if w.Usage != nil && w.request.Field("stream_options").Get("include_usage").Bool() {
+	if w.Usage != nil && (!w.request.SkipsUsage || w.Has(wire.ShapeRunningUsage)) {
 		w.send(w.completion(w.Usage))
 	}
-	w.send(wire.Done)
 }
 
-func (w writer) send(data string) { w.Emit(wire.Event{Data: data}) }
+func (w writer) send(chunk string) { w.Emit(wire.Event{Data: w.withHabits(chunk, "delta")}) }
 
-func (w writer) chunk(delta messageObject) { w.send(w.completion(nil, choiceObject{Delta: &delta})) }
+func (w writer) chunk(delta messageObject, finishes bool) {
+	choice := choiceObject{Delta: &delta}
+	var usage *wire.Usage
+	switch {
+	case finishes:
+		choice.FinishReason, usage = w.finishReason(), w.Usage
+	case w.Usage != nil && w.Has(wire.ShapeRunningUsage):
+		usage = &wire.Usage{Input: w.Usage.Input, Output: 1}
+	}
+	w.send(w.completion(usage, choice))
+}
 
 func (w writer) finishReason() *string {
 	endsInCall := len(w.Parts) > 0 && w.Parts[len(w.Parts)-1].Call != nil

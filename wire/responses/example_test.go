@@ -8,7 +8,7 @@ import (
 )
 
 func ExampleWriter() {
-	writer := responses.NewWriter("1", "mock", 0, nil)
+	writer := responses.NewWriter("1", &wire.Request{}, 0, nil)
 	call := writer.OpenCall(wire.ToolID{Namespace: "mcp__files", Name: "read"}, wire.KindFunction, "call_1")
 	writer.Append(call, "{}")
 	writer.Close(call)

@@ -1,6 +1,10 @@
 package responses
 
-import "github.com/toolcert/toolcert/wire"
+import (
+	"strings"
+
+	"github.com/toolcert/toolcert/wire"
+)
 
 // The JSON shapes that Writer emits.
 
@@ -11,12 +15,14 @@ type event struct {
 	ItemID       string      `json:"item_id,omitzero"`
 	OutputIndex  *int        `json:"output_index,omitzero"`
 	ContentIndex *int        `json:"content_index,omitzero"`
+	SummaryIndex *int        `json:"summary_index,omitzero"`
 	Item         *itemObject `json:"item,omitzero"`
 	Part         *partObject `json:"part,omitzero"`
 	Delta        string      `json:"delta,omitzero"`
 	Text         *string     `json:"text,omitzero"`
 	Arguments    *string     `json:"arguments,omitzero"`
 	Input        *string     `json:"input,omitzero"`
+	Logprobs     []wire.Raw  `json:"logprobs,omitzero"`
 }
 
 type responseObject struct {
@@ -24,11 +30,12 @@ type responseObject struct {
 	Object            string            `json:"object"`
 	CreatedAt         int64             `json:"created_at"`
 	Status            wire.Ending       `json:"status"`
-	Model             string            `json:"model"`
+	CompletedAt       *int64            `json:"completed_at"`
 	Output            []*itemObject     `json:"output"`
 	Error             *errorObject      `json:"error"`
 	IncompleteDetails *incompleteObject `json:"incomplete_details"`
 	Usage             *usageObject      `json:"usage"`
+	Settings          wire.Raw          `json:",embed"`
 }
 
 type errorObject struct {
@@ -43,7 +50,8 @@ type incompleteObject struct {
 type usageObject struct {
 	Input        int64 `json:"input_tokens"`
 	InputDetails struct {
-		Cached int64 `json:"cached_tokens"`
+		Cached     int64 `json:"cached_tokens"`
+		CacheWrite int64 `json:"cache_write_tokens"`
 	} `json:"input_tokens_details"`
 	Output        int64 `json:"output_tokens"`
 	OutputDetails struct {
@@ -57,6 +65,7 @@ type itemObject struct {
 	Type             string        `json:"type"`
 	Status           string        `json:"status"`
 	Role             string        `json:"role,omitzero"`
+	Phase            string        `json:"phase,omitzero"`
 	Summary          []*partObject `json:"summary,omitzero"`
 	Content          []*partObject `json:"content,omitzero"`
 	EncryptedContent string        `json:"encrypted_content,omitzero"`
@@ -72,10 +81,11 @@ type partObject struct {
 	Type        string     `json:"type"`
 	Text        string     `json:"text"`
 	Annotations []wire.Raw `json:"annotations,omitzero"`
+	Logprobs    []wire.Raw `json:"logprobs,omitzero"`
 }
 
 func (w *Writer) response(status wire.Ending) *responseObject {
-	response := &responseObject{ID: "resp_" + w.id, Object: "response", CreatedAt: w.created, Status: status, Model: w.model}
+	response := &responseObject{ID: "resp_" + w.id, Object: "response", CreatedAt: w.created, Status: status, Settings: w.settings}
 	for _, item := range w.items {
 		if item.closed {
 			response.Output = append(response.Output, item.object())
@@ -95,16 +105,22 @@ func usageOf(u *wire.Usage) *usageObject {
 
 func (i *OutputItem) event(eventType string) *event {
 	e := &event{Type: eventType, ItemID: i.id, OutputIndex: &i.index}
-	if itemForms[i.kind].part != "" {
+	switch i.form.parts {
+	case contentParts:
 		e.ContentIndex = new(0)
+	case summaryParts:
+		e.SummaryIndex = new(0)
+	}
+	if strings.HasPrefix(eventType, "response.output_text") {
+		e.Logprobs = []wire.Raw{}
 	}
 	return e
 }
 
 func (i *OutputItem) part() *partObject {
-	part := &partObject{Type: itemForms[i.kind].part, Text: i.text.String()}
+	part := &partObject{Type: i.form.part, Text: i.text.String()}
 	if i.kind == wire.ItemMessage {
-		part.Annotations = []wire.Raw{}
+		part.Annotations, part.Logprobs = []wire.Raw{}, []wire.Raw{}
 	}
 	return part
 }
@@ -117,13 +133,16 @@ func (i *OutputItem) object() *itemObject {
 	}
 	switch i.kind {
 	case wire.ItemMessage:
-		object.Role, object.Content = "assistant", content
+		object.Role, object.Phase, object.Content = "assistant", i.phase, content
 	case wire.ItemReasoning:
-		object.Summary, object.Content, object.EncryptedContent = []*partObject{}, content, i.EncryptedContent
+		object.Summary, object.EncryptedContent = content, i.EncryptedContent
+		if i.form.parts == contentParts {
+			object.Summary, object.Content = []*partObject{}, content
+		}
 	case wire.ItemSearchCall:
 		object.CallID, object.Execution, object.Arguments = &i.call.CallID, "client", wire.Raw("{}")
 		// The brackets stand for the event around it, which counts towards the nesting limit.
-		if wire.Validate(text) == nil && wire.Validate("[[[["+text+"]]]]") == nil {
+		if !i.payloadAsString && wire.Validate(text) == nil && wire.Validate("[[[["+text+"]]]]") == nil {
 			object.Arguments = wire.Raw(text)
 		} else if text != "" {
 			object.Arguments = text

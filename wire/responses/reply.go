@@ -27,13 +27,27 @@ func (api) ReadReply(m *wire.Message) *wire.Reply { return ReadReply(m.Body) }
 
 // ReadReply reads the body of a 2xx reply.
 func ReadReply(body string) *wire.Reply {
-	r := &wire.Reply{Streamed: wire.IsStream(body), Ending: wire.Cut}
-	switch {
-	case r.Streamed:
-		readEvents(r, body)
-	case wire.Validate(body) == nil:
+	if wire.IsStream(body) {
+		return ReadStream(wire.Events(body))
+	}
+	r := &wire.Reply{Ending: wire.Cut}
+	if wire.Validate(body) == nil {
 		readResponse(r, gjson.Parse(body))
 	}
+	readOutput(r)
+	return r
+}
+
+// ReadStream reads the events of a 2xx reply.
+func ReadStream(events []wire.Event) *wire.Reply {
+	r := &wire.Reply{Streamed: true, Ending: wire.Cut}
+	readEvents(r, events)
+	readOutput(r)
+	return r
+}
+
+func readOutput(r *wire.Reply) {
+	var text, reasoning strings.Builder
 	for index, item := range r.Items {
 		f := readItem(reading.NewCursor(item.Raw, 0))
 		if call, ok := f.call(index); ok {
@@ -41,16 +55,33 @@ func ReadReply(body string) *wire.Reply {
 		}
 		switch f.Type {
 		case wire.ItemMessage:
-			r.Text += f.Content.Text()
+			text.WriteString(MessageText(item))
 		case wire.ItemReasoning:
-			r.Reasoning += ReasoningText(item)
+			reasoning.WriteString(ReasoningText(item))
 		}
 	}
-	return r
+	r.Text, r.Reasoning = text.String(), reasoning.String()
+	r.Code = cmp.Or(r.Response.Get("error.code").Str, r.Code)
+	if usage := r.Response.Get("usage"); usage.IsObject() {
+		r.Usage = &wire.Usage{
+			Input: usage.Get("input_tokens").Int(), Cached: usage.Get("input_tokens_details.cached_tokens").Int(),
+			Output: usage.Get("output_tokens").Int(), Reasoning: usage.Get("output_tokens_details.reasoning_tokens").Int(),
+			Total: usage.Get("total_tokens").Int(),
+		}
+	}
 }
 
-func readEvents(r *wire.Reply, body string) {
-	for _, raw := range wire.Events(body) {
+// MessageText is the text of a message item, with nothing between its parts.
+func MessageText(item gjson.Result) string {
+	var text strings.Builder
+	for _, part := range API.ReadContent(wire.Content(item.Get("content").Raw)) {
+		text.WriteString(part.Text)
+	}
+	return text.String()
+}
+
+func readEvents(r *wire.Reply, events []wire.Event) {
+	for _, raw := range events {
 		if raw.Unterminated || wire.Validate(raw.Data) != nil {
 			continue
 		}
@@ -60,7 +91,7 @@ func readEvents(r *wire.Reply, body string) {
 		case EventItemDone:
 			r.Items = append(r.Items, event.Get("item"))
 		case EventError:
-			r.Failure = wire.ErrorMessage(raw.Data)
+			r.Failure, r.Code = wire.ErrorMessage(raw.Data), event.Get("error.code").Str
 		case EventCompleted, EventIncomplete, EventFailed:
 			r.Ending, r.Response = Endings[kind], event.Get("response")
 			r.Failure = cmp.Or(r.Response.Get("error.message").Str, r.Failure)

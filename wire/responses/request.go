@@ -40,7 +40,7 @@ func ReadRequest(body string) (*wire.Request, error) {
 	}
 	r.Model, r.Stream, r.Instructions = r.Field("model").Str, r.Field("stream").Bool(), r.Field("instructions").Str
 	r.Continues = r.Field("previous_response_id").Str != "" || r.Field("conversation").Type != gjson.Null ||
-		slices.ContainsFunc(r.Items, func(item wire.Item) bool { return item.Type == "item_reference" })
+		slices.ContainsFunc(r.Items, func(item wire.Item) bool { return item.Type == wire.ItemReference })
 	for i, chosen := range r.Choice.Tools {
 		if gjson.Get(chosen.Raw, "namespace").Type != gjson.Null {
 			r.Problems = append(r.Problems, wire.Problem{At: r.Choice.Ref(i).Member("namespace"), Tool: chosen.ID, Expected: "no namespace in a tool choice", Actual: chosen.Raw})
@@ -109,8 +109,12 @@ func readItem(in *reading.Cursor) itemFields {
 		}
 	}
 	f.Raw, f.Offset = in.Since(mark)
-	if f.Type == "" && f.Role != "" {
+	switch {
+	case f.Type != "":
+	case f.Role != "":
 		f.Type = wire.ItemMessage
+	case f.ID != "" && f.callID == "":
+		f.Type = wire.ItemReference
 	}
 	return f
 }
@@ -157,4 +161,8 @@ func readItems(r *wire.Request, in *reading.Cursor) (lists []toolList) {
 		in.Stop(reading.PastLimit(r))
 	}
 	return lists
+}
+
+func (api) ReadContent(content wire.Content) []wire.ContentPart {
+	return reading.Content(content, "detail", "image_url", "file_data", "file_id", "file_url")
 }

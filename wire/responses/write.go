@@ -1,9 +1,16 @@
 package responses
 
-import "github.com/toolcert/toolcert/wire"
+import (
+	"cmp"
+	"encoding/base64"
+
+	"github.com/toolcert/toolcert/wire"
+)
 
 func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
-	writer := NewWriter(answer.ID, request.Model, answer.Created, answer.Emit)
+	writer := NewWriter(answer.ID, request, answer.Created, answer.Emit)
+	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput)
+	writer.searchAsString = answer.Has(wire.ShapeSearchAsString)
 	items := make(map[*wire.AnswerPart]*OutputItem, len(answer.Parts))
 	// An item closes when the next delta is due, so that a pause never falls behind a finished item.
 	var finished *OutputItem
@@ -16,7 +23,7 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	for p, delta := range answer.EachDelta(answer.Has(wire.ShapeInterleaved)) {
 		closeFinished()
 		if delta == 0 {
-			items[p] = openItem(writer, p)
+			items[p] = openItem(writer, answer, p)
 		}
 		writer.Append(items[p], p.Deltas[delta])
 		if delta == len(p.Deltas)-1 && !p.Unfinished {
@@ -26,7 +33,7 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	closeFinished()
 	switch answer.Ending {
 	case wire.Failed:
-		return writer.Fail("server_error", answer.Failure)
+		return writer.Fail(cmp.Or(answer.Failure.Code, answer.Failure.Type), answer.Failure.Message)
 	case wire.Incomplete:
 		return writer.Stop("max_output_tokens", answer.Usage)
 	case wire.Completed:
@@ -35,12 +42,25 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	return ""
 }
 
-func openItem(writer *Writer, p *wire.AnswerPart) *OutputItem {
+func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputItem {
 	switch {
+	case p.Reasoning && answer.PlainReasoning:
+		return writer.open(wire.ItemReasoning, plainReasoning, wire.Call{})
 	case p.Reasoning:
-		return writer.OpenReasoning()
+		item := writer.OpenReasoning()
+		item.EncryptedContent = "gAAAAA" + base64.URLEncoding.EncodeToString([]byte(p.Content))
+		return item
 	case p.Call == nil:
-		return writer.OpenMessage()
+		item := writer.OpenMessage()
+		item.phase = "final_answer"
+		if answer.Parts[len(answer.Parts)-1] != p {
+			item.phase = "commentary"
+		}
+		return item
 	}
-	return writer.OpenCall(p.Call.Tool, p.Call.Kind, p.Call.CallID)
+	tool := p.Call.Tool
+	if tool.Namespace == "" && answer.Has(wire.ShapeOwnNamespace) {
+		tool.Namespace = tool.Name
+	}
+	return writer.OpenCall(tool, p.Call.Kind, p.Call.CallID)
 }

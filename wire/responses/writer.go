@@ -10,11 +10,15 @@ import (
 // Writer builds a Responses reply item by item, with the events, ids
 // and numbering that the API documents. Items may be open at the same time.
 type Writer struct {
-	id, model string
-	created   int64
-	emit      func(wire.Event)
-	sequence  int
-	items     []*OutputItem
+	id       string
+	created  int64
+	settings wire.Raw
+	emit     func(wire.Event)
+	sequence int
+	items    []*OutputItem
+
+	// Habits of some providers, for the mock.
+	emptyOutput, searchAsString bool
 }
 
 // OutputItem is an item that a Writer has opened.
@@ -22,17 +26,20 @@ type OutputItem struct {
 	// EncryptedContent may be set on a reasoning item until it is closed.
 	EncryptedContent string
 
-	kind, id string
-	call     wire.Call
-	index    int
-	text     strings.Builder
-	closed   bool
+	kind, id, phase string
+	form            itemForm
+	call            wire.Call
+	index           int
+	text            strings.Builder
+	closed          bool
+	// payloadAsString keeps a search's arguments a string.
+	payloadAsString bool
 }
 
-// NewWriter starts the reply resp_<id>. With a nil emit there are no
+// NewWriter starts the reply resp_<id> to a request. With a nil emit there are no
 // events, and the reply is what Complete, Stop or Fail returns.
-func NewWriter(id, model string, created int64, emit func(wire.Event)) *Writer {
-	w := &Writer{id: id, model: model, created: created, emit: emit}
+func NewWriter(id string, request *wire.Request, created int64, emit func(wire.Event)) *Writer {
+	w := &Writer{id: id, settings: settingsOf(request), created: created, emit: emit}
 	if emit != nil {
 		opening := wire.Raw(wire.Encode(w.response("in_progress")))
 		w.send(&event{Type: "response.created", Response: opening})
@@ -45,40 +52,48 @@ func NewWriter(id, model string, created int64, emit func(wire.Event)) *Writer {
 type itemForm struct {
 	idPrefix string
 	stream   string // its events are <stream>.delta and <stream>.done
-	part     string // the type of its one content part
+	part     string // the type of its one part
+	parts    string // the events of that are <parts>.added and <parts>.done
 }
 
 var itemForms = map[string]itemForm{
-	wire.ItemMessage:      {"msg_", "response.output_text", "output_text"},
-	wire.ItemReasoning:    {"rs_", "response.reasoning_text", "reasoning_text"},
-	wire.ItemFunctionCall: {"fc_", "response.function_call_arguments", ""},
-	wire.ItemCustomCall:   {"ctc_", "response.custom_tool_call_input", ""},
-	wire.ItemSearchCall:   {"tsc_", "", ""},
+	wire.ItemMessage:      {"msg_", "response.output_text", "output_text", contentParts},
+	wire.ItemReasoning:    {"rs_", "response.reasoning_summary_text", "summary_text", summaryParts},
+	wire.ItemFunctionCall: {idPrefix: "fc_", stream: "response.function_call_arguments"},
+	wire.ItemCustomCall:   {idPrefix: "ctc_", stream: "response.custom_tool_call_input"},
+	wire.ItemSearchCall:   {idPrefix: "tsc_"},
 }
+
+// plainReasoning is how providers of open models send their reasoning.
+var plainReasoning = itemForm{"rs_", "response.reasoning_text", "reasoning_text", contentParts}
 
 // ItemIDPrefix is how the id of an item of this type begins. It is empty for
 // types that a model does not write.
 func ItemIDPrefix(itemType string) string { return itemForms[itemType].idPrefix }
 
 // OpenMessage starts an assistant message.
-func (w *Writer) OpenMessage() *OutputItem { return w.open(wire.ItemMessage, wire.Call{}) }
+func (w *Writer) OpenMessage() *OutputItem {
+	return w.open(wire.ItemMessage, itemForms[wire.ItemMessage], wire.Call{})
+}
 
-// OpenReasoning starts a reasoning item.
-func (w *Writer) OpenReasoning() *OutputItem { return w.open(wire.ItemReasoning, wire.Call{}) }
+// OpenReasoning starts a reasoning item. Its text is a summary, since OpenAI refuses a replayed item with content.
+func (w *Writer) OpenReasoning() *OutputItem {
+	return w.open(wire.ItemReasoning, itemForms[wire.ItemReasoning], wire.Call{})
+}
 
 // OpenCall starts a call. Its payload follows through Append; that of a search
 // is written as a string unless it adds up to valid JSON.
 func (w *Writer) OpenCall(tool wire.ToolID, kind wire.Kind, callID string) *OutputItem {
-	return w.open(kind.CallType(), wire.Call{Tool: tool, Kind: kind, CallID: callID})
+	return w.open(kind.CallType(), itemForms[kind.CallType()], wire.Call{Tool: tool, Kind: kind, CallID: callID})
 }
 
-func (w *Writer) open(kind string, call wire.Call) *OutputItem {
-	form, index := itemForms[kind], len(w.items)
-	item := &OutputItem{kind: kind, call: call, index: index, id: form.idPrefix + w.id + "_" + strconv.Itoa(index)}
+func (w *Writer) open(kind string, form itemForm, call wire.Call) *OutputItem {
+	index := len(w.items)
+	item := &OutputItem{kind: kind, form: form, call: call, index: index, id: form.idPrefix + w.id + "_" + strconv.Itoa(index), payloadAsString: w.searchAsString}
 	w.items = append(w.items, item)
 	w.send(&event{Type: EventItemAdded, OutputIndex: &item.index, Item: item.object()})
 	if form.part != "" {
-		opened := item.event("response.content_part.added")
+		opened := item.event(form.parts + ".added")
 		opened.Part = item.part()
 		w.send(opened)
 	}
@@ -88,7 +103,7 @@ func (w *Writer) open(kind string, call wire.Call) *OutputItem {
 // Append adds to an item's text, arguments or input.
 func (w *Writer) Append(item *OutputItem, delta string) {
 	item.text.WriteString(delta)
-	if stream := itemForms[item.kind].stream; stream != "" && delta != "" {
+	if stream := item.form.stream; stream != "" && delta != "" {
 		grown := item.event(stream + ".delta")
 		grown.Delta = delta
 		w.send(grown)
@@ -98,7 +113,7 @@ func (w *Writer) Append(item *OutputItem, delta string) {
 // Close marks an item done, which makes a client run it if it is a call.
 func (w *Writer) Close(item *OutputItem) {
 	item.closed = true
-	form, text := itemForms[item.kind], item.text.String()
+	form, text := item.form, item.text.String()
 	if form.stream != "" {
 		done := item.event(form.stream + ".done")
 		switch item.kind {
@@ -112,7 +127,7 @@ func (w *Writer) Close(item *OutputItem) {
 		w.send(done)
 	}
 	if form.part != "" {
-		closed := item.event("response.content_part.done")
+		closed := item.event(form.parts + ".done")
 		closed.Part = item.part()
 		w.send(closed)
 	}
@@ -123,7 +138,10 @@ func (w *Writer) Close(item *OutputItem) {
 // Here and in Stop and Fail, items that are still open are left out.
 func (w *Writer) Complete(usage *wire.Usage) string {
 	response := w.response(wire.Completed)
-	response.Usage = usageOf(usage)
+	response.Usage, response.CompletedAt = usageOf(usage), &w.created
+	if w.emptyOutput {
+		response.Output = nil
+	}
 	return w.finish(EventCompleted, response)
 }
 
@@ -155,3 +173,9 @@ func (w *Writer) send(e *event) {
 	w.sequence++
 	w.emit(wire.Event{Name: e.Type, Data: wire.Encode(e)})
 }
+
+// The events of an item's parts begin with one of these.
+const (
+	contentParts = "response.content_part"
+	summaryParts = "response.reasoning_summary_part"
+)

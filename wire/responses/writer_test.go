@@ -12,7 +12,7 @@ import (
 
 func TestResponseWriterNumbersEventsAndLeavesOutOpenItems(t *testing.T) {
 	var names []string
-	w := responses.NewWriter("x", "m", 1, func(e wire.Event) {
+	w := responses.NewWriter("x", &wire.Request{}, 1, func(e wire.Event) {
 		if int(gjson.Get(e.Data, "sequence_number").Int()) != len(names) || gjson.Get(e.Data, "type").Str != e.Name {
 			t.Errorf("event %d is %+v", len(names), e)
 		}

@@ -1,5 +1,5 @@
 summary: DeepSeek, in thinking mode
-extends: base/sdk
+extends: base/compatible
 styles: [chat, responses, responses-flat]
 envelope:
   body: '{"error":{"message":{message},"type":{type},"param":null,"code":{type}}}'
@@ -40,12 +40,15 @@ rules:
     source: https://github.com/BuilderIO/agent-native/pull/2312
     date: 2026-07
 
+  # Its guide asks for the reasoning of every earlier turn. One probe found only the latest enforced:
+  # https://github.com/experientiallabs/experiential/issues/890
   - check: reasoning-replay
     api: chat
     field: reasoning_content
+    all-turns: true
     message: "The `reasoning_content` in the thinking mode must be passed back to the API."
-    source: https://github.com/router-for-me/CLIProxyAPI/issues/3451
-    date: 2026-05
+    source: https://api-docs.deepseek.com/guides/thinking_mode
+    date: 2026-08
 
   - check: schema-root
     message: 'Invalid schema for function ''{name}'': schema must be a JSON Schema of ''type: "object"'', got ''{actual}''.'
@@ -95,3 +98,25 @@ rules:
     message: The reasoning_text in the thinking mode must be passed back to the API.
     source: https://github.com/fish2lab/DSCodex/pull/10
     date: 2026-08
+
+  - check: item-shape
+    api: chat
+    allow: [system, user, assistant, tool, latest_reminder]
+    message: "Failed to deserialize the JSON body into the target type: {path}: expected {expected}, but got {actual}"
+    source: https://github.com/BenedictKing/ccx/issues/149
+    date: 2026-05
+
+  - check: choice-unsupported
+    api: chat
+    deny: [named, required, allowed]
+    message: Thinking mode does not support this tool_choice
+    source: https://github.com/deepseek-ai/DeepSeek-V3/issues/1376
+    date: 2026-05
+
+  - check: value-refused
+    api: chat
+    field: response_format.type
+    deny: [json_schema]
+    message: This response_format type is unavailable now
+    source: https://github.com/llm-exe/llm-exe/issues/662
+    date: 2026-07

@@ -1,5 +1,5 @@
 summary: Moonshot's Kimi, in thinking mode
-extends: base/sdk
+extends: base/compatible
 styles: [chat]
 envelope:
   body: '{"error":{"message":{message},"type":{type}}}'
@@ -27,7 +27,7 @@ rules:
     date: 2026-05
 
   - check: choice-unsupported
-    deny: [named, required]
+    deny: [named, required, allowed]
     message: "tool_choice '{value}' is incompatible with thinking enabled"
     source: https://github.com/UKGovernmentBEIS/inspect_ai/pull/5152
     date: 2026-08

@@ -151,3 +151,45 @@ rules:
     message: "Tool choice 'required' must be specified with 'tools' parameter."
     source: https://github.com/diegosouzapw/OmniRoute/pull/13864
     date: 2026-09
+
+  - check: call-unanswered
+    api: responses
+    message: "No tool output found for function call {value}."
+    param: input
+    source: https://github.com/openai/codex/issues/93
+    date: 2025-04
+
+  - check: schema-root
+    message: 'Invalid schema for function ''{name}'': schema must be a JSON Schema of ''type: "object"'', got ''{actual}''.'
+    param: "{path}"
+    code: invalid_function_parameters
+    source: https://github.com/vercel/ai/issues/7005
+    date: 2025-07
+
+  - check: schema-items
+    message: "Invalid schema for function '{name}': array schema missing items."
+    param: "{path}"
+    code: invalid_function_parameters
+    source: https://github.com/ogx-ai/ogx/issues/3602
+    date: 2025-09
+
+  # Reported of the backend that Codex uses under a ChatGPT login.
+  - check: member-refused
+    api: responses
+    in: reasoning
+    deny: [content]
+    message: "Invalid '{path}': array too long. Expected an array with maximum length 0, but got an array with length 1 instead."
+    param: "{path}"
+    code: array_above_max_length
+    source: https://github.com/router-for-me/CLIProxyAPI/issues/5825
+    date: 2026-09
+
+  # The reasoning models, which are those that Codex is used with.
+  - check: member-refused
+    api: chat
+    deny: [max_tokens]
+    message: "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    param: max_tokens
+    code: unsupported_parameter
+    source: https://github.com/langflow-ai/openrag/issues/398
+    date: 2025-11

@@ -34,3 +34,11 @@ rules:
     param: "tools[].search_content_types"
     source: https://github.com/duolahypercho/codex-router/issues/286
     date: 2026-08
+
+  # OpenRouter has this member on Chat too.
+  - check: foreign-member
+    api: chat
+    allow: [reasoning]
+    param: "{path}"
+    source: https://openrouter.ai/docs/use-cases/reasoning-tokens
+    date: undated

@@ -1,5 +1,5 @@
 summary: The common rules of real providers together; the default
-extends: base/shapes
+extends: base/sdk
 styles: [chat, responses, responses-flat]
 rules:
   - check: name-length
@@ -108,3 +108,10 @@ rules:
     param: input
     source: https://github.com/openai/codex/issues/17630
     date: 2026-04
+
+  - check: duplicate-result
+    api: chat
+    message: "Duplicate tool call id {value} in tool results"
+    param: "{path}"
+    source: pypi.org/project/mistral-common 1.13.1
+    date: undated

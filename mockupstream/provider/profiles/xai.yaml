@@ -1,14 +1,15 @@
 summary: xAI
-extends: base/sdk
+extends: base/compatible
 styles: [chat, responses-flat]
 envelope:
   body: '{"code":"invalid-argument","error":{message}}'
   by-status:
     422: '{"error":{message}}'
 rules:
+  # It refuses namespaces. For x_search: https://github.com/twentyhq/twenty/issues/21037
   - check: tool-type
     api: responses
-    deny: [namespace]
+    allow: [x_search, function, custom, tool_search, local_shell, file_search, web_search, web_search_2025_08_26, web_search_preview, web_search_preview_2025_03_11, computer, computer_use_preview, code_interpreter, image_generation, mcp, programmatic_tool_calling, shell, apply_patch]
     status: 422
     message: "Failed to deserialize the JSON body into the target type: unknown variant `{value}`"
     source: https://github.com/kittors/CliRelay/issues/696

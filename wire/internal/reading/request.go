@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -134,4 +135,25 @@ func (t *Texts) Add(key any, isArguments bool, event int, data string, path wire
 		t.All = append(t.All, t.byKey[key])
 	}
 	t.byKey[key].Pieces = append(t.byKey[key].Pieces, piece)
+}
+
+// Content reads a string or a list of parts. The API gives the paths, within a part, of an attachment and of its detail.
+func Content(content wire.Content, detailAt string, attachmentAt ...string) []wire.ContentPart {
+	if !strings.HasPrefix(string(content), "[") {
+		return []wire.ContentPart{{Text: cmp.Or(wire.Unquote(string(content)), strings.Trim(string(content), `"`))}}
+	}
+	var parts []wire.ContentPart
+	in := NewCursor(string(content), 0)
+	for range in.Elements {
+		raw := in.Raw()
+		part := wire.ContentPart{Type: gjson.Get(raw, "type").Str, Text: cmp.Or(wire.Unquote(raw), gjson.Get(raw, "text").Str)}
+		if part.Text == "" {
+			part.Text, part.Detail = gjson.Get(raw, "refusal").Str, gjson.Get(raw, detailAt).Str
+			for _, path := range attachmentAt {
+				part.Attachment = cmp.Or(part.Attachment, gjson.Get(raw, path).Str)
+			}
+		}
+		parts = append(parts, part)
+	}
+	return parts
 }

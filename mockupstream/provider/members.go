@@ -1,0 +1,93 @@
+package provider
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+)
+
+// foreignMember lets those members pass that the rule allows.
+func (c *checker) foreignMember() {
+	for _, misfit := range c.misfits() {
+		if misfit.Foreign && !slices.Contains(c.rule.Allow, string(misfit.Member)) {
+			c.reportMisfit(misfit, "no such member, which is another API's")
+		}
+	}
+}
+
+func (c *checker) requestShape() {
+	for _, misfit := range c.misfits() {
+		if !misfit.Foreign {
+			c.reportMisfit(misfit, misfit.Expected)
+		}
+	}
+}
+
+// reportMisfit is silent about a tool, item or call that an earlier check has objected to.
+func (c *checker) reportMisfit(misfit wire.Misfit, expected string) {
+	at := misfit.At.Below + "."
+	for _, v := range c.found {
+		owner := v.At.Owner()
+		if owner.Part == wire.PartBody || v.At.Below != "" && v.Check != ToolType && v.At.Below != "role" {
+			owner = v.At
+		}
+		if strings.HasPrefix(string(at), string(c.req.API.Path(owner))+".") {
+			return
+		}
+	}
+	c.report(problem{at: misfit.At, member: string(misfit.Member), expected: expected, actual: misfit.Actual})
+}
+
+// memberRefused is about the top-level members, or about those of the items that the rule is in.
+func (c *checker) memberRefused() {
+	check := func(key string, value gjson.Result, at wire.Ref, item int) {
+		if !c.rule.Permits(key) && value.Type != gjson.Null && value.Raw != "[]" {
+			c.report(problem{at: at.Member(key), member: key, value: key, item: item, expected: "no such member", actual: value.Raw})
+		}
+	}
+	if c.rule.In == "" {
+		for _, field := range c.req.Fields {
+			check(field.Key, field.Value, wire.Ref{Part: wire.PartBody}, 0)
+		}
+		return
+	}
+	for i := range c.req.Items {
+		if item := &c.req.Items[i]; item.Role == c.rule.In || item.Type == c.rule.In {
+			for key, value := range gjson.Parse(item.Raw).ForEach {
+				check(key.Str, value, wire.ItemRef(i), i)
+			}
+		}
+	}
+}
+
+func (c *checker) valueRefused() {
+	at := wire.Ref{Part: wire.PartBody, Below: wire.Path(c.rule.Field)}
+	if value := c.req.At(at); value.Type != gjson.Null && !c.rule.Permits(value.String()) {
+		c.report(problem{at: at, member: c.rule.Field, value: value.String(), expected: c.rule.permitted("a value"), actual: value.Raw})
+	}
+}
+
+// Takes reports whether the provider has a place for that value, at a path in a request.
+func (p *Profile) Takes(api wire.API, path, value string) bool {
+	key, _, _ := strings.Cut(path, ".")
+	return !slices.ContainsFunc(p.Rules, func(rule Rule) bool {
+		return rule.covers(MemberRefused, api) && rule.In == "" && !rule.Permits(key) ||
+			rule.covers(ValueRefused, api) && rule.Field == path && !rule.Permits(value)
+	})
+}
+
+func (c *checker) messageOrder() {
+	items := c.req.Items
+	for i := 1; i < len(items); i++ {
+		if role, before := items[i].Role, items[i-1].Role; slices.Contains(c.rule.NotAfter[role], before) {
+			c.report(problem{at: wire.ItemRef(i).Member("role"), value: role, item: i, expected: "another role before " + strconv.Quote(role), actual: before})
+		}
+	}
+	if last := len(items) - 1; last >= 0 && slices.Contains(c.rule.NotLast, items[last].Role) {
+		c.report(problem{at: wire.ItemRef(last).Member("role"), value: items[last].Role, item: last, expected: "another role at the end", actual: items[last].Role})
+	}
+}
