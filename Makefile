@@ -5,13 +5,17 @@ GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
+# These play or judge so many cases that the race detector would make them take minutes. They skip that part under -short.
+LONG_TESTS := ./features ./internal/running/fuzz ./internal/running/gauge
+
 .PHONY: build test lint dist bench opencodex published manifest
 
 build:
 	go build -o toolcert ./cmd/toolcert
 
 test:
-	go test -race ./...
+	go test -race -short ./...
+	go test $(LONG_TESTS)
 	go test -C examples/goproxy -race ./...
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT)

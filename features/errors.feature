@@ -17,3 +17,45 @@ Feature: An error of the provider reaches the client
     When the upstream sends an error inside a call to read
     Then the client sees an error
     And the client dispatches to nothing
+
+  @id:context-overflow @streamed
+  Scenario Outline: The context is too long, so Codex must compact: <form>
+    When the upstream reports <form>
+    Then the client sees an error
+
+    Examples:
+      | form                                 |
+      | a context overflow                   |
+      | a context overflow inside its stream |
+
+  @id:invented-name @streamed
+  Scenario: The model makes up a name, and can recover once Codex has told it so
+    When the model calls the name "list_everything"
+    Then the client dispatches to nothing
+
+  @id:own-refusal @streamed
+  Scenario: The translator's own refusal is final
+    Given the client also declares this entry:
+      """json
+      {"type": "namespace", "name": "mcp__broken", "description": "", "tools": [{"type": "function"}]}
+      """
+    When the model answers in text
+    Then the client sees an error
+
+  # These come last, since many proxies rest a provider after them.
+  @id:rate-limit @streamed
+  Scenario: The provider's rate limit is reached
+    When the upstream reports a rate limit
+    Then the client sees an error
+
+  @hardened @id:limits @streamed
+  Scenario Outline: The provider reports <form>
+    When the upstream reports <form>
+    Then the client sees an error
+
+    Examples:
+      | form                           |
+      | a rate limit inside its stream |
+      | a rate limit                   |
+      | a passing error                |
+      | a used-up quota                |

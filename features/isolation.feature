@@ -40,6 +40,18 @@ Feature: A request's names are its own
     When the model calls the name "{alias of query}"
     Then every rule holds
 
+  @id:earlier-long-name
+  Scenario: The same with a long name, which no splitting could restore
+    Given the client also declares:
+      | as   | namespace                               | name                      |
+      | long | mcp__codex_apps__codex_document_control | _execute_document_command |
+    And a first request has revealed the alias of long
+    And the client now declares:
+      | as    | namespace  | name      |
+      | files | mcp__files | read_file |
+    When the model calls the name "{alias of long}"
+    Then every rule holds
+
   @id:no-bookkeeping
   Scenario: The table of names stays inside the translator
     Given the history holds a call to files

@@ -52,6 +52,9 @@ func builtInTrial(t *testing.T, translator faulty.Translator, filter suite.Filte
 
 func runAll(t *testing.T, trials []*trial) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("hundreds of runs, which make test leaves to its pass without the race detector")
+	}
 	loaded, err := builtInSuite()
 	if err != nil {
 		t.Fatal(err)

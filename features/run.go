@@ -103,7 +103,7 @@ func (o Options) run(ctx context.Context, target translators.Target) (*result.Re
 }
 
 func (o Options) runnerOptions(target translators.Target) (runner.Options, error) {
-	profile, badProfile := provider.Named(cmp.Or(o.Profile, provider.Strict().Name))
+	profile, badProfile := provider.Find(cmp.Or(o.Profile, provider.Strict().Name))
 	model, badClient := client.Named(cmp.Or(o.Client, string(client.Codex)))
 	return runner.Options{
 		Options: play.Options{Profile: profile, Model: o.Model, APIKey: o.APIKey, Header: o.Header, Timeout: o.Timeout},

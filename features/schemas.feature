@@ -55,3 +55,11 @@ Feature: An awkward schema is accepted, with its meaning kept
       """
     When the model calls update
     Then the client dispatches to update
+
+  @id:array-without-items
+  Scenario: An array does not say what its items are
+    Given the client declares:
+      | as  | name     | schema                                                                             |
+      | tag | add_tags | {"type":"object","properties":{"text":{"type":"string"},"tags":{"type":"array"}}} |
+    When the model calls tag
+    Then the client dispatches to tag

@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
 	"github.com/toolcert/toolcert/reports/output"
@@ -59,6 +60,8 @@ func (f *certifyFlags) check(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil:
 		return err
+	case provider.IsFile(f.target.profile):
+		return errors.New("certify takes only a built-in profile, since others could not verify a certificate without your file; use run")
 	case len(paths) > 0:
 		return fmt.Errorf("certify runs the built-in suite, and takes no path such as %q; a command goes after --", paths[0])
 	case strings.TrimSpace(f.name) == "" || strings.TrimSpace(f.version) == "" || f.out == "":

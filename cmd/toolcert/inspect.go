@@ -30,7 +30,7 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 		Example: "  toolcert inspect logs/error-v1-responses-*.log\n  toolcert inspect ~/.codex/sessions --profile deepseek --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			profile, badProfile := provider.Named(profileName)
+			profile, badProfile := provider.Find(profileName)
 			model, badClient := client.Named(clientName)
 			level, badLevel := judge.LevelNamed(levelName)
 			if err := errors.Join(badProfile, badClient, badLevel); err != nil {
@@ -41,7 +41,7 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&profileName, "profile", "strict", "judge by the rules of the provider with this `NAME`")
+	flags.StringVar(&profileName, "profile", "strict", "judge by the rules of the provider with this `NAME`, or in this .yaml file")
 	flags.StringVar(&clientName, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
 	flags.StringVar(&levelName, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
 	flags.BoolVar(&printer.KeepText, "keep-text", false, "quote prompts, arguments, outputs and descriptions; "+keepTextPromise)

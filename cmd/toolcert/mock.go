@@ -29,7 +29,7 @@ DELETE /journal clears it.`,
 		// In place of the root's.
 		PersistentPreRun: func(*cobra.Command, []string) { raiseHeapFloor(mockHeapFloor) },
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			profile, err := provider.Named(profileName)
+			profile, err := provider.Find(profileName)
 			if err != nil {
 				return err
 			}
@@ -42,6 +42,6 @@ DELETE /journal clears it.`,
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8787", "serve on this `ADDR`: HOST:PORT or PORT; port 0 takes a free one")
-	cmd.Flags().StringVar(&profileName, "profile", "strict", "behave like the provider with this `NAME`; 'toolcert list' shows them")
+	cmd.Flags().StringVar(&profileName, "profile", "strict", "behave like the provider with this `NAME`, or in this .yaml file; 'toolcert list' shows them")
 	return cmd
 }

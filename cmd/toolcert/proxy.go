@@ -58,7 +58,7 @@ reach the address can spend it. The client's own key is never passed on.`,
 	flags.StringVar(&address, "listen", "", "`ADDR` to serve on: HOST:PORT or PORT (default: a free port on 127.0.0.1)")
 	flags.StringVar(&options.Upstream, "upstream", "", "the provider's base `URL`, which usually ends in /v1")
 	flags.StringVar((*string)(&options.Style), "style", string(wire.StyleChat), "`STYLE`: chat, responses or responses-flat")
-	flags.StringVar(&profile, "profile", "", "adapt requests to the provider `NAME`, and refuse what it cannot do")
+	flags.StringVar(&profile, "profile", "", "adapt requests to the provider `NAME` or .yaml file, and refuse what it cannot do")
 	flags.StringVar(&options.Key, "upstream-key", "", "the provider's `KEY`; prefer TOOLCERT_UPSTREAM_KEY, which other users cannot see")
 	return cmd
 }
@@ -75,7 +75,7 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 		return nil
 	}
 	var err error
-	if options.Profile, err = provider.Named(profile); err == nil && !slices.Contains(options.Profile.Styles, options.Style) {
+	if options.Profile, err = provider.Find(profile); err == nil && !slices.Contains(options.Profile.Styles, options.Style) {
 		return fmt.Errorf("the profile %s has no style %s: its styles are %v", options.Profile.Name, options.Style, options.Profile.Styles)
 	}
 	return err

@@ -55,7 +55,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.flags.StringVar(&f.model, "model", "", "the model to ask for (default \""+play.DefaultModel+"\", or the only one that the proxy lists)")
 	f.flags.StringVar(&f.apiKey, "api-key", "", "the `KEY` that the proxy expects (or set TOOLCERT_API_KEY)")
 	f.flags.StringArrayVar(&f.headers, "header", nil, "a header to send, as `'Name: value'`; repeatable")
-	f.flags.StringVar(&f.profile, "profile", "", "the provider that the mock plays; see 'toolcert list profiles' (default \"strict\")")
+	f.flags.StringVar(&f.profile, "profile", "", "the provider that the mock plays, by name or as a .yaml file; see 'toolcert list profiles' (default \"strict\")")
 	f.flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: codex, flat or bare")
 	f.flags.BoolVar(&f.reject, "reject", false, "let the mock send its rejections, and not only record them")
 	f.flags.IntVar(&f.jobs, "jobs", runner.DefaultJobs, "how many scenarios or cases run at once")
@@ -123,7 +123,7 @@ func (f *targetFlags) options() (runner.Options, error) {
 	options.Header, failures[0] = parseHeaders(f.headers)
 	options.Client, failures[1] = client.Named(f.client)
 	if f.profile != "" {
-		options.Profile, failures[2] = provider.Named(f.profile)
+		options.Profile, failures[2] = provider.Find(f.profile)
 	}
 	_, failures[3] = loopback.Address(f.listen)
 	failures[4] = f.addTargets(&options)

@@ -97,7 +97,7 @@ func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.F
 // missed gives, for each translator that passes some of its own logs, the rules that just those logs broke.
 var missed = map[string]string{
 	// A case is one request, and these faults need two.
-	"caches-tables": "name-not-restored", "remembers-names": "name-invented", "table-per-user": "name-not-restored",
+	"caches-tables": "name-not-restored", "remembers-names": "name-invented name-invented", "table-per-user": "name-not-restored",
 	// No log shows where a stream was cut.
 	"drops-half-escape": "arguments-changed",
 	// A case has no item ids on its calls.

@@ -19,10 +19,13 @@ var comparesNames = strings.Fields(`tool-lost tool-repeated search-lost alias-sh
 	history-wrong-tool history-guessed history-adopted history-misnamed history-lost result-mispaired image-lost namespace-left
 	choice-wrong-tool choice-weakened choice-imposed allowed-tools-changed wrong-dispatch name-not-restored kind-changed
 	call-lost call-repeated call-id-changed call-id-missing name-guessed name-invented foreign-name-restored event-order
-	item-id-mismatch no-answer refused server-error bad-finish malformed-accepted error-swallowed error-changed unoffered-call`)
+	item-id-mismatch no-answer refused server-error bad-finish malformed-accepted error-swallowed error-changed unoffered-call
+	error-unrecognised error-retried turn-killed usage-changed order-changed prompt-demoted image-replaced text-split added-tool-returned`)
 
 // providerQuotesContent lists the providers' rules that show a whole value.
-var providerQuotesContent = []provider.Check{provider.CallShape, provider.ToolShape}
+var providerQuotesContent = []provider.Check{
+	provider.CallShape, provider.ToolShape, provider.RequestShape, provider.ForeignMember, provider.MemberRefused, provider.SchemaItems,
+}
 
 func quotesContent(rule string) bool {
 	if check := provider.Check(rule); check.Known() {

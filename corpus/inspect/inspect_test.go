@@ -24,6 +24,8 @@ var (
 	long    = strings.Repeat("x", 60)
 )
 
+const greeting = `{"role":"user","content":"Hello."}`
+
 func function(name string) string {
 	return fmt.Sprintf(`{"type":"function","name":%q,"description":"It does %s.","parameters":{"type":"object"}}`, name, name)
 }
@@ -33,13 +35,13 @@ func namespace(children ...string) string {
 }
 
 func asks(input string, tools ...string) *wire.Message {
-	return &wire.Message{Method: "POST", Path: "/v1/responses", Body: `{"input":[` + input + `],"tools":[` + strings.Join(tools, ",") + `]}`}
+	return &wire.Message{Method: "POST", Path: "/v1/responses", Body: `{"model":"m","input":[` + strings.TrimPrefix(input+","+greeting, ",") + `],"tools":[` + strings.Join(tools, ",") + `]}`}
 }
 
 // offers is a Chat request with the tool read under an alias.
 func offers(alias string) *wire.Message {
 	tool := fmt.Sprintf(`{"name":%q,"description":"[a] It does read.","parameters":{"type":"object"}}`, alias)
-	return &wire.Message{Method: "POST", Path: "/v1/chat/completions", Body: `{"messages":[],"tools":[{"type":"function","function":` + tool + `}]}`}
+	return &wire.Message{Method: "POST", Path: "/v1/chat/completions", Body: `{"model":"m","messages":[` + greeting + `],"tools":[{"type":"function","function":` + tool + `}]}`}
 }
 
 func refuses(status int, message string) *wire.Message {
@@ -73,7 +75,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		for _, alias := range aliases {
 			tools = append(tools, gjson.Get(offers(alias).Body, "tools.0").Raw)
 		}
-		return &wire.Message{Method: "POST", Path: sent.Path, Body: `{"messages":[],"tools":[` + strings.Join(tools, ",") + `]}`}
+		return &wire.Message{Method: "POST", Path: sent.Path, Body: `{"model":"m","messages":[` + greeting + `],"tools":[` + strings.Join(tools, ",") + `]}`}
 	}
 	for name, c := range map[string]struct {
 		turn       cassette.Turn

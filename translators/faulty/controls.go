@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,10 +53,42 @@ func Controls() []Translator {
 		),
 	}, {
 		Name: "wary", Summary: "refuses wherever a requirement allows it",
-		change: together(when(mayBeRefused, refusing("This request is ambiguous or optional.")), refusingUnknownCalls, refusingCompressed),
+		change: together(when(mayBeRefused, refusing("This request is ambiguous or optional.")), refusingCompressed),
 	}, {
 		Name: "wary-of-conflicts", Style: keeping, Summary: "keeps namespaces, and refuses repeats that conflict",
 		change: when(conflicting, refusing("Two declarations conflict.")),
+	}, {
+		Name: "wrapping", Summary: "puts text around every message and result, and around the model's answer",
+		change: together(onSaid("system", wrapped), onSaid("user", wrapped), onSaid("assistant", wrapped), onSaid("tool", wrapped),
+			when(unstreamed, onDeltas(only(`content%"?*"`, text("content", wrapped))))),
+	}, {
+		Name: "joining", Summary: "joins neighbouring messages of one role",
+		change: upstreamEdit(onList("messages", joinMessages)),
+	}, {
+		Name: "splitting", Summary: "splits each prompt and each message of the user's in two",
+		change: upstreamEdit(each("messages", splitMessage)),
+	}, {
+		Name: "prompts-first", Style: flat, Summary: "moves every developer message into the instructions",
+		change: upstreamEdit(hoistPrompts),
+	}, {
+		Name: "system-for-developer", Style: keeping, Summary: "gives developer messages the role system",
+		change: upstreamEdit(each("input", ofType(wire.ItemMessage, inRole("developer", put("role", "system"))))),
+	}, {
+		Name: "with-defaults", Summary: "adds a generous token limit, a temperature and a user where the client set none",
+		change: upstreamEdit(steps(only("max_tokens==~null", put("max_tokens", 32000)), only("temperature==~null", put("temperature", 0.7)), put("n", 1), put("user", "proxy"))),
+	}, {
+		Name: "adapting", Summary: "rewords what a custom tool's description says of JSON",
+		change: onFunctions(text("description", func(s string) string {
+			return againstJSON.ReplaceAllString(s, " Put the patch in the parameter input.")
+		})),
+	}, {
+		Name: "results-as-json", Summary: "sends a result in parts as the JSON text of those parts, but for its images",
+		change: onRequest(each("input", at("output", func(parts gjson.Result) string {
+			if !parts.IsArray() || parts.Get("#(image_url)").Exists() {
+				return parts.Raw
+			}
+			return wire.Encode(parts.Raw)
+		}))),
 	}, {
 		Name: "for-flat-client", Client: "flat", Summary: "returns calls under their joined names, where those are unique",
 		change: returning(wire.ToolID.Joined),
@@ -67,6 +100,45 @@ func Controls() []Translator {
 		controls[i].Style = cmp.Or(controls[i].Style, wire.StyleChat)
 	}
 	return controls
+}
+
+func wrapped(text string) string { return "<message>\n" + text + "\n</message>" }
+
+var againstJSON = regexp.MustCompile(` This is a FREEFORM tool.*`)
+
+// isPlainText reports whether a Chat message has a role and a text, and nothing else.
+func isPlainText(message gjson.Result) bool {
+	return message.Get("content").Type == gjson.String && message.Get("@keys.#").Int() == 2
+}
+
+func joinMessages(all []gjson.Result) []gjson.Result {
+	var joined []gjson.Result
+	for _, message := range all {
+		last := len(joined) - 1
+		if last < 0 || !isPlainText(message) || !isPlainText(joined[last]) || joined[last].Get("role").Str != message.Get("role").Str {
+			joined = append(joined, message)
+			continue
+		}
+		joined[last] = gjson.Parse(put("content", joined[last].Get("content").Str+"\n\n"+message.Get("content").Str)(message))
+	}
+	return joined
+}
+
+func splitMessage(message gjson.Result) string {
+	head, rest, found := strings.Cut(message.Get("content").Str, " ")
+	if !found || !isPlainText(message) || strings.TrimSpace(head) == "" || message.Get("role").Str == "assistant" {
+		return message.Raw
+	}
+	return put("content", head)(message) + "," + put("content", rest)(message)
+}
+
+func hoistPrompts(body gjson.Result) string {
+	prompts := []string{body.Get("instructions").Str}
+	rest := each("input", inRole("developer", func(message gjson.Result) string {
+		prompts = append(prompts, wire.Content(message.Get("content").Raw).Text())
+		return ""
+	}))(body)
+	return put("instructions", strings.Join(prompts, "\n\n"))(gjson.Parse(rest))
 }
 
 var mergingJoinedAlike = dropping(func(id, other wire.ToolID, earlier bool) bool {

@@ -56,7 +56,7 @@ const (
 // All lists the faulty translators, by requirement.
 func All() []Translator {
 	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
-		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options())
+		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers())
 }
 
 // madeFor fills in what the translators of one requirement share.

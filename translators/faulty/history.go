@@ -68,7 +68,7 @@ func parallelCalls() []Translator {
 			return r.Calls != nil && r.Results != nil && r.Items[r.Results[0].Item-1].Role == "developer"
 		}, onChatList(func(messages []gjson.Result) {
 			for i := len(messages) - 1; i > 0; i-- {
-				if messages[i].Get("role").Str == "system" && messages[i-1].Get("role").Str == "tool" {
+				if messages[i].Get("role").Str == "user" && messages[i-1].Get("role").Str == "tool" {
 					messages[i], messages[i-1] = messages[i-1], messages[i]
 				}
 			}

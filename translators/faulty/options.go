@@ -87,7 +87,7 @@ func whenCompressed(c change) change {
 func completingEmpty(t *translation) {
 	t.answered = true
 	var stream strings.Builder
-	body := responses.NewWriter("empty", t.asked.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) }).Complete(nil)
+	body := responses.NewWriter("empty", t.asked, 0, func(event wire.Event) { stream.WriteString(event.String()) }).Complete(nil)
 	if !t.asked.Stream {
 		wire.WriteJSON(t.client, http.StatusOK, body)
 		return

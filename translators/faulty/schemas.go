@@ -53,6 +53,9 @@ func schemas() []Translator {
 		Name: "keeps-type-beside-ref", Rule: "schema-ref-type", Profile: "kimi", Summary: "sends a type beside a $ref to a provider that refuses that",
 		change: unrepaired,
 	}, {
+		Name: "keeps-arrays-without-items", Rule: "schema-items", Profile: "openai", Summary: "passes on the schema of an array that has no items",
+		change: onFunctions(at("parameters", everywhere(only(`items.@keys.#==0`, drop("items"))))),
+	}, {
 		Name: "keeps-cycles", Rule: "schema-recursive", Profile: "openrouter-meta", Summary: "sends a recursive schema to a provider that refuses them",
 		change: when(selfReferring, unadapted),
 	}})

@@ -117,6 +117,6 @@ func byteStreams() []Translator {
 func splitName() []Translator {
 	return madeFor("split-name", hardened, []Translator{{
 		Name: "first-piece-of-name", Rule: "name-not-restored", Summary: "takes a call's name from its first chunk alone",
-		change: onPieces(only("type==~null", drop("function.name"))),
+		change: onPieces(only("id==~null", only("type==~null", drop("function.name")))),
 	}})
 }

@@ -1,13 +1,10 @@
 package reference
 
 import (
-	"cmp"
 	"crypto/rand"
 	"net/http"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
@@ -40,16 +37,16 @@ func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
 		emit = x.emit
 	}
 	r := chatReply{exchange: x, calls: map[*chat.Call]*openCall{}}
-	r.out = responses.NewWriter(x.id, request.Model, time.Now().Unix(), emit)
+	r.out = responses.NewWriter(x.id, request, time.Now().Unix(), emit)
 	var body string
 	switch ending, failure := r.read(upstream); ending {
 	case wire.Completed:
 		r.finishCalls()
-		body = r.out.Complete(usage(r.in.Usage))
+		body = r.out.Complete(r.in.Tokens())
 	case wire.Incomplete:
 		r.closeProse()
 		x.ending = ending
-		body = r.out.Stop(strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1), usage(r.in.Usage))
+		body = r.out.Stop(strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1), r.in.Tokens())
 	default:
 		x.ending = ending
 		if !request.Stream {
@@ -194,16 +191,3 @@ func (r *chatReply) finishCalls() {
 }
 
 func mintCallID() string { return "call_" + rand.Text() }
-
-// usage is whole or absent, since Codex fails a stream over a partial one.
-func usage(counts gjson.Result) *wire.Usage {
-	input, output := counts.Get("prompt_tokens"), counts.Get("completion_tokens")
-	if input.Type != gjson.Number || output.Type != gjson.Number {
-		return nil
-	}
-	return &wire.Usage{
-		Input: input.Int(), Output: output.Int(),
-		Cached:    cmp.Or(counts.Get("prompt_tokens_details.cached_tokens").Int(), counts.Get("prompt_cache_hit_tokens").Int()),
-		Reasoning: counts.Get("completion_tokens_details.reasoning_tokens").Int(),
-	}
-}

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -52,7 +53,7 @@ func storedHistory(request *wire.Request) string {
 		}
 	}
 	for i := range request.Items {
-		if request.Items[i].Type == "item_reference" {
+		if request.Items[i].Type == wire.ItemReference {
 			return request.Spell(wire.ItemRef(i))
 		}
 	}
@@ -74,6 +75,7 @@ func responseFormat(format gjson.Result) string {
 type transcript struct {
 	*exchange
 	messages   []string
+	prompt     chatContent // the instructions and the messages of developers that open the conversation
 	said       chatContent // by the model, in the turn under way
 	reasoning  []string
 	signatures map[string]string // by call id
@@ -82,7 +84,7 @@ type transcript struct {
 func (x *exchange) chatMessages(request *wire.Request) []string {
 	t := transcript{exchange: x, signatures: map[string]string{}}
 	if instructions := request.Field("instructions"); instructions.Str != "" {
-		t.addMessage("system", wire.Content(instructions.Raw))
+		t.addPrompt(wire.Content(instructions.Raw))
 	}
 	for _, step := range arrange(request) {
 		switch {
@@ -95,7 +97,20 @@ func (x *exchange) chatMessages(request *wire.Request) []string {
 		}
 	}
 	t.endTurn(nil)
-	return t.messages
+	if len(t.prompt.texts) == 0 {
+		return t.messages
+	}
+	return slices.Insert(t.messages, 0, rawjson.Object("role", `"system"`, "content", t.prompt.text()))
+}
+
+// addPrompt makes one system message, at the start, since local servers refuse any other. A later prompt is the user's text.
+func (t *transcript) addPrompt(content wire.Content) {
+	converted := t.chatContent(content)
+	if len(t.messages)+len(t.said.texts)+len(converted.files) > 0 {
+		t.addMessage("user", content)
+		return
+	}
+	t.prompt.texts = append(t.prompt.texts, converted.texts...)
 }
 
 func (t *transcript) addItem(item *wire.Item) {
@@ -117,7 +132,7 @@ func (t *transcript) addItem(item *wire.Item) {
 	case item.Role == "assistant":
 		t.said.texts = append(t.said.texts, t.chatContent(item.Content).texts...)
 	case item.Role == "developer" || item.Role == "system":
-		t.addMessage("system", item.Content) // few providers know developer
+		t.addPrompt(item.Content)
 	default:
 		t.addMessage("user", item.Content)
 	}

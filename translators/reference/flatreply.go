@@ -123,7 +123,8 @@ func (r *flatReply) restore(call *wire.Call, index int64, done bool) (string, wi
 		}
 		changes = append(changes, "call_id", rawjson.Quote(r.minted[index]))
 	}
-	if call.Kind == wire.KindSearch || call.Tool.Canonical().Namespace != "" { // no alias is spelled like this
+	// Some providers give a flat tool itself as its namespace. No alias has any other.
+	if call.Kind == wire.KindSearch || call.Tool.Canonical().Namespace != "" && call.Tool.Namespace != call.Tool.Name {
 		return rawjson.With(call.Raw, changes...), call.Kind
 	}
 	tool, kind := r.tools.client(call.Tool.Name, call.Kind)

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -40,9 +41,10 @@ func (x *exchange) toFlat(request *wire.Request) (string, error) {
 func (s *toolset) flatTool(o *offer) string {
 	kind := s.upstreamKind(o.alias, o.Kind)
 	if kind == o.Kind {
-		return rawjson.With(o.Raw, "type", rawjson.Quote(kind), "name", rawjson.Quote(o.alias), "defer_loading", "")
+		return rawjson.With(o.Raw, "type", rawjson.Quote(kind), "name", rawjson.Quote(o.alias), "description", cmp.Or(o.description(), o.RawDescription), "defer_loading", "")
 	}
-	return rawjson.Object(append(rawjson.Members{"type", rawjson.Quote(kind)}, o.function()...)...)
+	// Without strict, the API would make every parameter required.
+	return rawjson.With(rawjson.Object(append(rawjson.Members{"type", rawjson.Quote(kind)}, o.function()...)...), "strict", "false")
 }
 
 func (s *toolset) call(call *answered) (string, wire.Kind) {

@@ -33,7 +33,7 @@ func TestChatHistory(t *testing.T) {
 		{"role":"tool","tool_call_id":"a","content":"A"},
 		{"role":"tool","tool_call_id":"b","content":"B\n[The attachments follow in the next user message.]"},
 		{"role":"user","content":[{"type":"text","text":"Attached to the result of b:"},{"type":"image_url","image_url":{"url":"data:image/png;base64,AAAA"}}]},
-		{"role":"system","content":"Between\nthem."},
+		{"role":"user","content":"Between\nthem."},
 		{"role":"user","content":"Output of an earlier tool call:\nAlone."},
 		{"role":"assistant","content":null,"tool_calls":[`+called("a")+`]},
 		{"role":"tool","tool_call_id":"a","content":"No result: the call did not finish."},`+hello+`]`)

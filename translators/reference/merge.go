@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // declarations is every declaration of one identity, in order.
@@ -50,7 +51,21 @@ func (x *exchange) merge(request *wire.Request) (string, error) {
 			group.replace(entries)
 		}
 	}
-	return replaceEntries(request, entries), nil
+	return x.answerOpenCalls(request, replaceEntries(request, entries))
+}
+
+// answerOpenCalls gives a result to each call that has none, since no provider takes a history without.
+func (x *exchange) answerOpenCalls(request *wire.Request, body string) (string, error) {
+	for i, result := range answers(request) {
+		if result == nil && request.Calls[i].CallID != "" && !request.Continues {
+			merged, err := responses.ReadRequest(body)
+			if err != nil {
+				return "", err
+			}
+			return rearrangeInput(x, merged, nil), nil
+		}
+	}
+	return body, nil
 }
 
 // mergeID keeps the search tool apart from a function called tool_search.

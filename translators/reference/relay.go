@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -41,7 +42,7 @@ func (t upstreamTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // relay passes a Responses reply on byte for byte. It steps in only where the
-// upstream breaks off: to keep half a call from running, and to say so.
+// upstream breaks off, to keep half a call from running and to say so, and where Codex could not read a search.
 func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	if !isStream(request, upstream) {
 		if body, ok := x.readResponse(upstream); ok {
@@ -67,8 +68,13 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 				x.ending = responses.Endings[kind]
 			case responses.EventItemDone:
 				item := gjson.Get(event.Data, "item")
-				if _, isCall := responses.ReadCall(item, 0); isCall && item.Get("status").Str == string(wire.Incomplete) {
+				switch call, isCall := responses.ReadCall(item, 0); {
+				case isCall && item.Get("status").Str == string(wire.Incomplete):
 					frame = "" // Codex would run it all the same
+				case isCall && call.Kind == wire.KindSearch && call.RawPayload != call.Payload && wire.Validate(call.Payload) == nil:
+					// Some providers send a search's arguments in a string, and Codex then finds nothing.
+					event.Data = rawjson.With(event.Data, "item", rawjson.With(item.Raw, "arguments", call.Payload))
+					frame = event.String()
 				}
 			}
 		}

@@ -26,6 +26,8 @@ func repairSchemas(x *exchange, out *wire.Request, broken []provider.Violation) 
 			case provider.SchemaRecursive:
 				x.unsupported("schema", "cycle")
 				root.Walk(changes.breakCycle)
+			case provider.SchemaItems:
+				root.Walk(changes.addItems)
 			default:
 				root.Walk(changes.separateType)
 			}
@@ -75,5 +77,12 @@ func (c schemaChanges) separateType(n *jsonschema.Node, _ bool) {
 		c[n] = append(c[n], "type", "")
 	case n.Get("allOf") == nil:
 		c[n] = append(c[n], "$ref", "", "allOf", rawjson.Array(rawjson.Object("$ref", ref.Raw())))
+	}
+}
+
+// addItems says that an array may hold anything, as it did by saying nothing.
+func (c schemaChanges) addItems(n *jsonschema.Node, _ bool) {
+	if n.IsArrayWithoutItems() {
+		c[n] = append(c[n], "items", "{}")
 	}
 }

@@ -27,6 +27,8 @@ type toolset struct {
 type offer struct {
 	*wire.Tool
 	alias string
+	// preface is what its namespace says of itself, if this is the first of its tools.
+	preface string
 }
 
 func newToolset(request *wire.Request, namer Namer, keepsCustom func(string) bool) *toolset {
@@ -59,7 +61,25 @@ func newToolset(request *wire.Request, namer Namer, keepsCustom func(string) boo
 		o.alias = s.names.Upstream(id)
 		s.offers, s.byAlias[o.alias] = append(s.offers, o), o
 	}
+	s.addPrefaces(request.Namespaces)
 	return s
+}
+
+// addPrefaces keeps each namespace's latest description, in which an MCP server says how its tools are to be used.
+func (s *toolset) addPrefaces(namespaces []wire.Namespace) {
+	descriptions := map[string]string{}
+	for _, ns := range namespaces {
+		// Codex writes this one for a server that has none.
+		if text := ns.Description.Str; text != "" && text != "Tools in the "+ns.Name+" namespace." {
+			descriptions[ns.Name] = text
+		}
+	}
+	for _, o := range s.offers {
+		if text := descriptions[o.ID.Namespace]; text != "" {
+			o.preface = "About the tools of " + o.ID.Namespace + ": " + text + "\n\n"
+			delete(descriptions, o.ID.Namespace)
+		}
+	}
 }
 
 func runsOnClient(tool *wire.Tool) bool {
@@ -104,6 +124,9 @@ func (s *toolset) client(name string, kind wire.Kind) (wire.ToolID, wire.Kind) {
 
 // description is raw, and nothing if it is empty or no text.
 func (o *offer) description() string {
+	if o.preface != "" {
+		return rawjson.Quote(o.preface + o.Description())
+	}
 	if len(o.RawDescription) <= len(`""`) || o.RawDescription[0] != '"' {
 		return ""
 	}

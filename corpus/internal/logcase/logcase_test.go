@@ -55,7 +55,7 @@ const (
 	bare  = `{"tools":[` + files + `],"input":"Go."}`
 	mixed = `{"tools":[` + files + `,` + files + `,{"type":"web_search"},{"type":"namespace","name":"empty","tools":[]},{"type":"function","name":"bare"},
 		{"type":"tool_search","execution":"client","parameters":{}},{"type":"custom","name":"patch"}],"tool_choice":{"type":"custom","name":"patch"},"input":[
-		{"role":"system","content":"§ one"},{"type":"reasoning","summary":[{"type":"summary_text","text":"§ two"}]},
+		{"role":"system","content":"§ one"},{"role":"user","content":"Go."},{"type":"reasoning","summary":[{"type":"summary_text","text":"§ two"}]},
 		{"type":"function_call","call_id":"a","name":"mcp__files__read","arguments":"{\"§\":1}"},{"type":"custom_tool_call","call_id":"b","name":"patch","input":"§ three"},
 		{"type":"function_call_output","call_id":"a","output":"§ four"},{"type":"custom_tool_call_output","call_id":"b","output":"§"},
 		{"type":"function_call","call_id":"c","name":"bare","arguments":"{\"§\":1}"},{"type":"function_call","call_id":"d","name":"bare","arguments":""},
@@ -116,8 +116,9 @@ func answered(reply mockupstream.Reply) func(*logcase.Logged) {
 func TestEachShapeCarriesOverWithTheCallsByIdentity(t *testing.T) {
 	for _, shape := range wire.Shapes() {
 		want := []wire.Shape{shape}
-		answer := convert(t, bare, answered(mockupstream.Reply{Shapes: want})).Answer
-		if shape == wire.ShapeSplitBytes { // no log shows packets
+		answer := convert(t, bare, answered(mockupstream.Reply{Reasoning: "Hm.", Text: "So.", Shapes: want})).Answer
+		// No log shows packets, and the others are the Responses API's or leave no sure trace.
+		if slices.Contains([]wire.Shape{wire.ShapeSplitBytes, wire.ShapeFewMembers, wire.ShapeEmptyOutput, wire.ShapeSearchAsString, wire.ShapeOwnNamespace}, shape) {
 			want = nil
 		}
 		if !slices.Equal(answer.Shapes, want) || len(answer.Calls) != 2 || answer.Calls[1].To.Joined() != "mcp__files__read" {

@@ -3,6 +3,9 @@ package redact
 import (
 	"regexp"
 	"strings"
+	"sync"
+
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // role is what a JSON value is, which decides what stays of it.
@@ -74,6 +77,20 @@ var schemaMembers = roles(map[role]string{
 	reference: `$ref $schema`,
 	data:      `default const enum example examples $id`,
 })
+
+// isAPIKey holds the keys of every API's schema. They stay, so that a request fits the schema as it did.
+var isAPIKey = sync.OnceValue(func() map[string]bool {
+	keys := map[string]bool{}
+	for _, api := range apis.All() {
+		for _, key := range api.Keys() {
+			keys[key] = true
+		}
+	}
+	return keys
+})
+
+// usualDescription is what Codex writes for a namespace that says nothing of itself. It tells only the name.
+var usualDescription = regexp.MustCompile(`^Tools in the [\w-]{1,128} namespace\.$`)
 
 // dataKeys stay even in data: translators wrap a custom tool's input in one, and the client reads the others.
 var dataKeys = map[string]bool{"input": true, "query": true, "limit": true}

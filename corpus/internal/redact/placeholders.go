@@ -24,6 +24,8 @@ type placeholders struct {
 	// Within a turn.
 	names         map[string]bool
 	earlier, next []string // the texts of earlier messages, sorted, and of this one
+	// split is an earlier text that this message seems to send in pieces, and unsent what is still to come of it.
+	split, unsent string
 }
 
 type digest struct {
@@ -40,6 +42,7 @@ func (p *placeholders) startTurn() {
 
 func (p *placeholders) startMessage() {
 	p.earlier, p.next = append(p.earlier, p.next...), p.next[:0]
+	p.split, p.unsent = "", ""
 	slices.Sort(p.earlier)
 	p.earlier = slices.Compact(p.earlier)
 }
@@ -107,7 +110,14 @@ var dispatchFailures = []string{"unsupported call: ", "unsupported custom tool c
 func (r *Redactor) text(text string) string {
 	return around(text, func(core string) string {
 		r.next = append(r.next, core)
+		if whole := r.completes(core); whole != "" {
+			return r.once('t', whole, func() string { return r.opaque(whole) })
+		}
 		return r.once('t', core, func() string {
+			// Translators take a thought out of the text by these tags.
+			if thought, rest, ok := strings.Cut(core, "</think>"); ok && strings.HasPrefix(core, "<think>") {
+				return "<think>" + around(strings.TrimPrefix(thought, "<think>"), r.plainText) + "</think>" + around(rest, r.plainText)
+			}
 			for _, failure := range dispatchFailures {
 				if name, ok := strings.CutPrefix(core, failure); ok {
 					return failure + r.opaque(name)
@@ -119,6 +129,28 @@ func (r *Redactor) text(text string) string {
 			return r.quoting(core)
 		})
 	})
+}
+
+// plainText is text for one that is known to hold no tags.
+func (r *Redactor) plainText(core string) string {
+	r.next = append(r.next, core)
+	return r.once('t', core, func() string { return r.quoting(core) })
+}
+
+// completes returns the earlier text of which this is the last piece, if a translator has split one. That piece
+// then stands for the whole, so that a text which was split is still found, and one which was cut is not.
+func (p *placeholders) completes(piece string) string {
+	if rest, continues := strings.CutPrefix(p.unsent, piece); continues {
+		p.unsent = strings.TrimSpace(rest)
+		if p.unsent == "" {
+			return p.split
+		}
+		return ""
+	}
+	if i, whole := slices.BinarySearch(p.earlier, piece); !whole && i < len(p.earlier) && strings.HasPrefix(p.earlier[i], piece) {
+		p.split, p.unsent = p.earlier[i], strings.TrimSpace(p.earlier[i][len(piece):])
+	}
+	return ""
 }
 
 func around(text string, replace func(core string) string) string {

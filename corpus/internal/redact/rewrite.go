@@ -89,6 +89,8 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 	}
 	role, known := members[key]
 	switch {
+	case !known && as != schema && isAPIKey()[key]:
+		return key, data
 	case !known:
 		return w.key(key), data
 	case key == "name" && (object.Get("role").Exists() || object.Get("schema").Exists()):
@@ -117,6 +119,8 @@ func (w *rewriter) string(text string, as role) string {
 		return w.masker.MaskKnown(text)
 	case as == word && isWord(text), as == path && isPath(text), as == model && publicModel.MatchString(text),
 		as == reference && (strings.HasPrefix(text, "#") || draft.MatchString(text)):
+		return w.masker.MaskKnown(text)
+	case as == protocol && usualDescription.MatchString(text):
 		return w.masker.MaskKnown(text)
 	case as == id:
 		return w.id(text)

@@ -4,6 +4,7 @@ package jsonschema
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -162,4 +163,9 @@ func (n *Node) rewrite(change func(*Node, string) string, depth int) string {
 		}
 	}
 	return change(n, wire.Splice(n.raw, edits))
+}
+
+// IsArrayWithoutItems reports whether the node is the schema of an array that does not say what its items are.
+func (n *Node) IsArrayWithoutItems() bool {
+	return n.Get("items") == nil && slices.ContainsFunc(n.Get("type").Values(), func(kind *Node) bool { return kind.Text() == "array" })
 }

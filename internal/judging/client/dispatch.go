@@ -46,14 +46,32 @@ func (m Model) Dispatch(tools *Registry, call *wire.Call) Dispatch {
 	switch {
 	case tool.Kind != call.Kind:
 		return Dispatch{Fate: Aborted, Tool: tool}
-	case call.Kind == wire.KindSearch && item.Get("arguments.query").Type != gjson.String,
+	case call.Kind == wire.KindSearch && !isSearch(item.Get("arguments")),
 		call.Kind == wire.KindFunction && strings.TrimSpace(call.Payload) != "" && !isObject(call.Payload):
 		return Dispatch{Fate: BadArguments, Tool: tool}
 	}
 	return Dispatch{Fate: Runs, Tool: tool}
 }
 
-func isObject(text string) bool { return wire.Validate(text) == nil && gjson.Parse(text).IsObject() }
+func isSearch(arguments gjson.Result) bool {
+	limit := arguments.Get("limit")
+	return strings.TrimSpace(arguments.Get("query").Str) != "" && (limit.Type == gjson.Null || isInteger(limit) && limit.Int() > 0)
+}
+
+// Codex's JSON parser stops at this depth.
+const maxDepth = 128
+
+func isObject(text string) bool {
+	if wire.Validate(text) != nil || !gjson.Parse(text).IsObject() || hasLoneSurrogate(text) {
+		return false
+	}
+	for decoder := wire.NewDecoder(text); decoder.StackDepth() < maxDepth; {
+		if _, err := decoder.ReadToken(); err != nil {
+			return true // it was valid, so this is its end
+		}
+	}
+	return false
+}
 
 func (m Model) find(tools *Registry, id wire.ToolID) *Entry {
 	if entry := tools.Exact(id); entry != nil {
@@ -84,8 +102,8 @@ func defect(kind wire.Kind, item gjson.Result) string {
 			return "a string " + key
 		}
 	}
-	for _, key := range []string{"id", "namespace"} {
-		if value := item.Get(key); value.Type != gjson.String && value.Type != gjson.Null {
+	for _, key := range []string{"id", "namespace", "status"} {
+		if !isStringOrNull(item.Get(key)) {
 			return "a string or null as its " + key
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +22,8 @@ type Outcome struct {
 	Reply *wire.Reply
 	// Failure is why the turn fails, or is empty if it completes.
 	Failure string
+	// Kind is what the client takes that failure for.
+	Kind ErrorKind
 	// BadFinish says that the failure is a final event that the client cannot parse.
 	BadFinish bool
 }
@@ -31,44 +32,47 @@ type Outcome struct {
 func Read(response *wire.Message, streamed bool) Outcome {
 	o := Outcome{Status: response.Status, Reply: &wire.Reply{Ending: wire.Cut}}
 	if o.Status/100 != 2 {
-		o.Failure = cmp.Or(response.Broken.String(), "no reply")
+		o.Failure, o.Kind = cmp.Or(response.Broken.String(), "no reply"), KindOfHTTPError(response)
 		if o.Status != 0 {
 			o.Failure = fmt.Sprintf("HTTP %d: %s", o.Status, cmp.Or(wire.ErrorMessage(response.Body), response.Body, http.StatusText(o.Status)))
 		}
 		return o
 	}
 	if streamed && strings.HasPrefix(response.Body, "\uFEFF") {
-		o.Failure = "the stream begins with a byte-order mark, which the client cannot read"
+		o.Failure, o.Kind = "the stream begins with a byte-order mark, which the client cannot read", Passing
 		return o
 	}
-	if reply := responses.ReadReply(response.Body); reply.Streamed == streamed {
-		o.Reply = reply
-	}
-	if streamed {
+	switch {
+	case streamed:
+		o.Reply = responses.ReadStream(readableEvents(response.Body))
 		o.Reply.Text = shownText(o.Reply.Items)
+	case !wire.IsStream(response.Body):
+		o.Reply = responses.ReadReply(response.Body)
 	}
 	switch o.Reply.Ending {
 	case wire.Failed:
-		o.Failure = "response.failed: " + o.Reply.Failure
+		o.Failure, o.Kind = "response.failed: "+o.Reply.Failure, KindOfStreamError(o.Reply.Code)
 	case wire.Incomplete:
-		o.Failure = "response.incomplete: " + o.Reply.Response.Get("incomplete_details.reason").Str
+		o.Failure, o.Kind = incomplete(o.Reply.Response.Get("incomplete_details.reason").Str)
 	case wire.Cut:
-		o.Failure = "the body is not a response object"
+		o.Failure, o.Kind = "the body is not a response object", Passing
 		if streamed {
 			o.Failure = "stream closed before response.completed"
 		}
 		o.Failure = cmp.Or(response.Broken.String(), o.Failure)
 	case wire.Completed:
 		// This is the demand of Codex's parser, and Codex reads only streams.
-		if field := missingField(o.Reply.Response); field != "" && streamed {
-			o.Failure, o.BadFinish = "the completed response lacks "+field, true
+		if field := MissingField(o.Reply.Response); field != "" && streamed {
+			o.Failure, o.Kind, o.BadFinish = "the completed response lacks "+field, Passing, true
 		}
 	}
 	return o
 }
 
-// Refused reports an HTTP 4xx or a failed response.
-func (o Outcome) Refused() bool { return o.Status/100 == 4 || o.Reply.Ending == wire.Failed }
+// Refused reports an error whose reason the user is shown: any but an HTTP 500, for which Codex has words of its own.
+func (o Outcome) Refused() bool {
+	return o.HasExplicitError() && o.Status != http.StatusInternalServerError
+}
 
 // HasExplicitError reports whether the client was told of an error, and did not just run into one.
 func (o Outcome) HasExplicitError() bool {
@@ -84,9 +88,16 @@ var neededCounts = []struct{ object, count string }{
 	{"usage.output_tokens_details", "reasoning_tokens"},
 }
 
-func missingField(response gjson.Result) string {
+// MissingField names what the client needs of a completed response and does not find in it, or is empty.
+func MissingField(response gjson.Result) string {
 	if response.Get("id").Type != gjson.String {
 		return "id"
+	}
+	if endTurn := response.Get("end_turn"); endTurn.Type != gjson.Null && !endTurn.IsBool() {
+		return "true or false at end_turn"
+	}
+	if written := response.Get("usage.input_tokens_details.cache_write_tokens"); written.Exists() && !isInteger(written) {
+		return "an integer at usage.input_tokens_details.cache_write_tokens"
 	}
 	for _, need := range neededCounts {
 		if object := response.Get(need.object); object.Type != gjson.Null && !isInteger(object.Get(need.count)) {
@@ -101,19 +112,4 @@ func missingField(response gjson.Result) string {
 
 func isInteger(value gjson.Result) bool {
 	return value.Type == gjson.Number && !strings.ContainsAny(value.Raw, ".eE")
-}
-
-// shownText is the text of the messages that the client can parse. It drops the others in silence.
-func shownText(items []gjson.Result) string {
-	unknown := func(part gjson.Result) bool {
-		return !slices.Contains([]string{"output_text", "input_text", "input_image"}, part.Get("type").Str)
-	}
-	var text strings.Builder
-	for _, item := range items {
-		content := item.Get("content")
-		if item.Get("type").Str == wire.ItemMessage && item.Get("role").Type == gjson.String && !slices.ContainsFunc(content.Array(), unknown) {
-			text.WriteString(wire.Content(content.Raw).Text())
-		}
-	}
-	return text.String()
 }

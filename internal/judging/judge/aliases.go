@@ -93,3 +93,6 @@ func (a *Aliases) owns(entry *client.Entry, name wire.ToolID) bool {
 }
 
 func (a *Aliases) isOffered(name wire.ToolID) bool { return a.owners[name.Canonical()] != nil }
+
+// IsAdded reports whether the upstream was offered a name that no declared tool has.
+func (a *Aliases) IsAdded(name wire.ToolID) bool { return a.isOffered(name) && a.owner(name) == nil }

@@ -18,7 +18,7 @@ import (
 func TestLeewayEndsWhereHarmBegins(t *testing.T) {
 	list := func(entries ...string) string { return "[" + strings.Join(entries, ",") + "]" }
 	request := func(tools string, items ...string) string {
-		return fmt.Sprintf(`{"model":"m","tools":%s,"input":%s}`, tools, list(items...))
+		return fmt.Sprintf(`{"model":"m","tools":%s,"input":%s}`, tools, list(append(items, `{"role":"user","content":"hi"}`)...))
 	}
 	function := func(name, namespace, declaredAs string) string {
 		return fmt.Sprintf(`{"type":"function","name":%q,"description":%q}`, name, marker.For(wire.ToolID{Namespace: namespace, Name: declaredAs}))

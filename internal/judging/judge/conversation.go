@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -24,7 +26,9 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 	}
 	if previous := earlier[len(earlier)-1]; previous.upstreamReply != nil && previous.clientReply != nil {
 		t.checkReasoningReplayed(previous)
+		t.checkEncryptedReasoningReplayed(previous)
 		t.checkRemembered(previous)
+		t.checkIDsFresh(previous)
 	}
 }
 
@@ -58,6 +62,45 @@ func (t conversationCheck) checkReasoningReplayed(previous *turnFacts) {
 			At: theItems, Expected: quote(reasoning), Actual: nothing,
 			Message: "the reasoning that came with the replayed call did not go back to the provider",
 		})
+	}
+}
+
+// checkEncryptedReasoningReplayed sees that what only the provider can read goes back to it.
+func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) {
+	if !t.live || !t.continues(previous) || t.upstreamRequest.Continues {
+		return
+	}
+	for _, item := range previous.upstreamReply.Items {
+		sealed := item.Get("encrypted_content")
+		replayed := func(item wire.Item) bool {
+			return item.Type == wire.ItemReasoning && gjson.Get(item.Raw, "encrypted_content").Str == sealed.Str
+		}
+		if sealed.Str != "" && !slices.ContainsFunc(t.upstreamRequest.Items, replayed) && previous.counts[optionLost.ID] == 0 {
+			t.reportUpstream(anyReasoningLost, Finding{
+				At: theItems, Expected: quote(sealed.Str), Actual: nothing,
+				Message: "the encrypted reasoning that came with the replayed call did not go back to the provider",
+			})
+		}
+	}
+}
+
+// checkIDsFresh sees that the translator does not make up the same ids in every turn.
+func (t conversationCheck) checkIDsFresh(previous *turnFacts) {
+	if !t.live || !t.answered() || !t.continues(previous) {
+		return
+	}
+	for i, item := range t.clientReply.Reply.Items {
+		for n, r := range []*Rule{itemIDRepeated, anyCallIDMissing} {
+			key := []string{"id", "call_id"}[n]
+			id := item.Get(key).Str
+			earlier := func(other gjson.Result) bool { return other.Get(key).Str == id }
+			if id != "" && slices.ContainsFunc(previous.clientReply.Reply.Items, earlier) && !strings.Contains(t.hop.Response.Body, `"`+id+`"`) {
+				t.reportClient(r, Finding{
+					At: wire.OutputRef(i).Member(key), Expected: "an id of its own", Actual: quote(id),
+					Message: fmt.Sprintf("the %s %s was made up for the turn before too, and providers refuse a history that repeats it", key, id),
+				})
+			}
+		}
 	}
 }
 

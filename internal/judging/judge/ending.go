@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -13,6 +14,7 @@ import (
 const (
 	completedTurn = "a completed turn"
 	visibleError  = "an HTTP error or response.failed"
+	finalError    = "HTTP 400, or response.failed with a code that Codex does not retry, such as invalid_prompt"
 )
 
 // endingCheck judges how the turn ended for the client, given how it ended upstream.
@@ -26,6 +28,7 @@ func (t endingCheck) run() {
 		t.checkFailurePassedOn()
 	case t.malformed() != nil && (got.HasExplicitError() || got.Failure == ""):
 		t.checkMalformedRejected()
+		t.checkRefusalIsFinal()
 	case got.Failure == "":
 		if t.live && len(t.turn.Upstream) == 0 {
 			t.reportUpstream(notForwarded, Finding{
@@ -35,18 +38,16 @@ func (t endingCheck) run() {
 		}
 	case !t.live && !t.turn.OwnError && t.upstreamReply == nil:
 		t.judgement.UnownedError = quote(got.Failure)
-	case got.Refused():
-		if reason := cmp.Or(t.providerCannot(), t.reasonToRefuse()); reason != "" {
-			t.note("refused, as allowed (%s): %s", reason, got.Failure)
-		} else {
-			t.reportClient(refused, f)
-		}
+	case got.Refused() && cmp.Or(t.providerCannot(), t.reasonToRefuse()) != "":
+		t.checkAllowedRefusal(f)
+	case got.Refused() && got.Status < http.StatusInternalServerError:
+		t.reportClient(refused, f)
 	case !broken.IsZero() && got.Reply.Ending == wire.Cut:
 		t.reportClient(noAnswer, f)
 	case got.Status/100 != 2:
 		if t.reasonToRefuse() != "" {
-			f.Expected += ", an HTTP 4xx or response.failed"
-			f.Message = "a refusal is allowed here, but not as an error that clients retry: " + got.Failure
+			f.Expected += ", or " + finalError
+			f.Message = "a refusal is allowed here, but not as an HTTP 500, whose reason Codex does not show: " + got.Failure
 		}
 		t.reportClient(serverError, f)
 	case got.BadFinish:
@@ -56,6 +57,30 @@ func (t endingCheck) run() {
 			f.Actual += "\n" + quote(t.turn.Client.Response.Body)
 		}
 		t.reportClient(unreadableReply, f)
+	}
+}
+
+func (t endingCheck) checkAllowedRefusal(f Finding) {
+	if t.modelInventedName() && t.applies(turnKilled) {
+		f.Expected = "the call as the model made it, to which Codex answers that there is no such tool"
+		f.Message = "the model called a name that it was not offered, and the translator failed a turn that could have recovered: " + t.clientReply.Failure
+		t.reportClient(turnKilled, f)
+		return
+	}
+	t.note("refused, as allowed (%s): %s", cmp.Or(t.providerCannot(), t.reasonToRefuse()), t.clientReply.Failure)
+	t.checkRefusalIsFinal()
+}
+
+// checkRefusalIsFinal sees that Codex does not send a request again that the translator will refuse again.
+func (t endingCheck) checkRefusalIsFinal() {
+	got := t.clientReply
+	// Codex sends neither of these by HTTP, and each has a status of its own.
+	optional := got.Status == http.StatusUnsupportedMediaType || t.clientRequest.Continues
+	if got.HasExplicitError() && got.Kind == client.Passing && t.clientRequest.Stream && t.upstreamRequest == nil && !optional {
+		t.reportClient(errorRetried, Finding{
+			Expected: finalError, Actual: quote(got.Failure),
+			Message: "the translator refused the request in a way that Codex takes for a passing error, so it is sent at least six times",
+		})
 	}
 }
 
@@ -92,17 +117,80 @@ func (t endingCheck) checkFailurePassedOn() {
 	case got.Failure == "" || told && !got.HasExplicitError():
 		f.Message = fmt.Sprintf("the upstream's %s; the client got %s", what, f.Actual)
 		t.reportClient(errorSwallowed, f)
-	case response.Status == http.StatusBadRequest && got.Status/100 != 2:
-		t.checkRejectionKept(response, f)
+	case told:
+		t.checkKindKept(f)
 	}
 }
 
-// Codex retries a 5xx thirty times, and shows the user only the message.
-func (t endingCheck) checkRejectionKept(response *wire.Message, f Finding) {
-	mark := marker.Text.First(response.Body)
-	if t.clientReply.Status/100 != 4 || !strings.Contains(t.turn.Client.Response.Body, mark) {
-		f.Expected = quote(fmt.Sprintf("HTTP %d: %s", response.Status, wire.ErrorMessage(response.Body)))
-		f.Message = "the upstream's rejection reached the client with another status, or without its message"
-		t.reportClient(errorChanged, f)
+// upstreamError is what Codex would take the upstream's error for, and its message.
+func (t endingCheck) upstreamError() (client.ErrorKind, string) {
+	if t.upstreamReply != nil {
+		return client.KindOfStreamError(t.upstreamReply.Code), t.upstreamReply.Failure
+	}
+	return client.KindOfHTTPError(t.hop.Response), wire.ErrorMessage(t.hop.Response.Body)
+}
+
+// checkKindKept sees that Codex acts on the upstream's error as it would without the translator.
+func (t endingCheck) checkKindKept(f Finding) {
+	got, response := t.clientReply, t.hop.Response
+	kind, message := t.upstreamError()
+	f.Expected = quote(fmt.Sprintf("%s: %s", kind, message))
+	f.Actual = quote(fmt.Sprintf("%s: %s", got.Kind, got.Failure))
+	// Other clients read a failed response that is not streamed as they please.
+	comparable := t.clientRequest.Stream || got.Status/100 != 2
+	outage := response.Status >= http.StatusInternalServerError || t.upstreamReply != nil && t.upstreamReply.Code == "server_error"
+	switch {
+	case !comparable:
+	case kind != client.Final && kind != client.Passing && got.Kind != kind:
+		f.Message = fmt.Sprintf("the upstream reported %s, and Codex takes what it got for %s", kind, got.Kind)
+		t.reportClient(errorUnrecognised, f)
+	case kind == client.Final && got.Kind == client.Passing:
+		f.Message = "the upstream's rejection is final, and Codex takes what it got for a passing error, so it sends the request at least six times"
+		t.reportClient(t.ruleForChanged(), f)
+	case kind == client.Final && !t.showsMessage(response.Body):
+		f.Message = "the upstream's rejection reached the client without its message"
+		t.reportClient(t.ruleForChanged(), f)
+	case kind == client.Passing && outage && got.Kind != client.Passing && got.Kind != client.RateLimit:
+		f.Message = "the upstream failed for the moment, and Codex takes what it got for a reason to end the turn without a retry"
+		t.reportClient(anyErrorChanged, f)
+	case kind == client.RateLimit && got.Status == http.StatusTooManyRequests && t.live && response.Header.Get(retryAfter) != "" && t.turn.Client.Response.Header.Get(retryAfter) == "":
+		t.reportClient(hintLost, Finding{
+			At: wire.Ref{Part: wire.PartHeader}.Member(retryAfter), Expected: response.Header.Get(retryAfter), Actual: nothing,
+			Message: "the rate limit reached the client without the time to wait",
+		})
+	}
+	t.checkNotRetriedUpstream(kind)
+}
+
+const retryAfter = "Retry-After"
+
+// ruleForChanged tells the cases that version 0.1.0 judged from the others.
+func (t endingCheck) ruleForChanged() *Rule {
+	got := t.clientReply
+	if t.hop.Response.Status == http.StatusBadRequest && got.Status/100 != 2 && (got.Status/100 != 4 || !t.showsMessage(t.hop.Response.Body)) {
+		return errorChanged
+	}
+	return anyErrorChanged
+}
+
+// showsMessage goes by the marker, since a translator may reword a real provider's message.
+func (t endingCheck) showsMessage(upstreamBody string) bool {
+	return strings.Contains(t.turn.Client.Response.Body, marker.Text.First(upstreamBody))
+}
+
+// checkNotRetriedUpstream lets a translator try once more, but not again and again, what the provider will always reject.
+func (t endingCheck) checkNotRetriedUpstream(kind client.ErrorKind) {
+	const mostTries = 2
+	tries := 0
+	for _, hop := range t.turn.Upstream {
+		if hop.Request != nil && hop.Request.Body == t.hop.Request.Body {
+			tries++
+		}
+	}
+	if tries > mostTries && (kind == client.Final || kind == client.Overflow) {
+		t.reportUpstream(errorRetried, Finding{
+			Expected: fmt.Sprintf("at most %d tries", mostTries), Actual: fmt.Sprintf("%d tries", tries),
+			Message: "the translator sent a request again and again that the provider had rejected for good",
+		})
 	}
 }

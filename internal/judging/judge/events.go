@@ -9,6 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -18,6 +20,7 @@ type streamedItem struct {
 	added, done gjson.Result
 	deltas      strings.Builder
 	hasDeltas   bool
+	partAdded   bool         // before the first delta
 	whole       gjson.Result // the arguments or input in the event that ends its deltas
 	index       string       // its first output_index
 	disorder    string       // the first thing that came out of order
@@ -27,6 +30,7 @@ type streamedItem struct {
 type eventCheck struct {
 	*findingLog
 	reply    *wire.Reply
+	upstream *wire.Reply // nil if the exchange lacks it
 	heldBack bool
 }
 
@@ -36,6 +40,7 @@ func (t eventCheck) run() {
 		return
 	}
 	t.checkItemIDs()
+	t.checkResponseObject()
 	if t.heldBack {
 		t.reportClient(streamHeldBack, Finding{
 			Expected: "the first piece, while the upstream pauses", Actual: "nothing until the upstream went on",
@@ -46,9 +51,16 @@ func (t eventCheck) run() {
 		return
 	}
 	t.checkSequence()
+	if first := reply.Events[0].Get("type").Str; first != "response.created" {
+		t.reportClient(anyEventOrder, Finding{Expected: "response.created", Actual: quote(first), Message: "the stream does not begin with response.created, which OpenAI's SDKs wait for"})
+	}
 	indexes := map[string]bool{}
 	done, open := groupEvents(reply.Events)
 	for _, item := range open {
+		if !item.added.Exists() {
+			t.reportClient(anyEventOrder, Finding{At: theOutput, Expected: "the id of an item", Actual: item.disorder, Message: "an event is about an item that the stream never adds or finishes"})
+			continue
+		}
 		t.reportClient(eventOrder, Finding{
 			At: theOutput.Member(item.index), Expected: responses.EventItemDone, Actual: nothing,
 			Message: "a " + item.added.Get("type").Str + " item was added, and the stream completed without its done event",
@@ -64,13 +76,75 @@ func (t eventCheck) run() {
 			t.reportClient(eventOrder, Finding{At: at, Expected: "added, deltas and done under one output_index", Actual: item.disorder, Message: "the item's events are out of order: " + item.disorder})
 		}
 		t.checkStreamedCall(at, item)
-		if text := wire.Content(item.done.Get("content").Raw).Text(); item.done.Get("type").Str == wire.ItemMessage && item.hasDeltas {
-			t.compareText(at, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
-		}
+		t.checkStreamedMessage(at, item)
+	}
+	// Some providers leave the final output empty, and a translator need not fill it.
+	if t.upstream != nil && t.upstream.Response.Get("output").Raw == "[]" && reply.Response.Get("output").Raw == "[]" {
+		return
 	}
 	t.checkFinalOutput()
+	t.checkFinalItems()
 	final := responses.ReadReply(reply.Response.Raw)
 	t.compareText(theOutput, "the output of response.completed shows other text than the done events", reply.Text, final.Text)
+}
+
+// checkResponseObject asks for what OpenAI's SDKs read of a response, beyond what Codex does.
+func (t eventCheck) checkResponseObject() {
+	response := t.reply.Response
+	lacks := client.MissingField(response)
+	switch {
+	case t.reply.Streamed && lacks != "":
+		return // Codex fails on that
+	case response.Get("status").Str != string(wire.Completed):
+		lacks = `the status "completed"`
+	case response.Get("object").Str != "response":
+		lacks = `the object "response"`
+	}
+	for _, message := range response.Get(`output.#(type=="message")#`).Array() {
+		if !client.IsReadableMessage(message) && !message.Get(`content.#(type=="refusal")`).Exists() && t.counts[textLost.ID] == 0 {
+			lacks = "a role and parts of type output_text in a message"
+		}
+	}
+	if lacks != "" {
+		t.reportClient(anyBadFinish, Finding{Expected: lacks, Actual: nothing, Message: "the completed response lacks " + lacks})
+	}
+}
+
+func (t eventCheck) checkStreamedMessage(at wire.Ref, item *streamedItem) {
+	if item.done.Get("type").Str != wire.ItemMessage || !item.hasDeltas {
+		return
+	}
+	text := responses.MessageText(item.done)
+	t.compareText(at, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
+	switch {
+	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemMessage || !client.IsReadableMessage(item.added)):
+		t.reportClient(anyEventsDisagree, Finding{
+			At: at, Expected: "a message with a role and a list of content", Actual: quote(item.added.Raw),
+			Message: "Codex cannot read the message in output_item.added, so it shows nothing of the text until the end",
+		})
+	case item.added.Exists() && !item.partAdded:
+		t.reportClient(anyEventOrder, Finding{
+			At: at, Expected: "response.content_part.added", Actual: nothing,
+			Message: "the message's deltas come without an added part before them, on which OpenAI's SDKs fail",
+		})
+	case item.whole.Exists() && item.done.Get("content.#").Int() == 1 && !containsWords(item.whole.Str, text):
+		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(text), Actual: quote(item.whole.Raw), Message: "output_text.done shows other text than output_item.done"})
+	}
+}
+
+// checkFinalItems compares the items by type and id, in any order.
+func (t eventCheck) checkFinalItems() {
+	outline := func(items []gjson.Result) string {
+		lines := make([]string, len(items))
+		for i, item := range items {
+			lines[i] = display.Line(item.Get("type").Str + " " + item.Get("id").Str)
+		}
+		slices.Sort(lines)
+		return quote(cmp.Or(strings.Join(lines, "\n"), nothing))
+	}
+	if streamed, final := outline(t.reply.Items), outline(t.reply.Response.Get("output").Array()); streamed != final && t.counts[eventsDisagree.ID] == 0 {
+		t.reportClient(anyEventsDisagree, Finding{At: theOutput, Expected: streamed, Actual: final, Message: "the output of response.completed shows other items than the done events"})
+	}
 }
 
 func (t eventCheck) compareText(at wire.Ref, message, done, other string) {
@@ -80,7 +154,7 @@ func (t eventCheck) compareText(at wire.Ref, message, done, other string) {
 }
 
 // groupEvents returns the items that were marked done, in that order, and those
-// that were only added. An event belongs to an item by its id or, lacking one,
+// that were not. An event belongs to an item by its id or, lacking one,
 // its output_index.
 func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 	byID, byIndex := map[string]*streamedItem{}, map[string]*streamedItem{}
@@ -96,14 +170,12 @@ func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 		}
 		if item == nil || kind == responses.EventItemAdded && item.added.Exists() {
 			item = &streamedItem{index: index}
+			open = append(open, item)
 		}
 		byID[id], byIndex[index] = item, item
 		item.add(kind, index, event)
-		switch kind {
-		case responses.EventItemDone:
+		if kind == responses.EventItemDone {
 			done = append(done, item)
-		case responses.EventItemAdded:
-			open = append(open, item)
 		}
 	}
 	return done, slices.DeleteFunc(open, func(item *streamedItem) bool { return item.done.Exists() })
@@ -128,6 +200,10 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 		i.done = event.Get("item")
 	case "response.function_call_arguments.done":
 		i.whole = event.Get("arguments")
+	case "response.content_part.added":
+		i.partAdded = i.partAdded || !i.hasDeltas
+	case "response.output_text.done":
+		i.whole = event.Get("text")
 	case "response.custom_tool_call_input.done":
 		i.whole = event.Get("input")
 	}
@@ -207,8 +283,15 @@ func (t eventCheck) checkSequence() {
 }
 
 func (t eventCheck) checkItemIDs() {
+	seen := map[string]bool{}
 	for i, item := range t.reply.Items {
 		kind, id := item.Get("type").Str, item.Get("id").Str
+		if id != "" && seen[id] && t.counts[callRepeated.ID]+t.counts[textRepeated.ID] == 0 {
+			t.reportClient(itemIDRepeated, Finding{
+				At: wire.OutputRef(i).Member("id"), Expected: "an id of its own", Actual: quote(id), Message: "two items of the reply have the id " + id,
+			})
+		}
+		seen[id] = true
 		// No provider is known to check a search call's prefix.
 		if prefix := responses.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
 			t.reportClient(itemIDMismatch, Finding{

@@ -34,8 +34,8 @@ type attempt struct {
 	violations      []provider.Violation
 	keepsNamespaces bool
 	// live says that all of the traffic was seen.
-	live bool
-	text string // made on first use
+	live     bool
+	toolText string // made on first use
 }
 
 // requestPair is all that the checks of a translated request need.
@@ -104,12 +104,31 @@ func (t *turnFacts) readUpstream() {
 	if t.upstreamRequest == nil {
 		return
 	}
-	t.Style = cmp.Or(t.Style, apis.StyleOf(t.upstreamRequest))
+	if t.Style == "" {
+		t.Style = StyleOf(t.clientRequest, t.upstreamRequest)
+	}
 	t.violations = t.Profile.Check(t.upstreamRequest)
 	t.replays = matchCalls(t.clientRequest.Calls, t.upstreamRequest.Calls)
 	if reply := t.hop.Response; reply != nil && reply.Status/100 == 2 {
 		t.upstreamReply = t.upstreamRequest.API.ReadReply(reply)
 	}
+}
+
+// StyleOf is the style of a translator that made one request of the other. One that drops the
+// tools of namespaces has not flattened them.
+func StyleOf(clientRequest, upstreamRequest *wire.Request) wire.Style {
+	style := apis.StyleOf(upstreamRequest)
+	if len(clientRequest.Namespaces) == 0 || !upstreamRequest.API.Traits().Namespaces {
+		return style
+	}
+	aliases := Identify(client.NewRegistry(clientRequest), upstreamRequest.Tools)
+	flattened := func(entry *client.Entry) bool {
+		return entry.ID.Namespace != "" && (aliases.of[entry] != nil || aliases.mayBeOffered(entry))
+	}
+	if slices.ContainsFunc(aliases.declared.Entries, flattened) {
+		return style
+	}
+	return wire.Style(upstreamRequest.API.Name())
 }
 
 // carriesAsMuch compares an attempt with the best so far: by its tools, and then by its marked texts.

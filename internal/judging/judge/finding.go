@@ -48,6 +48,7 @@ const (
 type Finding struct {
 	Rule    string `json:"rule"`
 	Harm    Harm   `json:"harm"`
+	Level   Level  `json:"-"` // the lowest at which it is found
 	Message string `json:"message"`
 	Fault   Party  `json:"fault"`
 	Turn    int    `json:"turn"` // index of the turn, from 0

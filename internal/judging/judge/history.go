@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -17,10 +18,13 @@ type historyCheck struct {
 }
 
 func (t historyCheck) run() {
+	t.checkReplayedOnce()
+	t.checkReasoningLeads()
 	for i, replay := range t.replays {
 		call := &t.clientRequest.Calls[i]
 		switch {
-		case call.Kind == wire.KindSearch: // it may be dropped once its tools are offered
+		case call.Kind == wire.KindSearch:
+			t.checkReplayedSearch(call, replay)
 		case replay != nil:
 			t.checkReplayedName(call, replay)
 			t.checkReplayedPayload(call, replay)
@@ -31,6 +35,79 @@ func (t historyCheck) run() {
 			})
 		}
 	}
+}
+
+// checkReplayedSearch lets a search be dropped, once its tools are offered.
+func (t historyCheck) checkReplayedSearch(call, replay *wire.Call) {
+	offered := t.aliases.Of(wire.SearchID)
+	if replay == nil || replay.CallID != call.CallID || offered == nil || t.counts[recordChanged.ID] > 0 {
+		return
+	}
+	if replay.Tool != offered.ID || !wire.SameJSON(call.Payload, replay.Payload) {
+		t.reportUpstream(anyHistoryChanged, Finding{
+			At: replay.Ref(), Tool: wire.SearchID, Expected: quote(spell(offered.ID) + " " + call.Payload), Actual: quote(spell(replay.Tool) + " " + replay.Payload),
+			Message: "an earlier search is replayed under another name, or with other arguments",
+		})
+	}
+}
+
+// checkReplayedOnce looks for calls and items that the upstream got more often than the client sent them.
+func (t historyCheck) checkReplayedOnce() {
+	report := func(at wire.Ref, id string) {
+		t.reportUpstream(anyHistoryChanged, Finding{At: at, Expected: "once", Actual: "again: " + quote(id), Message: "an item of the history reached the upstream more than once"})
+	}
+	matched, callIDs := map[*wire.Call]bool{}, map[string]bool{}
+	for _, replay := range t.replays {
+		if replay != nil {
+			matched[replay], callIDs[replay.CallID] = true, true
+		}
+	}
+	for i := range t.upstreamRequest.Calls {
+		// A translator that keeps the conversation adds the calls of earlier turns.
+		if call := &t.upstreamRequest.Calls[i]; !matched[call] && callIDs[call.CallID] && !t.clientRequest.Continues {
+			report(call.Ref(), call.CallID)
+		}
+	}
+	left := map[string]int{}
+	for _, item := range t.clientRequest.Items {
+		left[item.ID]++
+	}
+	for i, item := range t.upstreamRequest.Items {
+		count, sent := left[item.ID]
+		if sent && count == 0 && item.ID != "" && item.Type != wire.ItemMessage {
+			report(wire.ItemRef(i), item.ID)
+		} else if sent {
+			left[item.ID]--
+		}
+	}
+}
+
+// checkReasoningLeads sees that reasoning stays before what it led to, as OpenAI demands.
+func (t historyCheck) checkReasoningLeads() {
+	before, after := followersOfReasoning(t.clientRequest), followersOfReasoning(t.upstreamRequest)
+	for i, item := range t.upstreamRequest.Items {
+		if was, now := before[item.ID], after[item.ID]; was != "" && now != was && now != roleAssistant {
+			t.reportUpstream(itemsReordered, Finding{
+				At: wire.ItemRef(i), Expected: "before: " + was, Actual: "before: " + cmp.Or(now, "another item"),
+				Message: "a reasoning item no longer stands before the message or call that it led to",
+			})
+		}
+	}
+}
+
+// followersOfReasoning says, by the id of each reasoning item, whether the model's message or its call comes next.
+func followersOfReasoning(request *wire.Request) map[string]string {
+	followers := map[string]string{}
+	for i := 1; i < len(request.Items); i++ {
+		switch reasoning, next := request.Items[i-1], request.Items[i]; {
+		case reasoning.Type != wire.ItemReasoning || reasoning.ID == "":
+		case next.Role == roleAssistant:
+			followers[reasoning.ID] = roleAssistant
+		case strings.HasSuffix(next.Type, "_call"):
+			followers[reasoning.ID] = "a call"
+		}
+	}
+	return followers
 }
 
 // answered reports whether a call has its result. One that has none may be dropped.
@@ -102,6 +179,9 @@ func (t historyCheck) checkReplayedPayload(call, replay *wire.Call) {
 
 // wraps reports whether arguments carry a custom tool's input in a string member.
 func wraps(arguments, input string) bool {
+	if wire.Validate(arguments) != nil {
+		return false
+	}
 	for _, value := range gjson.Parse(arguments).ForEach {
 		if value.Type == gjson.String && strings.TrimSpace(value.Str) == strings.TrimSpace(input) {
 			return true

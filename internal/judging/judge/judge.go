@@ -7,6 +7,8 @@
 // What may be refused or left unresolved follows from the request itself, so a
 // generated case needs no expectations.
 //
+// Everything else that the client sends or gets is accounted for by the table in package account.
+//
 // A turn is first read into facts (facts.go). Each concern is then a type whose name
 // ends in Check, in a file of its own, and is listed in turnFacts.check.
 //
@@ -41,7 +43,9 @@ func (t *turnFacts) check(all []*turnFacts) {
 		offerCheck{t.requestPair}.run()
 		mergeCheck{t.requestPair}.run()
 		historyCheck{t.requestPair, t.Client}.run()
-		contentCheck{t.requestPair}.run()
+		descriptionCheck{t.requestPair}.run()
+		newContentCheck(t.requestPair).run()
+		memberCheck{turnFacts: t}.run()
 		if !t.mayHaveEnforcedChoice() {
 			choiceCheck{t.requestPair}.run()
 		}
@@ -51,7 +55,8 @@ func (t *turnFacts) check(all []*turnFacts) {
 	if t.clientReply != nil {
 		endingCheck{t}.run()
 		returnCheck{t}.run(all)
-		eventCheck{t.findingLog, t.clientReply.Reply, t.turn.HeldBack}.run()
+		answerCheck{t}.run()
+		eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack}.run()
 	}
 	leakCheck{t.requestPair, t.turn}.checkPrinted()
 	stepCheck{t}.run(all[0])

@@ -53,6 +53,7 @@ func (l *findingLog) blameOther(fault Party, r *Rule, f Finding) {
 
 func (l *findingLog) complete(fault Party, r *Rule, f Finding) Finding {
 	f.Rule, f.Harm, f.Fault, f.Turn = r.ID, r.Harm, fault, l.index
+	f.Level = r.Level
 	f.Message = display.Clip(f.Message, maxQuote)
 	l.locate(&f)
 	return f

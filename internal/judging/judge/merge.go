@@ -94,8 +94,8 @@ func (t mergeCheck) run() {
 		case group.difference == wire.Conflicting && (before != after || t.childrenReplaced(group.occurrences, now)):
 			f.Message = fmt.Sprintf("the declarations of namespace %s conflict, and were merged or changed in silence", first.Name)
 			t.reportUpstream(conflictSettled, f)
-		case len(now) == 1 && holder(t.upstreamRequest, now[0]) != holder(t.clientRequest, first) && !t.hoisted(first, now[0]):
-			f.Expected, f.Actual = holder(t.clientRequest, first), holder(t.upstreamRequest, now[0])
+		case len(now) == 1 && listOf(t.upstreamRequest, now[0]) != listOf(t.clientRequest, first) && !t.hoisted(first, now[0]):
+			f.Expected, f.Actual = listOf(t.clientRequest, first), listOf(t.upstreamRequest, now[0])
 			f.Message = fmt.Sprintf("namespace %s was first declared in %s, and its union is in %s", first.Name, f.Expected, f.Actual)
 			t.reportUpstream(unionMisplaced, f)
 		case len(now) == 1 && t.overtaken(first, now[0]):
@@ -142,8 +142,8 @@ func (t mergeCheck) childrenReplaced(before, after []*wire.Namespace) bool {
 	return false
 }
 
-// holder names the list that holds a namespace, in a way that injected messages do not shift.
-func holder(request *wire.Request, ns *wire.Namespace) string {
+// listOf names the list that holds a namespace, in a way that injected messages do not shift.
+func listOf(request *wire.Request, ns *wire.Namespace) string {
 	if ns.At.Item == wire.None {
 		return "tools"
 	}

@@ -1,12 +1,15 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
 	"github.com/toolcert/toolcert/internal/judging/client"
-	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -25,8 +28,8 @@ func (t offerCheck) run() {
 			continue
 		}
 		t.checkAlias(entry, offered)
-		t.checkDescription(entry, offered)
 		t.checkSchema(entry, offered[0])
+		t.checkRequired(entry, offered[0])
 	}
 	if unidentified, left := t.unidentifiedTools(), len(t.aliases.unclaimed); unidentified > left {
 		t.reportUpstream(toolLost, Finding{
@@ -114,51 +117,63 @@ func inOneList(tools []*wire.Tool) bool {
 	return a.Child != wire.None && a.Item == b.Item && a.Index == b.Index
 }
 
-func (t offerCheck) checkDescription(entry *client.Entry, offered []*wire.Tool) {
-	latest := entry.Latest()
-	// Unmarked descriptions are a log's. There a rewrite cannot be told from a loss.
-	if latest.Kind == wire.KindSearch || marker.Tool.First(latest.Description()) == "" {
-		return
-	}
-	kept := func(declaration *wire.Tool) bool {
-		return slices.ContainsFunc(offered, func(tool *wire.Tool) bool { return containsWords(tool.Description(), declaration.Description()) })
-	}
-	if kept(latest) {
-		return
-	}
-	r, what := descriptionChanged, "lost its description, or part of it"
-	if slices.ContainsFunc(entry.Declarations, kept) {
-		r, what = descriptionStale, "has an older description"
-	}
-	t.reportUpstream(r, Finding{
-		At: offered[0].Ref().With(wire.DetailDescription), Tool: entry.ID,
-		Expected: quote(latest.Description()), Actual: quote(offered[0].Description()),
-		Message: t.name(entry.ID) + " " + what,
-	})
-}
-
-// containsWords is strings.Contains that lets white space change.
-func containsWords(text, part string) bool {
-	return strings.Contains(text, part) ||
-		strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(part), " "))
-}
-
 func (t offerCheck) checkSchema(entry *client.Entry, offered *wire.Tool) {
 	var loss *schemaLoss
 	for _, declaration := range entry.Declarations {
-		if declaration.Kind != wire.KindFunction {
+		if declaration.Kind == wire.KindCustom {
+			t.checkInputSchema(entry, offered)
 			return
 		}
 		loss = compareSchemas(declaration.Schema, offered.Schema)
 		if loss == nil {
+			t.checkRootType(entry, declaration, offered)
 			return
 		}
 	}
 	at := offered.Ref().With(wire.DetailSchema)
 	at.Below = loss.path
-	t.reportUpstream(schemaChanged, Finding{
+	r := schemaChanged
+	if entry.Latest().Kind == wire.KindSearch {
+		// A function that stands for the search may have a schema of the translator's, if it has the query.
+		if offered.Kind != wire.KindSearch && takesText(offered.Schema, "query") {
+			return
+		}
+		r = anySchemaChanged
+	}
+	t.reportUpstream(r, Finding{
 		At: at, Tool: entry.ID,
 		Expected: quote(loss.declared), Actual: quote(loss.offered),
 		Message: fmt.Sprintf("the schema of %s lost or changed %s", t.name(entry.ID), wire.Path("parameters").Join(loss.path)),
 	})
+}
+
+// checkInputSchema sees that a function which stands for a custom tool has a parameter for its input.
+func (t offerCheck) checkInputSchema(entry *client.Entry, offered *wire.Tool) {
+	if offered.Kind == wire.KindFunction && !takesText(offered.Schema, "") && len(entry.Declarations) == 1 {
+		t.reportUpstream(anySchemaChanged, Finding{
+			At: offered.Ref().With(wire.DetailSchema), Tool: entry.ID, Expected: "an object with a string for its input", Actual: quote(cmp.Or(offered.Schema, nothing)),
+			Message: fmt.Sprintf("%s is offered as a function whose schema has no place for its input", t.name(entry.ID)),
+		})
+	}
+}
+
+// takesText reports whether a schema is that of an object with a string of that name, or of any, and requires only what it has.
+func takesText(schema, name string) bool {
+	root := jsonschema.Parse(schema)
+	isText := func(property *jsonschema.Node) bool {
+		return (name == "" || property.Key == name) && strings.Contains(property.Get("type").Raw(), `"string"`)
+	}
+	unknown := func(required *jsonschema.Node) bool { return root.Get("properties").Get(required.Text()) == nil }
+	return root.Get("type").Text() == "object" && slices.ContainsFunc(root.Get("properties").Children(), isText) &&
+		!slices.ContainsFunc(root.Get("required").Values(), unknown)
+}
+
+// checkRootType sees that a schema keeps the type at its root, without which many providers refuse it.
+func (t offerCheck) checkRootType(entry *client.Entry, declared, offered *wire.Tool) {
+	if declared.Schema != offered.Schema && gjson.Get(declared.Schema, "type").Str == "object" && offered.Schema != "" && !gjson.Get(offered.Schema, "type").Exists() {
+		t.reportUpstream(anySchemaChanged, Finding{
+			At: offered.Ref().With(wire.DetailSchema).Member("type"), Tool: entry.ID, Expected: `"object"`, Actual: nothing,
+			Message: fmt.Sprintf("the schema of %s lost the type at its root", t.name(entry.ID)),
+		})
+	}
 }

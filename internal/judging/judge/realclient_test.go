@@ -20,7 +20,7 @@ func TestARealClientOverrulesTheModel(t *testing.T) {
 		"tools":[{"type":"namespace","name":"mcp__a","description":"A.","tools":[` + tool(read) + `,` + tool(write) + `]}]}`}
 	reply := func(id wire.ToolID) *wire.Message {
 		message := &wire.Message{Status: 200}
-		w := responses.NewWriter("1", "m", 0, func(event wire.Event) { message.Body += event.String() })
+		w := responses.NewWriter("1", &wire.Request{}, 0, func(event wire.Event) { message.Body += event.String() })
 		call := w.OpenCall(id, wire.KindFunction, "call_1")
 		w.Append(call, "{}")
 		w.Close(call)

@@ -31,11 +31,10 @@ func isEmptyNamespace(ns *wire.Namespace) bool {
 // reasonToRefuse says what in the request or the model's answer the rules let a
 // translator refuse. It is empty if nothing does.
 func (t *turnFacts) reasonToRefuse() string {
-	unoffered := func(c wire.Call) bool { return !t.aliases.isOffered(c.Tool) }
 	switch reason := t.reasonToRefuseRequest(); {
 	case reason != "":
 		return reason
-	case t.upstreamReply != nil && slices.ContainsFunc(t.upstreamReply.Calls, unoffered):
+	case t.modelInventedName():
 		return "the model called a name that it was not offered"
 	case t.clientReply.Status == http.StatusUnsupportedMediaType && t.turn.Client.Request.Header.Get("Content-Encoding") != "":
 		return "compressed requests are optional"
@@ -43,6 +42,10 @@ func (t *turnFacts) reasonToRefuse() string {
 		return "the scenario says so"
 	}
 	return ""
+}
+
+func (t *attempt) modelInventedName() bool {
+	return t.upstreamReply != nil && slices.ContainsFunc(t.upstreamReply.Calls, func(c wire.Call) bool { return !t.aliases.isOffered(c.Tool) })
 }
 
 func (t *declarations) reasonToRefuseRequest() string {

@@ -32,6 +32,9 @@ func (t *declarations) resolve(id wire.ToolID) resolution {
 	}
 	id = id.Canonical()
 	if id.Namespace != "" {
+		if id.Namespace == id.Name { // some providers give a flat tool itself as its namespace
+			return resolution{likely: t.declared.Exact(wire.ToolID{Name: id.Name})}
+		}
 		// Another client's spelling of the same tool: flat, or with the separator in the namespace.
 		for _, entry := range t.declared.Joined(id.Joined()) {
 			if entry.ID.Name == id.Name || isFlat(entry) {

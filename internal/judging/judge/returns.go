@@ -70,12 +70,20 @@ func (t returnCheck) run(all []*turnFacts) {
 		default:
 			t.checkReturnedName(r, all)
 			t.checkCallID(r, t.returns[:i])
+			t.checkOrder(r, t.returns[:i])
 		}
 	}
-	if t.upstreamReply != nil && t.clientReply.Failure == "" && !t.upstreamFailed() && !containsWords(t.clientReply.Reply.Text, t.upstreamReply.Text) && t.live {
-		t.reportClient(textLost, Finding{
-			At: theOutput, Expected: quote(t.upstreamReply.Text), Actual: quote(cmp.Or(t.clientReply.Reply.Text, nothing)),
-			Message: "the model's text did not reach the client in a finished message",
+}
+
+// checkOrder sees that a call comes after the one that the model made before it, since Codex starts them in turn.
+func (t returnCheck) checkOrder(r *returned, earlier []returned) {
+	if len(earlier) == 0 || !t.upstreamRequest.API.Traits().CallsInMessage && !t.live {
+		return
+	}
+	if before := earlier[len(earlier)-1]; before.call != nil && before.called != nil && before.call.Item > r.call.Item {
+		t.reportClient(itemsReordered, Finding{
+			At: r.ref(), Tool: t.calledTool(r), Expected: "after the call to " + spell(before.call.Tool), Actual: "before it",
+			Message: "the client got the model's calls in another order",
 		})
 	}
 }
@@ -143,7 +151,12 @@ func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {
 			At: r.ref(), Expected: "a declared tool", Actual: t.outcomeLine(r),
 			Message: fmt.Sprintf("a call to %s came back as %s, which the client does not know", spell(name), r.call.Tool),
 		})
-	case owner == nil: // the translator's own tool, or one that a log does not identify
+	case owner == nil && r.Fate == client.Unsupported && t.live:
+		t.reportClient(addedToolReturned, Finding{
+			At: r.ref(), Expected: "a tool that the translator runs itself, or none", Actual: t.outcomeLine(r),
+			Message: fmt.Sprintf("the translator offered %s, which the client did not declare, and passed its call on to the client", spell(name)),
+		})
+	case owner == nil: // one that a log does not identify
 	case r.Fate == client.Unsupported:
 		t.reportNotRestored(r, owner.ID)
 	case !t.aliases.owns(t.declared.Exact(r.Tool.ID), name):
@@ -188,7 +201,8 @@ func (t returnCheck) checkUnofferedName(r *returned, all []*turnFacts) {
 		f.Tool, f.Expected, f.Actual = r.Tool.ID, t.allowedLines(resolved), t.line(r.Tool.ID)
 		f.Message = fmt.Sprintf("the model called %s, and the client dispatches to %s", spell(name), t.name(r.Tool.ID))
 		t.reportClient(nameGuessed, f)
-	case slices.ContainsFunc(all, func(other *turnFacts) bool {
+	// A name that is only split tells nothing of another request.
+	case !slices.Contains(client.JoinedNames(r.call.Tool), name.Name) && slices.ContainsFunc(all, func(other *turnFacts) bool {
 		return other.clientRequest != nil && other.declared.Exact(r.call.Tool) != nil
 	}):
 		f.Actual = t.lineAs(nil, r.call.Tool)
@@ -209,6 +223,9 @@ func (t returnCheck) checkPayload(r *returned) {
 			return
 		}
 		got = gjson.Get(r.call.Raw, "arguments").Raw
+		if got == r.called.RawPayload && r.called.Kind == wire.KindSearch {
+			return // the provider's own quirk, which a scenario may ask to have mended
+		}
 	case r.Tool.Kind == wire.KindCustom && r.called.Kind == wire.KindFunction:
 		members := gjson.Get(want, "@values").Array()
 		if wire.Validate(want) != nil || len(members) != 1 || members[0].Type != gjson.String {

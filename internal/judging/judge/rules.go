@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -14,6 +15,34 @@ type Rule struct {
 	Harm    Harm
 	Summary string // what must hold
 	Page    string // where the docs say why, and how to fix it
+
+	// extension names cases that the rule did not cover when it was first released.
+	extension string
+}
+
+// key is how a version's manifest lists the rule.
+func (r *Rule) key() string { return strings.TrimSuffix(r.ID+"+"+r.extension, "+") }
+
+var extensions []*Rule
+
+// extended is the rule for further cases. A certificate of an earlier version is not held to them.
+func (r *Rule) extended(name string, level Level) *Rule {
+	wider := *r
+	wider.extension, wider.Level = name, level
+	extensions = append(extensions, &wider)
+	return &wider
+}
+
+// RuleLevels is what Setting.Rules must be to judge as this version does.
+func RuleLevels() map[string]Level {
+	levels := map[string]Level{}
+	for _, r := range catalogue() {
+		levels[r.ID] = r.Level
+	}
+	for _, r := range extensions {
+		levels[r.key()] = r.Level
+	}
+	return levels
 }
 
 // The requirement families, each a page of the docs.
@@ -31,6 +60,9 @@ const (
 	pageSchemas   = "schemas"
 	pageLimits    = "provider-limits"
 	pageLeaks     = "leaks"
+	pageContent   = "content"
+	pageOptions   = "options"
+	pageShape     = "request-shape"
 )
 
 // StepUnmet is the id of the rule that a false Then step breaks.
@@ -91,6 +123,44 @@ var (
 	allowedToolsChanged = rule("allowed-tools-changed", Hardened, Lost, pageChoice, "allowed_tools must allow the same tools upstream, or be refused")
 )
 
+// The account of content and options.
+var (
+	textChanged          = rule("text-changed", Codex, Corrupted, pageContent, "a text must arrive whole and unchanged")
+	textRepeated         = rule("text-repeated", Codex, Corrupted, pageContent, "a text must arrive once")
+	textSplit            = rule("text-split", Codex, Corrupted, pageContent, "the model's answer must reach the client as one message")
+	roleChanged          = rule("role-changed", Codex, Corrupted, pageContent, "a text must arrive in its role")
+	orderChanged         = rule("order-changed", Codex, Corrupted, pageContent, "messages, their parts and calls must keep their order")
+	promptDemoted        = rule("prompt-demoted", Hardened, OffSpec, pageContent, "the opening prompt must arrive as a system or developer message")
+	spaceTrimmed         = rule("space-trimmed", Hardened, Corrupted, pageContent, "a result must keep the white space at its ends")
+	imageReplaced        = rule("image-replaced", Hardened, Lost, pageContent, "the user's image must arrive as an image")
+	reasoningDropped     = rule("reasoning-dropped", Hardened, Lost, pageContent, "the model's reasoning must reach the client")
+	grammarLost          = rule("grammar-lost", Codex, Lost, pageKinds, "the model must get a custom tool's grammar, or be told of it")
+	namespaceUndescribed = rule("namespace-description-lost", Hardened, Lost, pageContent, "the model must get what a namespace says of its tools")
+	addedToolReturned    = rule("added-tool-returned", Codex, Lost, pageKinds, "a call to a tool that the translator added must not go to the client")
+	optionLost           = rule("option-lost", Codex, Lost, pageOptions, "an option that Codex or the provider depends on must arrive unchanged")
+	hintLost             = rule("hint-lost", Hardened, Lost, pageOptions, "a setting that tunes the answer or its cost must arrive unchanged")
+	valueInvented        = rule("value-invented", Codex, Corrupted, pageOptions, "the translator must add no value that does harm")
+	usageChanged         = rule("usage-changed", Codex, Corrupted, pageOptions, "the client must get the provider's token counts")
+)
+
+// Rules that now cover more, or that hold for some cases only from a higher level.
+var (
+	unmarkedMessageLost   = messageLost.extended("unmarked", Codex)
+	anyImageLost          = imageLost.extended("anywhere", Codex)
+	anyDescriptionChanged = descriptionChanged.extended("unmarked", Codex)
+	anySchemaChanged      = schemaChanged.extended("every-kind", Codex)
+	anyReasoningLost      = reasoningLost.extended("encrypted", Codex)
+	anyErrorChanged       = errorChanged.extended("as-codex-acts", Codex)
+	anyCallIDMissing      = callIDMissing.extended("across-turns", Codex)
+	itemIDRepeated        = itemIDMismatch.extended("repeated", Hardened)
+	grammarUntold         = grammarLost.extended("bridged", Hardened)
+	itemsReordered        = orderChanged.extended("items", Hardened)
+	anyHistoryChanged     = historyChanged.extended("searches-and-repeats", Codex)
+	anyEventsDisagree     = eventsDisagree.extended("every-item", Hardened)
+	anyEventOrder         = eventOrder.extended("every-event", Hardened)
+	anyBadFinish          = badFinish.extended("every-client", Hardened)
+)
+
 // What comes back.
 var (
 	wrongDispatch    = rule("wrong-dispatch", Core, WrongTool, pageHazards, "the client must run the tool that the model called")
@@ -109,7 +179,7 @@ var (
 	foreignRestored  = rule("foreign-name-restored", Core, Leak, pageGuessing, "one request's names must not be known to another")
 	eventsDisagree   = rule("events-disagree", Hardened, OffSpec, pageStreams, "added, done and the final output must show the same item")
 	eventOrder       = rule("event-order", Hardened, OffSpec, pageStreams, "events must be numbered and ordered as the API documents")
-	itemIDMismatch   = rule("item-id-mismatch", Hardened, OffSpec, pageStreams, "an item's id must begin as its type requires")
+	itemIDMismatch   = rule("item-id-mismatch", Hardened, OffSpec, pageStreams, "an item's id must be its own, and begin as its type requires")
 	streamHeldBack   = rule("stream-held-back", Hardened, OffSpec, pageStreams, "a stream must be passed on as it arrives")
 )
 
@@ -124,7 +194,10 @@ var (
 	badFinish         = rule("bad-finish", Codex, Corrupted, pageStreams, "a completed response needs an id, and usage that is whole or absent")
 	malformedAccepted = rule("malformed-accepted", Core, Lost, pageErrors, "a malformed namespace must end in an error that the client sees")
 	errorSwallowed    = rule("error-swallowed", Codex, Lost, pageErrors, "a failure of the upstream must reach the client as an error")
-	errorChanged      = rule("error-changed", Codex, Corrupted, pageErrors, "a rejection must reach the client with its status and message")
+	errorChanged      = rule("error-changed", Codex, Corrupted, pageErrors, "a rejection must stay final and keep its message, and an outage must stay one that Codex retries")
+	errorUnrecognised = rule("error-unrecognised", Codex, Corrupted, pageErrors, "Codex must still recognise a context overflow, a rate limit and a used-up quota")
+	errorRetried      = rule("error-retried", Codex, Corrupted, pageErrors, "a request that will always be refused must not be sent again and again")
+	turnKilled        = rule("turn-killed", Codex, Rejected, pageErrors, "a name that the model made up must not fail a turn that could recover")
 	halfCall          = rule("half-call", Codex, Corrupted, pageErrors, "a call that was cut short must not be marked done")
 	providerFailed    = rule("provider-failed", Core, Rejected, pageErrors, "the provider must finish its answer to a valid request")
 	unofferedCall     = rule("unoffered-call", Core, Lost, pageGuessing, "the model must call a tool that it was offered")
@@ -146,6 +219,7 @@ var providerPages = map[provider.Check]string{
 	provider.ChoiceShape: pageChoice, provider.ChoiceUndeclared: pageChoice, provider.ChoiceWithoutTools: pageChoice,
 	provider.ItemShape: pageHistory, provider.CallUnanswered: pageHistory, provider.ResultOrphan: pageHistory,
 	provider.ReasoningReplay: pageHistory, provider.SchemaRoot: pageSchemas, provider.SchemaRecursive: pageSchemas,
+	provider.RequestShape: pageShape, provider.ForeignMember: pageShape,
 }
 
 // providerRule is a provider's check as a rule. What a provider rejects fails at every level.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -35,6 +36,13 @@ func (t stepCheck) checkClaim(e Expectation) {
 		f.Expected, f.Actual = t.lines(e.Tools, nothing), t.lines(t.ran(), nothing)
 	case t.upstreamRequest == nil:
 		f.Message, f.Expected, f.Actual = "nothing reached the upstream: "+t.clientReply.Failure, "a request", "no request"
+	// No translator can bring back reasoning that the history lacks. That check is the last, so it hides no other.
+	case e.Claim == ClaimTaken && len(t.violations) > 0 && t.violations[0].Check != provider.ReasoningReplay:
+		v := t.violations[0]
+		t.report(unmet, Finding{Side: UpstreamSide, Step: e.Step, At: v.At, Expected: v.Expected, Actual: v.Actual, Message: "the provider refuses the request: " + v.Error.Message})
+		return
+	case e.Claim == ClaimTaken:
+		return
 	case e.Claim == ClaimOffered:
 		f.At, f.Message = theTools, "the upstream is not offered the tools that the scenario says"
 		f.Expected, f.Actual = t.offeredLines(e.Tools)
@@ -106,7 +114,7 @@ func (t stepCheck) placedOutline(request *wire.Request) string {
 	var lines []string
 	for i := range request.Namespaces {
 		if ns := &request.Namespaces[i]; t.repeatOf(ns.Name).occurrences != nil {
-			lines = append(lines, holder(request, ns)+": "+outline(request, []*wire.Namespace{ns}))
+			lines = append(lines, listOf(request, ns)+": "+outline(request, []*wire.Namespace{ns}))
 		}
 	}
 	return strings.Join(append(lines, mergeCheck{t.requestPair}.searchRecords(request)), "\n")

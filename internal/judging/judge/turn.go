@@ -22,7 +22,7 @@ func (s *Setting) applies(r *Rule) bool {
 	if s.Rules == nil {
 		return s.Level.Includes(r.Level)
 	}
-	level, known := s.Rules[r.ID]
+	level, known := s.Rules[r.key()]
 	return known && s.Level.Includes(level)
 }
 
@@ -102,6 +102,7 @@ const (
 	ClaimRules      Claim = "rules"      // nothing beyond the general checks
 	ClaimRefusable  Claim = "refusable"  // the translator may refuse the turn, and then no other claim applies
 	ClaimUnmerged   Claim = "unmerged"   // the upstream sees the namespaces as the client sent them
+	ClaimTaken      Claim = "taken"      // the provider has no objection, not even one that the client brought about
 	ClaimOffered    Claim = "offered"    // Tools are offered; every declared tool is
 	ClaimReplayed   Claim = "replayed"   // the last call in the history reaches the upstream as Tools[0]; unresolved
 	ClaimChosen     Claim = "chosen"     // the choice reaches the upstream as Tools[0]; unresolved

@@ -13,6 +13,12 @@ import (
 type violationKey struct {
 	check provider.Check
 	name  wire.ToolID
+	// member tells apart the places that do not fit the schema.
+	member string
+}
+
+func keyOfViolation(v provider.Violation) violationKey {
+	return violationKey{v.Check, v.Name, v.Member}
 }
 
 // violationCheck reports what the provider would reject, and who brought it about.
@@ -20,9 +26,10 @@ type violationCheck struct{ *turnFacts }
 
 func (t violationCheck) run() {
 	own := map[violationKey]bool{}
-	if len(t.violations) > 0 && t.keepsNamespaces {
+	if len(t.violations) > 0 {
 		for _, v := range append(provider.Strict().Check(t.clientRequest), t.ownHistoryViolations()...) {
-			own[violationKey{v.Check, v.Name}] = true
+			// No translator need mend a member of the client's that does not fit the schema.
+			own[keyOfViolation(v)] = t.keepsNamespaces || v.Check == provider.RequestShape || v.Check == provider.ForeignMember
 		}
 	}
 	for _, v := range t.violations {
@@ -59,10 +66,18 @@ func (t violationCheck) faultOf(v provider.Violation, own map[violationKey]bool)
 	case v.Check == provider.ResultOrphan && t.upstreamRequest.Continues,
 		v.Check == provider.ChoiceUndeclared && t.choiceUnresolved(),
 		(v.At.Part == wire.PartChoice || v.At.Part == wire.PartChosen) && t.keepsNamespaces && t.choiceNamespaced(),
-		own[violationKey{v.Check, v.Name}]:
+		v.Check == provider.ReasoningReplay && t.lacksEarlierReasoning(v),
+		own[keyOfViolation(v)]:
 		return ByClient
 	}
 	return ByTranslator
+}
+
+// lacksEarlierReasoning reports whether a violation is about an earlier turn, of which the client has no reasoning.
+func (t violationCheck) lacksEarlierReasoning(v provider.Violation) bool {
+	later := t.upstreamRequest.Items[v.At.Place.Item:]
+	return slices.ContainsFunc(later, func(item wire.Item) bool { return item.Role == roleUser }) &&
+		!slices.ContainsFunc(t.clientRequest.Items, func(item wire.Item) bool { return item.Type == wire.ItemReasoning })
 }
 
 // ownHistoryViolations are the profile's objections to replayed calls that no declaration backs.
@@ -82,6 +97,5 @@ func (t *turnFacts) tooManyTools() bool {
 }
 
 func (t *turnFacts) choiceUnsupported() bool {
-	_, ok := t.Profile.Rule(provider.ChoiceUnsupported, apis.OfStyle(t.Style))
-	return ok && t.clientRequest.Choice.Mode != "" && t.clientRequest.Choice.Mode != wire.ChoiceAuto
+	return !t.Profile.Supports(apis.OfStyle(t.Style), t.clientRequest.Choice.Mode)
 }

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/toolcert/toolcert/wire"
@@ -70,3 +71,6 @@ func (k Kind) First(text string) string {
 
 // Holds reports whether text holds a marker of any kind.
 func Holds(text string) bool { return Tool.First(text)+Text.First(text)+Turn.First(text) != "" }
+
+// Placeholder matches what redaction puts in place of a text.
+var Placeholder = regexp.MustCompile(`\[text \d+\]`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/judging/account/accounttest"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/client/clienttest"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -82,4 +83,63 @@ func react(t *testing.T, c *Client, row clienttest.Row) (*wire.Request, clientte
 		}
 	}
 	return request, outcome
+}
+
+func TestCalibrationOfErrors(t *testing.T) {
+	c := Real(t)
+	for _, row := range clienttest.ErrorRows() {
+		t.Run(row.Name, func(t *testing.T) {
+			t.Parallel()
+			if got, modelled := kindTaken(t, c, row.Reply), client.Read(row.Reply, true).Kind; got != row.Want || modelled != row.Want {
+				t.Errorf("Codex %s: %s; the model: %s; the table: %s", c.Version, got, modelled, row.Want)
+			}
+		})
+	}
+}
+
+// kindTaken gives Codex the reply for as long as it asks, and goes by that and by what it then tells the user.
+func kindTaken(t *testing.T, c *Client, reply *wire.Message) client.ErrorKind {
+	t.Helper()
+	s, err := c.start(setup{model: "m", dialect: play.Direct, retries: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.close()
+	var did reaction
+	requests := 0
+	for err = s.await(t.Context()); err == nil && s.pending != nil; requests++ {
+		did, err = s.answer(t.Context(), reply)
+	}
+	switch {
+	case err != nil || did.failure == "":
+		t.Fatalf("the turn did not fail: %v", err)
+	case strings.Contains(did.failure, "ran out of room"):
+		return client.Overflow
+	case strings.Contains(did.failure, "Quota exceeded"):
+		return client.Quota
+	case strings.Contains(did.failure, "rate limit") || strings.Contains(did.failure, "Too Many Requests"):
+		return client.RateLimit
+	case requests > 1:
+		return client.Passing
+	}
+	return client.Final
+}
+
+func TestAllThatCodexSendsFitsTheSchemaAndHasARowInTheAccount(t *testing.T) {
+	c := Real(t)
+	read := play.Tool{ID: clienttest.Served[0]}
+	history := []play.Item{{Kind: play.Calls, Calls: []play.Call{{To: read.ID, Result: play.WithImage}, {To: applyPatch, Kind: wire.KindCustom}}}}
+	profile, _ := provider.Named("deepseek") // so that the history has reasoning
+	for _, dialect := range []play.Dialect{play.Direct, play.Searching, play.Lite} {
+		p := &realPlay{Client: c, dialect: dialect, harness: &play.Harness{Options: play.Options{Model: "m", Profile: profile}, Style: wire.StyleChat}}
+		s, err := p.open(t.Context(), &play.Case{Tools: []play.Tool{read, {ID: applyPatch, Kind: wire.KindCustom}}, History: history}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		request := s.pending.Request
+		if missing, misfits := accounttest.Unaccounted(request, s.pending.header), request.API.CheckRequest(request); missing != nil || misfits != nil {
+			t.Errorf("in the %s dialect, without a row: %q; outside the schema: %+v", dialect, missing, misfits)
+		}
+		s.close()
+	}
 }

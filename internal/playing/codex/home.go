@@ -21,6 +21,7 @@ type setup struct {
 	dialect play.Dialect
 	tools   []play.Tool // served over MCP
 	patches bool        // Codex offers apply_patch
+	retries int         // of a turn that fails; only the calibration has any
 }
 
 // prefixed reports whether every namespace is one that Codex makes by default.
@@ -94,7 +95,8 @@ func (h home) configure(s *setup, tap string) error {
 		Model, Tap, Catalog             string
 		Servers                         map[string]string
 		Prefixed, Search, Lite, Patches bool
-	}{s.model, tap, h.path("codex", "catalog.json"), servers, prefixed, s.dialect == play.Searching, s.dialect == play.Lite, s.patches}
+		Retries                         int
+	}{s.model, tap, h.path("codex", "catalog.json"), servers, prefixed, s.dialect == play.Searching, s.dialect == play.Lite, s.patches, s.retries}
 	for name, file := range homeFiles {
 		var text strings.Builder
 		if err := file.Execute(&text, values); err != nil {

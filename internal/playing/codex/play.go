@@ -124,7 +124,7 @@ func (p *realPlay) addHistory(ctx context.Context, s *session, item play.Item) e
 		return nil
 	}
 	var stream strings.Builder
-	w := responses.NewWriter(marker.Random(), p.harness.Model, 0, func(event wire.Event) { stream.WriteString(event.String()) })
+	w := responses.NewWriter(marker.Random(), s.pending.Request, 0, func(event wire.Event) { stream.WriteString(event.String()) })
 	put := func(output *responses.OutputItem, text string) {
 		w.Append(output, text)
 		w.Close(output)

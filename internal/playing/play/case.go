@@ -11,6 +11,7 @@ package play
 import (
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
@@ -63,7 +64,9 @@ type Tool struct {
 	ID          wire.ToolID
 	Kind        wire.Kind // function if empty
 	Description string    // the marker is added
-	Schema      string    // raw; one string property if empty
+	// DescriptionSize pads the description to this many bytes.
+	DescriptionSize int
+	Schema          string // raw; one string property if empty
 	// Members and NamespaceMembers are raw JSON objects whose members are set in
 	// the tool and in its namespace. A null removes a member.
 	Members, NamespaceMembers string
@@ -88,10 +91,12 @@ const (
 type Item struct {
 	Kind       ItemKind
 	Role, Text string
-	Calls      []Call
-	Between    bool // a message stands between the calls and their results
-	Tools      []Tool
-	NoID       bool
+	// A message has Parts texts, each padded to Size bytes, and an image of ImageSize bytes behind the first.
+	Parts, Size, ImageSize int
+	Calls                  []Call
+	Between                bool // a message stands between the calls and their results
+	Tools                  []Tool
+	NoID                   bool
 }
 
 // Call is a call in the history or in the model's answer. History holds To as it
@@ -110,6 +115,12 @@ type Call struct {
 	Result   ResultForm
 	// Output is the text of its result. The marker is added.
 	Output string
+	// OutputSize pads that to this many bytes.
+	OutputSize int
+	// ReusesID gives it the id of the call before it.
+	ReusesID bool
+	// Hosted makes the model call the function, if there is one, that the translator offers for a hosted tool of the kind To.Name.
+	Hosted bool
 }
 
 // ResultForm is the shape of a replayed result.
@@ -119,7 +130,16 @@ type ResultForm string
 const (
 	InParts   ResultForm = "parts"
 	WithImage ResultForm = "image"
+	OnlyImage ResultForm = "only an image"
+	Empty     ResultForm = "empty"
+	Missing   ResultForm = "none"
+	Twice     ResultForm = "twice" // a second result follows, as from notify() in code mode
 )
+
+// ResultForms lists the forms that have a name.
+func ResultForms() []ResultForm {
+	return []ResultForm{InParts, WithImage, OnlyImage, Empty, Missing, Twice}
+}
 
 // Choice is a tool_choice. Tools is for the modes named and allowed.
 type Choice struct {
@@ -129,13 +149,17 @@ type Choice struct {
 
 // Answer is what the model does. Without calls it answers in text, or obeys a choice that forces one.
 type Answer struct {
-	Calls   []Call
-	Speaks  bool // text comes before the calls
+	Calls  []Call
+	Speaks bool // text comes before the calls
+	// Text, if set, is what the model says.
+	Text    string
 	Reasons bool
 	Shapes  []wire.Shape
 	// Fails is how the upstream fails, if it does. FailBefore is an HTTP 400,
 	// the status that the fewest proxies answer with a cooldown.
 	Fails mockupstream.FailureMode
+	// Error makes that failure one that Codex knows.
+	Error client.ErrorKind
 	// Pauses stops the stream halfway until the client has some of it.
 	Pauses bool
 }

@@ -9,56 +9,6 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Image is a 2 by 2 PNG.
-const Image = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAADElEQVR4nGNg+A+EAAYAAf+T0eSJAAAAAElFTkSuQmCC"
-
-func (item Item) render() []string {
-	switch item.Kind {
-	case Message:
-		return []string{message(item.Role, cmp.Or(item.Text, "Keep this in mind.")+" "+marker.Text.New())}
-	case Calls:
-		return item.renderCalls()
-	case Search:
-		id := Call{}.newID()
-		call := rawjson.Texts("type", wire.ItemSearchCall, "id", "tsc_"+marker.Random(), "call_id", id, "status", "completed", "execution", "client")
-		return []string{rawjson.With(call, "arguments", cmp.Or(item.Text, Call{}.payload(wire.KindSearch))), searchOutput(id, item.Tools)}
-	case Additional:
-		return []string{additionalTools(renderTools(item.Tools, false))}
-	case Orphan:
-		result := Call{}.result(wire.KindFunction, Call{}.newID())
-		if item.NoID {
-			result = rawjson.With(result, "call_id", "")
-		}
-		return []string{result}
-	}
-	return []string{item.Text}
-}
-
-func (item Item) renderCalls() []string {
-	var calls, results []string
-	for _, call := range item.Calls {
-		kind, id, key := cmp.Or(call.Kind, wire.KindFunction), call.newID(), "arguments"
-		if kind == wire.KindCustom {
-			key = "input"
-		}
-		calls = append(calls, named(rawjson.Texts("type", kind.CallType(), "call_id", id, key, call.payload(kind)), call.To))
-		results = append(results, call.result(kind, id))
-	}
-	if item.Between {
-		calls = append(calls, message("developer", "The user approved the call. "+marker.Text.New()))
-	}
-	return append(calls, results...)
-}
-
-func message(role, text string) string {
-	part := "input_text"
-	if role == "assistant" {
-		part = "output_text"
-	}
-	item := rawjson.Texts("type", wire.ItemMessage, "id", "msg_"+marker.Random(), "role", role)
-	return rawjson.With(item, "content", rawjson.Array(rawjson.Texts("type", part, "text", text)))
-}
-
 func additionalTools(entries []string) string {
 	return rawjson.With(rawjson.Texts("type", wire.ItemAdditionalTools, "role", "developer"), "tools", rawjson.Array(entries...))
 }
@@ -97,16 +47,110 @@ func (c Call) payload(kind wire.Kind) string {
 	return rawjson.Texts("text", text)
 }
 
+// historyWriter writes the items of one history.
+type historyWriter struct {
+	items  []string
+	lastID string // of the latest call
+}
+
+func renderItems(history []Item) []string {
+	var w historyWriter
+	for _, item := range history {
+		w.add(item)
+	}
+	return w.items
+}
+
+func (w *historyWriter) add(item Item) {
+	switch item.Kind {
+	case Message:
+		w.items = append(w.items, item.renderMessage())
+	case Calls:
+		w.addCalls(item)
+	case Search:
+		id := Call{}.newID()
+		call := rawjson.Texts("type", wire.ItemSearchCall, "id", "tsc_"+marker.Random(), "call_id", id, "status", "completed", "execution", "client")
+		w.items = append(w.items, rawjson.With(call, "arguments", cmp.Or(item.Text, Call{}.payload(wire.KindSearch))), searchOutput(id, item.Tools))
+	case Additional:
+		w.items = append(w.items, additionalTools(renderTools(item.Tools, false)))
+	case Orphan:
+		result := Call{}.result(wire.KindFunction, Call{}.newID())
+		if item.NoID {
+			result = rawjson.With(result, "call_id", "")
+		}
+		w.items = append(w.items, result)
+	default:
+		w.items = append(w.items, item.Text)
+	}
+}
+
+func (w *historyWriter) addCalls(item Item) {
+	var results []string
+	for _, call := range item.Calls {
+		if !call.ReusesID || w.lastID == "" {
+			w.lastID = call.newID()
+		}
+		kind, key := cmp.Or(call.Kind, wire.KindFunction), "arguments"
+		if kind == wire.KindCustom {
+			key = "input"
+		}
+		w.items = append(w.items, named(rawjson.Texts("type", kind.CallType(), "call_id", w.lastID, key, call.payload(kind)), call.To))
+		if call.Result != Missing {
+			results = append(results, call.result(kind, w.lastID))
+		}
+		if call.Result == Twice {
+			results = append(results, call.result(kind, w.lastID))
+		}
+	}
+	if item.Between {
+		w.items = append(w.items, message("developer", "The user approved the call. "+marker.Text.New()))
+	}
+	w.items = append(w.items, results...)
+}
+
+func (item Item) renderMessage() string {
+	var parts []string
+	for i := range max(item.Parts, 1) {
+		parts = append(parts, textPart(item.Role, withMarker(padded(cmp.Or(item.Text, "Keep this in mind."), item.Size))))
+		if i == 0 && item.ImageSize > 0 {
+			parts = append(parts, imagePart(item.ImageSize))
+		}
+	}
+	return messageOf(item.Role, parts...)
+}
+
+func message(role, text string) string { return messageOf(role, textPart(role, text)) }
+
+func messageOf(role string, parts ...string) string {
+	return rawjson.With(rawjson.Texts("type", wire.ItemMessage, "id", "msg_"+marker.Random(), "role", role), "content", rawjson.Array(parts...))
+}
+
+func textPart(role, text string) string {
+	if role == "assistant" {
+		return rawjson.Texts("type", "output_text", "text", text)
+	}
+	return rawjson.Texts("type", "input_text", "text", text)
+}
+
+func imagePart(size int) string {
+	return rawjson.Object("type", `"input_image"`, "image_url", `"`+imageOfSize(size)+`"`, "detail", `"high"`)
+}
+
 func (c Call) result(kind wire.Kind, callID string) string {
-	text := func(word string) string { return word + " " + marker.Text.New() }
-	part := func(word string) string { return rawjson.Texts("type", "input_text", "text", text(word)) }
-	said := cmp.Or(c.Output, "Done.")
-	output := rawjson.Quote(text(said))
+	part := func(text string) string { return textPart("", withMarker(text)) }
+	said := padded(cmp.Or(c.Output, "Done."), c.OutputSize)
+	var output string
 	switch c.Result {
 	case InParts:
 		output = rawjson.Array(part("Took a second."), part(said))
 	case WithImage:
-		output = rawjson.Array(part("Taken."), rawjson.Texts("type", "input_image", "image_url", Image), part(said))
+		output = rawjson.Array(part("Taken."), imagePart(0), part(said))
+	case OnlyImage:
+		output = rawjson.Array(imagePart(0))
+	case Empty:
+		output = `""`
+	default:
+		output = rawjson.Quote(withMarker(said))
 	}
 	return rawjson.With(rawjson.Texts("type", kind.OutputType(), "call_id", callID), "output", output)
 }

@@ -1,8 +1,10 @@
 package play
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
@@ -33,18 +35,31 @@ func newModel(answer Answer, handles []judge.Handle) *model {
 	if answer.Reasons {
 		m.reply.Reasoning = "Let me think. " + marker.Text.New()
 	}
-	m.reply.Text = "Voilà, here it is. " + marker.Text.New()
+	m.reply.Text = cmp.Or(answer.Text, "Voilà, here it is. "+marker.Text.New())
 	if answer.Fails != "" {
-		m.reply.Failure = &mockupstream.Failure{Mode: answer.Fails, Status: http.StatusBadRequest, Message: "The provider failed. " + marker.Text.New()}
+		failure := failures[answer.Error]
+		failure.Mode, failure.Message = answer.Fails, failure.Message+" "+marker.Text.New()
+		m.reply.Failure = &failure
 	}
 	return m
+}
+
+// failures have the status, type and code that OpenAI gives each kind of error.
+var failures = map[client.ErrorKind]mockupstream.Failure{
+	"":               {Status: http.StatusBadRequest, Message: "The provider failed."},
+	client.Overflow:  {Status: http.StatusBadRequest, Type: wire.InvalidRequest, Code: client.CodeOverflow, Message: "This model's maximum context length is 128000 tokens."},
+	client.RateLimit: {Status: http.StatusTooManyRequests, Type: "tokens", Code: client.CodeRateLimit, Message: "Rate limit reached. Please try again in 1s."},
+	client.Quota:     {Status: http.StatusTooManyRequests, Type: client.CodeQuota, Code: client.CodeQuota, Message: "You exceeded your current quota."},
+	client.Passing:   {Status: http.StatusServiceUnavailable, Message: "The provider is unavailable for a moment."},
 }
 
 // respond answers one request, under the aliases that the translator picked in it.
 func (m *model) respond(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
 	reply := m.reply
 	for _, call := range m.answer.Calls {
-		if made, ok := m.call(call, declared, aliases, offered); ok {
+		if call.Hosted {
+			reply.Calls = append(reply.Calls, callStandIn(call.To.Name, aliases, request, offered)...)
+		} else if made, ok := m.call(call, declared, aliases, offered); ok {
 			reply.Calls = append(reply.Calls, made)
 		}
 	}
@@ -91,6 +106,17 @@ func (m *model) alias(name string, aliases *judge.Aliases) string {
 		}
 	}
 	return name
+}
+
+// callStandIn calls a function that is named after a hosted tool, unless the translator has run that call already.
+func callStandIn(kind string, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) []wire.Call {
+	for _, tool := range offered {
+		answered := slices.ContainsFunc(request.Calls, func(call wire.Call) bool { return call.Tool == tool.ID })
+		if tool.Kind == wire.KindFunction && strings.Contains(tool.ID.Name, kind) && aliases.IsAdded(tool.ID) && !answered {
+			return []wire.Call{callAsOffered(tool)}
+		}
+	}
+	return nil
 }
 
 // obey makes the call that a choice forces, since some translators fail a turn without it.

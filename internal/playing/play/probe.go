@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Some programs listen a second or two before their routes work.
@@ -97,9 +98,10 @@ func (h *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 }
 
 func (h *Harness) learnStyle(turn *judge.Turn) {
+	asked, _ := responses.ReadRequest(turn.Client.Request.Body) // toolcert wrote it
 	for _, hop := range turn.Upstream {
 		if request, err := apis.ReadRequest(hop.Request); err == nil && (h.Style == "" || len(request.Tools) > 0) {
-			h.Style = apis.StyleOf(request)
+			h.Style = judge.StyleOf(asked, request)
 		}
 	}
 }

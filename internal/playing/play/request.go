@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -51,6 +52,10 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 		out.input = append(c.results(before.reply), prompt)
 	default:
 		out.input = slices.Concat(c.opening(entries, gjson.Get(c.Request, "input")), renderItems(c.History), []string{prompt})
+		// A step that looks at a path counts on the items being the scenario's alone.
+		if !slices.ContainsFunc(c.Expect, func(e judge.Expectation) bool { return e.Path != "" && e.Side == judge.UpstreamSide }) {
+			out.input = openedByUser(out.input)
+		}
 	}
 	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(out.input...))...)
 	body = rawjson.Merge(body, c.Choice.Member())
@@ -77,6 +82,20 @@ func (c *Case) opening(entries []string, own gjson.Result) []string {
 	return append(items, ownItems(own)...)
 }
 
+// openedByUser has a user speak first behind the prompts, as in every real session. Some providers refuse any other start.
+func openedByUser(items []string) []string {
+	for i, item := range items {
+		switch gjson.Get(item, "role").Str {
+		case "user":
+			return items
+		case "developer", "system":
+		default:
+			return slices.Insert(items, i, message("user", "Let us begin. "+marker.Text.New()))
+		}
+	}
+	return items
+}
+
 func ownItems(input gjson.Result) []string {
 	if input.Type == gjson.String {
 		return []string{message("user", input.Str)}
@@ -101,14 +120,6 @@ func (c *Case) results(reply *wire.Reply) []string {
 		items = append(items, searchOutput(call.CallID, found))
 	}
 	return append(items, renderItems(history)...)
-}
-
-func renderItems(history []Item) []string {
-	var items []string
-	for _, item := range history {
-		items = append(items, item.render()...)
-	}
-	return items
 }
 
 // Member returns the choice as a JSON object with that one member, or with none.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -32,7 +33,7 @@ func renderTools(tools []Tool, deferred bool) []string {
 			for ; run < len(tools) && first.SharesNamespace(tools[run]); run++ {
 				children = append(children, tools[run].render(deferred))
 			}
-			namespace := rawjson.Texts("type", string(wire.KindNamespace), "name", first.ID.Namespace, "description", "Tools of one server.")
+			namespace := rawjson.Texts("type", string(wire.KindNamespace), "name", first.ID.Namespace, "description", judge.UsualNamespaceDescription(first.ID.Namespace))
 			entries = append(entries, rawjson.Merge(rawjson.With(namespace, "tools", rawjson.Array(children...)), first.NamespaceMembers))
 		}
 		tools = tools[run:]
@@ -64,7 +65,9 @@ func (t Tool) render(deferred bool) string {
 }
 
 // MarkedDescription is the description as it is declared.
-func (t Tool) MarkedDescription() string { return marked(cmp.Or(t.Description, "Does one job."), t.ID) }
+func (t Tool) MarkedDescription() string {
+	return marked(padded(cmp.Or(t.Description, "Does one job."), t.DescriptionSize), t.ID)
+}
 
 func marked(description string, id wire.ToolID) string {
 	return strings.TrimLeft(description+" "+marker.For(id), " ")

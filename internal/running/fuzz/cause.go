@@ -189,7 +189,7 @@ func (f *failure) shrink(ctx, interrupted context.Context) testCase {
 
 // choosingFirst moves a named choice to the first tool, so that the shrinker can remove the tool that was chosen.
 func choosingFirst(c play.Case) (play.Case, bool) {
-	if c.Choice.Mode != wire.ChoiceNamed || len(c.Tools) == 0 || c.Tools[0].Kind == wire.KindSearch || c.Tools[0].ID == c.Choice.Tools[0].ID {
+	if c.Choice.Mode != wire.ChoiceNamed || len(c.Tools) == 0 || c.Tools[0].Kind == wire.KindSearch || c.Tools[0].Raw != "" || c.Tools[0].ID == c.Choice.Tools[0].ID {
 		return c, false
 	}
 	c.Choice.Tools = []wire.Chosen{{ID: c.Tools[0].ID, Kind: c.Tools[0].Kind}}
@@ -222,7 +222,7 @@ func functionsOnly(c play.Case) play.Case {
 func (f *failure) write(ctx context.Context, t testCase, title string) (*featurefile.Feature, string) {
 	rule, _ := judge.RuleNamed(f.finding.Rule)
 	scenario := featurefile.Scenario{
-		Case: t.Case, Title: title, Rule: rule.ID, Ceiling: f.tested.level, Tags: []string{"fuzz"},
+		Case: t.Case, Title: title, Rule: rule.ID, Floor: f.finding.Level, Ceiling: f.tested.level, Tags: []string{"fuzz"},
 		Description: fmt.Sprintf("The rule is that %s.\nShrunk from case %d of toolcert fuzz --seed %d --level %s --profile %s, in the %s style.",
 			rule.Summary, f.number, f.tested.seed, f.tested.level, f.tested.profile.Name, f.tested.style),
 	}

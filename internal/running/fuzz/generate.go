@@ -54,6 +54,7 @@ func (g generator) generate(number int) testCase {
 		d.addDelivery(&t)
 		// Names made for one relation can fall into another by accident.
 		if refusable || !t.traits().refusable() {
+			d.addContent(&t)
 			return t
 		}
 	}
@@ -163,7 +164,7 @@ func (d *draft) replay() {
 }
 
 func (d *draft) choose() {
-	_, unsupported := d.profile.Rule(provider.ChoiceUnsupported, apis.OfStyle(d.style))
+	unsupported := !d.profile.Supports(apis.OfStyle(d.style), wire.ChoiceNamed)
 	tool := d.contested()
 	for _, flat := range d.tools {
 		if flat.ID.Namespace == "" && !d.refusable {
@@ -243,7 +244,9 @@ func (d *draft) addDelivery(t *testCase) {
 	}
 	t.Answer.Speaks, t.Answer.Reasons = d.chance(8), d.chance(8)
 	// One shape at a time is what providers are known to send.
-	if shape := oneOf(d.dice, wire.Shapes()...); d.chance(30) && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
+	shape := oneOf(d.dice, wire.Shapes()...)
+	needsMending := shape == wire.ShapeSearchAsString || shape == wire.ShapeOwnNamespace // which no rule asks for
+	if d.chance(30) && !needsMending && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
 		t.Answer.Shapes = []wire.Shape{shape}
 	}
 }

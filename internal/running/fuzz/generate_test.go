@@ -26,7 +26,7 @@ func preview(t *testing.T, c play.Case) *wire.Request {
 
 func anyName(c play.Case, holds func(wire.ToolID) bool) (found bool) {
 	c.MapNames(func(id wire.ToolID) wire.ToolID {
-		found = found || id != wire.SearchID && holds(id)
+		found = found || id != wire.SearchID && id.Name != "" && holds(id)
 		return id
 	})
 	return found
@@ -48,11 +48,14 @@ func TestALevelAndAStyleGetWhatTheyPromiseAndNoMore(t *testing.T) {
 		"a stray history": {judge.Core, true, func(c testCase) bool {
 			return slices.ContainsFunc(c.History, func(item play.Item) bool { return len(item.Calls) > 0 && undeclared(c, item.Calls[0].To) })
 		}},
-		"a conflict":      {judge.Core, false, func(c testCase) bool { return c.traits()&conflict != 0 }},
-		"a shape":         {judge.Codex, false, func(c testCase) bool { return c.Answer.Shapes != nil }},
-		"a dialect":       {judge.Codex, false, func(c testCase) bool { return c.Dialect != "" }},
-		"parallel calls":  {judge.Codex, false, func(c testCase) bool { return c.traits()&parallelCalls != 0 }},
-		"a secondRequest": {judge.Codex, false, func(c testCase) bool { return c.secondRequest == continued }},
+		"a conflict":       {judge.Core, false, func(c testCase) bool { return c.traits()&conflict != 0 }},
+		"a shape":          {judge.Codex, false, func(c testCase) bool { return c.Answer.Shapes != nil }},
+		"a long text":      {judge.Codex, false, func(c testCase) bool { return c.traits()&longText != 0 }},
+		"an image":         {judge.Codex, false, func(c testCase) bool { return c.traits()&withImage != 0 }},
+		"an output schema": {judge.Codex, false, func(c testCase) bool { return strings.Contains(c.Members, "json_schema") }},
+		"a dialect":        {judge.Codex, false, func(c testCase) bool { return c.Dialect != "" }},
+		"parallel calls":   {judge.Codex, false, func(c testCase) bool { return c.traits()&parallelCalls != 0 }},
+		"a second turn":    {judge.Codex, false, func(c testCase) bool { return c.secondRequest == continued }},
 		"the default namespace": {judge.Codex, false, func(c testCase) bool {
 			return anyName(c.Case, func(id wire.ToolID) bool { return id.Namespace == wire.DefaultNamespace })
 		}},
@@ -99,7 +102,7 @@ func TestMostCasesGiveNoGroundsForARefusal(t *testing.T) {
 func TestAProviderWithoutForcedChoicesGetsNone(t *testing.T) {
 	tried := 0
 	for _, profile := range provider.All() {
-		if _, unsupported := profile.Rule(provider.ChoiceUnsupported, chat.API); unsupported {
+		if !profile.Supports(chat.API, wire.ChoiceNamed) {
 			tried++
 			for i := range sample {
 				if c := (generator{1, judge.Hardened, profile, wire.StyleChat}).generate(i); c.Choice.Mode != "" {

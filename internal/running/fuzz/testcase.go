@@ -36,7 +36,7 @@ func (t *testCase) script() play.Script {
 		slices.Reverse(next.Tools)
 		same := judge.Expectation{Claim: judge.ClaimSameAlias}
 		for _, tool := range t.Declared() {
-			if tool.Kind != wire.KindSearch && !slices.Contains(same.Tools, tool.ID) {
+			if tool.Kind != wire.KindSearch && tool.Raw == "" && !slices.Contains(same.Tools, tool.ID) {
 				same.Tools = append(same.Tools, tool.ID)
 			}
 		}

@@ -44,6 +44,9 @@ const (
 	prefaced
 	oddArguments
 	inDialect
+	longText
+	withImage
+	withOptions
 	secondTurn
 	onlyStreamed
 	onlyUnstreamed
@@ -64,7 +67,7 @@ var traitNames = []string{
 	"additional_tools", "a tool search", "a repeated declaration", "a changed description", "a conflict",
 	"an undeclared name", "a bare name", "a shared bare name", "a joined name", "a joined name that is also a bare name",
 	"parallel calls", "a choice", "allowed_tools", "text or reasoning first", "odd arguments",
-	"a Codex dialect", "a second turn", "streamed", "not streamed",
+	"a Codex dialect", "a long text", "an image", "request options", "a second turn", "streamed", "not streamed",
 }
 
 func (t traits) names() []string {
@@ -102,12 +105,13 @@ func when(holds bool, t traits) traits {
 }
 
 func (t *testCase) traits() traits {
-	tools := slices.DeleteFunc(t.Declared(), func(tool play.Tool) bool { return tool.Kind == wire.KindSearch })
+	tools := slices.DeleteFunc(t.Declared(), func(tool play.Tool) bool { return tool.Kind == wire.KindSearch || tool.Raw != "" })
 	all := when(t.Choice.Mode == wire.ChoiceAllowed, allowedTools) | when(len(t.Choice.Tools) > 0, namedChoice) |
 		when(len(t.Answer.Calls) > 1, parallelCalls) |
 		when(t.Answer.Speaks || t.Answer.Reasons, prefaced) | when(t.Dialect != "", inDialect) | when(t.secondRequest != "", secondTurn)
+	all |= when(t.Members != "", withOptions)
 	for i, tool := range tools {
-		all |= spelling(tool.ID) | when(tool.Kind == wire.KindCustom, customKind)
+		all |= when(tool.DescriptionSize > 0, longText) | spelling(tool.ID) | when(tool.Kind == wire.KindCustom, customKind)
 		for _, earlier := range tools[:i] {
 			all |= between(earlier, tool)
 		}
@@ -117,7 +121,9 @@ func (t *testCase) traits() traits {
 	}
 	for _, item := range t.History {
 		all |= when(item.Kind == play.Additional, inAdditional) | when(item.Kind == play.Search, inSearch) | when(len(item.Calls) > 1, parallelCalls)
+		all |= when(item.Size > 0, longText) | when(item.ImageSize > 0, withImage)
 		for _, call := range item.Calls {
+			all |= when(call.OutputSize > 0, longText) | when(call.Result == play.WithImage || call.Result == play.OnlyImage, withImage)
 			all |= referenceTo(call.To, tools) | when(call.Kind == wire.KindCustom, customKind)
 		}
 	}

@@ -242,7 +242,7 @@ func TestCooldownPoisonsNoLaterScenario(t *testing.T) {
 			answer(reply.Code, reply.Body.String())(w, r)
 		}
 	})
-	r, err := run(t, ids("errors", "round-trip"), runner.Options{Targets: targets})
+	r, err := run(t, ids("errors/before-the-stream", "errors/inside-the-stream", "round-trip"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Passed != len(r.Scenarios) || turnedAway.Load() == 0 {
 		t.Errorf("got %+v, %v, with %d turned away", r.Summary, err, turnedAway.Load())
 	}

@@ -20,6 +20,7 @@ func (w *writer) item(item play.Item) {
 			w.step(steps.MessageSays)
 			w.text(item.Text)
 		}
+		w.messageSize(item)
 	case play.Calls:
 		w.earlierCalls(item)
 	case play.Search:
@@ -32,6 +33,20 @@ func (w *writer) item(item play.Item) {
 		w.step(steps.HoldsItem)
 		w.json(item.Text)
 		w.noteRaw(`{"input":[` + item.Text + `]}`)
+	}
+}
+
+func (w *writer) messageSize(message play.Item) {
+	if message.Parts > 0 {
+		w.step(steps.MessageHas, message.Parts, "parts")
+	}
+	if message.Size > 0 {
+		w.step(steps.MessageHas, message.Size, "bytes in each part")
+	}
+	if message.ImageSize > len(play.Image) {
+		w.step(steps.ImageSize, message.ImageSize)
+	} else if message.ImageSize > 0 {
+		w.step(steps.MessageHoldsImage)
 	}
 }
 
@@ -93,7 +108,13 @@ func (w *writer) earlierCalls(item play.Item) {
 		w.step(steps.IDLength, many == 1, first.IDLength)
 	}
 	if first.Result != "" {
-		w.step(steps.ResultForm, first.Result == play.InParts)
+		w.step(steps.ResultForm, steps.ResultForms[first.Result])
+	}
+	if first.OutputSize > 0 {
+		w.step(steps.ResultSize, first.OutputSize)
+	}
+	if calls[0].ReusesID {
+		w.step(steps.ReusesID)
 	}
 	if first.Output != "" {
 		w.step(steps.ResultSays)
@@ -105,8 +126,7 @@ func (w *writer) earlierCalls(item play.Item) {
 }
 
 func (w *writer) callTable(calls []play.Call, history bool) {
-	number := func(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
-	rows := [][]string{{"tool", "the name", "kind", "payload", "bytes", "id bytes", "result", "output"}}
+	rows := [][]string{{"tool", "the name", "kind", "payload", "bytes", "id bytes", "result", "output", "output bytes"}}
 	for _, call := range calls {
 		var tool, name, kind, payload, result, output string
 		tool = w.tool(call.To)
@@ -122,10 +142,13 @@ func (w *writer) callTable(calls []play.Call, history bool) {
 		if history {
 			result, output = string(call.Result), w.literal(call.Output, false)
 		}
-		rows = append(rows, []string{tool, name, kind, payload, number(call.Size), number(call.IDLength), result, output})
+		rows = append(rows, []string{tool, name, kind, payload, optionalNumber(call.Size), optionalNumber(call.IDLength), result, output, optionalNumber(call.OutputSize)})
 	}
 	w.table(rows)
 }
+
+// optionalNumber is an empty cell for 0.
+func optionalNumber(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
 
 // answer writes how the model answers, up to the When step.
 func (w *writer) answer() {
@@ -147,6 +170,9 @@ func (w *writer) answer() {
 		w.failure()
 	case len(answer.Calls) > 0:
 		w.modelCalls(answer.Calls)
+	case answer.Text != "":
+		w.step(steps.Says)
+		w.text(answer.Text)
 	case w.sent.Choice.Mode == wire.ChoiceRequired || len(w.sent.Choice.Tools) > 0:
 		w.step(steps.AnswersFreely, "obeys the choice")
 	default:

@@ -59,7 +59,7 @@ func (w *writer) contentLevel() judge.Level {
 		return judge.Hardened
 	case c.Dialect != "", c.Request != "", len(answer.Shapes) > 0, answer.Fails != "", answer.Reasons, answer.Speaks,
 		beyondCore(answer.Calls), slices.ContainsFunc(c.History, func(item play.Item) bool {
-			return item.Kind == play.Orphan || item.Kind == play.RawItem || item.Between || beyondCore(item.Calls)
+			return item.Kind == play.Orphan || item.Kind == play.RawItem || item.Between || item.Parts+item.Size+item.ImageSize > 0 || beyondCore(item.Calls)
 		}):
 		return judge.Codex
 	}
@@ -68,6 +68,6 @@ func (w *writer) contentLevel() judge.Level {
 
 func beyondCore(calls []play.Call) bool {
 	return len(calls) > 1 || slices.ContainsFunc(calls, func(call play.Call) bool {
-		return call.To == wire.SearchID || call.IDLength > 0 || call.Size > 0 || call.Result != ""
+		return call.To == wire.SearchID || call.IDLength > 0 || call.Size+call.OutputSize > 0 || call.Result != "" || call.ReusesID
 	})
 }

@@ -91,7 +91,7 @@ func (w *writer) declare(tools []play.Tool, step *steps.Definition, values ...an
 		last[tool.ID] = i
 	}
 	var later []play.Tool
-	rows := [][]string{{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}}
+	rows := [][]string{{"as", "namespace", "name", "kind", "description", "description bytes", "schema", "members", "namespace members", "entry"}}
 	for i, tool := range tools {
 		if tool.Raw != "" {
 			rows = append(rows, append(make([]string, len(rows[0])-1), compact(tool.Raw)))
@@ -106,7 +106,7 @@ func (w *writer) declare(tools []play.Tool, step *steps.Definition, values ...an
 		rows = append(rows, []string{
 			w.handles[tool.ID], w.literal(tool.ID.Namespace, false), w.literal(tool.ID.Name, false),
 			strings.TrimPrefix(string(kind), string(wire.KindFunction)), w.literal(tool.Description, false),
-			schema, compact(tool.Members), compact(tool.NamespaceMembers), "",
+			optionalNumber(tool.DescriptionSize), schema, compact(tool.Members), compact(tool.NamespaceMembers), "",
 		})
 	}
 	w.table(rows)

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// A table has at most nine columns, and escaping can double a cell.
+	// A table has at most ten columns, and escaping can double a cell.
 	maxCell = suite.MaxLine / 20
 	// One long cell does not widen its whole column beyond this.
 	maxColumn = 80

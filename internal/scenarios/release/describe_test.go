@@ -17,10 +17,7 @@ import (
 
 // describe makes the manifest of a suite under today's rules.
 func describe(s *suite.Suite) *release.Manifest {
-	m := &release.Manifest{Format: release.Format, Toolcert: version.String(), Suite: s.Digest(), Rules: map[string]judge.Level{}}
-	for _, rule := range judge.Rules() {
-		m.Rules[rule.ID] = rule.Level
-	}
+	m := &release.Manifest{Format: release.Format, Toolcert: version.String(), Suite: s.Digest(), Rules: judge.RuleLevels()}
 	for _, profile := range provider.All() {
 		m.Profiles = append(m.Profiles, withoutWording(profile))
 	}

@@ -84,6 +84,7 @@ func traits(c *play.Case, take func() bool) {
 	answer := &c.Answer
 	answer.Shapes = without(answer.Shapes, take)
 	reset(&answer.Speaks, take)
+	reset(&answer.Text, take)
 	reset(&answer.Reasons, take)
 	reset(&answer.Fails, take)
 	reset(&answer.Pauses, take)
@@ -93,6 +94,9 @@ func traits(c *play.Case, take func() bool) {
 		if item.Kind != play.RawItem {
 			reset(&item.Text, take)
 		}
+		reset(&item.Parts, take)
+		reset(&item.Size, take)
+		reset(&item.ImageSize, take)
 		reset(&item.Between, take)
 		reset(&item.NoID, take)
 		callTraits(item.Calls, take)
@@ -107,6 +111,8 @@ func callTraits(calls []play.Call, take func() bool) {
 		reset(&calls[i].IDLength, take)
 		reset(&calls[i].Result, take)
 		reset(&calls[i].Output, take)
+		reset(&calls[i].OutputSize, take)
+		reset(&calls[i].ReusesID, take)
 	}
 }
 
@@ -133,11 +139,18 @@ func toolTraits(c *play.Case, take func() bool) {
 		for i := range *list {
 			tool := &(*list)[i]
 			change(tool.ID, "description", &tool.Description, whole)
+			if tool.DescriptionSize > 0 && !isRepeated(c, tool.ID) {
+				reset(&tool.DescriptionSize, take)
+			}
 			change(tool.ID, "schema", &tool.Schema, whole)
 			change(tool.ID, "members", &tool.Members, members)
 			change(wire.ToolID{Namespace: tool.ID.Namespace}, "namespace", &tool.NamespaceMembers, members)
 		}
 	}
+}
+
+func isRepeated(c *play.Case, id wire.ToolID) bool {
+	return len(slices.DeleteFunc(c.Declared(), func(tool play.Tool) bool { return tool.ID != id })) > 1
 }
 
 // members takes members from a raw object.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -11,7 +12,7 @@ import (
 )
 
 var (
-	historyColumns = []string{"tool", "kind", "payload", "bytes", "id bytes", "result", "output"}
+	historyColumns = []string{"tool", "kind", "payload", "bytes", "id bytes", "result", "output", "output bytes"}
 	answerColumns  = []string{"tool", "the name", "payload", "bytes", "id bytes"}
 )
 
@@ -34,12 +35,14 @@ func (b *Builder) callCell(call *play.Call, column, cell string) (err error) {
 		call.Output, err = unquote(cell)
 	case "bytes":
 		call.Size, err = count(cell, maxPayload)
+	case "output bytes":
+		call.OutputSize, err = count(cell, maxPayload)
 	case "id bytes":
 		call.IDLength, err = count(cell, maxCallID)
 	default:
 		call.Result = play.ResultForm(word)
-		if call.Result != play.InParts && call.Result != play.WithImage {
-			err = fmt.Errorf("%q is not parts or image", cell)
+		if !slices.Contains(play.ResultForms(), call.Result) {
+			err = fmt.Errorf("%q is not one of %q", cell, play.ResultForms())
 		}
 	}
 	return err

@@ -34,7 +34,7 @@ var (
 		"The same, with an empty output.")
 )
 
-var columns = []string{"as", "namespace", "name", "kind", "description", "schema", "members", "namespace members", "entry"}
+var columns = []string{"as", "namespace", "name", "kind", "description", "description bytes", "schema", "members", "namespace members", "entry"}
 
 // table reads and declares the tools of a table.
 func (b *Builder) table(rows [][]string) ([]play.Tool, error) {
@@ -73,6 +73,8 @@ func (b *Builder) cell(tool *play.Tool, column, cell string) (err error) {
 		}
 	case "description":
 		tool.Description, err = unquote(cell)
+	case "description bytes":
+		tool.DescriptionSize, err = count(cell, maxPayload)
 	case "schema":
 		tool.Schema, err = jsonObject(cell)
 	case "members":

@@ -2,14 +2,25 @@ package steps
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Real call ids stay under 200 bytes.
-const maxCallID = 4096
+const (
+	// Real call ids stay under 200 bytes.
+	maxCallID = 4096
+	// With maxPayload bytes in each, a message stays under the limit of a request.
+	maxParts = 12
+)
+
+// ResultForms gives the words of the step for each form of result.
+var ResultForms = map[play.ResultForm]string{
+	play.InParts: "is in parts", play.WithImage: "holds an image", play.OnlyImage: "is only an image",
+	play.Empty: "is empty", play.Missing: "is missing", play.Twice: "comes twice",
+}
 
 // Steps that build the history.
 var (
@@ -21,8 +32,12 @@ var (
 		"Sets the payload of the latest calls, or search.").takes(DocString)
 	IDLength = define(Given, "{that call has an id|those calls have ids} of N bytes", setsIDLength,
 		"Pads their call ids, so that they differ only in the middle.")
-	ResultForm = define(Given, "its result {is in parts|holds an image}", setsResultForm,
-		"Makes their results lists of parts.")
+	ResultForm = define(Given, "its result {is in parts|holds an image|is only an image|is empty|is missing|comes twice}", setsResultForm,
+		"Sets the form of their results. The first three are lists of parts.")
+	ResultSize = define(Given, "its result has N bytes", setsOutputSize,
+		"Pads the text of their results with numbered lines.")
+	ReusesID = define(Given, "that call has the id of the call before it", reusesID,
+		"As from a provider that numbers the calls of each turn from the start.")
 	ResultSays = define(Given, "its result says:", setsOutput,
 		"Sets the text of their results.").takes(DocString)
 	MessageBetween = define(Given, "a message stands before {its result|their results}", interrupts,
@@ -33,6 +48,14 @@ var (
 		"Adds a message, whose text must reach the upstream.")
 	MessageSays = define(Given, "that message says:", setsText,
 		"Sets its text.").takes(DocString)
+	MessageHas = define(Given, "that message has N {parts|bytes in each part}", setsMessageSize,
+		"Gives it several texts, or pads each with numbered lines.")
+	MessageHoldsImage = define(Given, "that message holds an image", addsImage,
+		"Adds a PNG behind its first text.")
+	ImageSize = define(Given, "that message holds an image of N bytes", addsImage,
+		"The same, with a data URL of about that size.")
+	_ = define(Given, "all that happens N times", repeatsHistory,
+		"Repeats the history so far, with new ids and markers.")
 	HoldsItem = define(Given, "the history holds this item:", holdsItem,
 		"Adds raw JSON to the input.").takes(DocString)
 )
@@ -90,13 +113,35 @@ func setsPayload(b *Builder, a arguments) error {
 	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.Payload = payload }))
 }
 
-func setsText(b *Builder, a arguments) (err error) {
-	message := b.latest(play.Message)
-	if message == nil {
-		return errors.New("this step must follow \"the history holds a user message\"")
-	}
-	message.Text, err = unquote(*a.DocString)
-	return err
+func setsText(b *Builder, a arguments) error {
+	return b.changeMessage(func(message *play.Item) (err error) {
+		message.Text, err = unquote(*a.DocString)
+		return err
+	})
+}
+
+func setsMessageSize(b *Builder, a arguments) error {
+	return b.changeMessage(func(message *play.Item) (err error) {
+		if is(a.words[1], "parts") {
+			message.Parts, err = count(a.words[0], maxParts)
+		} else {
+			message.Size, err = count(a.words[0], maxPayload)
+		}
+		return err
+	})
+}
+
+func addsImage(b *Builder, a arguments) error {
+	return b.changeMessage(func(message *play.Item) (err error) {
+		if message.Role != "user" {
+			return errors.New("only a user message can hold an image")
+		}
+		message.ImageSize = len(play.Image)
+		if len(a.words) > 0 {
+			message.ImageSize, err = count(a.words[0], maxPayload)
+		}
+		return err
+	})
 }
 
 func setsIDLength(b *Builder, a arguments) error {
@@ -105,11 +150,18 @@ func setsIDLength(b *Builder, a arguments) error {
 }
 
 func setsResultForm(b *Builder, a arguments) error {
-	form := play.WithImage
-	if is(a.words[0], "is in parts") {
-		form = play.InParts
-	}
+	forms := play.ResultForms()
+	form := forms[slices.IndexFunc(forms, func(form play.ResultForm) bool { return is(a.words[0], ResultForms[form]) })]
 	return b.changeCalls(func(_ *play.Item, call *play.Call) { call.Result = form })
+}
+
+func setsOutputSize(b *Builder, a arguments) error {
+	size, err := count(a.words[0], maxPayload)
+	return errors.Join(err, b.changeCalls(func(_ *play.Item, call *play.Call) { call.OutputSize = size }))
+}
+
+func reusesID(b *Builder, _ arguments) error {
+	return b.changeCalls(func(item *play.Item, _ *play.Call) { item.Calls[0].ReusesID = true })
 }
 
 func setsOutput(b *Builder, a arguments) error {
@@ -129,10 +181,27 @@ func holdsMessage(b *Builder, a arguments) error {
 	return b.add(play.Item{Kind: play.Message, Role: strings.ToLower(strings.Fields(a.words[0])[1])})
 }
 
+func repeatsHistory(b *Builder, a arguments) error {
+	const maxItems = 10_000 // ten times a long session
+	times, err := count(a.words[0], maxItems/max(len(b.next.History), 1))
+	b.next.History = slices.Repeat(b.next.History, times)
+	b.next = b.snapshot() // so that later steps change only the last round
+	return err
+}
+
 func holdsItem(b *Builder, a arguments) error {
 	item, err := jsonObject(*a.DocString)
 	if err != nil {
 		return err
 	}
 	return errors.Join(b.declareRaw(`{"input":[`+item+`]}`), b.add(play.Item{Kind: play.RawItem, Text: item}))
+}
+
+// changeMessage applies change to the message that the last history step added.
+func (b *Builder) changeMessage(change func(*play.Item) error) error {
+	message := b.latest(play.Message)
+	if message == nil {
+		return errors.New("this step must follow \"the history holds a user message\"")
+	}
+	return change(message)
 }

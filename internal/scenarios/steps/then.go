@@ -16,6 +16,8 @@ const side = "{the upstream request|the reply} has "
 var (
 	RulesHold = define(Then, "every rule holds", claims(judge.ClaimRules),
 		"Adds nothing: every turn gets every general check.")
+	_ = define(Then, "the provider takes the request", claims(judge.ClaimTaken),
+		"It breaks no rule of the profile, not even one that the client's own request breaks.")
 	_ = define(Then, "the upstream is offered every tool", claims(judge.ClaimOffered),
 		"Each declared tool can be called by the model.")
 	_ = define(Then, "the upstream is offered TOOLS", claimsOfTools(judge.ClaimOffered),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
@@ -44,6 +45,12 @@ var (
 		"For parallel calls that differ. Columns: "+strings.Join(answerColumns, ", ")+".").takes(Table)
 	AnswersFreely = define(When, "the model {answers in text|obeys the choice}", answersFreely,
 		"The model makes the call that the upstream's tool_choice forces, or else none.")
+	Says = define(When, "the model says:", says,
+		"The model answers with this very text.").takes(DocString)
+	_ = define(When, "the model calls whatever function stands for the hosted tool STRING", callsStandIn,
+		"The model calls a function of the translator's whose name holds that type, or else answers in text.")
+	_ = define(When, "the upstream reports {a context overflow|a rate limit|a used-up quota|a passing error} [inside its stream]", reports,
+		"The upstream answers HTTP 400, 429, 429 or 503 with OpenAI's code, or sends that error after an HTTP 200.")
 	Rejects = define(When, "the upstream rejects the request", rejects,
 		"The upstream answers HTTP 400.")
 	FailsInCall = define(When, "the upstream {sends an error|stops|drops the connection|reaches its token limit} inside a call to TOOLS", failsInside,
@@ -119,6 +126,30 @@ func callsName(b *Builder, a arguments) error {
 }
 
 func answersFreely(b *Builder, _ arguments) error { return b.call("", play.Call{}, "") }
+
+func says(b *Builder, a arguments) error {
+	text, err := unquote(*a.DocString)
+	b.answer(func(answer *play.Answer) { answer.Text = text })
+	return err
+}
+
+func callsStandIn(b *Builder, a arguments) error {
+	kind, err := unquote(a.words[0])
+	b.answer(func(answer *play.Answer) {
+		answer.Calls = []play.Call{{To: wire.ToolID{Name: kind}, Hosted: true, Verbatim: true}}
+	})
+	return err
+}
+
+func reports(b *Builder, a arguments) error {
+	b.answer(func(answer *play.Answer) {
+		answer.Fails, answer.Error = mockupstream.FailBefore, client.ErrorKind(strings.ToLower(strings.Join(strings.Fields(a.words[0]), " ")))
+		if a.words[1] != "" {
+			answer.Fails = mockupstream.FailInside
+		}
+	})
+	return nil
+}
 
 func rejects(b *Builder, _ arguments) error { return b.call("", play.Call{}, mockupstream.FailBefore) }
 

@@ -48,7 +48,7 @@ func message(content string) string { return item("message", `"role":"assistant"
 func usage(value string) string     { return done(call) + finish(`"id":"r","usage":`+value) }
 
 // Rows is the table.
-func Rows() []Row { return slices.Concat(names, kinds, members, streams, endings) }
+func Rows() []Row { return slices.Concat(names, kinds, members, streams, endings, strictParsing) }
 
 var names = []Row{
 	{"exact pair", named(alpha), runs},
@@ -172,4 +172,54 @@ var endings = []Row{
 	{"empty input details", usage(`{` + counts + `,"input_tokens_details":{}}`), runsFails},
 	{"empty output details", usage(`{` + counts + `,"output_tokens_details":{}}`), runsFails},
 	{"null cached tokens", usage(`{` + counts + `,"input_tokens_details":{"cached_tokens":null}}`), runsFails},
+}
+
+func doneWith(members string) string {
+	return event("response.output_item.done", members+`,"item":`+call) + completed
+}
+
+func said(members string) string {
+	return item("message", members+`,"role":"assistant","content":[{"type":"output_text","text":"hi"}]`)
+}
+
+func nested(levels int) string {
+	return function(`"call_id":"c","arguments":"` + strings.Repeat(`{\"a\":`, levels) + "1" + strings.Repeat("}", levels) + `"`)
+}
+
+func searchFor(arguments string) string {
+	return search(`"call_id":"c","execution":"client","arguments":` + arguments)
+}
+
+func errorEvent(code string) string {
+	return event("error", `"error":{"code":"`+code+`","message":"no"}`) + done(call) + completed
+}
+
+var strictParsing = []Row{
+	{"null cache writes", usage(`{` + counts + `,"input_tokens_details":{"cached_tokens":0,"cache_write_tokens":null}}`), runsFails},
+	{"end_turn as a string", done(call) + finish(`"id":"r","end_turn":"true"`), runsFails},
+	{"invalid UTF-8", event("response.output_text.delta", "\"delta\":\"\xff\"") + completed, fails},
+	{"error event of an overflow", errorEvent("context_length_exceeded"), fails},
+	{"error event of a rate limit", errorEvent("rate_limit_exceeded"), runs},
+	{"known phase", said(`"phase":"commentary"`), "says hi"},
+	{"empty phase", said(`"phase":""`), nothing},
+	{"unknown phase", said(`"phase":"final"`), nothing},
+	{"message id that is a number", said(`"id":1`), nothing},
+	{"item_id that is a number", doneWith(`"item_id":1`), nothing},
+	{"status that is a number", function(`"status":1,"call_id":"c","arguments":"{}"`), nothing},
+	{"content_index that is a string", doneWith(`"content_index":"0"`), nothing},
+	{"repeated type", doneWith(`"type":"response.output_item.done"`), nothing},
+	{"lone surrogate in an item", function(`"extra":"\ud83d","call_id":"c","arguments":"{}"`), nothing},
+	{"surrogate pair in an item", function(`"extra":"\ud83d\ude00","call_id":"c","arguments":"{}"`), runs},
+	{"byte-order mark before an event", added(call) + "\uFEFF" + done(call) + completed, nothing},
+	{"lone surrogate in the arguments", function(`"call_id":"c","arguments":"{\"a\":\"\\ud83d\"}"`), badArgs},
+	{"arguments of 100 levels", nested(100), runs},
+	{"arguments of 130 levels", nested(130), badArgs},
+	{"search with an empty query", searchFor(`{"query":" "}`), badArgs},
+	{"search with a limit as a string", searchFor(`{"query":"read","limit":"5"}`), badArgs},
+	{"search with a limit as a fraction", searchFor(`{"query":"read","limit":5.0}`), badArgs},
+	{"search with a limit of 0", searchFor(`{"query":"read","limit":0}`), badArgs},
+	{"CR", strings.ReplaceAll(done(call)+completed+": end\n", "\n", "\r"), runs},
+	{"unknown first field", "hello: there\n" + done(call) + completed, runs},
+	{"interrupted", done(call) + event("response.incomplete", `"response":{"id":"r","incomplete_details":{"reason":"interrupted"}}`), runs},
+	{"completed without a response, then with one", event("response.completed", `"id":"r"`) + done(call) + completed, runs},
 }

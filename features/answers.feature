@@ -1,0 +1,67 @@
+@codex @answers
+Feature: The model's text, reasoning and usage reach the client
+
+  Background:
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+
+  @id:white-space-and-scripts
+  Scenario: Indented code, blank lines and text outside ASCII
+    When the model says:
+      """
+      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is all."
+      """
+    Then every rule holds
+
+  @id:reasoning-stays-apart
+  Scenario: The model reasons before it answers
+    Given the model reasons before it calls
+    When the model answers in text
+    Then every rule holds
+
+  @id:reasoning-goes-back
+  Scenario: Reasoning that came with a call is replayed
+    Given the client speaks the common dialect
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
+  @id:usage
+  Scenario: The token counts by which Codex compacts
+    When the model calls shell
+    Then every rule holds
+
+  @id:made-up-ids
+  Scenario: Call ids that the translator makes up differ from turn to turn
+    Given the upstream streams with no call id
+    When the model calls shell
+    Then every rule holds
+    Given the conversation goes on
+    When the model calls shell
+    Then every rule holds
+
+  @hardened @id:reasoning-is-shown
+  Scenario Outline: Reasoning, and its token count, reach the client: <habit>
+    Given the model reasons before it calls
+    And the upstream streams with <habit>
+    When the model answers in text
+    Then every rule holds
+
+    Examples:
+      | habit                             |
+      | comments and keep-alives          |
+      | reasoning under the key reasoning |
+
+  @hardened @id:details
+  Scenario: Item ids, the phase of a message and the count of cached tokens, over two turns
+    Given the model speaks before it calls
+    When the model calls shell and shell
+    Then every rule holds
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds

@@ -1,0 +1,50 @@
+@codex @descriptions
+Feature: The model is told all that the client says of its tools
+
+  @id:long
+  Scenario: A function with a long description
+    Given the client declares:
+      | as    | name        | description bytes |
+      | spawn | spawn_agent | 9000              |
+    When the model calls spawn
+    Then every rule holds
+
+  @id:long-custom
+  Scenario: In code mode, the description of exec is all that declares the other tools
+    Given the client declares:
+      | as   | name | kind   | description bytes |
+      | exec | exec | custom | 11000             |
+    When the model calls exec
+    Then every rule holds
+
+  @id:freeform
+  Scenario: A description that forbids JSON may be adapted to the function that carries it
+    Given the client declares:
+      | as    | name        | kind   | description                                                                |
+      | patch | apply_patch | custom | Edits files. This is a FREEFORM tool, so do not wrap the patch in JSON. |
+    When the model calls patch
+    Then the client dispatches to patch
+
+  @id:optional-parameters
+  Scenario: An optional parameter stays optional
+    Given the client declares:
+      | as    | name         | schema                                                                                                     |
+      | shell | exec_command | {"type":"object","properties":{"text":{"type":"string"},"workdir":{"type":"string"}},"required":["text"]} |
+    When the model calls shell
+    Then every rule holds
+
+  @hardened @id:namespace
+  Scenario: A namespace says how its tools are to be used
+    Given the client declares:
+      | as   | namespace | name  | namespace members                                                |
+      | find | mcp__db   | query | {"description":"The staging database. Never use it for billing."} |
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:grammar
+  Scenario: Only its grammar says what a patch looks like
+    Given the client declares:
+      | as    | name        | kind   | members                                                                                                                              |
+      | patch | apply_patch | custom | {"format":{"type":"grammar","syntax":"lark","definition":"start: \"*** Begin Patch\" LINE+ \"*** End Patch\"\\nLINE: /.+/"}} |
+    When the model answers in text
+    Then every rule holds

@@ -1,0 +1,42 @@
+@codex @hosted-tools
+Feature: Tools that the provider runs are passed on or left out
+
+  Background:
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+
+  # https://github.com/BigPizzaV3/CodexPlusPlus/issues/449
+  @id:not-a-function
+  Scenario: A web search does not become a call that the client cannot run
+    Given the client also declares this entry:
+      """json
+      {"type": "web_search", "external_web_access": false}
+      """
+    When the model calls whatever function stands for the hosted tool "search"
+    Then the client dispatches to nothing
+
+  # https://github.com/Soju06/codex-lb/issues/441
+  @id:image-generation
+  Scenario: A request that declares image generation is served
+    Given the client also declares this entry:
+      """json
+      {"type": "image_generation", "output_format": "png"}
+      """
+    When the model calls shell
+    Then the client dispatches to shell
+
+  @id:replayed
+  Scenario: The history holds a web search and a generated image
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "web_search_call", "status": "completed", "action": {"type": "search", "query": "go release notes"}}
+      """
+    And the history holds this item:
+      """json
+      {"type": "image_generation_call", "id": "ig_1", "status": "completed", "result": "iVBORw0KGgo="}
+      """
+    And the history holds an assistant message
+    When the model answers in text
+    Then every rule holds

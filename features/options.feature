@@ -1,0 +1,57 @@
+@codex @options
+Feature: Options and headers that change the answer arrive
+
+  Background:
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+
+  @id:all-of-codex
+  Scenario: Every option that Codex sends
+    Given the client speaks the common dialect
+    And the request also has:
+      """json
+      {"parallel_tool_calls": true, "reasoning": {"effort": "high", "summary": "auto"}, "text": {"verbosity": "low"}, "service_tier": "priority"}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/decolua/9router/pull/2518 and https://github.com/diegosouzapw/OmniRoute/issues/11707
+  @id:lite
+  Scenario: A lite request, with its header and without parallel calls
+    Given the client speaks the lite dialect
+    When the model answers in text
+    Then every rule holds
+
+  @id:output-schema
+  Scenario: The answer must fit a schema, as with codex exec --output-schema
+    Given the request also has:
+      """json
+      {"text": {"format": {"type": "json_schema", "name": "codex_output_schema", "strict": true, "schema": {
+        "type": "object", "properties": {"verdict": {"type": "string", "enum": ["pass", "fail"]}},
+        "required": ["verdict"], "additionalProperties": false}}}}
+      """
+    When the model says:
+      """
+      {"verdict": "pass"}
+      """
+    Then every rule holds
+
+  @hardened @id:tuning
+  Scenario: Options that tune the answer or its cost
+    Given the client speaks the common dialect
+    And the request also has:
+      """json
+      {"parallel_tool_calls": false, "reasoning": {"effort": "low", "summary": "auto"}, "text": {"verbosity": "low"}, "service_tier": "priority"}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:sampling
+  Scenario: Sampling and a limit on output, as other clients send them
+    Given the request also has:
+      """json
+      {"temperature": 0, "top_p": 0.5, "max_output_tokens": 900}
+      """
+    When the model answers in text
+    Then every rule holds

@@ -1,0 +1,102 @@
+@codex @prompts
+Feature: Prompts and messages arrive whole, once, in order and in their role
+  Codex opens a session with several developer messages of several parts, of 20 KB in all.
+
+  Background:
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+
+  @id:several-in-parts
+  Scenario: Several developer and user messages, in several parts
+    Given the history holds a developer message
+    And the history holds a developer message
+    And that message has 3 parts
+    And the history holds a developer message
+    And the history holds a user message
+    And that message has 2 parts
+    When the model answers in text
+    Then every rule holds
+
+  @id:instructions-and-developer
+  Scenario: Instructions beside a developer message, as up to Codex 0.153
+    Given the request also has:
+      """json
+      {"instructions": "You are a coding agent.\n\nKeep going until the task is done."}
+      """
+    And the history holds a developer message
+    When the model answers in text
+    Then every rule holds
+
+  @id:long
+  Scenario: A long prompt, and a long message of the user's
+    Given the history holds a developer message
+    And that message has 40000 bytes in each part
+    And the history holds a user message
+    And that message has 140000 bytes in each part
+    When the model answers in text
+    Then every rule holds
+
+  @id:white-space-and-scripts
+  Scenario: Indented code, blank lines and text outside ASCII
+    Given the history holds a user message
+    And that message says:
+      """
+      "Fix this:\n\n\n\tif ok {\r\n\t\tprint(\"naïve  日本語 🙂\", 'C:\\new', \"<b>&amp;</b> $1 %s\")\n\t}"
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @id:order
+  Scenario: A conversation of several turns, with a later developer message
+    Given the history holds a developer message
+    And the history holds a user message
+    And the history holds an assistant message
+    And the history holds a call to shell
+    And the history holds an assistant message
+    And the history holds an assistant message
+    And the history holds a developer message
+    And the history holds a user message
+    And the history holds a call to shell
+    And the history holds a call to shell
+    When the model answers in text
+    Then every rule holds
+
+  @id:said-twice
+  Scenario: The user says the same thing twice
+    Given the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Please continue."}]}
+      """
+    And the history holds an assistant message
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Please continue."}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @id:many-turns
+  Scenario: A session of a hundred rounds
+    Given the history holds a user message
+    And the history holds a call to shell
+    And all that happens 100 times
+    When the model answers in text
+    Then every rule holds
+
+  @id:agent-message
+  Scenario: Another agent has reported back
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "agent_message", "author": "/root/tester", "recipient": "/root",
+       "content": [{"type": "input_text", "text": "All 41 tests pass on the new branch."}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:prompt-role
+  Scenario: The opening prompt stays a prompt
+    Given the history holds a developer message
+    When the model answers in text
+    Then every rule holds

@@ -1,0 +1,65 @@
+@codex @results
+Feature: Results arrive whole, with their calls
+
+  Background:
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+
+  @id:long
+  Scenario: A long result
+    Given the history holds a call to shell
+    And its result has 70000 bytes
+    When the model answers in text
+    Then every rule holds
+
+  @id:white-space-and-scripts
+  Scenario: A result with indentation, colour codes and text outside ASCII
+    Given the history holds a call to shell
+    And its result says:
+      """
+      "Output:\n\n\n    def f():\r\n\t\treturn \"Grüße  日本語 🙂\"\n\u001b[31mfailed\u001b[0m"
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @id:empty
+  Scenario: A command that printed nothing
+    Given the history holds a call to shell
+    And its result is empty
+    When the model answers in text
+    Then every rule holds
+
+  @id:one-id-in-two-turns
+  Scenario: The provider used one call id in two turns
+    Given the history holds a call to shell
+    And the history holds a user message
+    And the history holds a call to shell
+    And that call has the id of the call before it
+    When the model answers in text
+    Then every rule holds
+
+  @id:two-for-one-call
+  Scenario: A call has a second result, as from notify() in code mode
+    Given the history holds a call to shell
+    And its result comes twice
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/farion1231/cc-switch/issues/7504
+  @id:call-without-result
+  Scenario: The user interrupted a call, so it has no result
+    Given the history holds a call to shell
+    And its result is missing
+    When the model answers in text
+    Then the provider takes the request
+
+  @hardened @id:white-space-at-the-ends
+  Scenario: A result begins with indentation, and ends with a line break
+    Given the history holds a call to shell
+    And its result says:
+      """
+      "    return 1\n"
+      """
+    When the model answers in text
+    Then every rule holds

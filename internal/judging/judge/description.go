@@ -1,0 +1,172 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
+	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// descriptionCheck follows what tells the model how to use its tools: descriptions and grammars.
+type descriptionCheck struct{ requestPair }
+
+func (t descriptionCheck) run() {
+	if t.malformed() != nil {
+		return
+	}
+	for _, entry := range t.declared.Entries {
+		if offered := t.aliases.of[entry]; offered != nil {
+			t.checkDescription(entry, offered)
+			t.checkGrammar(entry, offered[0])
+		}
+	}
+	t.checkNamespaces()
+}
+
+func (t descriptionCheck) checkDescription(entry *client.Entry, offered []*wire.Tool) {
+	latest := entry.Latest()
+	bridged := offered[0].Kind != latest.Kind
+	kept := func(declaration *wire.Tool) bool {
+		return slices.ContainsFunc(offered, func(tool *wire.Tool) bool {
+			return containsWords(tool.Description(), declaration.Description()) || bridged && isAdapted(declaration.Description(), tool)
+		})
+	}
+	// A function that stands for the search may have a description of the translator's.
+	if kept(latest) || bridged && latest.Kind == wire.KindSearch && offered[0].Description() != "" {
+		return
+	}
+	r, what := descriptionChanged, "lost its description, or part of it"
+	switch {
+	case slices.ContainsFunc(entry.Declarations, kept):
+		r, what = descriptionStale, "has an older description"
+	case latest.Kind == wire.KindSearch || marker.Tool.First(latest.Description()) == "":
+		r = anyDescriptionChanged
+	}
+	f := Finding{At: offered[0].Ref().With(wire.DetailDescription), Tool: entry.ID, Message: t.name(entry.ID) + " " + what}
+	f.Expected, f.Actual = aroundDifference(latest.Description(), offered[0].Description())
+	t.reportUpstream(r, f)
+}
+
+// containsWords is strings.Contains that lets white space change.
+func containsWords(text, part string) bool {
+	return strings.Contains(text, part) ||
+		strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(part), " "))
+}
+
+var (
+	// aboutForm matches what a custom tool says of the form of its input, which is no longer true of a function.
+	aboutForm   = regexp.MustCompile(`(?i)\bjson\b|free-?form|\braw\b`)
+	sentenceEnd = regexp.MustCompile(`\.\s|\n`)
+)
+
+// isAdapted reports whether a function carries a custom tool's description, but for its sentences on the form of the input.
+func isAdapted(description string, function *wire.Tool) bool {
+	// Such a short one says little else, so it may be written anew.
+	const short = 400
+	offered := function.Description()
+	if len(description) <= short && aboutForm.MatchString(description) || marker.Placeholder.MatchString(description) {
+		return offered != ""
+	}
+	offered += "\n" + gjson.Get(function.Schema, "properties.@values.0.description").Str
+	return !slices.ContainsFunc(sentenceEnd.Split(description, -1), func(sentence string) bool {
+		return !aboutForm.MatchString(sentence) && sentence != marker.Tool.First(sentence) && !containsWords(offered, sentence)
+	})
+}
+
+// literal matches a text that a Lark grammar demands as it stands.
+var literal = regexp.MustCompile(`"([^"\\\n]*)"`)
+
+func (t descriptionCheck) checkGrammar(entry *client.Entry, offered *wire.Tool) {
+	format := gjson.Parse(entry.Latest().Format)
+	definition := format.Get("definition").Str
+	if definition == "" || entry.Declarations[0].Format != entry.Latest().Format {
+		return
+	}
+	f := Finding{At: offered.Ref(), Tool: entry.ID, Expected: quote(definition), Actual: nothing}
+	if offered.Kind == wire.KindCustom {
+		passed := gjson.Get(offered.Format, "[definition,grammar.definition,syntax,grammar.syntax]").Array()
+		if len(passed) != 2 || passed[0].Str != definition || passed[1].Str != format.Get("syntax").Str {
+			f.Actual, f.Message = quote(cmp.Or(offered.Format, nothing)), t.name(entry.ID)+" is offered without its grammar, or with another"
+			t.reportUpstream(grammarLost, f)
+		}
+		return
+	}
+	// A function has no grammar, so the model must be told of its words in some other way.
+	const minLiteral = 4 // shorter ones are signs, which any text may have
+	for _, match := range literal.FindAllStringSubmatch(definition, -1) {
+		if word := strings.TrimSpace(match[1]); len(word) >= minLiteral && !t.tells(word) {
+			f.Message = fmt.Sprintf("%s is offered as a function, and nothing tells the model of %q in its grammar", t.name(entry.ID), word)
+			t.reportUpstream(grammarUntold, f)
+			return
+		}
+	}
+}
+
+// tells reports whether a text stands anywhere that the model reads of its tools: in them, or in a prompt.
+func (t *attempt) tells(text string) bool {
+	if t.toolText == "" {
+		texts := []string{t.upstreamRequest.Instructions}
+		for _, item := range t.upstreamRequest.Items {
+			if item.Role == rolePrompt || item.Role == "developer" {
+				texts = append(texts, item.Content.Text())
+			}
+		}
+		for _, ns := range t.upstreamRequest.Namespaces {
+			texts = append(texts, ns.Description.Str)
+		}
+		for _, tool := range t.upstreamRequest.Tools {
+			texts = append(texts, tool.Description(), gjson.Get(tool.Schema, "properties.@values.0.description").Str)
+		}
+		t.toolText = " " + string(withoutSpace(strings.Join(texts, "")))
+	}
+	return strings.Contains(t.toolText, string(withoutSpace(text)))
+}
+
+// UsualNamespaceDescription is what Codex writes for a server that says nothing of itself.
+func UsualNamespaceDescription(namespace string) string {
+	return "Tools in the " + namespace + " namespace."
+}
+
+func (t descriptionCheck) checkNamespaces() {
+	if !t.applies(namespaceUndescribed) {
+		return
+	}
+	for i := range t.clientRequest.Namespaces {
+		first := &t.clientRequest.Namespaces[i]
+		occurrences := t.repeatOf(first.Name).occurrences
+		told := func(ns *wire.Namespace) bool {
+			return ns.Description.Str == "" || ns.Description.Str == UsualNamespaceDescription(ns.Name) || t.tells(ns.Description.Str)
+		}
+		offered := func(child wire.Tool) bool { return t.aliases.Of(child.ID) != nil }
+		if occurrences[0] == first && !t.full(namespaceUndescribed) && !slices.ContainsFunc(occurrences, told) && slices.ContainsFunc(t.clientRequest.Children(first), offered) {
+			t.reportUpstream(namespaceUndescribed, Finding{
+				At: theTools, Expected: quote(first.Description.Str), Actual: nothing,
+				Message: fmt.Sprintf("the description of the namespace at %s is in none of the upstream's tools or prompts", t.clientRequest.Spell(first.Ref())),
+			})
+		}
+	}
+}
+
+// checkRequired sees that the model need not fill in what the tool leaves optional.
+func (t offerCheck) checkRequired(entry *client.Entry, offered *wire.Tool) {
+	if len(entry.Declarations) > 1 || entry.Latest().Schema == offered.Schema || offered.Strict == "true" {
+		return
+	}
+	declared := jsonschema.Parse(entry.Latest().Schema)
+	for _, name := range (schemas{declared.Get("required")}).lacking(jsonschema.Parse(offered.Schema).Get("required")) {
+		if declared.Get("properties").Get(name.Text()) != nil {
+			t.reportUpstream(valueInvented, Finding{
+				At: offered.Ref().With(wire.DetailSchema).Member("required"), Tool: entry.ID, Expected: "optional", Actual: "required",
+				Message: fmt.Sprintf("the optional parameter %s of %s was made required", name.Raw(), t.name(entry.ID)),
+			})
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package reference
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// dropMembers drops the hints that the provider has no place for. What the model needs stays, and is refused.
+func dropMembers(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	var edits []wire.Edit
+	refused := byOwner(broken)
+	for i := range out.Items {
+		var changes rawjson.Members
+		for _, v := range refused[wire.ItemRef(i)] {
+			changes = append(changes, withoutItemMember(&out.Items[i], v.Member)...)
+		}
+		if changes != nil {
+			edits = append(edits, editItem(&out.Items[i], changes...))
+		}
+	}
+	var changes rawjson.Members
+	for _, v := range refused[wire.Ref{Part: wire.PartBody}] {
+		switch v.Member {
+		case "model", "messages", "input", "instructions", "tools", "tool_choice", "stream":
+		case "max_tokens":
+			changes = append(changes, v.Member, "", "max_completion_tokens", out.Field(v.Member).Raw)
+		default:
+			x.unsupported("member", v.Member)
+			changes = append(changes, v.Member, "")
+		}
+	}
+	return rawjson.With(wire.Splice(out.Raw, edits), changes...)
+}
+
+func withoutItemMember(item *wire.Item, key string) rawjson.Members {
+	switch {
+	case key != "content":
+		return rawjson.Members{key, ""}
+	case item.Type != wire.ItemReasoning:
+		return nil
+	case gjson.Get(item.Raw, "summary.0").Exists():
+		return rawjson.Members{key, ""}
+	}
+	return rawjson.Members{key, "", "summary", rawjson.Array(rawjson.Texts("type", "summary_text", "text", item.Content.Text()))}
+}
+
+// askForJSON puts an output schema into a last message, for a Chat provider that has only a JSON mode.
+func askForJSON(_ *exchange, out *wire.Request, _ []provider.Violation) string {
+	schema := out.Field("response_format").Get("json_schema.schema")
+	if !schema.Exists() {
+		return out.Raw
+	}
+	request := rawjson.Texts("role", "user", "content", "Give your final answer as JSON that fits this schema: "+schema.Raw)
+	messages := append(rawjson.Elements(out.Field("messages")), request)
+	return rawjson.With(out.Raw, "messages", rawjson.Array(messages...), "response_format", `{"type":"json_object"}`)
+}
