@@ -26,17 +26,17 @@ func annotations(r *result.Result) string {
 	var commands []string
 	for _, c := range causesOf(r, false) {
 		first := c.Failures[0]
-		commands = append(commands, annotation(first.Scenario.File, first.Scenario.Line,
+		commands = append(commands, annotation(scenarioPlace(r, first.Scenario),
 			fmt.Sprintf("%s (%s)", c.Rule, display.Count(len(c.Failures), "scenario")),
 			first.title()+"\n"+againLine(first.Scenario)+FindingText(first.Finding.Finding, false)))
 	}
 	for _, o := range obstaclesOf(r) {
 		first := o.Scenarios[0]
-		commands = append(commands, annotation(first.File, first.Line,
+		commands = append(commands, annotation(scenarioPlace(r, first),
 			fmt.Sprintf("blocked (%s)", display.Count(len(o.Scenarios), "scenario")), line(first.ID)+"\n"+ScenarioText(first)))
 	}
 	for _, f := range RunFailures(r) {
-		commands = append(commands, annotation(f.File, f.Line, f.Kind+" "+f.Group, f.Message))
+		commands = append(commands, annotation(runFailurePlace(f), f.Kind+" "+f.Group, f.Message))
 	}
 	verdict := fmt.Sprintf("%s: %s: %s", subject(r), headline(r), counts(r))
 	if len(r.Stale) > 0 {
@@ -49,8 +49,31 @@ func annotations(r *result.Result) string {
 	return strings.Join(commands, "") + "::notice title=toolcert::" + annotationData.Replace(verdict) + "\n"
 }
 
-func annotation(file string, number int, title, text string) string {
-	property := func(s string) string { return annotationProperty.Replace(annotationData.Replace(line(s))) }
-	return fmt.Sprintf("::error file=%s,line=%d,title=%s::%s\n", property(file), number, property("toolcert: "+title),
-		annotationData.Replace(display.Clip(strings.TrimSpace(text), maxAnnotationText)))
+// scenarioPlace is empty for a built-in scenario, since the user's repository lacks its file.
+func scenarioPlace(r *result.Result, s *result.Scenario) string {
+	if r.Scope != result.Custom {
+		return ""
+	}
+	return annotationPlace(s.File, s.Line)
+}
+
+func runFailurePlace(f RunFailure) string {
+	if !f.inBaseline() {
+		return ""
+	}
+	return annotationPlace(f.File, f.Line)
+}
+
+// annotationPlace ends with a comma, since the title follows it.
+func annotationPlace(file string, number int) string {
+	return fmt.Sprintf("file=%s,line=%d,", escapeProperty(file), number)
+}
+
+func annotation(place, title, text string) string {
+	message := display.Clip(strings.TrimSpace(text), maxAnnotationText)
+	return fmt.Sprintf("::error %stitle=%s::%s\n", place, escapeProperty("toolcert: "+title), annotationData.Replace(message))
+}
+
+func escapeProperty(text string) string {
+	return annotationProperty.Replace(annotationData.Replace(line(text)))
 }

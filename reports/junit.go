@@ -9,12 +9,13 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
+// These types hold only what junit-10.xsd allows, since the Jenkins xUnit plugin refuses anything else.
+
 type junitCounts struct {
 	Name     string `xml:"name,attr"`
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
 }
 
 type junitRun struct {
@@ -26,6 +27,7 @@ type junitRun struct {
 
 type junitSuite struct {
 	junitCounts
+	Skipped int         `xml:"skipped,attr"`
 	Time    string      `xml:"time,attr"`
 	Cases   []junitCase `xml:"testcase"`
 	seconds float64
@@ -34,8 +36,6 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr"`
-	Line    int           `xml:"line,attr"`
 	Time    string        `xml:"time,attr"`
 	Failure *junitOutcome `xml:"failure"`
 	Error   *junitOutcome `xml:"error"`
@@ -66,15 +66,15 @@ func junit(r *result.Result) string {
 		suite.Cases = append(suite.Cases, c)
 		suite.count(c)
 		run.count(c)
+		if c.Skipped != nil {
+			suite.Skipped++
+		}
 	}
 	for _, scenario := range r.Scenarios {
 		add(junitScenario(scenario))
 	}
 	for _, f := range RunFailures(r) {
-		add(junitCase{
-			Name: f.Name, Class: f.Group, File: f.File, Line: f.Line,
-			Failure: &junitOutcome{Message: f.Message, Type: f.Kind, Text: f.Message},
-		})
+		add(junitRunFailure(f))
 	}
 	out, err := xml.MarshalIndent(run, "", "  ")
 	if err != nil {
@@ -85,23 +85,35 @@ func junit(r *result.Result) string {
 
 func junitScenario(s *result.Scenario) junitCase {
 	c := junitCase{
-		Name: line(s.ID), Class: line(requirement(s)), File: line(s.File), Line: s.Line,
+		Name: line(s.ID), Class: line(requirement(s)),
 		Output: display.Text(strings.Join(s.Notes, "\n")), seconds: s.Seconds,
 	}
 	kind, message := gist(s)
+	text := location(s) + "\n" + ScenarioText(s)
 	switch s.Verdict {
 	case result.Passed:
 	case result.Failed:
-		c.Failure = &junitOutcome{message, kind, ScenarioText(s)}
+		c.Failure = &junitOutcome{message, kind, text}
 	case result.Known:
-		c.Skipped = &junitOutcome{Message: "known failure: " + message, Text: ScenarioText(s)}
+		c.Skipped = &junitOutcome{Message: "known failure: " + message, Text: text}
 	case result.NotApplicable:
 		c.Skipped = &junitOutcome{Message: "not applicable: " + message}
 	default:
-		c.Error = &junitOutcome{"blocked: " + message, kind, ScenarioText(s)}
+		c.Error = &junitOutcome{"blocked: " + message, kind, text}
 	}
 	return c
 }
+
+func junitRunFailure(f RunFailure) junitCase {
+	text := f.Message
+	if f.inBaseline() {
+		text = fmt.Sprintf("%s:%d\n%s", f.File, f.Line, f.Message)
+	}
+	return junitCase{Name: f.Name, Class: f.Group, Failure: &junitOutcome{f.Message, f.Kind, text}}
+}
+
+// inBaseline reports whether the failure has a real file. A run without a verdict has none.
+func (f RunFailure) inBaseline() bool { return f.Group == "baseline" }
 
 func (n *junitCounts) count(c junitCase) {
 	n.Tests++
@@ -110,8 +122,6 @@ func (n *junitCounts) count(c junitCase) {
 		n.Failures++
 	case c.Error != nil:
 		n.Errors++
-	case c.Skipped != nil:
-		n.Skipped++
 	}
 }
 
