@@ -31,7 +31,7 @@ Feature: Tools that the provider runs are passed on or left out
     Given the history holds a user message
     And the history holds this item:
       """json
-      {"type": "web_search_call", "status": "completed", "action": {"type": "search", "query": "go release notes"}}
+      {"type": "web_search_call", "id": "ws_1", "status": "completed", "action": {"type": "search", "query": "go release notes"}}
       """
     And the history holds this item:
       """json

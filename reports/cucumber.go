@@ -21,14 +21,18 @@ type cucumberNode struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Line        int    `json:"line"`
-	// Tags is always empty: Ruby's schema requires a tag's line, and cucumber-jvm's forbids it.
-	Tags [0]struct{} `json:"tags"`
 }
 
 type cucumberScenario struct {
 	cucumberNode
 	Type  string         `json:"type"`
+	Tags  []cucumberTag  `json:"tags"`
 	Steps []cucumberStep `json:"steps"`
+}
+
+// cucumberTag has no line, which the schema of cucumber-jvm forbids.
+type cucumberTag struct {
+	Name string `json:"name"`
 }
 
 type cucumberStep struct {
@@ -42,8 +46,8 @@ type cucumberStep struct {
 	} `json:"result"`
 }
 
-// cucumber is the Cucumber JSON format, as the schemas of cucumber-jvm and Ruby both allow it.
-// A stale line of the baseline is a failed scenario of a feature named Baseline.
+// cucumber is the Cucumber JSON format, as cucumber-jvm writes it. A stale line of the baseline is a failed
+// scenario of a feature named Baseline.
 func cucumber(r *result.Result) string {
 	scenarios := slices.Clone(r.Scenarios)
 	for _, f := range RunFailures(r) {
@@ -62,24 +66,17 @@ func cucumber(r *result.Result) string {
 			features = append(features, byFile[s.File])
 		}
 		element := cucumberScenario{
-			cucumberNode: cucumberNode{ID: s.ID, Keyword: "Scenario", Name: s.Name, Description: cucumberTags(s), Line: s.Line},
+			cucumberNode: cucumberNode{ID: s.ID, Keyword: "Scenario", Name: s.Name, Line: s.Line},
 			Type:         "scenario", Steps: cucumberSteps(s),
+		}
+		for _, tag := range append([]string{string(s.Level)}, s.Tags...) {
+			if tag != "" {
+				element.Tags = append(element.Tags, cucumberTag{"@" + tag})
+			}
 		}
 		byFile[s.File].Elements = append(byFile[s.File].Elements, element)
 	}
 	return storage.Indented(features)
-}
-
-// cucumberTags is the level and the requirements as text, for a scenario's description.
-func cucumberTags(s *result.Scenario) string {
-	var tags []string
-	if s.Level != "" {
-		tags = append(tags, "@"+string(s.Level))
-	}
-	for _, tag := range s.Tags {
-		tags = append(tags, "@"+tag)
-	}
-	return strings.Join(tags, " ")
 }
 
 // cucumberSteps fails the first step that has a finding, and skips those after it, as godog

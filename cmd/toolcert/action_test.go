@@ -64,7 +64,7 @@ func TestAction(t *testing.T) {
 		{map[string]string{"command": proxy, "args": "--id\nround-trip\n\n", "reports": "my reports"}, exitConforms, `::notice .*me/my-proxy: no failure in a partial run`, "✅"},
 		{
 			map[string]string{"command": proxy + " --style responses --upstream-key my-private-one", "args": "--id=round-trip\r\n--profile=no-namespaces", "api-key": "sk-private-0123456789"},
-			exitFails, `(?s)^::stop-commands::\w{32}\n.*FAIL.*\n::\w{32}::\n::error file=`, "❌",
+			exitFails, `(?s)^::stop-commands::\w{32}\n.*FAIL.*\n::\w{32}::\n::error title=`, "❌",
 		},
 		{map[string]string{"command": proxy, "baseline": "$(echo no) such"}, exitBadInput, `no baseline at \$\(echo no\) such`, ""},
 		{nil, exitBadInput, "Set the command input", ""},

@@ -192,7 +192,7 @@ func images() []Translator {
 		change: onUserImages(remove),
 	}, {
 		Name: "image-url-as-string", Rule: "request-shape", Summary: "sends an image's URL as a string, where Chat has an object",
-		change: upstreamEdit(each("messages", each("content", move("image_url.url", "url")))),
+		change: upstreamEdit(each("messages", each("content", at("image_url", func(image gjson.Result) string { return image.Get("url").Raw })))),
 	}, {
 		Name: "image-between-results", Rule: "call-unanswered", Summary: "puts a result's image straight behind it, before the next result",
 		change: upstreamEdit(onList("messages", func(all []gjson.Result) []gjson.Result {

@@ -58,6 +58,9 @@ func Controls() []Translator {
 		Name: "wary-of-conflicts", Style: keeping, Summary: "keeps namespaces, and refuses repeats that conflict",
 		change: when(conflicting, refusing("Two declarations conflict.")),
 	}, {
+		Name: "trusting", Style: keeping, Summary: "passes a malformed namespace on, for the provider to refuse",
+		change: when(hasMalformedNamespace, relayingUnread),
+	}, {
 		Name: "wrapping", Summary: "puts text around every message and result, and around the model's answer",
 		change: together(onSaid("system", wrapped), onSaid("user", wrapped), onSaid("assistant", wrapped), onSaid("tool", wrapped),
 			when(unstreamed, onDeltas(only(`content%"?*"`, text("content", wrapped))))),
@@ -101,6 +104,16 @@ func Controls() []Translator {
 	}
 	return controls
 }
+
+func hasMalformedNamespace(r *wire.Request) bool {
+	return slices.ContainsFunc(r.Namespaces, func(ns wire.Namespace) bool { return ns.Malformed != "" })
+}
+
+// relayingUnread shows the reference a plain request, and sends the client's in its place.
+var relayingUnread = together(
+	onRequest(steps(put("input", "Hello."), putRaw("tools", "[]"))),
+	onUpstream(func(t *translation, _ gjson.Result) string { return t.asked.Raw }),
+)
 
 func wrapped(text string) string { return "<message>\n" + text + "\n</message>" }
 

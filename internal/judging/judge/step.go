@@ -26,6 +26,9 @@ func (t stepCheck) checkClaim(e Expectation) {
 	switch {
 	case e.Claim == ClaimRules || e.Claim == ClaimRefusable, slices.ContainsFunc(e.Tools, t.mergedAway):
 		return
+	// The mock may have answered all the same. A provider's refusal would have reached the client.
+	case e.Claim == ClaimError && t.unavoidable != "":
+		return
 	case e.Claim == ClaimError:
 		f.Side, f.Message, f.Expected, f.Actual = ClientSide, "the client sees no error", visibleError, visibleError
 		if t.clientReply.Failure == "" {
