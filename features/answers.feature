@@ -20,6 +20,16 @@ Feature: The model's text, reasoning and usage reach the client
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/ranxi2001/sub2api/pull/18
+  @id:reasoning-alone
+  Scenario: The model reasons, and then says nothing
+    Given the model reasons before it calls
+    When the model says:
+      """
+      ""
+      """
+    Then the request may be refused
+
   @id:reasoning-goes-back
   Scenario: Reasoning that came with a call is replayed
     Given the client speaks the common dialect

@@ -57,3 +57,12 @@ Feature: A custom tool's call returns as a custom call, with its raw input
     Then the upstream sees that earlier call as exec or unresolved
     And the client dispatches to other
     But the request may be refused
+
+  @hardened @id:replayed-ids @style:responses @style:responses-flat
+  Scenario: A custom call and its result keep no id that does not fit their type
+    Given the client declares:
+      | as     | name       | kind   |
+      | script | run_script | custom |
+    And the history holds a custom call to script
+    When the model answers in text
+    Then every rule holds

@@ -25,3 +25,16 @@ Feature: A call that was cut short fails the turn, and is never marked done
     When the upstream stops inside a call to script
     Then the client sees an error
     And the client dispatches to nothing
+
+  @id:inside-the-text
+  Scenario Outline: The upstream <fails> inside an answer, which must not pass for a whole one
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    When the upstream <fails> inside its text
+    Then the client sees an error
+
+    Examples:
+      | fails                   |
+      | stops                   |
+      | reaches its token limit |

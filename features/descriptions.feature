@@ -48,3 +48,14 @@ Feature: The model is told all that the client says of its tools
       | patch | apply_patch | custom | {"format":{"type":"grammar","syntax":"lark","definition":"start: \"*** Begin Patch\" LINE+ \"*** End Patch\"\\nLINE: /.+/"}} |
     When the model answers in text
     Then every rule holds
+
+  @hardened @id:search-sources
+  Scenario: The description of the search names what it can find
+    Given the client also declares this entry:
+      """json
+      {"type": "tool_search", "execution": "client",
+       "description": "Searches the deferred tools.\n\nYou have access to tools from these sources:\n- Calendar: Plans meetings.\n- Tracker",
+       "parameters": {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]}}
+      """
+    When the model answers in text
+    Then every rule holds

@@ -4,8 +4,8 @@ Feature: An error of the provider reaches the client
 
   Background:
     Given the client declares:
-      | as   | namespace  | name      |
-      | read | mcp__files | read_file |
+      | as   | name      |
+      | read | read_file |
 
   @id:before-the-stream
   Scenario: The provider answers HTTP 400
@@ -27,6 +27,13 @@ Feature: An error of the provider reaches the client
       | form                                 |
       | a context overflow                   |
       | a context overflow inside its stream |
+
+  # https://github.com/maximhq/bifrost/issues/5040
+  @id:error-event @streamed @style:responses @style:responses-flat
+  Scenario: An error event comes before the failed response, as from OpenAI
+    Given the upstream streams with an error event before the failed response
+    When the upstream reports a context overflow inside its stream
+    Then the client sees an error
 
   @id:invented-name @streamed
   Scenario: The model makes up a name, and can recover once Codex has told it so

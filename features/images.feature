@@ -30,3 +30,22 @@ Feature: Images reach the model
     And that message holds an image
     When the model answers in text
     Then every rule holds
+
+  @hardened @id:result-stays-an-image @style:responses @style:responses-flat
+  Scenario: A result's image stays an image, since the API has a place for it
+    Given the history holds a call to view
+    And its result holds an image
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/farion1231/cc-switch/issues/4190
+  @hardened @id:file
+  Scenario: A file from the user is passed on or refused
+    Given the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [
+        {"type": "input_text", "text": "Sum this up."},
+        {"type": "input_file", "filename": "notes.pdf", "file_data": "data:application/pdf;base64,JVBERi0xLjQKMSAwIG9iago8PC9UeXBlL0NhdGFsb2c+PgplbmRvYmoKJSVFT0YK"}]}
+      """
+    When the model answers in text
+    Then the request may be refused

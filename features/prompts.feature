@@ -95,6 +95,61 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/BenedictKing/ccx/issues/35
+  @id:interrupted-reasoning
+  Scenario: The user interrupted the model while it reasoned
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "reasoning", "summary": [{"type": "summary_text", "text": "I should look at the tests first."}], "content": null, "encrypted_content": null}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @id:text-between-calls
+  Scenario: The model spoke between its calls, and then said nothing
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "function_call", "call_id": "call_first", "name": "exec_command", "arguments": "{}"}
+      """
+    And the history holds an assistant message
+    And the history holds this item:
+      """json
+      {"type": "function_call", "call_id": "call_second", "name": "exec_command", "arguments": "{\"text\":\"ls\"}"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "function_call_output", "call_id": "call_first", "output": "The command needs a text to work on."}
+      """
+    And the history holds this item:
+      """json
+      {"type": "function_call_output", "call_id": "call_second", "output": "README.md main.go main_test.go"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": ""}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:short-forms
+  Scenario: Messages without a type, and with a string for their content, as other clients send them
+    Given the history holds this item:
+      """json
+      {"role": "system", "content": "Answer in one short paragraph."}
+      """
+    And the history holds this item:
+      """json
+      {"role": "user", "content": "Which files are in the folder?"}
+      """
+    And the history holds this item:
+      """json
+      {"role": "assistant", "content": "There are three, and none is large."}
+      """
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:prompt-role
   Scenario: The opening prompt stays a prompt
     Given the history holds a developer message

@@ -1,5 +1,5 @@
 @codex @provider-habits @streamed
-Feature: Empty, null and missing members in a stream change nothing
+Feature: The small ways in which providers' streams differ change nothing
 
   Background:
     Given the client declares:
@@ -22,6 +22,11 @@ Feature: Empty, null and missing members in a stream change nothing
       | usage in every chunk                          |
       | no closing DONE                               |
       | no output in the final event                  |
+      | token details without their counts            |
+      | the finish reason twice                       |
+      | no finish reason                              |
+      | a first chunk without choices                 |
+      | no space after each field name                |
 
   @id:call
   Scenario Outline: Text and a call, with <habit>
@@ -37,6 +42,71 @@ Feature: Empty, null and missing members in a stream change nothing
       | no optional members                           |
       | the finish reason and usage on the last piece |
       | no output in the final event                  |
+
+  @id:chat @style:chat
+  Scenario Outline: Reasoning, text and two calls, with <habit>
+    Given the upstream streams with <habit>
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell and shell
+    Then the client dispatches to shell and shell
+
+    Examples:
+      | habit                     |
+      | the finish reason twice   |
+      | every call at index 0     |
+      | indexes from 1            |
+      | everything in one chunk   |
+      | more text after the calls |
+
+  @id:responses @style:responses @style:responses-flat
+  Scenario Outline: Text and a call, with <habit>
+    Given the upstream streams with <habit>
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+
+    Examples:
+      | habit                      |
+      | no event lines             |
+      | DONE after the final event |
+      | events of an unknown type  |
+      | items without deltas       |
+
+  @hardened @id:in-order @style:chat
+  Scenario Outline: The events stay in order, and show each thing once, with <habit>
+    Given the upstream streams with <habit>
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+
+    Examples:
+      | habit                        |
+      | more text after the calls    |
+      | empty members in every chunk |
+      | the finish reason twice      |
+      | reasoning under both keys    |
+      | text as a list of parts      |
+      | the call id before the name  |
+
+  @hardened @id:no-words @style:chat
+  Scenario Outline: A call alone gets no text beside it, with <habit>
+    Given the upstream streams with <habit>
+    When the model calls shell
+    Then the client dispatches to shell
+
+    Examples:
+      | habit                         |
+      | a first chunk without choices |
+      | null members in every chunk   |
+
+  @hardened @id:no-stream @style:chat
+  Scenario: The provider ignores the request for a stream
+    Given the upstream streams with one JSON body in place of a stream
+    When the model calls shell
+    Then the client dispatches to shell
+    And the request may be refused
 
   @hardened @id:refusal @style:chat
   Scenario: The model declines, in the member for refusals

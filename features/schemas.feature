@@ -3,8 +3,8 @@ Feature: An awkward schema is accepted, with its meaning kept
 
   Background:
     Given the client declares:
-      | as     | namespace | name              |
-      | update | codex_app | automation_update |
+      | as     | name              |
+      | update | automation_update |
 
   @id:no-root-type
   Scenario: The root has no type
@@ -63,3 +63,51 @@ Feature: An awkward schema is accepted, with its meaning kept
       | tag | add_tags | {"type":"object","properties":{"text":{"type":"string"},"tags":{"type":"array"}}} |
     When the model calls tag
     Then the client dispatches to tag
+
+  @id:keywords-as-names
+  Scenario: Properties are named like keywords, and one may be null
+    Given the schema of update is:
+      """json
+      {
+        "type": "object",
+        "properties": {
+          "text": {"type": "string"}, "type": {"type": "string", "enum": ["cron", "once"]}, "title": {"type": "string"},
+          "format": {"type": "string"}, "default": {"type": "boolean"}, "pattern": {"type": "string"}, "required": {"type": "boolean"},
+          "description": {"anyOf": [{"type": "string"}, {"type": "null"}]}, "properties": {"type": "object", "properties": {}}
+        },
+        "required": ["text", "title"]
+      }
+      """
+    When the model calls update
+    Then the client dispatches to update
+
+  @id:no-parameters
+  Scenario: A tool takes nothing, and is called with nothing
+    Given the schema of update is:
+      """json
+      {"type": "object", "properties": {}, "required": [], "additionalProperties": false}
+      """
+    When the model calls update with:
+      """
+      {}
+      """
+    Then the client dispatches to update
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/MetaFARS/codex-relay/issues/57
+  @hardened @id:empty-arguments
+  Scenario: The provider sends no arguments at all, and the call is replayed
+    Given the schema of update is:
+      """json
+      {"type": "object", "properties": {}}
+      """
+    When the model calls update with:
+      """
+      ""
+      """
+    Then every rule holds
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds

@@ -37,6 +37,10 @@ type renderer struct {
 }
 
 func render(req *wire.Request, reply *Reply, profile *provider.Profile, id string) *output {
+	if slices.Contains(reply.Shapes, wire.ShapeNoStream) {
+		req = new(*req)
+		req.Stream, req.SkipsUsage = false, false
+	}
 	r := &renderer{req: req}
 	if reply.Failure != nil {
 		r.failure = *reply.Failure
@@ -163,7 +167,13 @@ func (r *renderer) usage() *wire.Usage {
 
 // event adds one event to a stream, in the byte-level shapes.
 func (r *renderer) event(e wire.Event) {
+	if r.Has(wire.ShapeNoEventNames) {
+		e.Name = ""
+	}
 	text := e.String()
+	if r.Has(wire.ShapeNoSpace) {
+		text = strings.ReplaceAll("\n"+strings.Replace(text, ": ", ":", 1), "\ndata: ", "\ndata:")[1:]
+	}
 	if r.Has(wire.ShapeComments) {
 		text = ": keep-alive\n\n: a comment\n" + text
 	}

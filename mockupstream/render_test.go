@@ -50,7 +50,7 @@ func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply)
 		}
 	}
 	got := api.ReadReply(&wire.Message{Body: body})
-	if got.Streamed != streamed || got.Ending != wire.Completed || got.Text != sent.Text || got.Reasoning != sent.Reasoning || !slices.EqualFunc(got.Calls, want, sameCall) {
+	if got.Streamed != (streamed && !slices.Contains(sent.Shapes, wire.ShapeNoStream)) || got.Ending != wire.Completed || got.Text != sent.Text || got.Reasoning != sent.Reasoning || !slices.EqualFunc(got.Calls, want, sameCall) {
 		t.Errorf("%s with %q reads as %+v:\n%s", api, sent.Shapes, got.Calls, body)
 	}
 }
@@ -106,6 +106,17 @@ func TestShapesShowOnTheWire(t *testing.T) {
 		wire.ShapeNoDone:         {text: wire.Done, gone: true},
 		wire.ShapeReasoningKey:   {text: `"reasoning":`},
 		wire.ShapeRefusal:        {text: `"refusal":`},
+		wire.ShapeBareDetails:    {text: "cached_tokens", gone: true},
+		wire.ShapeFinishTwice:    {text: `"finish_reason":"tool_calls"}],"usage"`},
+		wire.ShapeOneIndex:       {text: `"index":0,"id":"call_3"`},
+		wire.ShapeIndexFromOne:   {text: `"index":3,"id":"call_3"`},
+		wire.ShapeLateName:       {text: `"id":"call_3","type":"function","function":{"name":""`},
+		wire.ShapeOneChunk:       {text: `"content":"Voilà 🙂","reasoning_content":"Let me think.","tool_calls"`},
+		wire.ShapeLateText:       {text: `"content":"🙂"},"finish_reason":null}]}` + "\n\n" + `data: {"id":"chatcmpl-mock1","object":"chat.completion.chunk","created":1767225600,"model":"m","choices":[{"index":0,"delta":{},`},
+		wire.ShapeBothReasonings: {text: `"reasoning_content":"Let ","reasoning":"Let "`},
+		wire.ShapeContentParts:   {text: `"content":[{"type":"text"`},
+		wire.ShapeNoStream:       {text: "data:", gone: true},
+		wire.ShapeNoSpace:        {text: "data: ", gone: true},
 		wire.ShapeCRLF:           {text: "\r\n\r\n"},
 		wire.ShapeComments:       {text: "\n: keep-alive\n\n"},
 	} {
@@ -213,6 +224,22 @@ func TestHabitsShapeStreams(t *testing.T) {
 		profile, _ := provider.Named(name)
 		if body := do(directed(profile, sample()), "POST", "/chat/completions", request(chat.API, true)).Body.String(); !strings.Contains(body, sign) {
 			t.Errorf("%s lacks %s:\n%s", name, sign, body)
+		}
+	}
+}
+
+func TestShapesOfEventsShowOnTheWire(t *testing.T) {
+	for shape, sign := range map[wire.Shape]string{
+		wire.ShapeNoEventNames: "event:", wire.ShapeNoDeltas: ".delta", wire.ShapeClosingDone: wire.Done,
+		wire.ShapeOtherEvents: "keepalive", wire.ShapeErrorEvent: "event: error", wire.ShapeNoSpace: "event:response",
+	} {
+		shows := func(shapes ...wire.Shape) bool {
+			reply := sample(shapes...)
+			reply.Failure = &mockupstream.Failure{Mode: mockupstream.FailInside}
+			return strings.Contains(answer(responses.API, true, reply), sign)
+		}
+		if shows() == shows(shape) {
+			t.Errorf("%s changes nothing about %q", shape, sign)
 		}
 	}
 }

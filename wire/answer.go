@@ -71,8 +71,8 @@ func (a *Answer) EachDelta(interleaved bool) iter.Seq2[*AnswerPart, int] {
 
 // Shape is an awkward but real way to send a reply. A shape that an API does not
 // have is ignored there. Shapes combine, short of leaving calls that nobody could
-// tell apart: without an index they do not interleave, and without an id as well
-// each comes whole.
+// tell apart: without an index of their own they do not interleave, and without an
+// id as well each comes whole.
 type Shape string
 
 // The shapes.
@@ -102,6 +102,22 @@ const (
 	ShapeEmptyOutput    Shape = "no output in the final event"
 	ShapeSearchAsString Shape = "the arguments of a search as a string"
 	ShapeOwnNamespace   Shape = "each flat name as its own namespace"
+	ShapeBareDetails    Shape = "token details without their counts"
+	ShapeFinishTwice    Shape = "the finish reason twice"
+	ShapeOneIndex       Shape = "every call at index 0"
+	ShapeIndexFromOne   Shape = "indexes from 1"
+	ShapeLateName       Shape = "the call id before the name"
+	ShapeOneChunk       Shape = "everything in one chunk"
+	ShapeLateText       Shape = "more text after the calls"
+	ShapeBothReasonings Shape = "reasoning under both keys"
+	ShapeContentParts   Shape = "text as a list of parts"
+	ShapeNoStream       Shape = "one JSON body in place of a stream"
+	ShapeNoSpace        Shape = "no space after each field name"
+	ShapeNoEventNames   Shape = "no event lines"
+	ShapeClosingDone    Shape = "DONE after the final event"
+	ShapeOtherEvents    Shape = "events of an unknown type"
+	ShapeNoDeltas       Shape = "items without deltas"
+	ShapeErrorEvent     Shape = "an error event before the failed response"
 )
 
 // Prefix is the whole characters within the first n bytes of text.
@@ -118,6 +134,8 @@ func Shapes() []Shape {
 		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
 		ShapeNoFinish, ShapeEmptyChoices, ShapeNoUsage, ShapeSplitName, ShapeCRLF, ShapeComments, ShapeSplitBytes,
 		ShapeEmptyMembers, ShapeNullMembers, ShapeFewMembers, ShapeEarlyFinish, ShapeRunningUsage, ShapeNoDone, ShapeReasoningKey,
-		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace,
+		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
+		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
+		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent,
 	}
 }

@@ -59,6 +59,8 @@ const (
 	MemberRefused Check = "member-refused"
 	ValueRefused  Check = "value-refused"
 	MessageOrder  Check = "message-order"
+
+	OptionsWithoutStream Check = "options-without-stream"
 )
 
 type definition struct {
@@ -81,6 +83,7 @@ var definitions = []definition{
 	{RequestShape, (*checker).requestShape, "a request fits the schema of its API"},
 	{MemberRefused, (*checker).memberRefused, "a request has no member that the provider refuses"},
 	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
+	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
 	{NameLength, (*checker).nameLength, "every tool name fits the provider's length limit"},
 	{NamePattern, (*checker).namePattern, "every tool name has only characters that the provider allows"},
 	{NameStart, (*checker).nameStart, "every flat tool name starts with a character that the provider allows there"},

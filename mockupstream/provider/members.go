@@ -71,6 +71,12 @@ func (c *checker) valueRefused() {
 	}
 }
 
+func (c *checker) optionsWithoutStream() {
+	if options := c.req.Field("stream_options"); options.Type != gjson.Null && !c.req.Stream {
+		c.report(problem{at: wire.MemberRef("stream_options"), expected: "no stream_options without a stream", actual: options.Raw})
+	}
+}
+
 // Takes reports whether the provider has a place for that value, at a path in a request.
 func (p *Profile) Takes(api wire.API, path, value string) bool {
 	key, _, _ := strings.Cut(path, ".")

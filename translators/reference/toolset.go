@@ -162,7 +162,7 @@ func functionArguments(call *wire.Call) string {
 	if call.Kind == wire.KindCustom {
 		return rawjson.Quote(rawjson.Object("input", cmp.Or(rawjson.Present(gjson.Get(call.Raw, "input")), `""`)))
 	}
-	if arguments := gjson.Get(call.Raw, "arguments"); arguments.Type == gjson.String {
+	if arguments := gjson.Get(call.Raw, "arguments"); arguments.Str != "" {
 		return arguments.Raw
 	}
 	return rawjson.Quote(cmp.Or(call.Payload, "{}"))

@@ -9,21 +9,28 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// habit is a member that a provider adds where a chunk lacks it, or with an empty value leaves out.
+// habit is a member that a provider sets where a chunk has none or a null, or with an empty value leaves out.
 // In its path, * stands for the delta or the message.
 type habit struct{ path, value string }
 
 var habits = map[wire.Shape][]habit{
 	wire.ShapeEmptyMembers: {
 		{"*.role", `"assistant"`}, {"*.content", `""`}, {"*.reasoning_content", `""`}, {"*.tool_calls", "[]"},
+		{"choices.0.finish_reason", `""`},
 	},
 	wire.ShapeNullMembers: {
 		{"usage", "null"}, {"*.role", "null"}, {"*.content", "null"}, {"*.reasoning_content", "null"}, {"*.refusal", "null"},
 		{"*.tool_calls", "null"}, {"*.tool_calls.0.id", "null"}, {"*.tool_calls.0.type", "null"}, {"*.tool_calls.0.function.name", "null"},
+		{"usage.prompt_tokens_details", ""}, {"usage.prompt_tokens_details", "null"},
+		{"usage.completion_tokens_details", ""}, {"usage.completion_tokens_details", "null"},
 	},
 	wire.ShapeFewMembers: {
 		{"id", ""}, {"object", ""}, {"created", ""}, {"model", ""}, {"*.tool_calls.0.type", ""},
 		{"usage.prompt_tokens_details", ""}, {"usage.completion_tokens_details", ""},
+	},
+	wire.ShapeBareDetails: {
+		{"usage.prompt_tokens_details.cached_tokens", ""}, {"usage.prompt_tokens_details.audio_tokens", "0"},
+		{"usage.completion_tokens_details.reasoning_tokens", ""}, {"usage.completion_tokens_details.audio_tokens", "0"},
 	},
 }
 
@@ -40,7 +47,7 @@ func (w writer) withHabits(chunk, holder string) string {
 			switch {
 			case h.value == "":
 				chunk, _ = sjson.Delete(chunk, path)
-			case gjson.Get(chunk, parent).IsObject() && !gjson.Get(chunk, path).Exists():
+			case gjson.Get(chunk, parent).IsObject() && gjson.Get(chunk, path).Type == gjson.Null:
 				chunk, _ = sjson.SetRaw(chunk, path, h.value)
 			}
 		}

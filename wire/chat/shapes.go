@@ -21,7 +21,7 @@ func (api) Shapes(hop wire.Hop) []wire.Shape {
 	completed := s.Ending(done) == wire.Completed
 	for _, call := range s.Calls {
 		s.note(wire.ShapeNoID, call.CallID == "")
-		s.note(wire.ShapeWholeCall, s.pieces[call] == 1 && completed)
+		s.note(wire.ShapeWholeCall, s.pieces[call] == 1 && completed && !slices.Contains(s.found, wire.ShapeOneChunk))
 	}
 	usageDue := !wire.IsStream(hop.Response.Body) || gjson.Get(hop.Request.Body, "stream_options.include_usage").Bool()
 	s.note(wire.ShapeNoDone, !done && completed)
@@ -46,12 +46,22 @@ func (s *shapeFinder) note(shape wire.Shape, seen bool) {
 }
 
 func (s *shapeFinder) add(chunk string) {
-	grown := s.Add(chunk).Calls
+	called, finished := len(s.Calls) > 0, s.FinishReason != ""
+	added := s.Add(chunk)
+	grown := added.Calls
+	s.note(wire.ShapeLateText, called && added.Text != "")
+	s.note(wire.ShapeOneChunk, added.Text != "" && len(grown) > 0)
+	s.note(wire.ShapeFinishTwice, finished && gjson.Get(chunk, "choices.0.finish_reason").Str != "")
+	details := gjson.Get(chunk, "usage.prompt_tokens_details")
+	s.note(wire.ShapeBareDetails, details.IsObject() && !details.Get("cached_tokens").Exists())
 	calls := gjson.Get(chunk, string(deltaPath.Member("tool_calls")))
 	s.note(wire.ShapeEmptyMembers, calls.Raw == "[]")
 	s.note(wire.ShapeNullMembers, calls.Raw == "null")
 	delta := gjson.Get(chunk, string(deltaPath))
-	s.note(wire.ShapeReasoningKey, delta.Get("reasoning").Str != "")
+	thinks, reasons := delta.Get("reasoning").Str != "", delta.Get("reasoning_content").Str != ""
+	s.note(wire.ShapeReasoningKey, thinks && !reasons)
+	s.note(wire.ShapeBothReasonings, thinks && reasons)
+	s.note(wire.ShapeContentParts, delta.Get("content").IsArray())
 	s.note(wire.ShapeRefusal, delta.Get("refusal").Str != "")
 	if says := delta.Get("content").Str != "" || calls.Get("0").Exists(); says && gjson.Get(chunk, "usage").IsObject() {
 		finishes := gjson.Get(chunk, "choices.0.finish_reason").Str != ""
@@ -61,13 +71,17 @@ func (s *shapeFinder) add(chunk string) {
 	pieces := calls.Array()
 	for i, piece := range pieces[:min(len(pieces), len(grown))] {
 		call := grown[i]
-		s.note(wire.ShapeNoIndex, !piece.Get("index").Exists())
+		index := piece.Get("index").Raw
+		s.note(wire.ShapeNoIndex, index == "")
+		s.note(wire.ShapeOneIndex, index == "0" && call != s.Calls[0])
+		s.note(wire.ShapeIndexFromOne, index == "1" && call == s.Calls[0])
+		s.note(wire.ShapeLateName, call.Name == "")
 		s.pieces[call]++
 		if s.pieces[call] > 1 {
 			id, name := piece.Get("id"), piece.Get(string(call.Kind)+".name")
 			s.note(wire.ShapeInterleaved, call != s.latest)
 			s.note(wire.ShapeEmptyRepeats, id.Raw == `""` || name.Raw == `""`)
-			s.note(wire.ShapeRepeatedHeader, id.Str != "" || name.Str != "" && name.Str == call.Name)
+			s.note(wire.ShapeRepeatedHeader, id.Str != "" || name.Str != "" && name.Str == call.Name && !slices.Contains(s.found, wire.ShapeLateName))
 			s.note(wire.ShapeSplitName, name.Str != "" && name.Str != call.Name)
 		}
 		s.latest = call

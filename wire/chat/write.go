@@ -87,6 +87,10 @@ func (w writer) completion(usage *wire.Usage, choices ...choiceObject) string {
 }
 
 func (w writer) whole() string {
+	return w.withHabits(w.completion(w.Usage, choiceObject{Message: w.wholeMessage(), FinishReason: w.finishReason()}), "message")
+}
+
+func (w writer) wholeMessage() *messageObject {
 	message := &messageObject{Role: "assistant", Content: wire.Raw("null")}
 	for _, p := range w.Parts {
 		if p.Call == nil {
@@ -95,18 +99,22 @@ func (w writer) whole() string {
 			message.Calls = append(message.Calls, w.openingPiece(p, p.Call.Tool.Name, p.Content))
 		}
 	}
-	return w.withHabits(w.completion(w.Usage, choiceObject{Message: message, FinishReason: w.finishReason()}), "message")
+	return message
 }
 
 // setProse puts reasoning or text under the key that the shapes ask for.
 func (w writer) setProse(message *messageObject, p *wire.AnswerPart, text string) {
 	switch {
+	case p.Reasoning && w.Has(wire.ShapeBothReasonings):
+		message.Reasoning, message.Thinking = text, text
 	case p.Reasoning && w.Has(wire.ShapeReasoningKey):
 		message.Thinking = text
 	case p.Reasoning:
 		message.Reasoning = text
 	case w.Has(wire.ShapeRefusal):
 		message.Refusal = text
+	case w.Has(wire.ShapeContentParts):
+		message.Content = wire.Raw(`[{"type":"text","text":` + wire.Encode(text) + `}]`)
 	default:
 		message.Content = wire.Raw(wire.Encode(text))
 	}
@@ -116,27 +124,17 @@ func (w writer) stream() {
 	if w.Has(wire.ShapeEmptyChoices) {
 		w.send(w.completion(nil))
 	}
-	if !w.Has(wire.ShapeFewMembers) {
-		w.chunk(messageObject{Role: "assistant", Content: wire.Raw(`""`)}, false)
-	}
-	left := 0
-	for _, p := range w.Parts {
-		left += len(p.Deltas)
-	}
-	finishedEarly := false
-	for p, delta := range w.EachDelta(w.Has(wire.ShapeInterleaved) && !w.Has(wire.ShapeNoIndex)) {
-		left--
-		messages := w.deltas(p, delta)
-		for i, message := range messages {
-			finishedEarly = left == 0 && i == len(messages)-1 && w.Ending == wire.Completed && w.Has(wire.ShapeEarlyFinish)
-			w.chunk(message, finishedEarly)
-		}
+	finished := false
+	if w.Has(wire.ShapeOneChunk) {
+		w.chunk(*w.wholeMessage(), false)
+	} else {
+		finished = w.streamDeltas()
 	}
 	switch w.Ending {
 	case wire.Failed:
 		w.Emit(wire.Event{Data: w.Failure.Body()})
 	case wire.Completed, wire.Incomplete:
-		if !finishedEarly {
+		if !finished {
 			w.finish()
 		}
 		if !w.Has(wire.ShapeNoDone) || w.finishReason() == nil {
@@ -144,6 +142,35 @@ func (w writer) stream() {
 		}
 	}
 }
+
+// streamDeltas reports whether the last piece has finished the reply.
+func (w writer) streamDeltas() (finished bool) {
+	if !w.Has(wire.ShapeFewMembers) {
+		w.chunk(messageObject{Role: "assistant", Content: wire.Raw(`""`)}, false)
+	}
+	left := 0
+	for _, p := range w.Parts {
+		left += len(p.Deltas)
+	}
+	var late []messageObject
+	for p, delta := range w.EachDelta(w.Has(wire.ShapeInterleaved) && w.indexesDiffer()) {
+		left--
+		messages := w.deltas(p, delta)
+		switch {
+		case left == 0:
+			messages = append(messages, late...)
+		case p.Call == nil && !p.Reasoning && delta == len(p.Deltas)-1 && w.Has(wire.ShapeLateText):
+			late, messages = messages, nil
+		}
+		for i, message := range messages {
+			finished = left == 0 && i == len(messages)-1 && w.Ending == wire.Completed && w.Has(wire.ShapeEarlyFinish)
+			w.chunk(message, finished)
+		}
+	}
+	return finished
+}
+
+func (w writer) indexesDiffer() bool { return !w.Has(wire.ShapeNoIndex) && !w.Has(wire.ShapeOneIndex) }
 
 // deltas returns what the chunks of one delta hold.
 func (w writer) deltas(p *wire.AnswerPart, delta int) []messageObject {
@@ -160,11 +187,16 @@ func (w writer) deltas(p *wire.AnswerPart, delta int) []messageObject {
 }
 
 func (w writer) finish() {
+	var closing []choiceObject
 	if reason := w.finishReason(); reason != nil {
-		w.send(w.completion(nil, choiceObject{Delta: &messageObject{}, FinishReason: reason}))
+		closing = []choiceObject{{Delta: &messageObject{}, FinishReason: reason}}
+		w.send(w.completion(nil, closing...))
 	}
-	if w.Usage != nil && (!w.request.SkipsUsage || w.Has(wire.ShapeRunningUsage)) {
-		w.send(w.completion(w.Usage))
+	if !w.Has(wire.ShapeFinishTwice) {
+		closing = nil
+	}
+	if w.Usage != nil && (!w.request.SkipsUsage || w.Has(wire.ShapeRunningUsage) || closing != nil) {
+		w.send(w.completion(w.Usage, closing...))
 	}
 }
 
@@ -199,7 +231,7 @@ func (w writer) finishReason() *string {
 // the first delta begin with the call's name.
 func (w writer) pieces(p *wire.AnswerPart, delta int) []callObject {
 	name := p.Call.Tool.Name
-	whole := w.Has(wire.ShapeWholeCall) || w.Has(wire.ShapeNoIndex) && w.Has(wire.ShapeNoID)
+	whole := w.Has(wire.ShapeWholeCall) || !w.indexesDiffer() && w.Has(wire.ShapeNoID)
 	head := wire.Prefix(name, len(name)/2)
 	var pieces []callObject
 	switch {
@@ -210,6 +242,8 @@ func (w writer) pieces(p *wire.AnswerPart, delta int) []callObject {
 	case delta > 0:
 	case w.Has(wire.ShapeSplitName) && head != "" && head+head != name: // equal halves would read as a repeat
 		pieces = append(pieces, w.openingPiece(p, head, ""), w.piece(p, new(name[len(head):]), ""))
+	case w.Has(wire.ShapeLateName) && w.indexesDiffer():
+		pieces = append(pieces, w.openingPiece(p, "", ""), w.piece(p, &name, ""))
 	default:
 		pieces = append(pieces, w.openingPiece(p, name, ""))
 	}
@@ -229,7 +263,13 @@ func (w writer) pieces(p *wire.AnswerPart, delta int) []callObject {
 
 func (w writer) piece(p *wire.AnswerPart, name *string, payload string) callObject {
 	var piece callObject
-	if w.Emit != nil && !w.Has(wire.ShapeNoIndex) {
+	switch {
+	case w.Emit == nil || w.Has(wire.ShapeNoIndex):
+	case w.Has(wire.ShapeOneIndex):
+		piece.Index = new(0)
+	case w.Has(wire.ShapeIndexFromOne):
+		piece.Index = new(p.Index + 1)
+	default:
 		piece.Index = &p.Index
 	}
 	if p.Call.Kind == wire.KindCustom {

@@ -93,6 +93,7 @@ objects:
   additional-tools: {tools!: "[tool]", role!: =developer, id: string}
   reasoning: {summary!: "[summary-part]", content: "[reasoning-part]", encrypted_content: string, id: string, status: *status}
   web-search-call: {action: object, id: string, status: string}
+  image-call: {result: string, id: string, status: string}
   reference: {id!: text, type: =item_reference, "*": none}
 
   function: {name!: text, description: string, parameters: object, strict: bool, defer_loading: bool, function: foreign}
@@ -118,6 +119,7 @@ unions:
       additional_tools: additional-tools
       reasoning: reasoning
       web_search_call: web-search-call
+      image_generation_call: image-call
       compaction: encrypted
       compaction_summary: encrypted # Codex
       item_reference: reference
@@ -130,7 +132,6 @@ unions:
       computer_call_output: object
       configuration_update: object
       file_search_call: object
-      image_generation_call: object
       local_shell_call: object
       local_shell_call_output: object
       mcp_approval_request: object

@@ -3,12 +3,16 @@ package responses
 import (
 	"cmp"
 	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/wire"
 )
 
 func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
-	writer := NewWriter(answer.ID, request, answer.Created, answer.Emit)
+	writer := NewWriter(answer.ID, request, answer.Created, shapedEvents(answer))
 	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput)
 	writer.searchAsString = answer.Has(wire.ShapeSearchAsString)
 	items := make(map[*wire.AnswerPart]*OutputItem, len(answer.Parts))
@@ -40,6 +44,34 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 		return writer.Complete(answer.Usage)
 	}
 	return ""
+}
+
+// shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
+func shapedEvents(answer *wire.Answer) func(wire.Event) {
+	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone}
+	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
+		return answer.Emit
+	}
+	sequence := 0
+	send := func(e wire.Event) {
+		e.Data, _ = sjson.Set(e.Data, "sequence_number", sequence) // the path is valid
+		sequence++
+		answer.Emit(e)
+	}
+	return func(e wire.Event) {
+		switch {
+		case strings.HasSuffix(e.Name, ".delta") && answer.Has(wire.ShapeNoDeltas):
+			return
+		case e.Name == EventItemAdded && answer.Has(wire.ShapeOtherEvents):
+			send(wire.Event{Name: "keepalive", Data: `{"type":"keepalive"}`})
+		case e.Name == EventFailed && answer.Has(wire.ShapeErrorEvent):
+			send(wire.Event{Name: EventError, Data: `{"type":"error",` + answer.Failure.Body()[1:]})
+		}
+		send(e)
+		if Endings[e.Name] != "" && answer.Has(wire.ShapeClosingDone) {
+			answer.Emit(wire.Event{Data: wire.Done})
+		}
+	}
 }
 
 func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputItem {

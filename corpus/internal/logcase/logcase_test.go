@@ -118,7 +118,10 @@ func TestEachShapeCarriesOverWithTheCallsByIdentity(t *testing.T) {
 		want := []wire.Shape{shape}
 		answer := convert(t, bare, answered(mockupstream.Reply{Reasoning: "Hm.", Text: "So.", Shapes: want})).Answer
 		// No log shows packets, and the others are the Responses API's or leave no sure trace.
-		if slices.Contains([]wire.Shape{wire.ShapeSplitBytes, wire.ShapeFewMembers, wire.ShapeEmptyOutput, wire.ShapeSearchAsString, wire.ShapeOwnNamespace}, shape) {
+		if slices.Contains([]wire.Shape{
+			wire.ShapeSplitBytes, wire.ShapeFewMembers, wire.ShapeEmptyOutput, wire.ShapeSearchAsString, wire.ShapeOwnNamespace,
+			wire.ShapeNoStream, wire.ShapeNoEventNames, wire.ShapeClosingDone, wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent,
+		}, shape) {
 			want = nil
 		}
 		if !slices.Equal(answer.Shapes, want) || len(answer.Calls) != 2 || answer.Calls[1].To.Joined() != "mcp__files__read" {

@@ -24,5 +24,8 @@ func shapesOf(exchange wire.Exchange, reply *wire.Reply) shapes {
 	if reply.Streamed && (strings.HasPrefix(body, ":") || strings.Contains(body, "\n:")) {
 		found = append(found, wire.ShapeComments)
 	}
+	if reply.Streamed && strings.Contains(body, "\ndata:{") {
+		found = append(found, wire.ShapeNoSpace)
+	}
 	return slices.DeleteFunc(wire.Shapes(), func(shape wire.Shape) bool { return !slices.Contains(found, shape) })
 }

@@ -33,12 +33,12 @@ rows:
     of: [web_search_call]
     members: [type, action]
     chat: *no-place
-    responses: {level: hardened, needs: ['tools.#(type=="web_search")']}
+    responses: {level: hardened, needs: ['tools.#(type=="web_search")', 'input.#(type=="web_search_call")']}
   - piece: a replayed generated image
     of: [image_generation_call]
     members: [type, result, revised_prompt]
     chat: *no-place
-    responses: {level: hardened, needs: ['tools.#(type=="image_generation")']}
+    responses: {level: hardened, needs: ['tools.#(type=="image_generation")', 'input.#(type=="image_generation_call")']}
   - piece: the summary of a remote compaction, and the request for one
     of: [compaction, compaction_trigger]
     members: [type, encrypted_content]
@@ -58,6 +58,10 @@ rows:
     of: [request, additional_tools, namespace, function, custom, tool_search]
     members: [tools, type, role, name]
     every: {by: [tool-lost, search-lost, tool-repeated, alias-shared]}
+  - piece: that a tool is a function
+    of: [function]
+    members: [type]
+    every: {level: hardened}
   - piece: descriptions of tools
     of: [function, custom, tool_search]
     members: [description]

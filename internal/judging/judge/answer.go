@@ -33,6 +33,10 @@ func (t answerCheck) checkText() {
 	said, shown := t.upstreamReply.Text, t.clientReply.Reply.Text
 	said = strings.TrimSpace(leadingThought.ReplaceAllString(said, ""))
 	key, shownKey := withoutSpace(said), withoutSpace(shown)
+	// A translator that asks again may show what it got before.
+	if t.upstreamReply.Text+t.upstreamReply.Reasoning == "" && len(shownKey) > 0 && len(t.turn.Upstream) == 1 {
+		t.reportClient(textInvented, Finding{At: theOutput, Expected: nothing, Actual: quote(shown), Message: "the client got a message, and the model had said nothing"})
+	}
 	// A translator may also make calls out of text, where a provider leaves them there.
 	if len(key) == 0 || len(t.clientReply.Reply.Calls) > len(t.upstreamReply.Calls) && !t.live {
 		return
@@ -51,6 +55,7 @@ func (t answerCheck) checkText() {
 		t.reportClient(textChanged, f)
 	case t.live:
 		t.checkOneMessage(said)
+		t.checkTextBeforeCalls()
 	}
 }
 
@@ -59,6 +64,7 @@ func (t answerCheck) checkOneMessage(said string) {
 	messages := slices.DeleteFunc(slices.Clone(t.clientReply.Reply.Items), func(item gjson.Result) bool { return item.Get("type").Str != wire.ItemMessage })
 	i := slices.IndexFunc(messages, func(item gjson.Result) bool { return strings.Contains(responses.MessageText(item), said) })
 	switch {
+	case i < 0 && len(messages) > 1 && len(t.upstreamReply.Calls) > 0: // the text is no answer, and a call may stand inside it
 	case i < 0:
 		t.reportClient(textSplit, Finding{
 			At: theOutput, Expected: "one message", Actual: fmt.Sprintf("%d messages", len(messages)),
@@ -68,6 +74,19 @@ func (t answerCheck) checkOneMessage(said string) {
 		t.reportClient(roleChanged, Finding{
 			At: theOutput, Expected: "the role " + roleAssistant, Actual: "the role " + quote(messages[i].Get("role").Str),
 			Message: "the model's text reached the client in another role",
+		})
+	}
+}
+
+// checkTextBeforeCalls keeps the order of the mock's items, where the API has items. Some providers refuse a message between a call and its result.
+func (t answerCheck) checkTextBeforeCalls() {
+	isCallItem := func(item gjson.Result) bool { return item.Get("call_id").Exists() }
+	got := t.clientReply.Reply
+	first := slices.IndexFunc(got.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
+	if len(t.upstreamReply.Items) > 0 && slices.ContainsFunc(got.Items[:max(first, 0)], isCallItem) {
+		t.reportClient(itemsReordered, Finding{
+			At: wire.OutputRef(first), Expected: "a call", Actual: wire.ItemMessage,
+			Message: "the model's text reached the client behind its calls, and will be replayed between them and their results",
 		})
 	}
 }
@@ -133,9 +152,13 @@ func (t answerCheck) checkUsage() {
 	switch {
 	case apart:
 	case counts(counted) != counts(told) || told.Total != counted.Total && told.Total != counted.Input+counted.Output:
-		t.reportClient(usageChanged, Finding{
+		r := usageChanged
+		if !t.clientRequest.Stream {
+			r = hintLost // Codex always asks for a stream
+		}
+		t.reportClient(r, Finding{
 			At: at, Expected: fmt.Sprintf("%s, total %d", counts(counted), counted.Input+counted.Output), Actual: fmt.Sprintf("%s, total %d", counts(told), told.Total),
-			Message: "the client got other token counts than the provider's, and Codex compacts by them",
+			Message: "the client got other token counts than the provider's, and clients compact by them",
 		})
 	case counted.Cached > 0 && told.Cached != counted.Cached || counted.Reasoning > 0 && told.Reasoning != counted.Reasoning:
 		t.reportClient(hintLost, Finding{At: at, Expected: details(counted), Actual: details(told), Message: "the counts of cached or of reasoning tokens were lost or changed"})

@@ -45,7 +45,8 @@ func (t *contentCheck) checkMissingAttachments() {
 		case !mentioned && !t.hasWordsInPlace(p):
 			f.Message = t.describe(p) + " was left out, and the model is not told"
 			t.reportUpstream(t.ruleForLost(p), f)
-		case p.role == roleResult:
+		// Where calls stand in a message, a result holds only text.
+		case p.role == roleResult && (t.upstreamRequest.API.Traits().CallsInMessage || !t.applies(imageReplaced)):
 			t.note("%s was replaced with a placeholder, as allowed", t.describe(p))
 		default:
 			f.Expected, f.Actual, f.Message = "an image part", "a placeholder", t.describe(p)+" was replaced with a placeholder"

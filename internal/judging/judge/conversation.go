@@ -27,6 +27,7 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 	if previous := earlier[len(earlier)-1]; previous.upstreamReply != nil && previous.clientReply != nil {
 		t.checkReasoningReplayed(previous)
 		t.checkEncryptedReasoningReplayed(previous)
+		t.checkPlainReasoningUnchanged(previous)
 		t.checkRemembered(previous)
 		t.checkIDsFresh(previous)
 	}
@@ -75,11 +76,35 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 		replayed := func(item wire.Item) bool {
 			return item.Type == wire.ItemReasoning && gjson.Get(item.Raw, "encrypted_content").Str == sealed.Str
 		}
-		if sealed.Str != "" && !slices.ContainsFunc(t.upstreamRequest.Items, replayed) && previous.counts[optionLost.ID] == 0 {
+		switch i, id := slices.IndexFunc(t.upstreamRequest.Items, replayed), item.Get("id").Str; {
+		case sealed.Str == "":
+		// https://github.com/BerriAI/litellm/issues/15782
+		case i >= 0 && t.upstreamRequest.Items[i].ID != "" && t.upstreamRequest.Items[i].ID != id:
+			t.reportUpstream(anyReasoningLost, Finding{
+				At: wire.ItemRef(i).Member("id"), Expected: quote(id), Actual: quote(t.upstreamRequest.Items[i].ID),
+				Message: "encrypted reasoning went back under another id than the provider gave it, which OpenAI refuses",
+			})
+		case i < 0 && previous.counts[optionLost.ID] == 0:
 			t.reportUpstream(anyReasoningLost, Finding{
 				At: theItems, Expected: quote(sealed.Str), Actual: nothing,
 				Message: "the encrypted reasoning that came with the replayed call did not go back to the provider",
 			})
+		}
+	}
+}
+
+// checkPlainReasoningUnchanged lets reasoning be left out or stood in for, but not go back in part or twice.
+func (t conversationCheck) checkPlainReasoningUnchanged(previous *turnFacts) {
+	reasoning := previous.upstreamReply.Reasoning
+	if !t.live || len(reasoning) < minDistinct || !t.continues(previous) {
+		return
+	}
+	for i, item := range t.upstreamRequest.Items {
+		replayed := gjson.Get(item.Raw, "reasoning_content").Str
+		if strings.Contains(replayed, wire.Prefix(reasoning, len(reasoning)/3)) && strings.Count(replayed, reasoning) != 1 {
+			f := Finding{At: wire.ItemRef(i).Member("reasoning_content"), Message: "the model's reasoning went back to the provider cut or repeated"}
+			f.Expected, f.Actual = aroundDifference(reasoning, replayed)
+			t.reportUpstream(textChanged, f)
 		}
 	}
 }

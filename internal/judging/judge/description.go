@@ -39,8 +39,12 @@ func (t descriptionCheck) checkDescription(entry *client.Entry, offered []*wire.
 			return containsWords(tool.Description(), declaration.Description()) || bridged && isAdapted(declaration.Description(), tool)
 		})
 	}
+	if kept(latest) {
+		return
+	}
 	// A function that stands for the search may have a description of the translator's.
-	if kept(latest) || bridged && latest.Kind == wire.KindSearch && offered[0].Description() != "" {
+	if bridged && latest.Kind == wire.KindSearch && offered[0].Description() != "" {
+		t.checkSources(latest, offered[0])
 		return
 	}
 	r, what := descriptionChanged, "lost its description, or part of it"
@@ -53,6 +57,21 @@ func (t descriptionCheck) checkDescription(entry *client.Entry, offered []*wire.
 	f := Finding{At: offered[0].Ref().With(wire.DetailDescription), Tool: entry.ID, Message: t.name(entry.ID) + " " + what}
 	f.Expected, f.Actual = aroundDifference(latest.Description(), offered[0].Description())
 	t.reportUpstream(r, f)
+}
+
+// searchSource matches a line in which Codex names what its search can find.
+var searchSource = regexp.MustCompile(`(?m)^- ([^:\n]+)`)
+
+func (t descriptionCheck) checkSources(search, offered *wire.Tool) {
+	for _, source := range searchSource.FindAllStringSubmatch(search.Description(), -1) {
+		if t.applies(searchSourceLost) && !t.tells(source[1]) {
+			t.reportUpstream(searchSourceLost, Finding{
+				At: offered.Ref().With(wire.DetailDescription), Tool: wire.SearchID, Expected: quote(source[0]), Actual: quote(offered.Description()),
+				Message: "the model is not told that the search can find the tools of " + source[1],
+			})
+			return
+		}
+	}
 }
 
 // containsWords is strings.Contains that lets white space change.
@@ -137,6 +156,14 @@ func UsualNamespaceDescription(namespace string) string {
 
 func (t descriptionCheck) checkNamespaces() {
 	if !t.applies(namespaceUndescribed) {
+		return
+	}
+	undescribed := func(ns wire.Namespace) bool { return !ns.Description.Exists() }
+	if i := slices.IndexFunc(t.upstreamRequest.Namespaces, undescribed); i >= 0 && !slices.ContainsFunc(t.clientRequest.Namespaces, undescribed) {
+		t.reportUpstream(namespaceUndescribed, Finding{
+			At: t.upstreamRequest.Namespaces[i].Ref().Member("description"), Expected: "a description", Actual: nothing,
+			Message: "a namespace lost the member description, which the API requires",
+		})
 		return
 	}
 	for i := range t.clientRequest.Namespaces {

@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +34,10 @@ type eventCheck struct {
 	reply    *wire.Reply
 	upstream *wire.Reply // nil if the exchange lacks it
 	heldBack bool
+	body     string // of the reply
 }
+
+var frameWithoutData = regexp.MustCompile(`(?:^|\n\r?\n)event:[^\n]*\n\r?\n`)
 
 func (t eventCheck) run() {
 	reply := t.reply
@@ -51,6 +56,9 @@ func (t eventCheck) run() {
 		return
 	}
 	t.checkSequence()
+	if frame := frameWithoutData.FindString(t.body); frame != "" {
+		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
+	}
 	if first := reply.Events[0].Get("type").Str; first != "response.created" {
 		t.reportClient(anyEventOrder, Finding{Expected: "response.created", Actual: quote(first), Message: "the stream does not begin with response.created, which OpenAI's SDKs wait for"})
 	}
@@ -77,6 +85,7 @@ func (t eventCheck) run() {
 		}
 		t.checkStreamedCall(at, item)
 		t.checkStreamedMessage(at, item)
+		t.checkStreamedReasoning(at, item)
 	}
 	// Some providers leave the final output empty, and a translator need not fill it.
 	if t.upstream != nil && t.upstream.Response.Get("output").Raw == "[]" && reply.Response.Get("output").Raw == "[]" {
@@ -130,6 +139,31 @@ func (t eventCheck) checkStreamedMessage(at wire.Ref, item *streamedItem) {
 	case item.whole.Exists() && item.done.Get("content.#").Int() == 1 && !containsWords(item.whole.Str, text):
 		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(text), Actual: quote(item.whole.Raw), Message: "output_text.done shows other text than output_item.done"})
 	}
+}
+
+func (t eventCheck) checkStreamedReasoning(at wire.Ref, item *streamedItem) {
+	if item.done.Get("type").Str != wire.ItemReasoning || !item.hasDeltas {
+		return
+	}
+	summary, shown := strings.Join(texts(item.done.Get("summary.#.text")), ""), item.deltas.String()
+	switch {
+	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemReasoning || !client.IsReadableReasoning(item.added)):
+		t.reportClient(anyEventsDisagree, Finding{
+			At: at, Expected: "a reasoning item with a list as its summary", Actual: quote(item.added.Raw),
+			Message: "Codex cannot read the reasoning in output_item.added, so it shows nothing of it until the end",
+		})
+	case !bytes.Equal(withoutSpace(summary), withoutSpace(shown)):
+		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(shown), Message: "the deltas of the reasoning do not add up to its summary"})
+	case item.whole.Exists() && item.done.Get("summary.#").Int() == 1 && !containsWords(item.whole.Str, summary):
+		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(item.whole.Raw), Message: "reasoning_summary_text.done shows other text than output_item.done"})
+	}
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, text := range list.Array() {
+		all = append(all, text.Str)
+	}
+	return all
 }
 
 // checkFinalItems compares the items by type and id, in any order.
@@ -202,13 +236,13 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 		i.whole = event.Get("arguments")
 	case "response.content_part.added":
 		i.partAdded = i.partAdded || !i.hasDeltas
-	case "response.output_text.done":
+	case "response.output_text.done", "response.reasoning_summary_text.done":
 		i.whole = event.Get("text")
 	case "response.custom_tool_call_input.done":
 		i.whole = event.Get("input")
 	}
 	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall ||
-		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" {
+		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" || kind == "response.reasoning_summary_text.delta" {
 		i.hasDeltas = true
 		i.deltas.WriteString(event.Get("delta").Str)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -20,6 +21,7 @@ type historyCheck struct {
 func (t historyCheck) run() {
 	t.checkReplayedOnce()
 	t.checkReasoningLeads()
+	t.checkRetypedIDs()
 	for i, replay := range t.replays {
 		call := &t.clientRequest.Calls[i]
 		switch {
@@ -68,6 +70,18 @@ func (t historyCheck) checkReplayedOnce() {
 			report(call.Ref(), call.CallID)
 		}
 	}
+	results := map[string]int{}
+	for _, result := range t.clientRequest.Results {
+		results[result.CallID]++
+	}
+	for _, result := range t.upstreamRequest.Results {
+		count, sent := results[result.CallID]
+		if sent && count == 0 && result.CallID != "" && !t.violates(provider.DuplicateResult) && !t.clientRequest.Continues {
+			report(result.Ref(), result.CallID)
+		} else if sent {
+			results[result.CallID]--
+		}
+	}
 	left := map[string]int{}
 	for _, item := range t.clientRequest.Items {
 		left[item.ID]++
@@ -78,6 +92,24 @@ func (t historyCheck) checkReplayedOnce() {
 			report(wire.ItemRef(i), item.ID)
 		} else if sent {
 			left[item.ID]--
+		}
+	}
+}
+
+// checkRetypedIDs sees that a call or result which became a function's does not keep the id of its old type.
+// https://github.com/duolahypercho/codex-router/issues/780
+func (t historyCheck) checkRetypedIDs() {
+	types := map[string]string{}
+	for _, item := range t.clientRequest.Items {
+		types[item.ID] = item.Type
+	}
+	for i, item := range t.upstreamRequest.Items {
+		retyped := item.ID != "" && types[item.ID] != "" && types[item.ID] != item.Type
+		if retyped && strings.HasPrefix(item.Type, wire.ItemFunctionCall) && !strings.HasPrefix(item.ID, "fc") {
+			t.reportUpstream(itemIDRetyped, Finding{
+				At: wire.ItemRef(i).Member("id"), Expected: "fc…, or no id", Actual: quote(item.ID),
+				Message: fmt.Sprintf("a %s became a %s and kept its id, which OpenAI refuses", types[item.ID], item.Type),
+			})
 		}
 	}
 }
@@ -166,6 +198,12 @@ func (t toolNames) allowedLines(r resolution) string {
 
 func (t historyCheck) checkReplayedPayload(call, replay *wire.Call) {
 	switch {
+	// https://github.com/MetaFARS/codex-relay/issues/57
+	case call.Kind == wire.KindFunction && replay.Payload == "" && t.upstreamRequest.API.Traits().CallsInMessage && t.applies(emptyArguments):
+		t.reportUpstream(emptyArguments, Finding{
+			At: replay.Ref(), Tool: call.Tool, Expected: "{}", Actual: `""`,
+			Message: fmt.Sprintf("an earlier call to %s is replayed with empty arguments, which providers that parse them refuse", t.name(call.Tool)),
+		})
 	case wire.SameJSON(call.Payload, replay.Payload):
 	case call.Kind == wire.KindCustom && wraps(replay.Payload, call.Payload):
 	case call.Kind == wire.KindFunction && wire.Validate(call.Payload) != nil: // strict providers need it mended

@@ -56,7 +56,7 @@ func (t *turnFacts) check(all []*turnFacts) {
 		endingCheck{t}.run()
 		returnCheck{t}.run(all)
 		answerCheck{t}.run()
-		eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack}.run()
+		eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack, t.turn.Client.Response.Body}.run()
 	}
 	leakCheck{t.requestPair, t.turn}.checkPrinted()
 	stepCheck{t}.run(all[0])

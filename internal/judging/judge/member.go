@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/account"
 	"github.com/toolcert/toolcert/wire"
@@ -93,13 +94,28 @@ func (t memberCheck) checkTools() {
 		if hosted.Kind.Callable() || account.Load().Of(string(hosted.Kind)) == nil {
 			continue
 		}
-		if i := slices.IndexFunc(t.upstreamRequest.Tools, func(tool wire.Tool) bool { return tool.Kind == hosted.Kind }); i >= 0 {
-			offered := &t.upstreamRequest.Tools[i]
-			t.check(holder{kind: string(hosted.Kind), raw: hosted.Raw, targets: []string{offered.Raw}, side: UpstreamSide, at: offered.Ref()})
-		} else {
+		offered := toolsOfKind(t.upstreamRequest, hosted.Kind)
+		if offered == nil {
 			t.leave("few providers run it", string(hosted.Kind))
+			continue
+		}
+		t.check(holder{kind: string(hosted.Kind), raw: hosted.Raw, targets: []string{offered[0].Raw}, side: UpstreamSide, at: offered[0].Ref()})
+		if declared := len(toolsOfKind(t.clientRequest, hosted.Kind)); len(offered) > declared {
+			t.reportUpstream(hostedToolRepeated, Finding{
+				At: offered[declared].Ref(), Expected: "once", Actual: quote(offered[declared].Raw),
+				Message: fmt.Sprintf("the hosted tool %s is offered %d times", hosted.Kind, len(offered)),
+			})
 		}
 	}
+}
+
+func toolsOfKind(request *wire.Request, kind wire.Kind) (found []*wire.Tool) {
+	for i := range request.Tools {
+		if request.Tools[i].Kind == kind {
+			found = append(found, &request.Tools[i])
+		}
+	}
+	return found
 }
 
 // typedItem is an item of a request or a reply.
@@ -234,7 +250,8 @@ func matches(row *account.Row, sent, found gjson.Result) bool {
 	case account.Schema:
 		// A provider refuses a strict schema that lacks these.
 		const needed = "[type,additionalProperties]"
-		return compareSchemas(sent.Raw, found.Raw) == nil && wire.SameJSON(sent.Get(needed).Raw, found.Get(needed).Raw)
+		broken := jsonschema.Parse(found.Raw).Defect() != nil && jsonschema.Parse(sent.Raw).Defect() == nil
+		return compareSchemas(sent.Raw, found.Raw) == nil && !broken && wire.SameJSON(sent.Get(needed).Raw, found.Get(needed).Raw)
 	case account.Contains:
 		return !slices.ContainsFunc(sent.Array(), func(element gjson.Result) bool { return !strings.Contains(found.Raw, element.Raw) })
 	}

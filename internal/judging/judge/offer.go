@@ -117,7 +117,27 @@ func inOneList(tools []*wire.Tool) bool {
 	return a.Child != wire.None && a.Item == b.Item && a.Index == b.Index
 }
 
+// checkValid sees that a schema which the translator wrote or changed is one that providers take.
+func (t offerCheck) checkValid(entry *client.Entry, offered *wire.Tool) {
+	declared := entry.Latest()
+	if offered.Schema == declared.Schema && offered.Kind == declared.Kind || len(entry.Declarations) > 1 {
+		return
+	}
+	schema, f := jsonschema.Parse(offered.Schema), Finding{At: offered.Ref().With(wire.DetailSchema), Tool: entry.ID}
+	switch defect := schema.Defect(); {
+	case defect != nil && jsonschema.Parse(declared.Schema).Defect() == nil:
+		f.Expected, f.Actual = "valid JSON Schema", quote(defect.Key+": "+defect.Raw())
+		f.Message = fmt.Sprintf("the schema of %s was given an invalid %s", t.name(entry.ID), defect.Key)
+		t.reportUpstream(anySchemaChanged, f)
+	case offered.Strict == "true" && offered.Kind != declared.Kind && !schema.IsStrict():
+		f.Expected, f.Actual = "every property required, and no other allowed", quote(offered.Schema)
+		f.Message = fmt.Sprintf("%s is offered as a strict function, and its schema is not strict", t.name(entry.ID))
+		t.reportUpstream(valueInvented, f)
+	}
+}
+
 func (t offerCheck) checkSchema(entry *client.Entry, offered *wire.Tool) {
+	t.checkValid(entry, offered)
 	var loss *schemaLoss
 	for _, declaration := range entry.Declarations {
 		if declaration.Kind == wire.KindCustom {

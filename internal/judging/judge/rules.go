@@ -127,12 +127,13 @@ var (
 var (
 	textChanged          = rule("text-changed", Codex, Corrupted, pageContent, "a text must arrive whole and unchanged")
 	textRepeated         = rule("text-repeated", Codex, Corrupted, pageContent, "a text must arrive once")
+	textInvented         = rule("text-invented", Hardened, Corrupted, pageContent, "the client must get no answer that the model did not give")
 	textSplit            = rule("text-split", Codex, Corrupted, pageContent, "the model's answer must reach the client as one message")
 	roleChanged          = rule("role-changed", Codex, Corrupted, pageContent, "a text must arrive in its role")
 	orderChanged         = rule("order-changed", Codex, Corrupted, pageContent, "messages, their parts and calls must keep their order")
 	promptDemoted        = rule("prompt-demoted", Hardened, OffSpec, pageContent, "the opening prompt must arrive as a system or developer message")
 	spaceTrimmed         = rule("space-trimmed", Hardened, Corrupted, pageContent, "a result must keep the white space at its ends")
-	imageReplaced        = rule("image-replaced", Hardened, Lost, pageContent, "the user's image must arrive as an image")
+	imageReplaced        = rule("image-replaced", Hardened, Lost, pageContent, "an image must arrive as an image, where the API has a place for it")
 	reasoningDropped     = rule("reasoning-dropped", Hardened, Lost, pageContent, "the model's reasoning must reach the client")
 	grammarLost          = rule("grammar-lost", Codex, Lost, pageKinds, "the model must get a custom tool's grammar, or be told of it")
 	namespaceUndescribed = rule("namespace-description-lost", Hardened, Lost, pageContent, "the model must get what a namespace says of its tools")
@@ -158,6 +159,10 @@ var (
 	anyHistoryChanged     = historyChanged.extended("searches-and-repeats", Codex)
 	anyEventsDisagree     = eventsDisagree.extended("every-item", Hardened)
 	anyEventOrder         = eventOrder.extended("every-event", Hardened)
+	itemIDRetyped         = itemIDMismatch.extended("retyped", Hardened)
+	emptyArguments        = historyChanged.extended("empty", Hardened)
+	hostedToolRepeated    = toolRepeated.extended("hosted", Codex)
+	searchSourceLost      = descriptionChanged.extended("search-sources", Hardened)
 	anyBadFinish          = badFinish.extended("every-client", Hardened)
 )
 
@@ -219,7 +224,7 @@ var providerPages = map[provider.Check]string{
 	provider.ChoiceShape: pageChoice, provider.ChoiceUndeclared: pageChoice, provider.ChoiceWithoutTools: pageChoice,
 	provider.ItemShape: pageHistory, provider.CallUnanswered: pageHistory, provider.ResultOrphan: pageHistory,
 	provider.ReasoningReplay: pageHistory, provider.SchemaRoot: pageSchemas, provider.SchemaRecursive: pageSchemas,
-	provider.RequestShape: pageShape, provider.ForeignMember: pageShape,
+	provider.RequestShape: pageShape, provider.ForeignMember: pageShape, provider.OptionsWithoutStream: pageShape,
 }
 
 // providerRule is a provider's check as a rule. What a provider rejects fails at every level.

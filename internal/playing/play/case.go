@@ -153,6 +153,7 @@ type Answer struct {
 	Speaks bool // text comes before the calls
 	// Text, if set, is what the model says.
 	Text    string
+	Silent  bool // the model says nothing
 	Reasons bool
 	Shapes  []wire.Shape
 	// Fails is how the upstream fails, if it does. FailBefore is an HTTP 400,

@@ -7,6 +7,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func additionalTools(entries []string) string {
@@ -94,7 +95,7 @@ func (w *historyWriter) addCalls(item Item) {
 		if kind == wire.KindCustom {
 			key = "input"
 		}
-		w.items = append(w.items, named(rawjson.Texts("type", kind.CallType(), "call_id", w.lastID, key, call.payload(kind)), call.To))
+		w.items = append(w.items, named(rawjson.Texts("type", kind.CallType(), "id", responses.ItemIDPrefix(kind.CallType())+marker.Random(), "call_id", w.lastID, key, call.payload(kind)), call.To))
 		if call.Result != Missing {
 			results = append(results, call.result(kind, w.lastID))
 		}
@@ -152,5 +153,6 @@ func (c Call) result(kind wire.Kind, callID string) string {
 	default:
 		output = rawjson.Quote(withMarker(said))
 	}
-	return rawjson.With(rawjson.Texts("type", kind.OutputType(), "call_id", callID), "output", output)
+	id := strings.TrimSuffix(responses.ItemIDPrefix(kind.CallType()), "_") + "o_" + marker.Random() // as Codex makes it
+	return rawjson.With(rawjson.Texts("type", kind.OutputType(), "id", id, "call_id", callID), "output", output)
 }

@@ -71,7 +71,7 @@ func (m *model) respond(declared *client.Registry, aliases *judge.Aliases, reque
 		first, _ := m.made.LoadOrStore(callKey{i, call.Tool, call.Kind}, call)
 		reply.Calls[i] = first.(wire.Call)
 	}
-	if len(reply.Calls) > 0 && !m.answer.Speaks {
+	if len(reply.Calls) > 0 && !m.answer.Speaks || m.answer.Silent {
 		reply.Text = ""
 	}
 	return reply

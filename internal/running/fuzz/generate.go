@@ -245,11 +245,17 @@ func (d *draft) addDelivery(t *testCase) {
 	t.Answer.Speaks, t.Answer.Reasons = d.chance(8), d.chance(8)
 	// One shape at a time is what providers are known to send.
 	shape := oneOf(d.dice, wire.Shapes()...)
-	needsMending := shape == wire.ShapeSearchAsString || shape == wire.ShapeOwnNamespace // which no rule asks for
-	if d.chance(30) && !needsMending && (shape != wire.ShapeSplitName || d.asks(judge.Hardened)) {
+	if d.chance(30) && !slices.Contains(unmendedShapes, shape) && (!slices.Contains(hardenedShapes, shape) || d.asks(judge.Hardened)) {
 		t.Answer.Shapes = []wire.Shape{shape}
 	}
 }
+
+var (
+	// No general rule asks a translator to mend these.
+	unmendedShapes = []wire.Shape{wire.ShapeSearchAsString, wire.ShapeOwnNamespace, wire.ShapeNoStream}
+	// The scenarios ask for these only at level hardened.
+	hardenedShapes = []wire.Shape{wire.ShapeSplitName, wire.ShapeRefusal, wire.ShapeContentParts, wire.ShapeLateName}
+)
 
 // dice is the only source of chance.
 type dice struct{ *rand.Rand }

@@ -47,6 +47,7 @@ const (
 	longText
 	withImage
 	withOptions
+	awkwardReply
 	secondTurn
 	onlyStreamed
 	onlyUnstreamed
@@ -55,7 +56,6 @@ const (
 	learned
 	looseChoice
 	verbatimCall
-	firstShape // and a further one for each shape
 	incidental = learned | looseChoice | verbatimCall
 )
 
@@ -67,7 +67,7 @@ var traitNames = []string{
 	"additional_tools", "a tool search", "a repeated declaration", "a changed description", "a conflict",
 	"an undeclared name", "a bare name", "a shared bare name", "a joined name", "a joined name that is also a bare name",
 	"parallel calls", "a choice", "allowed_tools", "text or reasoning first", "odd arguments",
-	"a Codex dialect", "a long text", "an image", "request options", "a second turn", "streamed", "not streamed",
+	"a Codex dialect", "a long text", "an image", "request options", "an awkward reply", "a second turn", "streamed", "not streamed",
 }
 
 func (t traits) names() []string {
@@ -76,11 +76,6 @@ func (t traits) names() []string {
 	for i, name := range traitNames {
 		if t&(1<<i) != 0 {
 			names = append(names, name)
-		}
-	}
-	for i, shape := range wire.Shapes() {
-		if t&(firstShape<<i) != 0 {
-			names = append(names, string(shape))
 		}
 	}
 	return names
@@ -131,9 +126,7 @@ func (t *testCase) traits() traits {
 		exact := chosen.ID.Namespace == "" && declarationOf(chosen.ID, tools) != nil && all&flatLikeJoined == 0
 		all |= referenceTo(chosen.ID, tools) | when(!exact, looseChoice)
 	}
-	for _, shape := range t.Answer.Shapes {
-		all |= firstShape << slices.Index(wire.Shapes(), shape)
-	}
+	all |= when(len(t.Answer.Shapes) > 0, awkwardReply)
 	for _, call := range t.Answer.Calls {
 		all |= when(call.Payload != nil, oddArguments) | when(call.Verbatim, verbatimCall|referenceTo(call.To, tools))
 	}

@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"regexp"
@@ -37,7 +38,9 @@ const leastDistinct = 1000
 type reason struct {
 	Why string
 	// Mutants are each "STYLE MESSAGE PLACE: CHANGE", in which * is any text and (a|b) is either.
-	Mutants  []string
+	Mutants []string
+	// In limits the reason to the scenarios that it matches.
+	In       string
 	patterns []*regexp.Regexp
 }
 
@@ -54,7 +57,7 @@ func loadReasons(t *testing.T) []*reason {
 	syntax := strings.NewReplacer(`\*`, ".*", `\(`, "(", `\)`, ")", `\|`, "|")
 	for _, r := range reasons {
 		for _, written := range r.Mutants {
-			r.patterns = append(r.patterns, regexp.MustCompile("^"+syntax.Replace(regexp.QuoteMeta(written))+"$"))
+			r.patterns = append(r.patterns, regexp.MustCompile("^"+syntax.Replace(regexp.QuoteMeta(written+" in "+cmp.Or(r.In, "*")))+"$"))
 		}
 	}
 	return reasons
@@ -84,12 +87,9 @@ func record(t *testing.T) *result.Result {
 // gauge counts the mutants by "STYLE MESSAGE PLACE: CHANGE".
 type gauge struct {
 	judged    int
-	tried     map[string]int
-	survivors map[string]string // the scenario of each
+	tried     map[string]bool
+	survivors map[string]bool // each with " in SCENARIO"
 }
-
-// One kind of mutant is tried this often, in different places and scenarios.
-const triesPerKind = 12
 
 func (g *gauge) measure(t *testing.T, id string, play result.Play) {
 	t.Helper()
@@ -123,14 +123,14 @@ func (g *gauge) spoil(id string, setting judge.Setting, turns []judge.Turn, name
 	defer func() { message.Body = original }()
 	for m := range mutants(read(original), "") {
 		key := string(setting.Style) + " " + name + " " + m.place + ": " + m.change
-		if g.tried[key] == triesPerKind || g.survivors[key] != "" {
+		if g.survivors[key+" in "+id] {
 			continue
 		}
-		g.tried[key]++
+		g.tried[key] = true
 		g.judged++
 		message.Body = write(m.document)
 		if judge.Judge(setting, turns).Findings == nil {
-			g.survivors[key] = id
+			g.survivors[key+" in "+id] = true
 		}
 	}
 }
@@ -139,13 +139,13 @@ func TestEverySurvivorHasAReason(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the judge is pure, so the race detector has nothing to find here")
 	}
-	g := &gauge{tried: map[string]int{}, survivors: map[string]string{}}
+	g := &gauge{tried: map[string]bool{}, survivors: map[string]bool{}}
 	for _, scenario := range record(t).Scenarios {
 		for _, play := range scenario.Plays {
 			g.measure(t, scenario.ID, play)
 		}
 	}
-	t.Logf("%d mutants of %d kinds; %d kinds survive", g.judged, len(g.tried), len(g.survivors))
+	t.Logf("%d mutants of %d kinds; %d survive, counting each kind once in a scenario", g.judged, len(g.tried), len(g.survivors))
 	for _, style := range apis.Styles() {
 		other := func(key string) bool { return !strings.HasPrefix(key, string(style)+" ") }
 		if kinds := len(slices.DeleteFunc(slices.Collect(maps.Keys(g.tried)), other)); kinds < leastDistinct {
@@ -165,6 +165,6 @@ func TestEverySurvivorHasAReason(t *testing.T) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(unexplained)) {
-		t.Errorf("survives in %s | %s", unexplained[key], key)
+		t.Errorf("survives: %s", key)
 	}
 }

@@ -1,9 +1,14 @@
-# Why the mutants that the judge passes do no harm. The reasons are model-written and model-reviewed.
-# A mutant is "STYLE MESSAGE PLACE: CHANGE". In a pattern * is any text, and (a|b) is either.
+# Why the judge may pass some mutants. The reasons are model-written, and were reviewed by a second model.
+# A mutant is "STYLE MESSAGE PLACE: CHANGE". In a pattern * is any text, and (a|b) is either. "in" names scenarios.
+#
+# A rename counts as a deletion. It also leaves a nested member that the API lacks, which is for the profiles to refuse.
 
 # The upstream request
 - why: The translator picks the model, and whether it streams. The recorded reply stays the same, so the client is served.
-  mutants: ["* request model: (change|cut|double)", "* request stream: (change|delete|rename)"]
+  mutants: ["* request model: (change|cut|double)", "responses* request stream: (change|delete|rename)"]
+- why: The provider fails, so there is no usage to ask for.
+  in: errors/*
+  mutants: ["chat request stream_options(|.include_usage): (change|delete|rename)"]
 - why: The value is the API's default, or the request has no tool for it to apply to.
   mutants: ["* request (parallel_tool_calls|tool_choice): delete"]
 - why: A label, which does not change the answer.
@@ -12,7 +17,7 @@
     - "responses* request prompt_cache_key: (change|cut|double)"
     - "* request (response_format.json_schema|text.format).name: (change|cut|double)"
 - why: The list is a set, so a repeat or another order says the same.
-  mutants: ["* request *(include|required|enum)[]: double", "* request *enum[]: swap with []"]
+  mutants: ["* request *(include|enum)[]: double", "* request *enum[]: swap with []"]
 - why: The order of tools says nothing.
   mutants: ["* request *tools[(function|custom|namespace|tool_search|web_search)]: swap with *"]
 - why: >
@@ -24,30 +29,38 @@
 - why: The text is all there, and what stands beside it counts as added by the translator.
   mutants: ["* request *.description: double"]
 - why: Only the marker was cut off the description of a custom tool, which may be adapted to its function.
+  in: (dialects/code-mode|descriptions/grammar)
   mutants: ["chat request tools[function].function.description: cut"]
+- why: The function that stands for a search may have a description of the translator's. This one names no sources to keep.
+  in: dialects/search
+  mutants: ["(chat|responses-flat) request tools[function](|.function).description: (change|cut)"]
 - why: Codex's stock description of a namespace tells only its name.
-  mutants: ["responses request *tools[namespace].description: (change|cut|delete|rename)"]
+  mutants: ["responses request *tools[namespace].description: (change|cut)"]
 - why: Without additionalProperties a function that is not strict takes the same arguments, and some providers refuse the keyword.
-  mutants: ["* request *.parameters.additionalProperties: *"]
+  mutants: ["* request *.parameters.additionalProperties: (change|delete|rename)"]
 - why: >
-    The schema of a function that stands for a search or a custom tool is the translator's own. It still has a string for the query
-    or the input.
+    The schema of a function that stands for a search or a custom tool is the translator's own. It is still valid, and has a string
+    for the query or the input. A model that leaves that out is told so by Codex. A grammar's fixed words are checked.
+  in: (dialects/*|descriptions/grammar)
   mutants:
     - "(chat|responses-flat) request *.parameters.properties.(limit|limit.type|query.description|input.description): *"
-    - "chat request *.parameters.required: (delete|rename)"
-- why: A child without a type is a function. Some clients send it so.
-  mutants: ["responses request *tools[namespace].tools[function].type: (delete|retype)"]
+    - "(chat|responses-flat) request *.parameters.required: (delete|rename)"
+    - "responses-flat request tools[function].strict: delete"
 - why: The tool is then offered at once.
   mutants: ["responses request *.defer_loading: (change|delete)"]
-- why: A hosted tool may be left out, and the model is not hurt by its repeat.
-  mutants: ["responses* request tools[web_search]: (delete|double)"]
-- why: The request offers no such hosted tool, so the record of its earlier use may go.
-  mutants: ["responses* request input[(web_search_call|image_generation_call)]*", "responses* request input[assistant]: swap with [image_generation_call]"]
-- why: The model does not read ids and statuses. The profile openai checks the prefix of an id.
+- why: A hosted tool may be left out.
+  mutants: ["responses* request tools[web_search]: delete"]
+- why: The request offers no such hosted tool, so the record of its earlier use may go, or move within its turn.
+  mutants:
+    - "responses* request input[(web_search_call|image_generation_call)]: (delete|swap with *)"
+    - "responses* request input[assistant]: swap with [image_generation_call]"
+- why: >
+    The model does not read ids and statuses. The profile openai checks the prefix of an id. The id of reasoning is checked where the
+    provider gave it.
   mutants: ["responses* request input[*].(id|status): *"]
 - why: An item with a role is a message, and Codex itself sends text without annotations.
   mutants:
-    - "responses* request input[(user|developer|assistant)].type: (delete|rename|retype)"
+    - "responses* request input[(user|developer|assistant)].type: (delete|rename)"
     - "responses* request input[assistant].content[output_text].(annotations|logprobs): (delete|rename)"
 - why: The call was to the default namespace, which is the same as none.
   mutants: ["* (request input|reply output)[(function_call|custom_tool_call)].namespace: (delete|rename)"]
@@ -58,13 +71,15 @@
 - why: Results pair with their calls by id, and each still follows its own.
   mutants: ["responses* request input[function_call_output]: swap with [(function_call|function_call_output)]", "chat request messages[tool]: swap with [tool]"]
 - why: This is the result of a search, which the translator words itself. The tools that it found are checked.
-  mutants: ["chat request messages[tool].content: (change|cut|double)", "responses-flat request input[function_call_output](.output: *|: double)"]
-- why: The output was only an image, and is now words in its place, which a result may have.
-  mutants: ["responses request input[function_call_output].output: retype"]
+  in: dialects/search
+  mutants: ["chat request messages[tool].content: (change|cut|double)", "responses-flat request input[function_call_output].output: *"]
 - why: >
-    These are the translator's own message and words for the image of a result, which may stand anywhere or give way to such
-    words.
+    An accepted loss. Chat has no place for an image in a result, so words may stand for it, and the judge does not read what they
+    promise. The translator's own message with the image may stand anywhere.
+  in: images/among-parallel-results
   mutants:
+    - "chat request messages[tool].content: (change|cut|double)"
+    - "chat request messages[user](: delete|.content: retype)"
     - "chat request messages[user].content[text](: delete|: double|.text: *)"
     - "chat request messages[user].content[image_url]: (delete|swap with [text])"
     - "chat request messages[user]: swap with [user]"
@@ -72,8 +87,8 @@
   mutants: ["* request *.detail: (delete|rename)"]
 - why: The content beside calls was null. It is now absent, or text that the translator added.
   mutants: ["chat request messages[assistant].content: (delete|rename|retype)"]
-- why: Only the profiles of providers that want reasoning back ask for it.
-  mutants: ["chat request messages[assistant].reasoning_content: *"]
+- why: Only the profiles of providers that want reasoning back ask for it. For the others it may go, or other words may stand in.
+  mutants: ["chat request messages[assistant].reasoning_content: (change|delete|rename)"]
 - why: The provider reads the encrypted reasoning, which is checked, and not its summary.
   mutants: ["responses* request input[reasoning].summary[summary_text]*"]
 
@@ -81,9 +96,14 @@
 - why: Codex goes by the status and the code, and shows a rejection's whole body. For an overflow it has words of its own.
   mutants: ["* error error: rename", "* error error.(type|param|message): *", "* error error.code: (delete|rename|retype)"]
 - why: Codex reads only the code of an overflow, and nothing behind the event that ends the turn.
-  mutants: ["* stream [failed](.response.(id|output|usage|status|error.message)|.sequence_number): *", "* stream [(failed|completed)]: double", "* stream [failed]: swap with [in_progress]"]
-- why: Codex reads nothing of the opening events.
+  mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [(failed|completed)]: double"]
+- why: Codex needs only the code of an overflow, and a message that is a string or absent.
+  mutants: ["* stream [failed].response.error.message: (change|cut|double|delete|rename)"]
+- why: Over HTTP, Codex needs nothing of the opening events.
   mutants: ["* stream [(created|in_progress)].*", "* stream [in_progress]: delete"]
+- why: The order of events is judged only in a stream that completes.
+  in: errors/*
+  mutants: ["* stream [(created|in_progress|failed)]: (delete|double|retype|swap with *)"]
 - why: A response repeats these settings of the request. Codex reads none of them.
   mutants:
     - "* (reply |stream [*].response.)(background|completed_at|created_at|frequency_penalty|presence_penalty|incomplete_details|instructions): *"
@@ -91,16 +111,18 @@
     - "* (reply |stream [*].response.)(prompt_cache_key|reasoning|safety_identifier|service_tier|store|temperature|text|text.*): *"
     - "* (reply |stream [*].response.)(tool_choice|tools|top_logprobs|top_p|truncation): *"
     - "* (reply error|stream [completed].response.error|stream [failed].response.object): *"
-- why: A response and its items may have any id. Codex makes one up for an item that has none.
+- why: >
+    A response and its items may have any id. Codex makes one up for an item that has none. In a real conversation
+    the next turn shows whether reasoning goes back under the provider's id.
   mutants: ["* (reply |stream [completed].response.)id: (change|cut|double)", "* reply output[*].id: (cut|double|delete|rename)"]
 - why: Codex does not act on an item's status, and does not read annotations or logprobs.
   mutants: ["* (reply|stream) *(output[*]|item).status: *", "* (reply|stream) *.(annotations|logprobs): *"]
-- why: The count is zero here, or the provider sent none.
+- why: The provider counted none of these, and a translator may estimate them. Codex compacts by the total, which is checked.
   mutants: ["* *usage.(input_tokens_details.cache_write_tokens|output_tokens_details|output_tokens_details.reasoning_tokens): *"]
 - why: A translator may wrap the encrypted reasoning. In a real conversation the next turn shows whether it unwraps it.
   mutants: ["responses* (reply output[reasoning]|stream [output_item.done].item).encrypted_content: (change|cut|double)"]
 - why: Chat has no order between text, reasoning and calls, and the next request puts them in one message again.
-  mutants: ["* reply output[function_call]: swap with [assistant]", "chat reply output[assistant]: swap with [reasoning]"]
+  mutants: ["chat reply output[function_call]: swap with [assistant]", "chat reply output[assistant]: swap with [reasoning]"]
 - why: Codex takes items from their done events, and ignores the final output.
   mutants:
     - "* stream [completed].response.output[*]: swap with *"
@@ -108,15 +130,21 @@
     - "* stream [completed].response.output[reasoning].(encrypted_content|summary*): *"
 - why: It is the last number, and still rises.
   mutants: ["* stream [completed].sequence_number: change"]
-- why: Codex does not read these events, and their item's done event is whole.
+- why: Codex needs none of these events, and their item's done event is whole.
   mutants:
     - "* stream [(content_part|reasoning_summary_part).(added|done)].(content_index|summary_index|item_id|part|part.*): *"
     - "* stream [(content_part.done|reasoning_summary_part.*|output_text.done|reasoning_summary_text.done)](: delete|.type: *)"
     - "* stream [(function_call_arguments|custom_tool_call_input).done](: delete|.type: *|.(arguments|input): (delete|rename))"
-    - "* stream [(output_text|reasoning_summary_text).done].(content_index|summary_index|text): *"
+    - "* stream [(output_text|reasoning_summary_text).done].(content_index|summary_index): *"
+    - "* stream [(output_text|reasoning_summary_text).done].text: (delete|rename|double|retype)"
 - why: The event is still tied to its item by its output_index, or Codex skips it. The item's done event is whole.
   mutants: ["* stream [*.(delta|done)].item_id: (delete|rename|retype)", "* stream [output_text.delta].content_index: *"]
-- why: These deltas only preview an input or a summary, which the item's done event holds whole.
-  mutants: ["chat stream [custom_tool_call_input.delta](: delete|.(delta|type): *)", "* stream [reasoning_summary_text.delta](: delete|.(delta|summary_index|type): *)"]
-- why: Codex takes a call or reasoning from its done event, and reads only a message as it is added.
-  mutants: ["* stream [output_item.added].item.(arguments|input|summary|type|role): *"]
+- why: The input has one delta, and is as good without it, since the item's done event holds it whole.
+  mutants: ["chat stream [custom_tool_call_input.delta](: delete|.(delta|type): *)"]
+- why: The index only sets paragraphs of the summary apart on the screen.
+  mutants: ["* stream [reasoning_summary_text.delta].summary_index: *"]
+- why: Codex takes a call from its done event, and shows a message in any role.
+  mutants: ["* stream [output_item.added].item.(arguments|input|role): *"]
+- why: The added item is a call, which Codex takes from its done event. That of a message or of reasoning is checked.
+  in: (answers/details|answers/reasoning-goes-back|dialects/*)
+  mutants: ["* stream [output_item.added].item.type: *"]

@@ -46,7 +46,7 @@ var (
 	AnswersFreely = define(When, "the model {answers in text|obeys the choice}", answersFreely,
 		"The model makes the call that the upstream's tool_choice forces, or else none.")
 	Says = define(When, "the model says:", says,
-		"The model answers with this very text.").takes(DocString)
+		"The model answers with this very text, which may be empty.").takes(DocString)
 	_ = define(When, "the model calls whatever function stands for the hosted tool STRING", callsStandIn,
 		"The model calls a function of the translator's whose name holds that type, or else answers in text.")
 	_ = define(When, "the upstream reports {a context overflow|a rate limit|a used-up quota|a passing error} [inside its stream]", reports,
@@ -129,7 +129,7 @@ func answersFreely(b *Builder, _ arguments) error { return b.call("", play.Call{
 
 func says(b *Builder, a arguments) error {
 	text, err := unquote(*a.DocString)
-	b.answer(func(answer *play.Answer) { answer.Text = text })
+	b.answer(func(answer *play.Answer) { answer.Text, answer.Silent = text, text == "" })
 	return err
 }
 

@@ -193,3 +193,10 @@ rules:
     code: unsupported_parameter
     source: https://github.com/langflow-ai/openrag/issues/398
     date: 2025-11
+
+  - check: options-without-stream
+    api: chat
+    message: "The 'stream_options' parameter is only allowed when 'stream' is enabled."
+    param: "{path}"
+    source: https://github.com/BerriAI/litellm/issues/5803
+    date: 2024-09

@@ -115,3 +115,10 @@ rules:
     param: "{path}"
     source: pypi.org/project/mistral-common 1.13.1
     date: undated
+
+  - check: options-without-stream
+    api: chat
+    message: "The 'stream_options' parameter is only allowed when 'stream' is enabled."
+    param: "{path}"
+    source: https://github.com/BerriAI/litellm/issues/5803
+    date: 2024-09

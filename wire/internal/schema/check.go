@@ -127,7 +127,8 @@ func (c *checker) pickCase(u *union) string {
 	if tag.Type == gjson.Null {
 		word = u.Absent
 	}
-	if u.Cases[word] == "" && !u.Open {
+	mistyped := tag.Type != gjson.Null && tag.Type != gjson.String
+	if mistyped || u.Cases[word] == "" && !u.Open {
 		c.report(wire.Misfit{Expected: u.describe(), Actual: cmp.Or(tag.Raw, "nothing")}, step{key: u.By})
 	}
 	return cmp.Or(u.Cases[word], "object")
