@@ -133,6 +133,20 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/farion1231/cc-switch/pull/5508
+  @hardened @id:reasoning-before-its-message
+  Scenario: Reasoning goes back with the message that it led to
+    Given the history holds a user message
+    And the history holds an assistant message
+    And the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "reasoning", "summary": [{"type": "summary_text", "text": "The user wants the second option."}]}
+      """
+    And the history holds an assistant message
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:short-forms
   Scenario: Messages without a type, and with a string for their content, as other clients send them
     Given the history holds this item:

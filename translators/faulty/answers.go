@@ -1,8 +1,6 @@
 package faulty
 
 import (
-	"cmp"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func answers() []Translator { return slices.Concat(lostAnswers(), providerHabits(), misreadErrors()) }
@@ -27,6 +24,12 @@ func lostAnswers() []Translator {
 	}, {
 		Name: "reasoning-as-text", Rule: "role-changed", Summary: "shows the model's reasoning as a part of its answer",
 		change: when(streamed, onDeltas(move("reasoning_content", "content"))),
+	}, {
+		Name: "reasoning-for-empty-answers", Rule: "role-changed", Summary: "shows the reasoning as the answer if the model gave none",
+		change: onChunks(only("choices.0.message.content==~null", only("choices.0.message.tool_calls==~null", at("choices.0.message", move("reasoning_content", "content"))))),
+	}, {
+		Name: "renames-reasoning", Rule: "reasoning-lost", Style: flat, Summary: "gives encrypted reasoning another id than the provider's",
+		change: onItems(ofType(wire.ItemReasoning, text("id", func(id string) string { return id + "_own" }))),
 	}, {
 		Name: "drops-encrypted-reasoning", Rule: "option-lost", Style: flat, Summary: "returns reasoning without its encrypted form",
 		change: onItems(drop("encrypted_content")),
@@ -53,93 +56,6 @@ func lostAnswers() []Translator {
 		Name: "drops-cached-count", Rule: "hint-lost", Level: hardened, Summary: "reports no cached tokens",
 		change: onChunks(drop("usage.prompt_tokens_details")),
 	}})
-}
-
-// skippingChunks ignores the chunks that match a gjson query.
-func skippingChunks(query string) change {
-	return when(streamed, onChunks(only(query, func(gjson.Result) string { return "{}" })))
-}
-
-// closingText ends the open message at each chunk with an empty list of calls.
-var closingText = onDeltas(only(`tool_calls.#==0`, only(`content!=""`, put("reasoning_content", " "))))
-
-func providerHabits() []Translator {
-	return madeFor("provider-habits", codex, []Translator{{
-		Name: "empty-calls-close-text", Rule: "text-split", Summary: "starts a new message at each chunk that has an empty list of calls",
-		change: closingText,
-	}, {
-		Name: "null-as-text", Rule: "arguments-changed", Summary: "reads a null name as the word null, and adds it to the arguments",
-		change: onDeltas(each("tool_calls", func(piece gjson.Result) string {
-			if piece.Get("function.name").Raw != "null" {
-				return piece.Raw
-			}
-			return put("function.arguments", "null"+piece.Get("function.arguments").Str)(piece)
-		})),
-	}, {
-		Name: "calls-or-text", Rule: "text-lost", Summary: "reads no text in a chunk that has the member tool_calls",
-		change: when(streamed, onDeltas(func(delta gjson.Result) string {
-			if !delta.Get("tool_calls").Exists() {
-				return delta.Raw
-			}
-			return drop("content")(delta)
-		})),
-	}, {
-		Name: "needs-object-member", Rule: "text-lost", Summary: "skips the chunks that do not say what object they are",
-		change: when(streamed, onChunks(only("choices.0.delta.content", only("object==~null", func(gjson.Result) string { return `{"choices":[{"delta":{"content":"."}}]}` })))),
-	}, {
-		Name: "usage-chunks-hold-nothing", Rule: "text-lost", Summary: "reads nothing else in a chunk that has usage",
-		change: when(streamed, onChunks(only("usage.total_tokens", only("choices.0.delta", putRaw("choices.0.delta", `{"content":"."}`))))),
-	}, {
-		Name: "waits-for-done", Rule: "refused", Summary: "fails a stream that ends without DONE",
-		change: failingWithoutDone,
-	}, {
-		Name: "trusts-final-output", Rule: "call-lost", Style: flat, Summary: "takes its items from the final event alone",
-		change: trustingFinalOutput,
-	}, {
-		Name: "ignores-refusals", Rule: "text-lost", Level: hardened, Summary: "reads no refusal",
-		change: skippingChunks(`choices.0.delta.refusal%"?*"`),
-	}, {
-		Name: "relays-search-strings", Rule: "step-unmet", Style: keeping, Level: hardened, Summary: "passes on a search whose arguments are a string",
-		change: relayingItems,
-	}, {
-		Name: "relays-own-namespace", Rule: "step-unmet", Style: flat, Level: hardened, Summary: "passes on a call whose namespace is its own name",
-		change: relayingItems,
-	}})
-}
-
-// onWholeReply reads the upstream's stream to its end before the reference gets what e makes of it.
-func onWholeReply(e func(t *translation, body string) string) change {
-	return when(streamed, onResponse(func(t *translation, response *http.Response) {
-		body, err := wire.ReadBody(response.Body, "", -1)
-		edited := e(t, body)
-		feed(response, func() (string, error) { return edited, cmp.Or(err, io.EOF) })
-	}))
-}
-
-var failingWithoutDone = onWholeReply(func(_ *translation, body string) string {
-	if strings.Contains(body, `"finish_reason":"stop"`) && !strings.Contains(body, wire.Done) {
-		return body + wire.Event{Data: wire.Error{Message: "The stream was cut."}.Body()}.String()
-	}
-	return body
-})
-
-var trustingFinalOutput = onWholeReply(func(_ *translation, body string) string {
-	if final := responses.ReadReply(body); final.Ending == wire.Completed && !final.Response.Get("output.0").Exists() {
-		return wire.Event{Data: final.Events[len(final.Events)-1].Raw}.String()
-	}
-	return body
-})
-
-// relayingItems undoes what the reference mends in the provider's calls.
-func relayingItems(t *translation) {
-	sent := map[string]string{}
-	onChunks(func(event gjson.Result) string {
-		if item := event.Get("item"); item.Get("namespace").Raw == item.Get("name").Raw && item.Get("call_id").Exists() {
-			sent[item.Get("call_id").Str] = item.Raw
-		}
-		return event.Raw
-	})(t)
-	onItems(func(item gjson.Result) string { return cmp.Or(sent[item.Get("call_id").Str], item.Raw) })(t)
 }
 
 // onStatus changes one status of the upstream's into another.

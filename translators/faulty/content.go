@@ -86,6 +86,9 @@ func requestShapes() []Translator {
 		Name: "call-without-type", Rule: "request-shape", Summary: "replays a call without its type",
 		change: upstreamEdit(eachChatCall(drop("type"))),
 	}, {
+		Name: "always-asks-for-usage", Rule: "options-without-stream", Summary: "sends stream_options also without a stream",
+		change: upstreamEdit(put("stream_options.include_usage", true)),
+	}, {
 		Name: "flat-chat-parts", Rule: "request-shape", Style: flat, Summary: "sends parts of type text to a Responses provider",
 		change: upstreamEdit(each("input", each("content", put("type", "text")))),
 	}})
@@ -139,6 +142,9 @@ func prompts() []Translator {
 	}, {
 		Name: "drops-agent-messages", Rule: "message-lost", Summary: "leaves out what another agent reports",
 		change: onRequest(each("input", ofType(wire.ItemAgentMessage, remove))),
+	}, {
+		Name: "reasoning-as-empty-message", Rule: "value-invented", Summary: "makes an empty user message of each reasoning item",
+		change: onRequest(each("input", ofType(wire.ItemReasoning, func(gjson.Result) string { return rawjson.Texts("role", "user", "content", "") }))),
 	}, {
 		Name: "second-system-message", Rule: "message-order", Level: core, Profile: "local", Summary: "adds a system message of its own before the client's",
 		change: when(has(`input.#(role=="developer")`), listingTools),
@@ -204,9 +210,19 @@ func images() []Translator {
 			return all
 		})),
 	}, {
+		Name: "result-image-as-words", Rule: "image-replaced", Style: flat, Level: hardened, Summary: "puts a placeholder for a result's image, where the API has a place for it",
+		change: onRequest(each("input", each("output", ofType("input_image", imagePlaceholder)))),
+	}, {
+		Name: "drops-files", Rule: "image-lost", Level: hardened, Summary: "leaves out the user's file",
+		change: onRequest(each("input", each("content", ofType("input_file", remove)))),
+	}, {
 		Name: "user-image-as-words", Rule: "image-replaced", Level: hardened, Summary: "puts a placeholder for the user's image",
-		change: onUserImages(func(gjson.Result) string { return rawjson.Texts("type", "input_text", "text", "[image]") }),
+		change: onUserImages(imagePlaceholder),
 	}})
+}
+
+func imagePlaceholder(gjson.Result) string {
+	return rawjson.Texts("type", "input_text", "text", "[image]")
 }
 
 func largeRequests() []Translator {

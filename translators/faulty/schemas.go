@@ -56,6 +56,15 @@ func schemas() []Translator {
 		Name: "keeps-arrays-without-items", Rule: "schema-items", Profile: "openai", Summary: "passes on the schema of an array that has no items",
 		change: onFunctions(at("parameters", everywhere(only(`items.@keys.#==0`, drop("items"))))),
 	}, {
+		Name: "strips-keywords-everywhere", Rule: "schema-changed", Summary: "removes the keywords format and title, and with them properties of those names",
+		change: onFunctions(at("parameters", everywhere(steps(drop("format"), drop("title"))))),
+	}, {
+		Name: "null-for-empty-lists", Rule: "schema-changed", Summary: "writes null for an empty list of required properties",
+		change: onFunctions(only("parameters.required.#==0", putRaw("parameters.required", "null"))),
+	}, {
+		Name: "replays-empty-arguments", Rule: "history-changed", Level: hardened, Summary: "replays empty arguments as an empty string",
+		change: when(has(`input.#(arguments=="")`), upstreamEdit(eachChatCall(only(`function.arguments=="{}"`, put("function.arguments", ""))))),
+	}, {
 		Name: "keeps-cycles", Rule: "schema-recursive", Profile: "openrouter-meta", Summary: "sends a recursive schema to a provider that refuses them",
 		change: when(selfReferring, unadapted),
 	}})

@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -10,6 +11,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // historyCheck follows each replayed call to the upstream.
@@ -21,6 +23,7 @@ type historyCheck struct {
 func (t historyCheck) run() {
 	t.checkReplayedOnce()
 	t.checkReasoningLeads()
+	t.checkReasoningAttached()
 	t.checkRetypedIDs()
 	for i, replay := range t.replays {
 		call := &t.clientRequest.Calls[i]
@@ -122,6 +125,33 @@ func (t historyCheck) checkReasoningLeads() {
 			t.reportUpstream(itemsReordered, Finding{
 				At: wire.ItemRef(i), Expected: "before: " + was, Actual: "before: " + cmp.Or(now, "another item"),
 				Message: "a reasoning item no longer stands before the message or call that it led to",
+			})
+		}
+	}
+}
+
+// checkReasoningAttached sees that reasoning, where it is a member of a message, is one of the message that it led to.
+func (t historyCheck) checkReasoningAttached() {
+	items, next := t.clientRequest.Items, 0
+	for i := 1; i < len(items) && t.applies(itemsReordered); i++ {
+		if items[i-1].Type != wire.ItemReasoning || items[i].Role != roleAssistant {
+			continue
+		}
+		thought := responses.ReasoningText(gjson.Parse(items[i-1].Raw))
+		if len(thought) < minDistinct {
+			continue
+		}
+		found := slices.IndexFunc(t.upstreamRequest.Items[next:], func(item wire.Item) bool {
+			return item.Role == roleAssistant && strings.Contains(gjson.Get(item.Raw, "reasoning_content").Str, thought)
+		})
+		if found < 0 {
+			return // the translator replays none
+		}
+		next += found
+		if holder := t.upstreamRequest.Items[next]; !containsWords(holder.Content.Text(), items[i].Content.Text()) {
+			t.reportUpstream(itemsReordered, Finding{
+				At: wire.ItemRef(next), Expected: "with: " + quote(items[i].Content.Text()), Actual: "with: " + quote(holder.Content.Text()),
+				Message: "reasoning went back with another message than the one that it led to",
 			})
 		}
 	}
