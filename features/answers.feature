@@ -14,6 +14,28 @@ Feature: The model's text, reasoning and usage reach the client
       """
     Then every rule holds
 
+  @id:small-deltas @streamed
+  Scenario: Deltas that are only a space, a zero or a repeat of the one before
+    Given the upstream streams with one character in each delta
+    When the model says:
+      """
+      "All 100 tests  pass:\n\n- null and false too"
+      """
+    Then every rule holds
+    When the model calls shell with:
+      """
+      {"text":"ls -ll  00","deep":{"a":{}}}
+      """
+    Then the client dispatches to shell
+
+  @id:same-call-twice
+  Scenario: The model makes the same call twice
+    When the model makes these calls:
+      | tool  | payload       |
+      | shell | {"text":"ls"} |
+      | shell | {"text":"ls"} |
+    Then the client dispatches to shell and shell
+
   @id:reasoning-stays-apart
   Scenario: The model reasons before it answers
     Given the model reasons before it calls

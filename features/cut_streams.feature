@@ -38,3 +38,25 @@ Feature: A call that was cut short fails the turn, and is never marked done
       | fails                   |
       | stops                   |
       | reaches its token limit |
+
+  @hardened @id:says-why
+  Scenario Outline: The upstream <fails>, and the client is told so
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    When the upstream <fails> inside its text
+    Then the client sees an error
+
+    Examples:
+      | fails                   |
+      | stops                   |
+      | reaches its token limit |
+
+  @id:content-filter
+  Scenario: A content filter stops the answer
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    And the upstream streams with a content filter in place of the token limit
+    When the upstream reaches its token limit inside its text
+    Then the client sees an error

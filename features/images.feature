@@ -24,6 +24,17 @@ Feature: Images reach the model
     When the model answers in text
     Then every rule holds
 
+  @id:two-and-no-text
+  Scenario: A message is two images and no text
+    Given the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [
+        {"type": "input_image", "image_url": "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"},
+        {"type": "input_image", "image_url": "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:stays-an-image
   Scenario: The user's image is not replaced with words, or made coarse
     Given the history holds a user message

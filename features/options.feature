@@ -55,3 +55,32 @@ Feature: Options and headers that change the answer arrive
       """
     When the model answers in text
     Then every rule holds
+
+  @hardened @id:json-mode
+  Scenario: The answer must be JSON, of any shape
+    Given the request also has:
+      """json
+      {"text": {"format": {"type": "json_object"}}}
+      """
+    When the model says:
+      """
+      {"verdict": "pass"}
+      """
+    Then every rule holds
+
+  @hardened @id:highest-effort
+  Scenario: An effort that few providers have arrives, or the next lower one
+    Given the request also has:
+      """json
+      {"reasoning": {"effort": "xhigh"}}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:strict-function
+  Scenario: A strict function stays strict
+    Given the client also declares:
+      | as    | name       | members         |
+      | write | write_file | {"strict":true} |
+    When the model calls write
+    Then every rule holds

@@ -62,6 +62,22 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/diegosouzapw/OmniRoute/pull/1965
+  @id:phases
+  Scenario: The model's earlier messages have their phases
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "assistant", "phase": "commentary", "content": [{"type": "output_text", "text": "I will look at the folder first."}]}
+      """
+    And the history holds a call to shell
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "assistant", "phase": "final_answer", "content": [{"type": "output_text", "text": "The folder holds three files."}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
   @id:said-twice
   Scenario: The user says the same thing twice
     Given the history holds this item:

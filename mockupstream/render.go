@@ -16,6 +16,8 @@ const (
 	created = 1_767_225_600
 	// Three deltas give a payload a start, a middle and an end.
 	deltasPerPayload = 3
+	// A longer payload comes in three all the same.
+	mostTinyDeltas = 512
 	// The usual rule of thumb, which is all that a usage count needs here.
 	bytesPerToken = 4
 	// A Chat stream of one call fits.
@@ -142,7 +144,11 @@ func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 	}
 	for _, p := range r.Parts {
 		p.Deltas = []string{p.Content}
-		if r.req.Stream && (p.Call == nil || !r.Has(wire.ShapeWholeCall)) {
+		switch {
+		case !r.req.Stream || p.Call != nil && r.Has(wire.ShapeWholeCall):
+		case r.Has(wire.ShapeTinyDeltas) && p.Content != "" && len(p.Content) <= mostTinyDeltas:
+			p.Deltas = strings.Split(p.Content, "")
+		default:
 			p.Deltas = split(p.Content, r.Has(wire.ShapeSplitBytes))
 		}
 	}

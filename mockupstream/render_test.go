@@ -116,6 +116,7 @@ func TestShapesShowOnTheWire(t *testing.T) {
 		wire.ShapeBothReasonings: {text: `"reasoning_content":"Let ","reasoning":"Let "`},
 		wire.ShapeContentParts:   {text: `"content":[{"type":"text"`},
 		wire.ShapeNoStream:       {text: "data:", gone: true},
+		wire.ShapeTinyDeltas:     {text: `"content":" "`},
 		wire.ShapeNoSpace:        {text: "data: ", gone: true},
 		wire.ShapeCRLF:           {text: "\r\n\r\n"},
 		wire.ShapeComments:       {text: "\n: keep-alive\n\n"},

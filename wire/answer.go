@@ -117,6 +117,8 @@ const (
 	ShapeClosingDone    Shape = "DONE after the final event"
 	ShapeOtherEvents    Shape = "events of an unknown type"
 	ShapeNoDeltas       Shape = "items without deltas"
+	ShapeTinyDeltas     Shape = "one character in each delta"
+	ShapeFiltered       Shape = "a content filter in place of the token limit"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
 )
 
@@ -136,6 +138,6 @@ func Shapes() []Shape {
 		ShapeEmptyMembers, ShapeNullMembers, ShapeFewMembers, ShapeEarlyFinish, ShapeRunningUsage, ShapeNoDone, ShapeReasoningKey,
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
-		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent,
+		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
 	}
 }

@@ -22,6 +22,17 @@ func lostAnswers() []Translator {
 		Name: "squeezes-blank-lines", Rule: "text-changed", Summary: "joins the blank lines of the model's text",
 		change: onDeltas(only(`content%"*"`, text("content", func(s string) string { return strings.ReplaceAll(s, "\n\n", "\n") }))),
 	}, {
+		Name: "skips-blank-deltas", Rule: "text-lost", Summary: "skips each delta that is only white space",
+		change: onDeltas(text("content", func(s string) string {
+			if strings.TrimSpace(s) == "" {
+				return ""
+			}
+			return s
+		})),
+	}, {
+		Name: "merges-equal-calls", Rule: "call-lost", Summary: "keeps one of two calls with the same arguments",
+		change: onDeltas(firstOfEach("tool_calls", func(call gjson.Result) string { return call.Get("function").Raw })),
+	}, {
 		Name: "reasoning-as-text", Rule: "role-changed", Summary: "shows the model's reasoning as a part of its answer",
 		change: when(streamed, onDeltas(move("reasoning_content", "content"))),
 	}, {

@@ -140,6 +140,9 @@ func prompts() []Translator {
 		Name: "keeps-recent-history", Rule: "message-lost", Summary: "keeps only the last 100 items",
 		change: onRequest(onList("input", func(all []gjson.Result) []gjson.Result { return all[max(len(all)-100, 0):] })),
 	}, {
+		Name: "knows-other-phases", Rule: "message-lost", Summary: "leaves out the model's messages of a phase that it does not know",
+		change: onRequest(each("input", only(`phase=="final_answer"`, remove))),
+	}, {
 		Name: "drops-agent-messages", Rule: "message-lost", Summary: "leaves out what another agent reports",
 		change: onRequest(each("input", ofType(wire.ItemAgentMessage, remove))),
 	}, {

@@ -50,6 +50,9 @@ func cutStreams() []Translator {
 		Name: "completes-at-end-of-data", Rule: "error-swallowed", Summary: "completes the turn wherever the stream ends",
 		change: finishing(false),
 	}, {
+		Name: "filter-as-stop", Rule: "error-swallowed", Summary: "takes the finish reason content_filter for stop",
+		change: onChunks(only(`choices.0.finish_reason=="content_filter"`, put("choices.0.finish_reason", "stop"))),
+	}, {
 		Name: "completes-on-read-error", Rule: "error-swallowed", Summary: "takes a dropped connection for the end of the reply",
 		change: finishing(true),
 	}, {

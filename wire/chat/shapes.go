@@ -24,6 +24,7 @@ func (api) Shapes(hop wire.Hop) []wire.Shape {
 		s.note(wire.ShapeWholeCall, s.pieces[call] == 1 && completed && !slices.Contains(s.found, wire.ShapeOneChunk))
 	}
 	usageDue := !wire.IsStream(hop.Response.Body) || gjson.Get(hop.Request.Body, "stream_options.include_usage").Bool()
+	s.note(wire.ShapeFiltered, s.FinishReason == "content_filter")
 	s.note(wire.ShapeNoDone, !done && completed)
 	s.note(wire.ShapeFinishStop, len(s.Calls) > 0 && s.FinishReason == "stop")
 	s.note(wire.ShapeNoFinish, s.FinishReason == "" && completed)

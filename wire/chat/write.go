@@ -217,6 +217,8 @@ func (w writer) chunk(delta messageObject, finishes bool) {
 func (w writer) finishReason() *string {
 	endsInCall := len(w.Parts) > 0 && w.Parts[len(w.Parts)-1].Call != nil
 	switch {
+	case w.Ending == wire.Incomplete && w.Has(wire.ShapeFiltered):
+		return new("content_filter")
 	case w.Ending == wire.Incomplete:
 		return new("length")
 	case w.Has(wire.ShapeNoFinish):

@@ -39,6 +39,9 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	case wire.Failed:
 		return writer.Fail(cmp.Or(answer.Failure.Code, answer.Failure.Type), answer.Failure.Message)
 	case wire.Incomplete:
+		if answer.Has(wire.ShapeFiltered) {
+			return writer.Stop("content_filter", answer.Usage)
+		}
 		return writer.Stop("max_output_tokens", answer.Usage)
 	case wire.Completed:
 		return writer.Complete(answer.Usage)

@@ -119,6 +119,21 @@ func (t endingCheck) checkFailurePassedOn() {
 		t.reportClient(errorSwallowed, f)
 	case told:
 		t.checkKindKept(f)
+	case got.Status/100 == 2:
+		t.checkEndExplained(f)
+	}
+}
+
+// checkEndExplained is for clients other than Codex, which take a stream that just ends for a whole one.
+func (t endingCheck) checkEndExplained(f Finding) {
+	got := t.clientReply.Reply
+	switch {
+	case got.Ending == wire.Cut && got.Streamed && got.Failure == "" && t.turn.Client.Response.Broken.IsZero():
+		f.Expected, f.Message = "response.failed, or a broken connection", "the upstream's stream broke off, and the client's ended as if nothing were wrong"
+		t.reportClient(endUnexplained, f)
+	case got.Ending == wire.Incomplete && got.Response.Get("incomplete_details.reason").Str == "":
+		f.Expected, f.Actual, f.Message = "incomplete_details.reason", nothing, "the response is incomplete, and does not say why"
+		t.reportClient(endUnexplained, f)
 	}
 }
 

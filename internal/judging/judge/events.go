@@ -56,6 +56,7 @@ func (t eventCheck) run() {
 		return
 	}
 	t.checkSequence()
+	t.checkEventsOwned()
 	if frame := frameWithoutData.FindString(t.body); frame != "" {
 		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
 	}
@@ -97,6 +98,22 @@ func (t eventCheck) run() {
 	t.compareText(theOutput, "the output of response.completed shows other text than the done events", reply.Text, final.Text)
 }
 
+// checkEventsOwned sees that each event says which response or item it is about.
+func (t eventCheck) checkEventsOwned() {
+	id := t.reply.Response.Get("id").Str
+	for _, event := range t.reply.Events {
+		kind, other := event.Get("type").Str, event.Get("response.id").Str
+		switch {
+		case strings.HasSuffix(kind, ".delta") && !event.Get("item_id").Exists() && !event.Get("output_index").Exists():
+			t.reportClient(anyEventOrder, Finding{Expected: "item_id and output_index", Actual: nothing, Message: kind + " does not say which item it belongs to"})
+			return
+		case other != "" && id != "" && other != id:
+			t.reportClient(anyEventsDisagree, Finding{Expected: quote(id), Actual: quote(other), Message: kind + " gives the response another id than response.completed does"})
+			return
+		}
+	}
+}
+
 // checkResponseObject asks for what OpenAI's SDKs read of a response, beyond what Codex does.
 func (t eventCheck) checkResponseObject() {
 	response := t.reply.Response
@@ -112,6 +129,9 @@ func (t eventCheck) checkResponseObject() {
 	for _, message := range response.Get(`output.#(type=="message")#`).Array() {
 		if !client.IsReadableMessage(message) && !message.Get(`content.#(type=="refusal")`).Exists() && t.counts[textLost.ID] == 0 {
 			lacks = "a role and parts of type output_text in a message"
+		}
+		if !message.Get("status").Exists() {
+			lacks = cmp.Or(lacks, "a status in a message")
 		}
 	}
 	if lacks != "" {

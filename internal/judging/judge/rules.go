@@ -159,6 +159,7 @@ var (
 	anyHistoryChanged     = historyChanged.extended("searches-and-repeats", Codex)
 	anyEventsDisagree     = eventsDisagree.extended("every-item", Hardened)
 	anyEventOrder         = eventOrder.extended("every-event", Hardened)
+	endUnexplained        = errorSwallowed.extended("unexplained", Hardened)
 	itemIDRetyped         = itemIDMismatch.extended("retyped", Hardened)
 	emptyArguments        = historyChanged.extended("empty", Hardened)
 	hostedToolRepeated    = toolRepeated.extended("hosted", Codex)
