@@ -6,7 +6,7 @@ ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 # These play or judge so many cases that the race detector would make them take minutes. They skip that part under -short.
-LONG_TESTS := ./features ./internal/running/fuzz ./internal/running/gauge
+LONG_TESTS := ./features ./internal/running/fuzz ./internal/running/gauge ./internal/running/outside
 
 .PHONY: build test lint dist bench opencodex published manifest
 

@@ -28,6 +28,13 @@ Feature: The model's text, reasoning and usage reach the client
       """
     Then the client dispatches to shell
 
+  # https://github.com/cita-777/metapi/pull/174
+  @id:gathered-from-events @style:responses @style:responses-flat
+  Scenario: A translator that always streams upstream builds an unstreamed reply from the events
+    Given the upstream streams with no output in the final event
+    When the model answers in text
+    Then every rule holds
+
   @id:same-call-twice
   Scenario: The model makes the same call twice
     When the model makes these calls:

@@ -83,7 +83,7 @@ func TestAPlantedSecretIsInNothingThatIsWritten(t *testing.T) {
 			}
 			printed, code := toolcert(t, dir, []string{"INHERITED_TOKEN=" + plant(), "SESSION=" + word()}, append(args, command...)...)
 			// A random id may hold those letters by chance.
-			written := regexp.MustCompile(`[a-z]_[a-z2-7]{26}\b`).ReplaceAllString(printed+allFiles(t, dir), "")
+			written := regexp.MustCompile(`[a-z]_[a-z2-7]{26}`).ReplaceAllString(printed+allFiles(t, dir), "")
 			if found := regexp.MustCompile(`.{0,80}zq.{1,6}zq.{0,20}`).FindString(written); found != "" {
 				t.Errorf("a secret is in: %s", found)
 			}

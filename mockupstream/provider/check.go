@@ -60,6 +60,7 @@ const (
 	ValueRefused  Check = "value-refused"
 	MessageOrder  Check = "message-order"
 
+	PartRefused          Check = "part-refused"
 	OptionsWithoutStream Check = "options-without-stream"
 )
 
@@ -83,6 +84,7 @@ var definitions = []definition{
 	{RequestShape, (*checker).requestShape, "a request fits the schema of its API"},
 	{MemberRefused, (*checker).memberRefused, "a request has no member that the provider refuses"},
 	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
+	{PartRefused, (*checker).partRefused, "no message has a part of a type that the provider refuses"},
 	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
 	{NameLength, (*checker).nameLength, "every tool name fits the provider's length limit"},
 	{NamePattern, (*checker).namePattern, "every tool name has only characters that the provider allows"},

@@ -65,6 +65,8 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.ForeignMember:         {`"max_output_tokens":1,"max_tokens":1`, `"top_k":1`},
 		provider.MemberRefused:         {refusedMember, one},
 		provider.ValueRefused:          {`"response_format":{"type":"json_schema"}`, `"response_format":{"type":"json_object"}`},
+		provider.PartRefused:           {d.items(`{"role":"user","content":[{"type":"file","file":{}}]}`), d.items(user)},
+		provider.OptionsWithoutStream:  {`"stream_options":{}`, `"stream_options":{},"stream":true`},
 		provider.MessageOrder:          {outOfOrder, turn(id)},
 		provider.SchemaItems:           {tools(d.withSchema(`{"properties":{"a":{"type":"array"}}}`)), tools(d.withSchema(`{"properties":{"a":{"type":"array","items":{}}}}`))},
 		provider.ChoiceUnsupported:     {one + "," + unsupportedChoice, one + "," + choice(`"auto"`)},

@@ -71,6 +71,16 @@ func (c *checker) valueRefused() {
 	}
 }
 
+func (c *checker) partRefused() {
+	for i := range c.req.Items {
+		for _, part := range c.req.API.ReadContent(c.req.Items[i].Content) {
+			if part.Type != "" && !c.rule.Permits(part.Type) {
+				c.report(problem{at: wire.ItemRef(i).Member("content"), value: part.Type, item: i, expected: c.rule.permitted("a type of part"), actual: part.Type})
+			}
+		}
+	}
+}
+
 func (c *checker) optionsWithoutStream() {
 	if options := c.req.Field("stream_options"); options.Type != gjson.Null && !c.req.Stream {
 		c.report(problem{at: wire.MemberRef("stream_options"), expected: "no stream_options without a stream", actual: options.Raw})

@@ -30,6 +30,9 @@ func lostAnswers() []Translator {
 			return s
 		})),
 	}, {
+		Name: "answer-from-final-event", Rule: "text-lost", Style: flat, Summary: "takes the model's text from the final event alone",
+		change: trustingFinalOutput,
+	}, {
 		Name: "merges-equal-calls", Rule: "call-lost", Summary: "keeps one of two calls with the same arguments",
 		change: onDeltas(firstOfEach("tool_calls", func(call gjson.Result) string { return call.Get("function").Raw })),
 	}, {

@@ -216,6 +216,9 @@ func images() []Translator {
 		Name: "result-image-as-words", Rule: "image-replaced", Style: flat, Level: hardened, Summary: "puts a placeholder for a result's image, where the API has a place for it",
 		change: onRequest(each("input", each("output", ofType("input_image", imagePlaceholder)))),
 	}, {
+		Name: "sends-files-anywhere", Rule: "part-refused", Level: hardened, Profile: "mistral", Summary: "sends a file to a provider that has no such part",
+		change: func(t *translation) { t.Profile = nil },
+	}, {
 		Name: "drops-files", Rule: "image-lost", Level: hardened, Summary: "leaves out the user's file",
 		change: onRequest(each("input", each("content", ofType("input_file", remove)))),
 	}, {

@@ -51,7 +51,7 @@ func (s *shapeFinder) add(chunk string) {
 	added := s.Add(chunk)
 	grown := added.Calls
 	s.note(wire.ShapeLateText, called && added.Text != "")
-	s.note(wire.ShapeOneChunk, added.Text != "" && len(grown) > 0)
+	s.note(wire.ShapeOneChunk, added.Text != "" && len(grown) > 0 && gjson.Get(chunk, string(deltaPath)).Exists())
 	s.note(wire.ShapeFinishTwice, finished && gjson.Get(chunk, "choices.0.finish_reason").Str != "")
 	details := gjson.Get(chunk, "usage.prompt_tokens_details")
 	s.note(wire.ShapeBareDetails, details.IsObject() && !details.Get("cached_tokens").Exists())

@@ -166,7 +166,7 @@ func (t *contentCheck) accept(p *piece, at span) {
 			At: placeOf(holder), Expected: p.Type, Actual: holder.Type,
 			Message: fmt.Sprintf("%s reached the upstream in a part of the user's type, which OpenAI refuses", t.describe(p)),
 		})
-	case strings.Contains(holder.Text, p.Text):
+	case strings.Contains(holder.Text, p.Text), p.role == roleResult && t.isEncodedIn(span{holder.start, holder.end}, p):
 	case p.role == roleResult && strings.Contains(holder.Text, strings.TrimSpace(p.Text)):
 		t.reportChange(spaceTrimmed, p, holder, "lost the white space at its ends")
 	case !strings.Contains(holder.Text, strings.TrimSpace(p.Text)) && !wire.SameJSON(p.Text, holder.Text):

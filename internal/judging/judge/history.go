@@ -73,9 +73,16 @@ func (t historyCheck) checkReplayedOnce() {
 			report(call.Ref(), call.CallID)
 		}
 	}
-	results := map[string]int{}
+	results, calls := map[string]int{}, map[string]int{}
 	for _, result := range t.clientRequest.Results {
 		results[result.CallID]++
+	}
+	// A call without a result may get a placeholder.
+	for _, call := range t.clientRequest.Calls {
+		calls[call.CallID]++
+		if calls[call.CallID] > 1 {
+			results[call.CallID]++
+		}
 	}
 	for _, result := range t.upstreamRequest.Results {
 		count, sent := results[result.CallID]

@@ -103,3 +103,9 @@ rules:
     message: "{path}: Extra inputs are not permitted"
     source: https://github.com/editor-code-assistant/eca/issues/315
     date: 2026-02
+
+  - check: part-refused
+    api: chat
+    deny: [file]
+    source: pypi.org/project/mistral-common 1.13.1
+    date: undated
