@@ -1,4 +1,4 @@
-@codex @provider-habits @streamed
+@codex @provider-habits
 Feature: The small ways in which providers' streams differ change nothing
 
   Background:
@@ -59,7 +59,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | everything in one chunk   |
       | more text after the calls |
 
-  @id:responses @style:responses @style:responses-flat
+  @id:responses @streamed @style:responses @style:responses-flat
   Scenario Outline: Text and a call, with <habit>
     Given the upstream streams with <habit>
     And the model speaks before it calls
@@ -67,11 +67,12 @@ Feature: The small ways in which providers' streams differ change nothing
     Then the client dispatches to shell
 
     Examples:
-      | habit                      |
-      | no event lines             |
-      | DONE after the final event |
-      | events of an unknown type  |
-      | items without deltas       |
+      | habit                                     |
+      | no event lines                            |
+      | DONE after the final event                |
+      | events of an unknown type                 |
+      | items without deltas                      |
+      | another response id in the opening events |
 
   @hardened @id:in-order @style:chat
   Scenario Outline: The events stay in order, and show each thing once, with <habit>
@@ -101,7 +102,18 @@ Feature: The small ways in which providers' streams differ change nothing
       | a first chunk without choices |
       | null members in every chunk   |
 
-  @hardened @id:no-stream @style:chat
+  # https://github.com/lidge-jun/opencodex/pull/2229
+  @hardened @id:sealed-content @style:responses @style:responses-flat
+  Scenario: Reasoning has content beside its encrypted form, and both go back
+    Given the upstream streams with reasoning as content beside its encrypted form
+    And the model reasons before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
+  @hardened @id:no-stream @streamed @style:chat
   Scenario: The provider ignores the request for a stream
     Given the upstream streams with one JSON body in place of a stream
     When the model calls shell
@@ -115,7 +127,7 @@ Feature: The small ways in which providers' streams differ change nothing
     Then every rule holds
 
   # https://github.com/QuantumNous/new-api/issues/6010
-  @hardened @id:search-as-string @style:responses
+  @hardened @id:search-as-string @streamed @style:responses
   Scenario: The provider sends a search's arguments in a string, and Codex needs an object
     Given the client also declares:
       | as     | kind        |

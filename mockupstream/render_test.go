@@ -233,6 +233,7 @@ func TestShapesOfEventsShowOnTheWire(t *testing.T) {
 	for shape, sign := range map[wire.Shape]string{
 		wire.ShapeNoEventNames: "event:", wire.ShapeNoDeltas: ".delta", wire.ShapeClosingDone: wire.Done,
 		wire.ShapeOtherEvents: "keepalive", wire.ShapeErrorEvent: "event: error", wire.ShapeNoSpace: "event:response",
+		wire.ShapeChangingID: "resp_opening", wire.ShapeSealedContent: "reasoning_text",
 	} {
 		shows := func(shapes ...wire.Shape) bool {
 			reply := sample(shapes...)

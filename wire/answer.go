@@ -119,6 +119,8 @@ const (
 	ShapeNoDeltas       Shape = "items without deltas"
 	ShapeTinyDeltas     Shape = "one character in each delta"
 	ShapeFiltered       Shape = "a content filter in place of the token limit"
+	ShapeSealedContent  Shape = "reasoning as content beside its encrypted form"
+	ShapeChangingID     Shape = "another response id in the opening events"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
 )
 
@@ -139,5 +141,6 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
+		ShapeSealedContent, ShapeChangingID,
 	}
 }

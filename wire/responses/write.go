@@ -51,7 +51,7 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
-	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone}
+	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID}
 	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
 		return answer.Emit
 	}
@@ -67,6 +67,8 @@ func shapedEvents(answer *wire.Answer) func(wire.Event) {
 			return
 		case e.Name == EventItemAdded && answer.Has(wire.ShapeOtherEvents):
 			send(wire.Event{Name: "keepalive", Data: `{"type":"keepalive"}`})
+		case sequence < 2 && answer.Has(wire.ShapeChangingID):
+			e.Data, _ = sjson.Set(e.Data, "response.id", "resp_opening"+answer.ID)
 		case e.Name == EventFailed && answer.Has(wire.ShapeErrorEvent):
 			send(wire.Event{Name: EventError, Data: `{"type":"error",` + answer.Failure.Body()[1:]})
 		}
@@ -82,7 +84,11 @@ func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputIt
 	case p.Reasoning && answer.PlainReasoning:
 		return writer.open(wire.ItemReasoning, plainReasoning, wire.Call{})
 	case p.Reasoning:
-		item := writer.OpenReasoning()
+		form := itemForms[wire.ItemReasoning]
+		if answer.Has(wire.ShapeSealedContent) {
+			form = plainReasoning
+		}
+		item := writer.open(wire.ItemReasoning, form, wire.Call{})
 		item.EncryptedContent = "gAAAAA" + base64.URLEncoding.EncodeToString([]byte(p.Content))
 		return item
 	case p.Call == nil:

@@ -107,11 +107,15 @@ func (t eventCheck) checkEventsOwned() {
 		case strings.HasSuffix(kind, ".delta") && !event.Get("item_id").Exists() && !event.Get("output_index").Exists():
 			t.reportClient(anyEventOrder, Finding{Expected: "item_id and output_index", Actual: nothing, Message: kind + " does not say which item it belongs to"})
 			return
-		case other != "" && id != "" && other != id:
+		case other != "" && id != "" && other != id && !t.upstreamChangesID():
 			t.reportClient(anyEventsDisagree, Finding{Expected: quote(id), Actual: quote(other), Message: kind + " gives the response another id than response.completed does"})
 			return
 		}
 	}
+}
+
+func (t eventCheck) upstreamChangesID() bool {
+	return t.upstream != nil && len(t.upstream.Events) > 0 && t.upstream.Events[0].Get("response.id").Str != t.upstream.Response.Get("id").Str
 }
 
 // checkResponseObject asks for what OpenAI's SDKs read of a response, beyond what Codex does.
