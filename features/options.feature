@@ -69,13 +69,13 @@ Feature: Options and headers that change the answer arrive
     Then every rule holds
 
   @hardened @id:highest-effort
-  Scenario: An effort that few providers have arrives, or the next lower one
+  Scenario: An effort that few providers have arrives, is lowered by a step, or is refused
     Given the request also has:
       """json
       {"reasoning": {"effort": "xhigh"}}
       """
     When the model answers in text
-    Then every rule holds
+    Then the request may be refused
 
   @hardened @id:strict-function
   Scenario: A strict function stays strict

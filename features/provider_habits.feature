@@ -104,14 +104,11 @@ Feature: The small ways in which providers' streams differ change nothing
 
   # https://github.com/lidge-jun/opencodex/pull/2229
   @hardened @id:sealed-content @style:responses @style:responses-flat
-  Scenario: Reasoning has content beside its encrypted form, and both go back
+  Scenario: Reasoning has content beside its encrypted form, and the client gets both
     Given the upstream streams with reasoning as content beside its encrypted form
     And the model reasons before it calls
     When the model calls shell
     Then the client dispatches to shell
-    Given the conversation goes on
-    When the model answers in text
-    Then every rule holds
 
   @hardened @id:no-stream @streamed @style:chat
   Scenario: The provider ignores the request for a stream

@@ -78,8 +78,8 @@ func misreadEvents() []Translator {
 		Name: "needs-one-response-id", Rule: "unreadable-reply", Style: flat, Summary: "drops the final event if its id is not that of the first",
 		change: afterSeeing("resp_opening", onEvents(responses.EventCompleted, remove)),
 	}, {
-		Name: "reasoning-as-summary", Rule: "reasoning-lost", Style: flat, Level: hardened, Summary: "turns the content of encrypted reasoning into a summary",
-		change: onItems(ofType(wire.ItemReasoning, only("content.0", steps(move("content", "summary"), each("summary", put("type", "summary_text")))))),
+		Name: "drops-reasoning-content", Rule: "reasoning-dropped", Style: flat, Level: hardened, Summary: "leaves out the content of encrypted reasoning",
+		change: onItems(ofType(wire.ItemReasoning, drop("content"))),
 	}, {
 		Name: "items-from-deltas", Rule: "text-lost", Style: flat, Summary: "takes a message's text from its deltas alone",
 		change: afterSeeing(`content_part.added[^\n]*\n\nevent: response.output_text.done`, onItems(each("content", put("text", "")))),

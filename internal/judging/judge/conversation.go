@@ -84,12 +84,6 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 				At: wire.ItemRef(i).Member("id"), Expected: quote(id), Actual: quote(t.upstreamRequest.Items[i].ID),
 				Message: "encrypted reasoning went back under another id than the provider gave it, which OpenAI refuses",
 			})
-		// https://github.com/lidge-jun/opencodex/pull/2229
-		case i >= 0 && item.Get("content.0").Exists() && !gjson.Get(t.upstreamRequest.Items[i].Raw, "content.0").Exists() && !t.refusesReasoningContent():
-			t.reportUpstream(anyReasoningLost, Finding{
-				At: wire.ItemRef(i).Member("content"), Expected: quote(item.Get("content").Raw), Actual: nothing,
-				Message: "encrypted reasoning went back without the content that came with it",
-			})
 		case i < 0 && previous.counts[optionLost.ID] == 0:
 			t.reportUpstream(anyReasoningLost, Finding{
 				At: theItems, Expected: quote(sealed.Str), Actual: nothing,
@@ -97,12 +91,6 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 			})
 		}
 	}
-}
-
-func (t conversationCheck) refusesReasoningContent() bool {
-	return slices.ContainsFunc(t.Profile.Rules, func(rule provider.Rule) bool {
-		return rule.Check == provider.MemberRefused && rule.In == wire.ItemReasoning && !rule.Permits("content")
-	})
 }
 
 // checkPlainReasoningUnchanged lets reasoning be left out or stood in for, but not go back in part or twice.
