@@ -40,3 +40,13 @@ Feature: Tools that the provider runs are passed on or left out
     And the history holds an assistant message
     When the model answers in text
     Then every rule holds
+
+  # https://github.com/maximhq/bifrost/issues/5167
+  @hardened @id:keeps-its-limits @style:responses @style:responses-flat
+  Scenario: A hosted tool that is passed on keeps the limits on what it may do
+    Given the client also declares this entry:
+      """json
+      {"type": "mcp", "server_label": "docs", "server_url": "https://docs.example/mcp", "allowed_tools": {"tool_names": ["search"]}, "require_approval": "never"}
+      """
+    When the model answers in text
+    Then the request may be refused

@@ -35,6 +35,43 @@ Feature: Images reach the model
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/aipoch/open-science/pull/2650
+  @id:original-detail
+  Scenario: An image asks for the detail original, as from view_image
+    Given the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [
+        {"type": "input_text", "text": "Read the small print in this."},
+        {"type": "input_image", "detail": "original", "image_url": "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/diegosouzapw/OmniRoute/issues/8459 and https://github.com/vercel/ai/issues/14998
+  @id:in-any-result
+  Scenario Outline: The result of a <kind> tool holds an image in its original detail
+    Given the client also declares:
+      | as   | name | kind   |
+      | exec | exec | <kind> |
+    And the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "<call>", "call_id": "call_shows_an_image", "name": "exec", "<payload>": "{}"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "<call>_output", "call_id": "call_shows_an_image", "output": [
+        {"type": "input_text", "text": "The script has finished its work."},
+        {"type": "input_image", "detail": "original", "image_url": "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
+    Examples:
+      | kind     | call             | payload   |
+      | function | function_call    | arguments |
+      | custom   | custom_tool_call | input     |
+
   @hardened @id:stays-an-image
   Scenario: The user's image is not replaced with words, or made coarse
     Given the history holds a user message

@@ -203,6 +203,9 @@ func images() []Translator {
 		Name: "image-url-as-string", Rule: "request-shape", Summary: "sends an image's URL as a string, where Chat has an object",
 		change: upstreamEdit(each("messages", each("content", at("image_url", func(image gjson.Result) string { return image.Get("url").Raw })))),
 	}, {
+		Name: "knows-three-details", Rule: "refused", Summary: "refuses an image with the detail original",
+		change: when(func(r *wire.Request) bool { return strings.Contains(r.Raw, `"original"`) }, refusing("This image detail is unknown.")),
+	}, {
 		Name: "image-between-results", Rule: "call-unanswered", Summary: "puts a result's image straight behind it, before the next result",
 		change: upstreamEdit(onList("messages", func(all []gjson.Result) []gjson.Result {
 			for i := 2; i < len(all); i++ {

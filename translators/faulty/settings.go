@@ -59,6 +59,9 @@ func hostedTools() []Translator {
 		change: when(has(`tools.#(type=="web_search")`), upstreamEdit(putRaw("tools.-1",
 			`{"type":"function","function":{"name":"web_search","parameters":{"type":"object","properties":{"input":{"type":"string"}}}}}`))),
 	}, {
+		Name: "lifts-hosted-limits", Rule: "hint-lost", Style: keeping, Level: hardened, Summary: "empties the list of what a hosted MCP tool may call",
+		change: upstreamEdit(each("tools", only("allowed_tools", putRaw("allowed_tools", "{}")))),
+	}, {
 		Name: "refuses-image-generation", Rule: "refused", Style: keeping, Summary: "refuses a request that declares image_generation",
 		change: when(has(`tools.#(type=="image_generation")`), refusing("Unsupported tool type.")),
 	}, {

@@ -109,6 +109,11 @@ rows:
     members: [external_web_access, filters]
     chat: *no-place
     responses: {level: codex}
+  - piece: what a hosted tool may reach
+    of: [mcp, file_search]
+    members: [server_label, server_url, allowed_tools, require_approval, vector_store_ids, filters]
+    chat: *no-place
+    responses: {level: hardened}
   - piece: the tool choice
     of: [request]
     members: [tool_choice]
