@@ -203,7 +203,7 @@ func TestResponsesCarriesNamespacesAndSearches(t *testing.T) {
 func TestEveryProviderAcceptsItsOwnReply(t *testing.T) {
 	for _, profile := range provider.All() {
 		for _, shape := range profile.Habits.Shapes {
-			if !slices.Contains(wire.Shapes(), wire.Shape(shape)) {
+			if !slices.Contains(wire.Shapes(), shape) {
 				t.Errorf("%s has the unknown shape %q", profile.Name, shape)
 			}
 		}

@@ -91,7 +91,7 @@ func (x *exchange) chatMessages(request *wire.Request) []string {
 		case step.calls != nil:
 			t.addCalls(step.calls)
 		case step.orphan != nil:
-			t.addMessage("user", orphanContent(x.tools.output(step.orphan)))
+			t.addUserMessage(orphanContent(x.tools.output(step.orphan)))
 		default:
 			t.addItem(step.item)
 		}
@@ -107,7 +107,7 @@ func (x *exchange) chatMessages(request *wire.Request) []string {
 func (t *transcript) addPrompt(content wire.Content) {
 	converted := t.chatContent(content)
 	if len(t.messages)+len(t.said.texts)+len(converted.files) > 0 {
-		t.addMessage("user", content)
+		t.addUserMessage(content)
 		return
 	}
 	t.prompt.texts = append(t.prompt.texts, converted.texts...)
@@ -127,21 +127,21 @@ func (t *transcript) addItem(item *wire.Item) {
 	case item.Type != wire.ItemMessage:
 		t.unsupported("item", item.Type)
 		if item.Content != "" {
-			t.addMessage("user", item.Content)
+			t.addUserMessage(item.Content)
 		}
 	case item.Role == "assistant":
 		t.said.texts = append(t.said.texts, t.chatContent(item.Content).texts...)
 	case item.Role == "developer" || item.Role == "system":
 		t.addPrompt(item.Content)
 	default:
-		t.addMessage("user", item.Content)
+		t.addUserMessage(item.Content)
 	}
 }
 
-func (t *transcript) addMessage(role string, content wire.Content) {
+func (t *transcript) addUserMessage(content wire.Content) {
 	t.endTurn(nil)
 	converted := t.chatContent(content)
-	t.messages = append(t.messages, rawjson.Object("role", rawjson.Quote(role), "content", converted.whole()))
+	t.messages = append(t.messages, rawjson.Object("role", `"user"`, "content", converted.whole()))
 }
 
 // endTurn writes the assistant message, if the model said or called anything.

@@ -152,10 +152,10 @@ func (t endingCheck) checkKindKept(f Finding) {
 	f.Expected = quote(fmt.Sprintf("%s: %s", kind, message))
 	f.Actual = quote(fmt.Sprintf("%s: %s", got.Kind, got.Failure))
 	// Other clients read a failed response that is not streamed as they please.
-	comparable := t.clientRequest.Stream || got.Status/100 != 2
+	readByCodex := t.clientRequest.Stream || got.Status/100 != 2
 	outage := response.Status >= http.StatusInternalServerError || t.upstreamReply != nil && t.upstreamReply.Code == "server_error"
 	switch {
-	case !comparable:
+	case !readByCodex:
 	case kind != client.Final && kind != client.Passing && got.Kind != kind:
 		f.Message = fmt.Sprintf("the upstream reported %s, and Codex takes what it got for %s", kind, got.Kind)
 		t.reportClient(errorUnrecognised, f)

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -16,17 +15,6 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
-
-// streamedItem is what the events said about one item.
-type streamedItem struct {
-	added, done gjson.Result
-	deltas      strings.Builder
-	hasDeltas   bool
-	partAdded   bool         // before the first delta
-	whole       gjson.Result // the arguments or input in the event that ends its deltas
-	index       string       // its first output_index
-	disorder    string       // the first thing that came out of order
-}
 
 // eventCheck holds the events of a completed client reply to one another.
 type eventCheck struct {
@@ -143,53 +131,6 @@ func (t eventCheck) checkResponseObject() {
 	}
 }
 
-func (t eventCheck) checkStreamedMessage(at wire.Ref, item *streamedItem) {
-	if item.done.Get("type").Str != wire.ItemMessage || !item.hasDeltas {
-		return
-	}
-	text := responses.MessageText(item.done)
-	t.compareText(at, "the message's deltas do not add up to what its done event holds", text, item.deltas.String())
-	switch {
-	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemMessage || !client.IsReadableMessage(item.added)):
-		t.reportClient(anyEventsDisagree, Finding{
-			At: at, Expected: "a message with a role and a list of content", Actual: quote(item.added.Raw),
-			Message: "Codex cannot read the message in output_item.added, so it shows nothing of the text until the end",
-		})
-	case item.added.Exists() && !item.partAdded:
-		t.reportClient(anyEventOrder, Finding{
-			At: at, Expected: "response.content_part.added", Actual: nothing,
-			Message: "the message's deltas come without an added part before them, on which OpenAI's SDKs fail",
-		})
-	case item.whole.Exists() && item.done.Get("content.#").Int() == 1 && !containsWords(item.whole.Str, text):
-		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(text), Actual: quote(item.whole.Raw), Message: "output_text.done shows other text than output_item.done"})
-	}
-}
-
-func (t eventCheck) checkStreamedReasoning(at wire.Ref, item *streamedItem) {
-	if item.done.Get("type").Str != wire.ItemReasoning || !item.hasDeltas {
-		return
-	}
-	summary, shown := strings.Join(texts(item.done.Get("summary.#.text")), ""), item.deltas.String()
-	switch {
-	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemReasoning || !client.IsReadableReasoning(item.added)):
-		t.reportClient(anyEventsDisagree, Finding{
-			At: at, Expected: "a reasoning item with a list as its summary", Actual: quote(item.added.Raw),
-			Message: "Codex cannot read the reasoning in output_item.added, so it shows nothing of it until the end",
-		})
-	case !bytes.Equal(withoutSpace(summary), withoutSpace(shown)):
-		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(shown), Message: "the deltas of the reasoning do not add up to its summary"})
-	case item.whole.Exists() && item.done.Get("summary.#").Int() == 1 && !containsWords(item.whole.Str, summary):
-		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(item.whole.Raw), Message: "reasoning_summary_text.done shows other text than output_item.done"})
-	}
-}
-
-func texts(list gjson.Result) (all []string) {
-	for _, text := range list.Array() {
-		all = append(all, text.Str)
-	}
-	return all
-}
-
 // checkFinalItems compares the items by type and id, in any order.
 func (t eventCheck) checkFinalItems() {
 	outline := func(items []gjson.Result) string {
@@ -208,93 +149,6 @@ func (t eventCheck) checkFinalItems() {
 func (t eventCheck) compareText(at wire.Ref, message, done, other string) {
 	if strings.Join(strings.Fields(done), "") != strings.Join(strings.Fields(other), "") {
 		t.reportClient(eventsDisagree, Finding{At: at, Expected: quote(cmp.Or(done, nothing)), Actual: quote(cmp.Or(other, nothing)), Message: message})
-	}
-}
-
-// groupEvents returns the items that were marked done, in that order, and those
-// that were not. An event belongs to an item by its id or, lacking one,
-// its output_index.
-func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
-	byID, byIndex := map[string]*streamedItem{}, map[string]*streamedItem{}
-	for _, event := range events {
-		kind, index := event.Get("type").Str, event.Get("output_index").Raw
-		id := cmp.Or(event.Get("item_id").Str, event.Get("item.id").Str)
-		if id == "" && index == "" && kind != responses.EventItemDone {
-			continue
-		}
-		item := byID[id]
-		if id == "" {
-			item = byIndex[index]
-		}
-		if item == nil || kind == responses.EventItemAdded && item.added.Exists() {
-			item = &streamedItem{index: index}
-			open = append(open, item)
-		}
-		byID[id], byIndex[index] = item, item
-		item.add(kind, index, event)
-		if kind == responses.EventItemDone {
-			done = append(done, item)
-		}
-	}
-	return done, slices.DeleteFunc(open, func(item *streamedItem) bool { return item.done.Exists() })
-}
-
-func (i *streamedItem) add(kind, index string, event gjson.Result) {
-	switch {
-	case i.disorder != "":
-	case index == "":
-		i.disorder = kind + " has no output_index"
-	case index != i.index:
-		i.disorder = kind + " has output_index " + index + ", after " + i.index
-	case i.done.Exists():
-		i.disorder = kind + " comes after its done event"
-	case kind != responses.EventItemAdded && !i.added.Exists():
-		i.disorder = kind + " comes without an added event before it"
-	}
-	switch kind {
-	case responses.EventItemAdded:
-		i.added = event.Get("item")
-	case responses.EventItemDone:
-		i.done = event.Get("item")
-	case "response.function_call_arguments.done":
-		i.whole = event.Get("arguments")
-	case "response.content_part.added":
-		i.partAdded = i.partAdded || !i.hasDeltas
-	case "response.output_text.done", "response.reasoning_summary_text.done":
-		i.whole = event.Get("text")
-	case "response.custom_tool_call_input.done":
-		i.whole = event.Get("input")
-	}
-	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall ||
-		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" || kind == "response.reasoning_summary_text.delta" {
-		i.hasDeltas = true
-		i.deltas.WriteString(event.Get("delta").Str)
-	}
-}
-
-func (t eventCheck) checkStreamedCall(at wire.Ref, item *streamedItem) {
-	call, ok := responses.ReadCall(item.done, 0)
-	if !ok {
-		return
-	}
-	added, _ := responses.ReadCall(item.added, 0)
-	deltas := item.deltas.String()
-	sameKind := !item.added.Exists() || added.Kind == call.Kind
-	addUp := deltas == call.Payload || added.Payload+deltas == call.Payload || deltas == "" && call.Payload == "{}"
-	if item.hasDeltas && sameKind && call.Kind != wire.KindSearch && !addUp {
-		t.reportClient(deltasDiffer, Finding{
-			At: at, Tool: call.Tool, Expected: quote(call.Payload), Actual: quote(deltas),
-			Message: "the call's deltas do not add up to what its done event holds",
-		})
-	}
-	if item.whole.Exists() && call.Kind != wire.KindSearch && call.Payload != "{}" {
-		t.compareText(at, "the event that ends the call's deltas shows other arguments or input than output_item.done", call.Payload, item.whole.Str)
-	}
-	if item.added.Exists() && callLine(added) != callLine(call) {
-		t.reportClient(eventsDisagree, Finding{
-			At: at, Tool: call.Tool, Expected: callLine(call), Actual: callLine(added),
-			Message: "output_item.added shows another call than output_item.done",
-		})
 	}
 }
 

@@ -61,7 +61,7 @@ type turnFacts struct {
 
 func readTurn(setting Setting, turn *Turn, index int, judgement *Judgement) *turnFacts {
 	t := &turnFacts{Setting: setting, turn: turn}
-	log := &findingLog{judgement: judgement, index: index, counts: map[string]int{}, applies: t.Setting.applies, locate: t.locate}
+	log := &findingLog{judgement: judgement, index: index, counts: map[string]int{}, applies: t.applies, locate: t.locate}
 	t.requestPair = requestPair{new(declarations), &attempt{live: turn.Live}, turn.Handles, log}
 	if turn.Client.Request == nil {
 		t.note("the client's request is missing, so nothing can be told")

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -82,17 +83,18 @@ func (d *draft) size() int {
 }
 
 func (d *draft) awkwardText() string {
-	var text string
+	var text strings.Builder
 	for range d.between(1, 4) {
-		text += oneOf(d.dice, "  ", "\t", "\n\n", "\r\n", "\u00a0", "\u2028", " ") + oneOf(d.dice,
-			d.word(), "naïve", "日本語", "🙂", `"quoted"`, `C:\new\table`, "<b>&amp;</b>", "data: [DONE]", `{"a": 1}`, "$1 %s {{x}}", "\x1b[31m")
+		text.WriteString(oneOf(d.dice, "  ", "\t", "\n\n", "\r\n", "\u00a0", "\u2028", " "))
+		text.WriteString(oneOf(d.dice,
+			d.word(), "naïve", "日本語", "🙂", `"quoted"`, `C:\new\table`, "<b>&amp;</b>", "data: [DONE]", `{"a": 1}`, "$1 %s {{x}}", "\x1b[31m"))
 	}
-	return text + oneOf(d.dice, "", "\n", " ")
+	return text.String() + oneOf(d.dice, "", "\n", " ")
 }
 
 var hostedTools = []string{`{"type":"web_search","external_web_access":false}`, `{"type":"image_generation","output_format":"png"}`}
 
-const replayedWebSearch = `{"type":"web_search_call","status":"completed","action":{"type":"search","query":"the weather"}}`
+const replayedWebSearch = `{"type":"web_search_call","id":"ws_1","status":"completed","action":{"type":"search","query":"the weather"}}`
 
 var options = []string{
 	`{"parallel_tool_calls":false}`, `{"parallel_tool_calls":true}`, `{"include":["reasoning.encrypted_content"]}`,
