@@ -5,8 +5,9 @@ GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-# These play or judge so many cases that the race detector would make them take minutes. They skip that part under -short.
-LONG_TESTS := ./features ./internal/running/fuzz ./internal/running/gauge ./internal/running/outside
+# The race detector makes a test ten times slower, so it gets only the packages that share state between goroutines.
+CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/playing/play ./internal/running/runner \
+	./mockupstream ./translators ./translators/reference
 
 .PHONY: build test lint dist bench opencodex published manifest
 
@@ -14,8 +15,8 @@ build:
 	go build -o toolcert ./cmd/toolcert
 
 test:
-	go test -race -short ./...
-	go test $(LONG_TESTS)
+	go test ./...
+	go test -race -short $(CONCURRENT)
 	go test -C examples/goproxy -race ./...
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT)

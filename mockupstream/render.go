@@ -146,7 +146,8 @@ func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 		p.Deltas = []string{p.Content}
 		switch {
 		case !r.req.Stream || p.Call != nil && r.Has(wire.ShapeWholeCall):
-		case r.Has(wire.ShapeTinyDeltas) && p.Content != "" && len(p.Content) <= mostTinyDeltas:
+		// Interleaved calls have as many deltas each, so that they end in their order.
+		case r.Has(wire.ShapeTinyDeltas) && !r.Has(wire.ShapeInterleaved) && p.Content != "" && len(p.Content) <= mostTinyDeltas:
 			p.Deltas = strings.Split(p.Content, "")
 		default:
 			p.Deltas = split(p.Content, r.Has(wire.ShapeSplitBytes))

@@ -50,8 +50,11 @@ const (
 )
 
 func request(api wire.API, streamed bool) string {
-	if api == chat.API {
-		return fmt.Sprintf(`{%s,"stream":%t,"stream_options":{"include_usage":true}}`, chatGreeting, streamed)
+	switch {
+	case api == chat.API && streamed:
+		return `{` + chatGreeting + `,"stream":true,"stream_options":{"include_usage":true}}`
+	case api == chat.API:
+		return `{` + chatGreeting + `}`
 	}
 	return fmt.Sprintf(`{%s,"stream":%t}`, responsesGreeting, streamed)
 }

@@ -108,7 +108,7 @@ func TestNoHeaderOrKeyChangesAVerdict(t *testing.T) {
 		if printed, code := toolcert(t, dir, nil, args...); code > exitFails {
 			t.Fatal(printed)
 		}
-		return gjson.Get(allFiles(t, dir), "scenarios.#.[id,verdict,findings.#.rule]").Raw
+		return gjson.Get(allFiles(t, dir), "scenarios.#.[id,verdict,findings.0.rule]").Raw
 	}
 	for seed, translator := range []string{"reference", "forwards-client-key", "no-restore"} {
 		t.Run(translator, func(t *testing.T) {

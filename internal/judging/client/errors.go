@@ -46,11 +46,6 @@ func KindOfStreamError(code string) ErrorKind {
 	return Passing
 }
 
-// isReadableError reports whether Codex can parse the error of a failed response. Only then does it read the code.
-func isReadableError(failure gjson.Result) bool {
-	return isStringOrNull(failure.Get("message")) && isStringOrNull(failure.Get("type"))
-}
-
 // KindOfHTTPError is the kind of a reply whose status is not 2xx.
 func KindOfHTTPError(reply *wire.Message) ErrorKind {
 	code := gjson.Get(reply.Body, "error.code").Str

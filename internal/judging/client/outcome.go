@@ -52,9 +52,6 @@ func Read(response *wire.Message, streamed bool) Outcome {
 	switch o.Reply.Ending {
 	case wire.Failed:
 		o.Failure, o.Kind = "response.failed: "+o.Reply.Failure, KindOfStreamError(o.Reply.Code)
-		if !isReadableError(o.Reply.Response.Get("error")) {
-			o.Kind = Passing
-		}
 	case wire.Incomplete:
 		o.Failure, o.Kind = incomplete(o.Reply.Response.Get("incomplete_details.reason").Str)
 	case wire.Cut:

@@ -97,8 +97,8 @@
   mutants: ["* error error: rename", "* error error.(type|param|message): *", "* error error.code: (delete|rename|retype)"]
 - why: Codex reads only the code of an overflow, and nothing behind the event that ends the turn.
   mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [(failed|completed)]: double"]
-- why: Codex needs only the code of an overflow, and a message that is a string or absent.
-  mutants: ["* stream [failed].response.error.message: (change|cut|double|delete|rename)"]
+- why: Codex needs only the code of an overflow. The real client acts on it even beside a message that is a number.
+  mutants: ["* stream [failed].response.error.message: *"]
 - why: Over HTTP, Codex needs nothing of the opening events.
   mutants: ["* stream [(created|in_progress)].*", "* stream [in_progress]: delete"]
 - why: The order of events is judged only in a stream that completes.

@@ -50,7 +50,7 @@ func ErrorRows() []ErrorRow {
 		failed("cyber_policy", client.Final), failed("bio_policy", client.Final), failed("misalignment_policy_violation", client.Final),
 		incomplete("max_output_tokens", client.Final), incomplete("content_filter", client.Passing),
 		stream("error event of an overflow", errorEvent(client.CodeOverflow), client.Overflow),
-		stream("overflow with a numeric message", event("response.failed", `"response":{"id":"r","error":{"code":"`+client.CodeOverflow+`","message":7}}`), client.Passing),
+		stream("overflow with a numeric message", event("response.failed", `"response":{"id":"r","error":{"code":"`+client.CodeOverflow+`","message":7}}`), client.Overflow),
 		stream("empty stream", "", client.Passing),
 	}
 }
