@@ -43,13 +43,8 @@ func (t eventCheck) run() {
 	if !reply.Streamed {
 		return
 	}
-	t.checkSequence()
-	t.checkEventsOwned()
-	if frame := frameWithoutData.FindString(t.body); frame != "" {
-		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
-	}
-	if first := reply.Events[0].Get("type").Str; first != "response.created" {
-		t.reportClient(anyEventOrder, Finding{Expected: "response.created", Actual: quote(first), Message: "the stream does not begin with response.created, which OpenAI's SDKs wait for"})
+	if t.applies(eventOrder) {
+		t.checkFraming()
 	}
 	indexes := map[string]bool{}
 	done, open := groupEvents(reply.Events)
@@ -80,10 +75,25 @@ func (t eventCheck) run() {
 	if t.upstream != nil && t.upstream.Response.Get("output").Raw == "[]" && reply.Response.Get("output").Raw == "[]" {
 		return
 	}
+	if !t.applies(eventsDisagree) {
+		return
+	}
 	t.checkFinalOutput()
 	t.checkFinalItems()
 	final := responses.ReadReply(reply.Response.Raw)
 	t.compareText(theOutput, "the output of response.completed shows other text than the done events", reply.Text, final.Text)
+}
+
+// checkFraming is about the stream as a whole.
+func (t eventCheck) checkFraming() {
+	t.checkSequence()
+	t.checkEventsOwned()
+	if frame := frameWithoutData.FindString(t.body); frame != "" {
+		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
+	}
+	if first := t.reply.Events[0].Get("type").Str; first != "response.created" {
+		t.reportClient(anyEventOrder, Finding{Expected: "response.created", Actual: quote(first), Message: "the stream does not begin with response.created, which OpenAI's SDKs wait for"})
+	}
 }
 
 // checkEventsOwned sees that each event says which response or item it is about.
