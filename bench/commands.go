@@ -31,7 +31,9 @@ func (b *bench) commands() error {
 		{"import: " + session, func(scale int) (time.Duration, error) {
 			return b.timed("import", at("cassettes", scale), "--out", scratchFolder)
 		}},
-		{"replay: " + session, func(scale int) (time.Duration, error) { return b.timed("replay", "--translator", "reference", at("cassettes", scale)) }},
+		{"replay: " + session, func(scale int) (time.Duration, error) {
+			return b.timed("replay", "--translator", "reference", at("cassettes", scale))
+		}},
 		{fmt.Sprintf("HTML report: %d failures", sessionTurns), func(scale int) (time.Duration, error) {
 			if _, err := b.toolcert([]string{"replay", at("cassettes", scale), "--translator", failingTranslator, "--report", "json:result.json"}, 1); err != nil {
 				return 0, err
