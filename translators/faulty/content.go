@@ -220,7 +220,7 @@ func images() []Translator {
 		change: onRequest(each("input", each("output", ofType("input_image", imagePlaceholder)))),
 	}, {
 		Name: "sends-files-anywhere", Rule: "part-refused", Level: hardened, Profile: "mistral", Summary: "sends a file to a provider that has no such part",
-		change: func(t *translation) { t.Profile = nil },
+		change: when(has(`input.#(content.#(type=="input_file"))`), func(t *translation) { t.Profile = nil }),
 	}, {
 		Name: "drops-files", Rule: "image-lost", Level: hardened, Summary: "leaves out the user's file",
 		change: onRequest(each("input", each("content", ofType("input_file", remove)))),
