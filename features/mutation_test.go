@@ -25,7 +25,7 @@ import (
 	"github.com/toolcert/toolcert/translators/reference"
 )
 
-var thorough = flag.Bool("thorough", false, "run every scenario with rejections, and not only those in which the provider objects")
+var thorough = flag.Bool("thorough", false, "try every fault on every lower scenario, and repeat every scenario with rejections")
 
 var builtInSuite = sync.OnceValues(func() (*suite.Suite, error) { return features.Load() })
 
@@ -53,7 +53,7 @@ func builtInTrial(t *testing.T, translator faulty.Translator, filter suite.Filte
 func runAll(t *testing.T, trials []*trial) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("hundreds of runs, which make test leaves to its pass without the race detector")
+		t.Skip("hundreds of runs, which would take minutes under the race detector")
 	}
 	loaded, err := builtInSuite()
 	if err != nil {
@@ -155,11 +155,25 @@ func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
 
 func TestFaultsPassLowerLevels(t *testing.T) {
 	t.Parallel()
+	loaded, err := builtInSuite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// All pairs take over a minute, so each fault gets another quarter of the scenarios.
+	const shares = 4
 	var trials []*trial
-	for _, fault := range faulty.All() {
-		if own := rank(judge.Level(fault.Level)); own > 0 {
-			trials = append(trials, builtInTrial(t, fault, suite.Filter{Level: judge.Levels()[own-1]}))
+	for n, fault := range faulty.All() {
+		own := rank(judge.Level(fault.Level))
+		if own == 0 {
+			continue
 		}
+		filter := suite.Filter{Level: judge.Levels()[own-1]}
+		for i, scenario := range loaded.Scenarios {
+			if !*thorough && (i+n)%shares == 0 && rank(scenario.Level) < own {
+				filter.IDs = append(filter.IDs, scenario.ID)
+			}
+		}
+		trials = append(trials, builtInTrial(t, fault, filter))
 	}
 	mustPass(t, trials)
 }
