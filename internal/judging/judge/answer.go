@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -44,6 +45,9 @@ func (t answerCheck) checkText() {
 	f := Finding{At: theOutput}
 	f.Expected, f.Actual = aroundDifference(said, shown)
 	switch count := bytes.Count(shownKey, key); {
+	// Redaction gives each message a placeholder of its own.
+	case count == 0 && !t.live && marker.Placeholder.MatchString(said) && len(marker.Placeholder.FindAllString(shown, 2)) > 1:
+		t.note("the model's text is in several messages, so a redacted log cannot tell whether it is whole")
 	case count == 0 || t.live && !containsWords(shown, said):
 		f.Message = "the model's text did not reach the client whole, in a finished message"
 		t.reportClient(textLost, f)
