@@ -1,6 +1,7 @@
 # Why the judge may pass some mutants. The reasons are model-written, and were reviewed by a second model.
 # A mutant is "STYLE MESSAGE PLACE: CHANGE". In a pattern * is any text, and (a|b) is either. "in" names scenarios.
 #
+# A reason that begins "A known gap" admits some harm, which the judge cannot tell from what a right translator may do.
 # A rename counts as a deletion. It also leaves a nested member that the API lacks, which is for the profiles to refuse.
 
 # The upstream request
@@ -31,7 +32,9 @@
 - why: Only the marker was cut off the description of a custom tool, which may be adapted to its function.
   in: (dialects/code-mode|descriptions/grammar)
   mutants: ["chat request tools[function].function.description: cut"]
-- why: The function that stands for a search may have a description of the translator's. This one names no sources to keep.
+- why: >
+    A known gap. The function that stands for a search may have a description of the translator's, and the judge does not read what
+    that means. This one names no sources to keep.
   in: dialects/search
   mutants: ["(chat|responses-flat) request tools[function](|.function).description: (change|cut)"]
 - why: Codex's stock description of a namespace tells only its name.
@@ -40,12 +43,15 @@
   mutants: ["* request *.parameters.additionalProperties: (change|delete|rename)"]
 - why: >
     The schema of a function that stands for a search or a custom tool is the translator's own. It is still valid, and has a string
-    for the query or the input. A model that leaves that out is told so by Codex. A grammar's fixed words are checked.
+    for the query or the input. A grammar's fixed words are checked.
   in: (dialects/*|descriptions/grammar)
   mutants:
     - "(chat|responses-flat) request *.parameters.properties.(limit|limit.type|query.description|input.description): *"
-    - "(chat|responses-flat) request *.parameters.required: (delete|rename)"
-    - "responses-flat request tools[function].strict: delete"
+- why: >
+    A known gap. Such a function may leave its query or input optional, or leave strict to the provider's default. The model may then
+    omit the one, or have to give a limit.
+  in: (dialects/*|descriptions/grammar)
+  mutants: ["(chat|responses-flat) request *.parameters.required: (delete|rename)", "responses-flat request tools[function].strict: delete"]
 - why: The tool is then offered at once.
   mutants: ["responses request *.defer_loading: (change|delete)"]
 - why: A hosted tool may be left out.
@@ -74,7 +80,7 @@
   in: dialects/search
   mutants: ["chat request messages[tool].content: (change|cut|double)", "responses-flat request input[function_call_output].output: *"]
 - why: >
-    An accepted loss. Chat has no place for an image in a result, so words may stand for it, and the judge does not read what they
+    A known gap. Chat has no place for an image in a result, so words may stand for it, and the judge does not read what they
     promise. The translator's own message with the image may stand anywhere.
   in: images/among-parallel-results
   mutants:
@@ -87,8 +93,10 @@
   mutants: ["* request *.detail: (delete|rename)"]
 - why: The content beside calls was null. It is now absent, or text that the translator added.
   mutants: ["chat request messages[assistant].content: (delete|rename|retype)"]
-- why: Only the profiles of providers that want reasoning back ask for it. For the others it may go, or other words may stand in.
-  mutants: ["chat request messages[assistant].reasoning_content: (change|delete|rename)"]
+- why: Only the profiles of providers that want reasoning back ask for it. For the others it may go.
+  mutants: ["chat request messages[assistant].reasoning_content: (delete|rename)"]
+- why: A known gap. Many translators put fixed words in place of the reasoning. Only those profiles ask for the real one.
+  mutants: ["chat request messages[assistant].reasoning_content: change"]
 - why: The provider reads the encrypted reasoning, which is checked, and not its summary.
   mutants: ["responses* request input[reasoning].summary[summary_text]*"]
 
@@ -97,13 +105,13 @@
   mutants: ["* error error: rename", "* error error.(type|param|message): *", "* error error.code: (delete|rename|retype)"]
 - why: Codex reads only the code of an overflow, and nothing behind the event that ends the turn.
   mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [(failed|completed)]: double"]
-- why: Codex needs only the code of an overflow. The real client acts on it even beside a message that is a number.
+- why: Codex needs only the code of an overflow. The calibration has one with a number for its message.
   mutants: ["* stream [failed].response.error.message: *"]
 - why: Over HTTP, Codex needs nothing of the opening events.
   mutants: ["* stream [(created|in_progress)].*", "* stream [in_progress]: delete"]
-- why: The order of events is judged only in a stream that completes.
+- why: The stream fails, and Codex reads its error whatever comes before it.
   in: errors/*
-  mutants: ["* stream [(created|in_progress|failed)]: (delete|double|retype|swap with *)"]
+  mutants: ["* stream [(created|in_progress)]: (delete|double|retype|swap with *)", "* stream [failed]: swap with [in_progress]"]
 - why: A response repeats these settings of the request. Codex reads none of them.
   mutants:
     - "* (reply |stream [*].response.)(background|completed_at|created_at|frequency_penalty|presence_penalty|incomplete_details|instructions): *"
@@ -118,7 +126,10 @@
 - why: Codex does not act on an item's status, and does not read annotations or logprobs.
   mutants: ["* (reply|stream) *(output[*]|item).status: *", "* (reply|stream) *.(annotations|logprobs): *"]
 - why: The provider counted none of these, and a translator may estimate them. Codex compacts by the total, which is checked.
-  mutants: ["* *usage.(input_tokens_details.cache_write_tokens|output_tokens_details|output_tokens_details.reasoning_tokens): *"]
+  mutants:
+    - "* *usage.(input_tokens_details.cache_write_tokens|output_tokens_details): (change|delete|rename)"
+    - "* *usage.output_tokens_details.reasoning_tokens: change"
+    - "* reply usage.(input_tokens_details.cache_write_tokens|output_tokens_details|output_tokens_details.reasoning_tokens): *"
 - why: A translator may wrap the encrypted reasoning. In a real conversation the next turn shows whether it unwraps it.
   mutants: ["responses* (reply output[reasoning]|stream [output_item.done].item).encrypted_content: (change|cut|double)"]
 - why: Chat has no order between text, reasoning and calls, and the next request puts them in one message again.
