@@ -108,7 +108,16 @@ func TestNoHeaderOrKeyChangesAVerdict(t *testing.T) {
 		if printed, code := toolcert(t, dir, nil, args...); code > exitFails {
 			t.Fatal(printed)
 		}
-		return gjson.Get(allFiles(t, dir), "scenarios.#.[id,verdict,findings.0.rule]").Raw
+		// Each rule counts once: a word that is masked in one play alone keeps equal findings from being merged.
+		var lines []string
+		for _, scenario := range gjson.Get(allFiles(t, dir), "scenarios").Array() {
+			lines = append(lines, scenario.Get("[id,verdict]").Raw)
+			for _, rule := range scenario.Get("findings.#.rule").Array() {
+				lines = append(lines, scenario.Get("id").Str+" breaks "+rule.Str)
+			}
+		}
+		slices.Sort(lines)
+		return strings.Join(slices.Compact(lines), "\n")
 	}
 	for seed, translator := range []string{"reference", "forwards-client-key", "no-restore"} {
 		t.Run(translator, func(t *testing.T) {
