@@ -110,9 +110,7 @@ func misreadErrors() []Translator {
 		}),
 	}, {
 		Name: "refuses-with-422", Rule: "error-retried", Summary: "refuses a malformed request with a status that the client retries",
-		change: when(func(r *wire.Request) bool {
-			return slices.ContainsFunc(r.Namespaces, func(ns wire.Namespace) bool { return ns.Malformed != "" })
-		}, answering(http.StatusUnprocessableEntity, "A namespace is malformed.")),
+		change: when(hasMalformedNamespace, answering(http.StatusUnprocessableEntity, "A namespace is malformed.")),
 	}, {
 		Name: "fails-on-unknown-names", Rule: "turn-killed", Summary: "fails a turn in which the model calls a name that it was not offered",
 		change: refusingUnknownCalls,

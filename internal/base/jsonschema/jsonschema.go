@@ -87,7 +87,7 @@ func (n *Node) Children() []*Node {
 
 // Values are the elements of a list, or any other value by itself.
 func (n *Node) Values() []*Node {
-	if n == nil || strings.HasPrefix(n.raw, "[") {
+	if n == nil || n.isList() {
 		return n.Children()
 	}
 	return []*Node{n}

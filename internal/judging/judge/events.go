@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -157,7 +158,7 @@ func (t eventCheck) checkFinalItems() {
 }
 
 func (t eventCheck) compareText(at wire.Ref, message, done, other string) {
-	if strings.Join(strings.Fields(done), "") != strings.Join(strings.Fields(other), "") {
+	if !bytes.Equal(withoutSpace(done), withoutSpace(other)) {
 		t.reportClient(eventsDisagree, Finding{At: at, Expected: quote(cmp.Or(done, nothing)), Actual: quote(cmp.Or(other, nothing)), Message: message})
 	}
 }

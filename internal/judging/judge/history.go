@@ -106,6 +106,9 @@ func (t historyCheck) checkReplayedOnce() {
 // checkRetypedIDs sees that a call or result which became a function's does not keep the id of its old type.
 // https://github.com/duolahypercho/codex-router/issues/780
 func (t historyCheck) checkRetypedIDs() {
+	if !t.applies(itemIDRetyped) {
+		return
+	}
 	types := map[string]string{}
 	for _, item := range t.clientRequest.Items {
 		types[item.ID] = item.Type
