@@ -157,7 +157,7 @@ func TestRightTranslatorsGiveNoFinding(t *testing.T) {
 	}
 	cases := 80
 	if *full {
-		cases = 30_000/len(subjects) + 1
+		cases = 200_000/len(subjects) + 1
 	}
 	for i, s := range subjects {
 		t.Run(s.name+"/"+string(s.level), func(t *testing.T) {
