@@ -108,7 +108,6 @@ func TestNoHeaderOrKeyChangesAVerdict(t *testing.T) {
 		if printed, code := toolcert(t, dir, nil, args...); code > exitFails {
 			t.Fatal(printed)
 		}
-		// Each rule counts once: a word that is masked in one play alone keeps equal findings from being merged.
 		var lines []string
 		for _, scenario := range gjson.Get(allFiles(t, dir), "scenarios").Array() {
 			lines = append(lines, scenario.Get("[id,verdict]").Raw)
@@ -117,7 +116,7 @@ func TestNoHeaderOrKeyChangesAVerdict(t *testing.T) {
 			}
 		}
 		slices.Sort(lines)
-		return strings.Join(slices.Compact(lines), "\n")
+		return strings.Join(lines, "\n")
 	}
 	for seed, translator := range []string{"reference", "forwards-client-key", "no-restore"} {
 		t.Run(translator, func(t *testing.T) {
@@ -126,7 +125,7 @@ func TestNoHeaderOrKeyChangesAVerdict(t *testing.T) {
 			verdicts(t, dir, "--translator", "no-sequence-numbers")
 			words := wordsOfTraffic(t, dir)
 			random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
-			words = append([]string{"assistant", "tool_calls", "application/json", "mcp__files", "response.completed"}, words...)
+			words = append([]string{"assistant", "tool_calls", "application/json", "mcp__files", "response.completed", "output"}, words...)
 			want := verdicts(t, dir, "--translator", translator)
 			for i, key := range words[:12] {
 				args := []string{"--translator", translator, "--api-key=" + key, "--header", "X-Title: Coding " + key}

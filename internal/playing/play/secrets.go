@@ -12,6 +12,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // The shell variables that stand for the user's key and headers in a command.
@@ -81,7 +82,7 @@ func (c *Conversation) forgetOrdinaryWords(masker *secret.Masker, setting judge.
 		for _, key := range masker.KnownIn(body) {
 			switch {
 			case said[key.Text]:
-			case ours:
+			case ours || slices.Contains(responses.API.Keys(), key.Text):
 				masker.Forget(key.Text)
 			case secret.CouldBeWord(key.Text):
 				words = append(words, key)
