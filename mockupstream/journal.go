@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -124,9 +125,6 @@ func (j *journal) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	entries, dropped := slices.Clone(j.entries), j.dropped
 	j.mu.Unlock()
-	encoded := make([]string, len(entries))
-	for i, e := range entries {
-		encoded[i] = e.encode()
-	}
+	encoded := lists.Map(entries, (*entry).encode)
 	wire.WriteJSON(w, http.StatusOK, fmt.Sprintf(`{"format":1,"dropped":%d,"requests":[%s]}`, dropped, strings.Join(encoded, ",\n")))
 }

@@ -22,6 +22,3 @@ const (
 	ShapeComments       = wire.ShapeComments
 	ShapeSplitBytes     = wire.ShapeSplitBytes
 )
-
-// Shapes lists every shape.
-func Shapes() []Shape { return wire.Shapes() }

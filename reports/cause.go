@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
@@ -48,18 +49,10 @@ func causesOf(r *result.Result, known bool) []*cause {
 		)
 	})
 
-	type pair struct{ scenario, rule string }
-	seen, byRule := map[pair]bool{}, map[string]*cause{}
 	var causes []*cause
-	for _, f := range all {
-		if byRule[f.Rule] == nil {
-			byRule[f.Rule] = &cause{Rule: f.Rule, Harm: f.Harm}
-			causes = append(causes, byRule[f.Rule])
-		}
-		if key := (pair{f.Scenario.ID, f.Rule}); !seen[key] {
-			seen[key] = true
-			byRule[f.Rule].Failures = append(byRule[f.Rule].Failures, f)
-		}
+	for _, same := range lists.Group(all, func(f failure) string { return f.Rule }) {
+		byScenario := lists.Group(same, func(f failure) *result.Scenario { return f.Scenario })
+		causes = append(causes, &cause{same[0].Rule, same[0].Harm, lists.Map(byScenario, func(own []failure) failure { return own[0] })})
 	}
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		return cmp.Or(a.Harm.Rank()-b.Harm.Rank(), len(b.Failures)-len(a.Failures))
@@ -77,17 +70,7 @@ type obstacle struct {
 }
 
 func obstaclesOf(r *result.Result) []*obstacle {
-	byReason := map[string]*obstacle{}
-	var obstacles []*obstacle
-	for _, scenario := range r.Scenarios {
-		if scenario.Verdict != result.Blocked {
-			continue
-		}
-		if byReason[scenario.Reason] == nil {
-			byReason[scenario.Reason] = &obstacle{Reason: scenario.Reason}
-			obstacles = append(obstacles, byReason[scenario.Reason])
-		}
-		byReason[scenario.Reason].Scenarios = append(byReason[scenario.Reason].Scenarios, scenario)
-	}
-	return obstacles
+	blocked := lists.Only(r.Scenarios, func(s *result.Scenario) bool { return s.Verdict == result.Blocked })
+	byReason := lists.Group(blocked, func(s *result.Scenario) string { return s.Reason })
+	return lists.Map(byReason, func(same []*result.Scenario) *obstacle { return &obstacle{same[0].Reason, same} })
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
@@ -42,5 +43,5 @@ func changesBetween(before, after *result.Result) changes {
 }
 
 func without(all, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(unwanted, s) })
+	return lists.Without(all, func(s string) bool { return slices.Contains(unwanted, s) })
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/storage"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
@@ -56,27 +57,22 @@ func cucumber(r *result.Result) string {
 			Verdict: result.Failed, Reason: f.Message,
 		})
 	}
-	var features []*cucumberFeature
-	byFile := map[string]*cucumberFeature{}
-	for _, s := range scenarios {
-		if byFile[s.File] == nil {
-			byFile[s.File] = &cucumberFeature{
-				URI: s.File, cucumberNode: cucumberNode{ID: s.File, Keyword: "Feature", Name: s.Feature, Line: 1},
-			}
-			features = append(features, byFile[s.File])
-		}
-		element := cucumberScenario{
-			cucumberNode: cucumberNode{ID: s.ID, Keyword: "Scenario", Name: s.Name, Line: s.Line},
-			Type:         "scenario", Steps: cucumberSteps(s),
-		}
-		for _, tag := range append([]string{string(s.Level)}, s.Tags...) {
-			if tag != "" {
-				element.Tags = append(element.Tags, cucumberTag{"@" + tag})
-			}
-		}
-		byFile[s.File].Elements = append(byFile[s.File].Elements, element)
+	var features []cucumberFeature
+	for _, same := range lists.Group(scenarios, func(s *result.Scenario) string { return s.File }) {
+		node := cucumberNode{ID: same[0].File, Keyword: "Feature", Name: same[0].Feature, Line: 1}
+		features = append(features, cucumberFeature{same[0].File, node, lists.Map(same, cucumberElement)})
 	}
 	return storage.Indented(features)
+}
+
+func cucumberElement(s *result.Scenario) cucumberScenario {
+	element := cucumberScenario{cucumberNode: cucumberNode{ID: s.ID, Keyword: "Scenario", Name: s.Name, Line: s.Line}, Type: "scenario", Steps: cucumberSteps(s)}
+	for _, tag := range append([]string{string(s.Level)}, s.Tags...) {
+		if tag != "" {
+			element.Tags = append(element.Tags, cucumberTag{"@" + tag})
+		}
+	}
+	return element
 }
 
 // cucumberSteps fails the first step that has a finding, and skips those after it, as godog

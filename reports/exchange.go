@@ -2,12 +2,14 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/wire"
@@ -47,30 +49,22 @@ type message struct {
 // exchangesOf shows the turns that have findings, or the last turn of a blocked play.
 // It takes what it quotes from room.
 func exchangesOf(s *result.Scenario, room *int) []exchange {
-	type place struct{ play, turn int }
-	var places []place
-	findings := map[place][]result.Finding{}
-	for _, f := range s.Findings {
-		at := place{f.Play, f.Turn}
-		if findings[at] == nil {
-			places = append(places, at)
+	show := func(play, number int, findings []result.Finding) exchange {
+		e := exchange{Findings: lists.Head(findings, maxFindings)}
+		if turn := s.Turn(play, number); turn != nil {
+			e.Title, e.Messages = playTitle(s.Plays[play], number), messagesOf(turn, e.Findings, room)
 		}
-		findings[at] = append(findings[at], f)
+		return e
 	}
-	for i, play := range s.Plays {
-		if len(places) == 0 && len(s.Faults()) > 0 && play.Blocked != "" && len(play.Turns) > 0 {
-			places = []place{{i, len(play.Turns) - 1}}
-		}
+	stopped := slices.IndexFunc(s.Plays, func(play result.Play) bool { return play.Blocked != "" && len(play.Turns) > 0 })
+	if len(s.Findings) == 0 && len(s.Faults()) > 0 && stopped >= 0 {
+		return []exchange{show(stopped, len(s.Plays[stopped].Turns)-1, nil)}
 	}
 	var exchanges []exchange
 	left := len(s.Findings)
-	for _, at := range places[:min(len(places), maxExchanges)] {
-		e := exchange{Findings: findings[at][:min(len(findings[at]), maxFindings)]}
-		left -= len(e.Findings)
-		if turn := s.Turn(at.play, at.turn); turn != nil {
-			e.Title, e.Messages = playTitle(s.Plays[at.play], at.turn), messagesOf(turn, e.Findings, room)
-		}
-		exchanges = append(exchanges, e)
+	for _, same := range lists.Head(lists.Group(s.Findings, func(f result.Finding) [2]int { return [2]int{f.Play, f.Turn} }), maxExchanges) {
+		exchanges = append(exchanges, show(same[0].Play, same[0].Turn, same))
+		left -= min(len(same), maxFindings)
 	}
 	if len(exchanges) > 0 {
 		exchanges[len(exchanges)-1].More = left

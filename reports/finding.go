@@ -8,6 +8,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
@@ -81,16 +82,10 @@ func briefDiff(f judge.Finding) []DiffLine {
 // sharedStart is how many bytes long lines can skip so that their cut keeps the first difference.
 func sharedStart(lines []DiffLine) int {
 	first := func(sign string) string {
-		if i := slices.IndexFunc(lines, func(l DiffLine) bool { return l.Sign == sign }); i >= 0 {
-			return lines[i].Text
-		}
-		return ""
+		found, _ := lists.First(lines, func(l DiffLine) bool { return l.Sign == sign })
+		return found.Text
 	}
-	expected, actual, same := first("-"), first("+"), 0
-	for same < min(len(expected), len(actual)) && expected[same] == actual[same] {
-		same++
-	}
-	return max(0, same-diffLeadIn)
+	return max(0, display.SharedLength(first("-"), first("+"))-diffLeadIn)
 }
 
 // line makes outside text one harmless line of bounded length.

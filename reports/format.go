@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
@@ -44,10 +45,7 @@ func colourless(render func(*result.Result) string) func(*result.Result, bool) s
 
 // FormatNames lists the names of the formats, for a reader.
 func FormatNames() string {
-	var names []string
-	for _, format := range Formats() {
-		names = append(names, format.Name)
-	}
+	names := lists.Map(Formats(), func(format Format) string { return format.Name })
 	return strings.Join(names, ", ")
 }
 

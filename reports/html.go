@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
@@ -100,9 +101,7 @@ func HTML(r *result.Result) string {
 	}
 	slices.Sort(p.Requirements)
 	p.Requirements, p.Harms = slices.Compact(p.Requirements), harmsOf(r.Scenarios...)
-	for _, level := range judge.Levels() {
-		p.Levels = append(p.Levels, levelScore{level, scoreOf(r, row{Level: level}.holds)})
-	}
+	p.Levels = lists.Map(judge.Levels(), func(level judge.Level) levelScore { return levelScore{level, scoreOf(r, row{Level: level}.holds)} })
 	return page("report", p)
 }
 

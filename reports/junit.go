@@ -3,9 +3,11 @@ package reports
 import (
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
@@ -21,27 +23,25 @@ type junitCounts struct {
 type junitRun struct {
 	XMLName xml.Name `xml:"testsuites"`
 	junitCounts
-	Time   string        `xml:"time,attr"`
+	Time   junitTime     `xml:"time,attr"`
 	Suites []*junitSuite `xml:"testsuite"`
 }
 
 type junitSuite struct {
 	junitCounts
 	Skipped int         `xml:"skipped,attr"`
-	Time    string      `xml:"time,attr"`
+	Time    junitTime   `xml:"time,attr"`
 	Cases   []junitCase `xml:"testcase"`
-	seconds float64
 }
 
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	Time    string        `xml:"time,attr"`
+	Time    junitTime     `xml:"time,attr"`
 	Failure *junitOutcome `xml:"failure"`
 	Error   *junitOutcome `xml:"error"`
 	Skipped *junitOutcome `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
-	seconds float64
 }
 
 type junitOutcome struct {
@@ -54,27 +54,18 @@ type junitOutcome struct {
 // known one is skipped, and a stale line of the baseline is a failure.
 func junit(r *result.Result) string {
 	run := junitRun{junitCounts: junitCounts{Name: "toolcert: " + subject(r)}, Time: junitTime(r.Seconds)}
-	suites := map[string]*junitSuite{}
-	add := func(c junitCase) {
-		suite := suites[c.Class]
-		if suite == nil {
-			suite = &junitSuite{junitCounts: junitCounts{Name: c.Class}}
-			suites[c.Class], run.Suites = suite, append(run.Suites, suite)
+	cases := slices.Concat(lists.Map(r.Scenarios, junitScenario), lists.Map(RunFailures(r), junitRunFailure))
+	for _, same := range lists.Group(cases, func(c junitCase) string { return c.Class }) {
+		suite := &junitSuite{junitCounts: junitCounts{Name: same[0].Class}, Cases: same}
+		for _, c := range same {
+			suite.Time += c.Time
+			suite.count(c)
+			run.count(c)
+			if c.Skipped != nil {
+				suite.Skipped++
+			}
 		}
-		suite.seconds += c.seconds
-		c.Time, suite.Time = junitTime(c.seconds), junitTime(suite.seconds)
-		suite.Cases = append(suite.Cases, c)
-		suite.count(c)
-		run.count(c)
-		if c.Skipped != nil {
-			suite.Skipped++
-		}
-	}
-	for _, scenario := range r.Scenarios {
-		add(junitScenario(scenario))
-	}
-	for _, f := range RunFailures(r) {
-		add(junitRunFailure(f))
+		run.Suites = append(run.Suites, suite)
 	}
 	out, err := xml.MarshalIndent(run, "", "  ")
 	if err != nil {
@@ -86,7 +77,7 @@ func junit(r *result.Result) string {
 func junitScenario(s *result.Scenario) junitCase {
 	c := junitCase{
 		Name: line(s.ID), Class: line(requirement(s)),
-		Output: display.Text(strings.Join(s.Notes, "\n")), seconds: s.Seconds,
+		Output: display.Text(strings.Join(s.Notes, "\n")), Time: junitTime(s.Seconds),
 	}
 	kind, message := gist(s)
 	text := location(s) + "\n" + ScenarioText(s)
@@ -125,8 +116,10 @@ func (n *junitCounts) count(c junitCase) {
 	}
 }
 
-// Readers of JUnit take three decimals and no exponent.
-func junitTime(seconds float64) string { return fmt.Sprintf("%.3f", seconds) }
+// junitTime is seconds. Readers of JUnit take three decimals and no exponent.
+type junitTime float64
+
+func (t junitTime) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(t)), nil }
 
 // requirement is the tag that a scenario is filed under.
 func requirement(s *result.Scenario) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -29,9 +30,7 @@ func markdown(r *result.Result) string {
 		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" +
 			listed(r.Stale, func(stale result.StaleLine) string { return "- " + code(staleAdvice(stale)) })})
 	}
-	for _, c := range causes {
-		sections = append(sections, causeSection(c))
-	}
+	sections = append(sections, lists.Map(causes, causeSection)...)
 	for _, o := range obstaclesOf(r) {
 		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
 			display.Count(len(o.Scenarios), "scenario"), fenced("text", ScenarioText(o.Scenarios[0])),

@@ -3,10 +3,10 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
@@ -41,7 +41,7 @@ func markdownChanges(heading string, list []change) string {
 	}
 	var out strings.Builder
 	count := display.Count(len(list), "scenario")
-	if partly := slices.DeleteFunc(slices.Clone(list), func(c change) bool { return !c.Partly }); len(partly) > 0 {
+	if partly := lists.Without(list, func(c change) bool { return !c.Partly }); len(partly) > 0 {
 		count += fmt.Sprintf(" (%d only in part)", len(partly))
 	}
 	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, count)

@@ -3,6 +3,7 @@ package reports
 import (
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
@@ -65,9 +66,7 @@ func rowsOf(runs []*result.Result) []row {
 		slices.Sort(requirements)
 		for _, name := range slices.Compact(requirements) {
 			next := row{Level: level, Requirement: name}
-			for _, r := range runs {
-				next.Scores = append(next.Scores, scoreOf(r, next.holds))
-			}
+			next.Scores = lists.Map(runs, func(r *result.Result) score { return scoreOf(r, next.holds) })
 			rows = append(rows, next)
 		}
 	}

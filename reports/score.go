@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -55,20 +56,9 @@ func Limits(r *result.Result, level judge.Level) []string {
 type score struct{ Passed, Applied, Ran int }
 
 func scoreOf(r *result.Result, counted func(*result.Scenario) bool) score {
-	var total score
-	for _, s := range r.Scenarios {
-		if !counted(s) {
-			continue
-		}
-		total.Ran++
-		if s.Verdict != result.NotApplicable {
-			total.Applied++
-		}
-		if s.Verdict == result.Passed {
-			total.Passed++
-		}
-	}
-	return total
+	part := result.Result{Scenarios: lists.Only(r.Scenarios, counted)}
+	part.Tally()
+	return score{Passed: part.Summary.Passed, Applied: len(part.Scenarios) - part.Summary.NotApplicable, Ran: len(part.Scenarios)}
 }
 
 // Class is passed, failed or none.

@@ -9,6 +9,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
 
@@ -63,10 +64,7 @@ func (s *screen) cause(c *cause) {
 	fmt.Fprintf(s, "\n%s %s  %s\n", s.paint("FAIL", color.Bold, color.FgRed),
 		s.paint(first.title(), color.Bold), s.paint(location(first.Scenario), color.Faint))
 	s.WriteString(FindingText(first.Finding.Finding, bool(s.ink)))
-	var others []string
-	for _, f := range c.Failures[1:] {
-		others = append(others, f.title())
-	}
+	others := lists.Map(c.Failures[1:], failure.title)
 	s.again(first.Scenario, others)
 }
 
@@ -74,10 +72,7 @@ func (s *screen) obstacle(o *obstacle) {
 	first := o.Scenarios[0]
 	fmt.Fprintf(s, "\n%s %s  %s\n  %s\n\n", s.paint("BLOCKED", color.Bold, color.FgYellow),
 		s.paint(line(first.ID), color.Bold), s.paint(location(first), color.Faint), line(o.Reason))
-	var others []string
-	for _, scenario := range o.Scenarios[1:] {
-		others = append(others, line(scenario.ID))
-	}
+	others := lists.Map(o.Scenarios[1:], func(scenario *result.Scenario) string { return line(scenario.ID) })
 	s.again(first, others)
 }
 
@@ -116,12 +111,7 @@ func (s *screen) notes(r *result.Result) {
 	for _, remark := range remarks(r) {
 		fmt.Fprintln(s, remark)
 	}
-	noted := 0
-	for _, scenario := range r.Scenarios {
-		if scenario.Verdict == result.Passed && len(scenario.Notes) > 0 {
-			noted++
-		}
-	}
+	noted := len(lists.Only(r.Scenarios, func(s *result.Scenario) bool { return s.Verdict == result.Passed && len(s.Notes) > 0 }))
 	if noted > 0 {
 		fmt.Fprintf(s, "%s passed with a note, such as an allowed refusal; the html and json reports have them\n", display.Count(noted, "scenario"))
 	}

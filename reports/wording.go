@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/wire"
 )
 
 // The phrases that several formats share. Each is one line of plain text.
@@ -20,10 +22,7 @@ func subject(r *result.Result) string {
 }
 
 func styles(r *result.Result) string {
-	names := make([]string, len(r.Translator.Styles))
-	for i, style := range r.Translator.Styles {
-		names[i] = string(style)
-	}
+	names := lists.Map(r.Translator.Styles, func(style wire.Style) string { return string(style) })
 	return line(strings.Join(names, ", "))
 }
 
@@ -124,8 +123,5 @@ func remarks(r *result.Result) []string {
 	if why := r.NoVerdict(); why != "" {
 		all = append(all, headline(r)+": "+why)
 	}
-	for i, remark := range all {
-		all[i] = line(remark)
-	}
-	return all
+	return lists.Map(all, line)
 }

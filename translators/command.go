@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/internal/base/process"
 )
@@ -44,11 +45,8 @@ func Command(argv []string) Target {
 		if err != nil {
 			return nil, err
 		}
-		cmd := exec.Command(argv[0])
 		fill := strings.NewReplacer("{port}", port, "{upstream}", upstream)
-		for _, arg := range argv[1:] {
-			cmd.Args = append(cmd.Args, fill.Replace(arg))
-		}
+		cmd := exec.Command(argv[0], lists.Map(argv[1:], fill.Replace)...)
 		cmd.Env = append(os.Environ(), "PORT="+port, "TOOLCERT_UPSTREAM="+upstream)
 		tree, err := process.Start(cmd, process.Observer(ctx))
 		if err != nil {

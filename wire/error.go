@@ -6,6 +6,8 @@ import (
 	"net/http"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 )
 
 // Error is an OpenAI error object. An empty Param or Code is written as null.
@@ -18,20 +20,8 @@ const InvalidRequest = "invalid_request_error"
 
 // Body is the error in OpenAI's envelope.
 func (e Error) Body() string {
-	type object struct {
-		Message string  `json:"message"`
-		Type    string  `json:"type"`
-		Param   *string `json:"param"`
-		Code    *string `json:"code"`
-	}
-	return `{"error":` + Encode(object{e.Message, e.Type, nullable(e.Param), nullable(e.Code)}) + `}`
-}
-
-func nullable(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
+	param, code := rawjson.QuoteOrNull(e.Param), rawjson.QuoteOrNull(e.Code)
+	return rawjson.Object("error", rawjson.Object("message", rawjson.Quote(e.Message), "type", rawjson.Quote(e.Type), "param", param, "code", code))
 }
 
 // ErrorMessage finds the message in any provider's error envelope or error

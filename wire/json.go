@@ -83,3 +83,13 @@ func Unquote(raw string) string {
 	}
 	return gjson.Parse(raw).Str // slower, but it keeps invalid UTF-8 as it is
 }
+
+// IsShallow reports whether text is valid JSON that nests no deeper than that many levels.
+func IsShallow(text string, levels int) bool {
+	for decoder := NewDecoder(text); decoder.StackDepth() <= levels; {
+		if _, err := decoder.ReadToken(); err != nil {
+			return Validate(text) == nil
+		}
+	}
+	return false
+}

@@ -31,7 +31,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -106,19 +108,6 @@ var options = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 // Indenting costs the square of the depth, and real schemas stay far below this.
 const maxIndentedDepth = 100
 
-func indentable(body string) bool {
-	decoder := wire.NewDecoder(body)
-	if kind := decoder.PeekKind(); kind != '{' && kind != '[' || wire.Validate(body) != nil {
-		return false
-	}
-	for decoder.StackDepth() <= maxIndentedDepth {
-		if _, err := decoder.ReadToken(); err != nil {
-			return true
-		}
-	}
-	return false
-}
-
 func store(m *wire.Message) *storedMessage {
 	if m == nil {
 		return nil
@@ -127,7 +116,7 @@ func store(m *wire.Message) *storedMessage {
 	for name, values := range m.Header {
 		s.Header[strings.ToValidUTF8(name, "")] = strings.Join(values, ", ")
 	}
-	if indentable(m.Body) {
+	if gjson.Parse(m.Body).Type == gjson.JSON && wire.IsShallow(m.Body, maxIndentedDepth) {
 		s.JSON = wire.Raw(m.Body)
 	} else if m.Body != "" {
 		s.Lines = strings.Split(m.Body, "\n")
@@ -160,9 +149,7 @@ var (
 // entry is the turn as it stands in the list of turns.
 func entry(t *Turn, first bool) (string, error) {
 	s := storedTurn{Source: t.Source, Notes: t.Notes, Redacted: t.Redacted, NothingSent: t.NothingSent, Client: storedHop{store(t.Client.Request), store(t.Client.Response)}}
-	for _, hop := range t.Upstream {
-		s.Upstream = append(s.Upstream, storedHop{store(hop.Request), store(hop.Response)})
-	}
+	s.Upstream = lists.Map(t.Upstream, func(hop wire.Hop) storedHop { return storedHop{store(hop.Request), store(hop.Response)} })
 	const indent = "    "
 	text, err := json.Marshal(s, options, jsontext.WithIndentPrefix(indent), jsontext.WithIndent("  "))
 	if first {
@@ -210,9 +197,9 @@ func DecodeTurn(record string) (Turn, error) {
 	}
 	t := Turn{Source: s.Source, Notes: s.Notes, Redacted: s.Redacted, NothingSent: s.NothingSent}
 	t.Client = wire.Hop{Request: s.Client.Request.message(), Response: s.Client.Response.message()}
-	for _, hop := range s.Upstream {
-		t.Upstream = append(t.Upstream, wire.Hop{Request: hop.Request.message(), Response: hop.Response.message()})
-	}
+	t.Upstream = lists.Map(s.Upstream, func(hop storedHop) wire.Hop {
+		return wire.Hop{Request: hop.Request.message(), Response: hop.Response.message()}
+	})
 	if t.Unpaired() && len(t.Upstream) == 0 {
 		return Turn{}, errors.New("the turn holds no request")
 	}

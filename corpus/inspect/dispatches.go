@@ -25,7 +25,7 @@ func (in *inspection) checkDispatches() {
 		if output := outputs[call.CallID]; logs.Unsupported(output) {
 			told[call.Tool] = true
 			in.explainUnsupported(call, f)
-		} else if dispatch := in.setting.Client.Dispatch(in.declared, call); dispatch.Fate == client.Aborted && output.Text() == "aborted" {
+		} else if dispatch := in.setting.Client.Dispatch(in.declared, call); dispatch.Handling == client.Aborted && output.Text() == "aborted" {
 			told[call.Tool] = true
 			f.Tool, f.Expected, f.Actual = dispatch.Tool.ID, dispatch.Tool.Kind.CallType(), call.Kind.CallType()
 			f.Message = fmt.Sprintf("%s is a %s tool, and the client aborted a %s to it", f.Tool, dispatch.Tool.Kind, f.Actual)

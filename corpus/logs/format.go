@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -44,19 +45,14 @@ func register(f *format) { formats = append(formats, f) }
 
 // Formats lists the known formats, one to a line.
 func Formats() string {
-	lines := make([]string, len(formats))
-	for i, f := range formats {
-		lines[i] = fmt.Sprintf("  %-12s %s", f.name, f.about)
-	}
+	lines := lists.Map(formats, func(f *format) string { return fmt.Sprintf("  %-12s %s", f.name, f.about) })
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
 
 func findFormat(is func(*format) bool) *format {
-	if i := slices.IndexFunc(formats, is); i >= 0 {
-		return formats[i]
-	}
-	return nil
+	found, _ := lists.First(formats, is)
+	return found
 }
 
 func recordFormat(record gjson.Result) *format {

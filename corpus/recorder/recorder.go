@@ -18,6 +18,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -144,10 +145,7 @@ func (r *Recorder) Back(upstream *url.URL) http.Handler {
 }
 
 func (r *Recorder) pair(h *hop, candidates []*recording) bool {
-	contents := make([]*pairing.Content, len(candidates))
-	for i, t := range candidates {
-		contents[i] = t.read()
-	}
+	contents := lists.Map(candidates, (*recording).read)
 	i := pairing.Match(pairing.Read(h.sentRequest()), contents)
 	r.mu.Lock()
 	defer r.mu.Unlock()

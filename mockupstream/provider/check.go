@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -120,11 +121,7 @@ var definitions = []definition{
 
 // Checks lists every check, in the order in which violations are reported.
 func Checks() []Check {
-	checks := make([]Check, len(definitions))
-	for i, d := range definitions {
-		checks[i] = d.check
-	}
-	return checks
+	return lists.Map(definitions, func(d definition) Check { return d.check })
 }
 
 // Known reports whether there is such a check.
@@ -132,10 +129,8 @@ func (c Check) Known() bool { return c.Summary() != "" }
 
 // Summary says what must hold. It is empty for an unknown check.
 func (c Check) Summary() string {
-	if i := slices.IndexFunc(definitions, func(d definition) bool { return d.check == c }); i >= 0 {
-		return definitions[i].summary
-	}
-	return ""
+	found, _ := lists.First(definitions, func(d definition) bool { return d.check == c })
+	return found.summary
 }
 
 // Violation is one place where a request breaks one rule.

@@ -33,6 +33,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -143,15 +144,8 @@ func (p *Profile) Rejection(status int, e wire.Error) string {
 		return e.Body()
 	}
 	return expand(template, "{message}", wire.Encode(e.Message), "{type}", wire.Encode(e.Type),
-		"{param}", stringOrNull(e.Param), "{code}", stringOrNull(e.Code),
+		"{param}", rawjson.QuoteOrNull(e.Param), "{code}", rawjson.QuoteOrNull(e.Code),
 		"{status}", strconv.Itoa(status), "{openai}", wire.Encode(e.Body()))
-}
-
-func stringOrNull(s string) string {
-	if s == "" {
-		return "null"
-	}
-	return wire.Encode(s)
 }
 
 // CallID is the id that the provider sends for a call that was given this one.

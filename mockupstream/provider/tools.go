@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -17,11 +18,7 @@ import (
 // is its name, its schema or being a duplicate stays.
 func (p *Profile) Offered(req *wire.Request) []wire.Tool {
 	tools := p.checker(req).tools
-	offered := make([]wire.Tool, len(tools))
-	for i, tool := range tools {
-		offered[i] = *tool
-	}
-	return offered
+	return lists.Map(tools, func(tool *wire.Tool) wire.Tool { return *tool })
 }
 
 func (p *Profile) checker(req *wire.Request) *checker {

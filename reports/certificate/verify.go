@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/storage"
 	"github.com/toolcert/toolcert/internal/base/version"
 	"github.com/toolcert/toolcert/internal/judging/client"
@@ -60,10 +61,7 @@ const maxShown = 20
 
 // String is the review for a terminal. Its last line is the verdict.
 func (v *Review) String() string {
-	var lines []string
-	for _, problem := range v.Problems[:min(len(v.Problems), maxShown)] {
-		lines = append(lines, "problem: "+problem)
-	}
+	lines := lists.Map(v.Problems[:min(len(v.Problems), maxShown)], func(problem string) string { return "problem: " + problem })
 	if len(v.Problems) > maxShown {
 		lines = append(lines, fmt.Sprintf("and %d more problems", len(v.Problems)-maxShown))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -44,10 +45,7 @@ func onSaid(role string, e func(string) string) change {
 // onList rearranges a list as a whole.
 func onList(path string, arrange func([]gjson.Result) []gjson.Result) edit {
 	return at(path, func(list gjson.Result) string {
-		var raws []string
-		for _, element := range arrange(list.Array()) {
-			raws = append(raws, element.Raw)
-		}
+		raws := lists.Map(arrange(list.Array()), func(element gjson.Result) string { return element.Raw })
 		return rawjson.Array(raws...)
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -114,10 +115,7 @@ type mixedNames struct {
 func (n mixedNames) Client(name string) (wire.ToolID, bool) { return n.back.Client(name) }
 
 func joinedNames(r *wire.Request) string {
-	var names []string
-	for _, tool := range r.Tools {
-		names = append(names, tool.ID.Namespace+"__"+tool.ID.Name)
-	}
+	names := lists.Map(r.Tools, func(tool wire.Tool) string { return tool.ID.Namespace + "__" + tool.ID.Name })
 	return digest(names)
 }
 

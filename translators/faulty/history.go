@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 )
@@ -56,10 +57,7 @@ func parallelCalls() []Translator {
 	}, {
 		Name: "message-per-call", Rule: "call-unanswered", Summary: "replays each parallel call as a message of its own, ahead of all the results",
 		change: onMessages(only("tool_calls", func(message gjson.Result) string {
-			var split []string
-			for _, call := range message.Get("tool_calls").Array() {
-				split = append(split, putRaw("tool_calls", "["+call.Raw+"]")(message))
-			}
+			split := lists.Map(message.Get("tool_calls").Array(), func(call gjson.Result) string { return putRaw("tool_calls", "["+call.Raw+"]")(message) })
 			return strings.Join(split, ",")
 		})),
 	}, {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -193,13 +194,7 @@ func (t *table) aliasOf(ids []wire.ToolID) string {
 
 // matching returns the declared tools that pass a test.
 func (t *table) matching(test func(wire.ToolID) bool) []wire.ToolID {
-	var ids []wire.ToolID
-	for _, id := range t.declared {
-		if test(id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+	return lists.Only(t.declared, test)
 }
 
 func (t *table) Client(name string) (wire.ToolID, bool) {

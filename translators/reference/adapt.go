@@ -3,6 +3,7 @@ package reference
 import (
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -47,7 +48,7 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	}
 	err := check(body)
 	for _, repair := range repairs {
-		broken := slices.DeleteFunc(slices.Clone(violations), func(v provider.Violation) bool { return !slices.Contains(repair.checks, v.Check) })
+		broken := lists.Without(violations, func(v provider.Violation) bool { return !slices.Contains(repair.checks, v.Check) })
 		if err == nil && len(broken) > 0 {
 			err = check(repair.run(x, out, broken))
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -15,10 +16,7 @@ import (
 // no tool search and no tools inside the input.
 func (x *exchange) toFlat(request *wire.Request) (string, error) {
 	x.tools = newToolset(request, x.Namer, x.keepsCustom)
-	var tools []string
-	for _, o := range x.tools.offers {
-		tools = append(tools, x.tools.flatTool(o))
-	}
+	tools := lists.Map(x.tools.offers, x.tools.flatTool)
 	seen := map[string]bool{}
 	for _, tool := range x.tools.hosted {
 		if tool.Kind == wire.KindSearch { // nothing is left deferred for the provider to find

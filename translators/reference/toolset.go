@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -194,9 +195,6 @@ func (s *toolset) output(result *wire.Result) wire.Content {
 	if result.Kind != wire.KindSearch {
 		return cmp.Or(result.Output, `""`)
 	}
-	var aliases []string
-	for _, id := range s.found[result.Item] {
-		aliases = append(aliases, rawjson.Quote(s.byID[id].alias))
-	}
+	aliases := lists.Map(s.found[result.Item], func(id wire.ToolID) string { return rawjson.Quote(s.byID[id].alias) })
 	return wire.Content(rawjson.Quote(rawjson.Object("tools_now_available", rawjson.Array(aliases...))))
 }

@@ -2,10 +2,12 @@
 package apis
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -16,12 +18,8 @@ func All() []wire.API { return []wire.API{chat.API, responses.API} }
 
 // Matching returns the API that a request is for, or nil.
 func Matching(request *wire.Message) wire.API {
-	for _, api := range All() {
-		if request != nil && api.Match(request.Method, request.Path) {
-			return api
-		}
-	}
-	return nil
+	api, _ := lists.First(All(), func(api wire.API) bool { return request != nil && api.Match(request.Method, request.Path) })
+	return api
 }
 
 // Of returns the API that a request is for. Where a log has no address, it is the
@@ -73,12 +71,8 @@ func Styles() []wire.Style {
 
 // OfStyle returns the API that a style calls. For no known style it is the client's.
 func OfStyle(style wire.Style) wire.API {
-	for _, api := range All() {
-		if api.Name() == strings.TrimSuffix(string(style), flatSuffix) {
-			return api
-		}
-	}
-	return responses.API
+	api, _ := lists.First(All(), func(api wire.API) bool { return api.Name() == strings.TrimSuffix(string(style), flatSuffix) })
+	return cmp.Or(api, responses.API)
 }
 
 // KeepsNamespaces reports whether a style sends namespaces upstream as they are.

@@ -3,6 +3,7 @@ package chat
 import (
 	"encoding/base64"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -179,11 +180,7 @@ func (w writer) deltas(p *wire.AnswerPart, delta int) []messageObject {
 		w.setProse(&message, p, p.Deltas[delta])
 		return []messageObject{message}
 	}
-	var messages []messageObject
-	for _, piece := range w.pieces(p, delta) {
-		messages = append(messages, messageObject{Calls: []callObject{piece}})
-	}
-	return messages
+	return lists.Map(w.pieces(p, delta), func(piece callObject) messageObject { return messageObject{Calls: []callObject{piece}} })
 }
 
 func (w writer) finish() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -82,9 +83,7 @@ func (v *conversion) choice() bool {
 		return true
 	}
 	v.out.Choice.Mode = choice.Mode
-	for _, chosen := range choice.Tools {
-		v.out.Choice.Tools = append(v.out.Choice.Tools, wire.Chosen{ID: chosen.ID, Kind: chosen.Kind})
-	}
+	v.out.Choice.Tools = lists.Map(choice.Tools, func(chosen wire.Chosen) wire.Chosen { return wire.Chosen{ID: chosen.ID, Kind: chosen.Kind} })
 	return true
 }
 

@@ -74,3 +74,11 @@ func Shell(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// SharedLength is the number of bytes with which both texts begin.
+func SharedLength(a, b string) (same int) {
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return same
+}

@@ -3,6 +3,7 @@
 package rawjson
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -153,3 +154,6 @@ func Elements(list gjson.Result) []string {
 	}
 	return elements
 }
+
+// QuoteOrNull is null for no text.
+func QuoteOrNull(text string) string { return cmp.Or(OptionalQuote(text), "null") }

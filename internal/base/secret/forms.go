@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -22,11 +23,7 @@ const urlPassword = `://[^\s/:@"]*:([^\s/"$\[\x00][^\s/"]*)@`
 var urlPasswordForm = regexp.MustCompile(urlPassword)
 
 func compile(patterns ...string) []*regexp.Regexp {
-	forms := make([]*regexp.Regexp, len(patterns))
-	for i, pattern := range patterns {
-		forms[i] = regexp.MustCompile(pattern)
-	}
-	return forms
+	return lists.Map(patterns, regexp.MustCompile)
 }
 
 func replaceForm(text string, form *regexp.Regexp, with func(Key) string) string {

@@ -45,7 +45,7 @@ func TestOtherClientsFindOtherNames(t *testing.T) {
 	} {
 		call, _ := responses.ReadCall(gjson.Parse(`{"type":"function_call","call_id":"c","arguments":"{}","name":"`+c.name+`"}`), 0)
 		got := ""
-		if dispatch := c.model.Dispatch(tools, &call); dispatch.Fate == client.Runs {
+		if dispatch := c.model.Dispatch(tools, &call); dispatch.Handling == client.Runs {
 			got = dispatch.Tool.ID.Namespace
 		}
 		if got != c.want {

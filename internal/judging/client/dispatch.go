@@ -8,34 +8,34 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Fate is what becomes of a returned call.
-type Fate string
+// Handling is what becomes of a returned call.
+type Handling string
 
-// The fates.
+// The ways of handling.
 const (
-	Runs         Fate = "runs"
-	Dropped      Fate = "dropped"       // the item does not parse, and the turn ends in silence
-	Unsupported  Fate = "unsupported"   // no tool has that name
-	Aborted      Fate = "aborted"       // the item is of another kind than the tool
-	BadArguments Fate = "bad arguments" // the tool is found, and not run
+	Runs         Handling = "runs"
+	Dropped      Handling = "dropped"       // the item does not parse, and the turn ends in silence
+	Unsupported  Handling = "unsupported"   // no tool has that name
+	Aborted      Handling = "aborted"       // the item is of another kind than the tool
+	BadArguments Handling = "bad arguments" // the tool is found, and not run
 )
 
 // Dispatch is the client's answer to one call.
 type Dispatch struct {
-	Fate Fate
-	Tool *wire.Tool // nil if the call is dropped or unsupported
-	Why  string     // what a dropped item lacks
+	Handling Handling
+	Tool     *wire.Tool // nil if the call is dropped or unsupported
+	Why      string     // what a dropped item lacks
 }
 
 // Dispatch finds what the client does with a call item of a Responses reply.
 func (m Model) Dispatch(tools *Registry, call *wire.Call) Dispatch {
 	item := gjson.Parse(call.Raw)
 	if why := defect(call.Kind, item); why != "" {
-		return Dispatch{Fate: Dropped, Why: why}
+		return Dispatch{Handling: Dropped, Why: why}
 	}
 	found := m.find(tools, call.Tool)
 	if found == nil {
-		return Dispatch{Fate: Unsupported}
+		return Dispatch{Handling: Unsupported}
 	}
 	tool := found.Latest()
 	for _, declaration := range found.Declarations {
@@ -45,12 +45,12 @@ func (m Model) Dispatch(tools *Registry, call *wire.Call) Dispatch {
 	}
 	switch {
 	case tool.Kind != call.Kind:
-		return Dispatch{Fate: Aborted, Tool: tool}
+		return Dispatch{Handling: Aborted, Tool: tool}
 	case call.Kind == wire.KindSearch && !isSearch(item.Get("arguments")),
 		call.Kind == wire.KindFunction && strings.TrimSpace(call.Payload) != "" && !isObject(call.Payload):
-		return Dispatch{Fate: BadArguments, Tool: tool}
+		return Dispatch{Handling: BadArguments, Tool: tool}
 	}
-	return Dispatch{Fate: Runs, Tool: tool}
+	return Dispatch{Handling: Runs, Tool: tool}
 }
 
 func isSearch(arguments gjson.Result) bool {
@@ -62,15 +62,7 @@ func isSearch(arguments gjson.Result) bool {
 const maxDepth = 128
 
 func isObject(text string) bool {
-	if wire.Validate(text) != nil || !gjson.Parse(text).IsObject() || hasLoneSurrogate(text) {
-		return false
-	}
-	for decoder := wire.NewDecoder(text); decoder.StackDepth() < maxDepth; {
-		if _, err := decoder.ReadToken(); err != nil {
-			return true // it was valid, so this is its end
-		}
-	}
-	return false
+	return wire.IsShallow(text, maxDepth-1) && gjson.Parse(text).IsObject() && !hasLoneSurrogate(text)
 }
 
 func (m Model) find(tools *Registry, id wire.ToolID) *Entry {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -49,10 +50,7 @@ func (t choiceCheck) checkFreeChoice() {
 
 // allowedNames are the names that the upstream's choice leaves to the model.
 func (t *attempt) allowedNames() []wire.ToolID {
-	var names []wire.ToolID
-	for _, chosen := range t.upstreamRequest.Choice.Tools {
-		names = append(names, chosen.ID)
-	}
+	names := lists.Map(t.upstreamRequest.Choice.Tools, func(chosen wire.Chosen) wire.ToolID { return chosen.ID })
 	if names == nil {
 		for name := range t.aliases.owners {
 			names = append(names, name)
@@ -107,13 +105,8 @@ func (t choiceCheck) checkAllowedTools() {
 	if t.choiceUnresolved() || t.violates(provider.ChoiceShape) {
 		return
 	}
-	var asked, passed []*client.Entry
-	for _, chosen := range t.clientRequest.Choice.Tools {
-		asked = append(asked, t.declared.Exact(chosen.ID))
-	}
-	for _, name := range t.allowedNames() {
-		passed = append(passed, t.aliases.owner(t.upstreamName(name)))
-	}
+	asked := lists.Map(t.clientRequest.Choice.Tools, func(chosen wire.Chosen) *client.Entry { return t.declared.Exact(chosen.ID) })
+	passed := lists.Map(t.allowedNames(), func(name wire.ToolID) *client.Entry { return t.aliases.owner(t.upstreamName(name)) })
 	expected, actual := t.allowance(t.clientRequest.Choice.Forces(), asked), t.allowance(t.upstreamRequest.Choice.Forces(), passed)
 	if expected != actual {
 		t.reportUpstream(allowedToolsChanged, Finding{

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -15,7 +16,7 @@ import (
 type conversationCheck struct{ *turnFacts }
 
 func (t conversationCheck) run(earlier []*turnFacts) {
-	earlier = slices.DeleteFunc(slices.Clone(earlier), func(other *turnFacts) bool { return other.upstreamRequest == nil })
+	earlier = lists.Without(earlier, func(other *turnFacts) bool { return other.upstreamRequest == nil })
 	if i := slices.IndexFunc(earlier, t.asksTheSame); i >= 0 {
 		for _, entry := range t.declared.Entries {
 			t.compareAlias(aliasUnstable, earlier[i], entry.ID, 0)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -137,7 +138,7 @@ func (t eventCheck) checkStreamedReasoning(at wire.Ref, item *streamedItem) {
 	if item.done.Get("type").Str != wire.ItemReasoning || !item.hasDeltas {
 		return
 	}
-	summary, shown := strings.Join(texts(item.done.Get("summary.#.text")), ""), item.deltas.String()
+	summary, shown := strings.Join(lists.Map(item.done.Get("summary.#.text").Array(), gjson.Result.String), ""), item.deltas.String()
 	switch {
 	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemReasoning || !client.IsReadableReasoning(item.added)):
 		t.reportClient(anyEventsDisagree, Finding{
@@ -149,11 +150,4 @@ func (t eventCheck) checkStreamedReasoning(at wire.Ref, item *streamedItem) {
 	case item.whole.Exists() && item.done.Get("summary.#").Int() == 1 && !containsWords(item.whole.Str, summary):
 		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(item.whole.Raw), Message: "reasoning_summary_text.done shows other text than output_item.done"})
 	}
-}
-
-func texts(list gjson.Result) (all []string) {
-	for _, text := range list.Array() {
-		all = append(all, text.Str)
-	}
-	return all
 }

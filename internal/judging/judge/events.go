@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -145,10 +146,7 @@ func (t eventCheck) checkResponseObject() {
 // checkFinalItems compares the items by type and id, in any order.
 func (t eventCheck) checkFinalItems() {
 	outline := func(items []gjson.Result) string {
-		lines := make([]string, len(items))
-		for i, item := range items {
-			lines[i] = display.Line(item.Get("type").Str + " " + item.Get("id").Str)
-		}
+		lines := lists.Map(items, func(item gjson.Result) string { return display.Line(item.Get("type").Str + " " + item.Get("id").Str) })
 		slices.Sort(lines)
 		return quote(cmp.Or(strings.Join(lines, "\n"), nothing))
 	}

@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -92,12 +93,7 @@ type Judgement struct {
 
 // Broken lists the rules of the findings, once each and sorted.
 func (r *Judgement) Broken() []string {
-	rules := make([]string, len(r.Findings))
-	for i, f := range r.Findings {
-		rules[i] = f.Rule
-	}
-	slices.Sort(rules)
-	return slices.Compact(rules)
+	return lists.Distinct(lists.Map(r.Findings, func(f Finding) string { return f.Rule }))
 }
 
 // Rewrite passes every text that may quote an exchange through change.

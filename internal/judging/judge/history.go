@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -70,7 +71,7 @@ func (t historyCheck) checkReplayedOnce() {
 			report(call.Ref(), call.CallID)
 		}
 	}
-	results, calls := map[string]int{}, map[string]int{}
+	results, calls := allowance{}, allowance{}
 	for _, result := range t.clientRequest.Results {
 		results[result.CallID]++
 	}
@@ -82,25 +83,31 @@ func (t historyCheck) checkReplayedOnce() {
 		}
 	}
 	for _, result := range t.upstreamRequest.Results {
-		count, sent := results[result.CallID]
-		if sent && count == 0 && result.CallID != "" && !t.violates(provider.DuplicateResult) && !t.clientRequest.Continues {
+		if results.overdrawn(result.CallID) && !t.violates(provider.DuplicateResult) && !t.clientRequest.Continues {
 			report(result.Ref(), result.CallID)
-		} else if sent {
-			results[result.CallID]--
 		}
 	}
-	left := map[string]int{}
+	items := allowance{}
 	for _, item := range t.clientRequest.Items {
-		left[item.ID]++
+		items[item.ID]++
 	}
 	for i, item := range t.upstreamRequest.Items {
-		count, sent := left[item.ID]
-		if sent && count == 0 && item.ID != "" && item.Type != wire.ItemMessage {
+		if items.overdrawn(item.ID) && item.Type != wire.ItemMessage {
 			report(wire.ItemRef(i), item.ID)
-		} else if sent {
-			left[item.ID]--
 		}
 	}
+}
+
+// allowance says how often each of the client's ids may still turn up.
+type allowance map[string]int
+
+// overdrawn counts one use of an id, and reports whether that is one too many.
+func (a allowance) overdrawn(id string) bool {
+	if _, sent := a[id]; !sent || id == "" {
+		return false
+	}
+	a[id]--
+	return a[id] < 0
 }
 
 // checkRetypedIDs sees that a call or result which became a function's does not keep the id of its old type.
@@ -126,15 +133,7 @@ func (t historyCheck) checkRetypedIDs() {
 
 // answered reports whether a call has its result. One that has none may be dropped.
 func (t historyCheck) answered(call *wire.Call) bool {
-	if t.full(historyLost) {
-		return false
-	}
-	for _, result := range t.clientRequest.Results {
-		if result.CallID == call.CallID {
-			return true
-		}
-	}
-	return false
+	return !t.full(historyLost) && slices.ContainsFunc(t.clientRequest.Results, func(r wire.Result) bool { return r.CallID == call.CallID })
 }
 
 func (t historyCheck) checkReplayedName(call, replay *wire.Call) {

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/jsonschema"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/account"
 	"github.com/toolcert/toolcert/wire"
@@ -133,11 +134,7 @@ func rawItems(request *wire.Request) []typedItem {
 }
 
 func rawOutput(reply *wire.Reply) []typedItem {
-	items := make([]typedItem, len(reply.Items))
-	for i, item := range reply.Items {
-		items[i] = typedItem{item.Get("type").Str, item.Raw}
-	}
-	return items
+	return lists.Map(reply.Items, func(item gjson.Result) typedItem { return typedItem{item.Get("type").Str, item.Raw} })
 }
 
 // checkItems looks for each item's members in any item of its type, since translators join and add items.

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -160,10 +161,7 @@ func listOf(request *wire.Request, ns *wire.Namespace) string {
 func outline(request *wire.Request, occurrences []*wire.Namespace) string {
 	lines := make([]string, len(occurrences))
 	for i, ns := range occurrences {
-		var children []string
-		for _, child := range request.Children(ns) {
-			children = append(children, string(child.Kind)+" "+child.ID.Name)
-		}
+		children := lists.Map(request.Children(ns), func(child wire.Tool) string { return string(child.Kind) + " " + child.ID.Name })
 		lines[i] = display.Line(ns.Name + ": " + strings.Join(children, ", "))
 	}
 	return strings.Join(lines, "\n")

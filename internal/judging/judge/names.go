@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -19,12 +20,8 @@ type toolNames []Handle
 
 // handle is the scenario's name for a tool, or "".
 func (t toolNames) handle(id wire.ToolID) string {
-	for _, handle := range t {
-		if handle.Tool.Canonical() == id.Canonical() {
-			return handle.Name
-		}
-	}
-	return ""
+	handle, _ := lists.First(t, func(h Handle) bool { return h.Tool.Canonical() == id.Canonical() })
+	return handle.Name
 }
 
 // name is a tool within a sentence.
@@ -64,7 +61,7 @@ func (t *turnFacts) journey(id wire.ToolID) *Journey {
 	for _, r := range t.returns {
 		if r.called != nil && t.aliases.owns(entry, r.called.Tool) {
 			journey.Called = spell(r.called.Tool)
-			if r.call != nil && r.Fate == client.Runs {
+			if r.call != nil && r.Handling == client.Runs {
 				journey.Dispatched = r.Tool.ID.String()
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/jsonschema"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -97,10 +98,7 @@ func (t offerCheck) checkAlias(entry *client.Entry, offered []*wire.Tool) {
 		tool.ID == offered[1].ID && t.violates(provider.DuplicateTool) {
 		return
 	}
-	lines := make([]string, len(offered))
-	for i, each := range offered {
-		lines[i] = t.lineAs(entry, each.ID)
-	}
+	lines := lists.Map(offered, func(each *wire.Tool) string { return t.lineAs(entry, each.ID) })
 	t.reportUpstream(toolRepeated, Finding{
 		At: offered[1].Ref().With(wire.DetailName), Tool: entry.ID, Expected: lines[0], Actual: strings.Join(lines, "\n"),
 		Message: fmt.Sprintf("%s is offered %d times", t.name(entry.ID), len(offered)),

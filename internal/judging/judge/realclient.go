@@ -10,8 +10,8 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// notRun is the fate of a call that the modelled client would run, and a real one did not.
-const notRun client.Fate = "not run"
+// notRun is the handling of a call that the modelled client would run, and a real one did not.
+const notRun client.Handling = "not run"
 
 // applyRealClient puts what a real client did in place of what the modelled one would do.
 func (t *turnFacts) applyRealClient() {
@@ -23,15 +23,15 @@ func (t *turnFacts) applyRealClient() {
 	}
 	t.extraRuns = slices.Clone(*t.turn.Ran)
 	for i := range t.returns {
-		if r := &t.returns[i]; r.Fate == client.Runs && !t.removeRun(r.Tool.ID) && t.wouldShow(r.Tool) {
-			r.Fate = notRun
+		if r := &t.returns[i]; r.Handling == client.Runs && !t.removeRun(r.Tool.ID) && t.wouldShow(r.Tool) {
+			r.Handling = notRun
 		}
 	}
 	// What else ran goes to the calls that are left, in order.
 	for i := range t.returns {
-		if r := &t.returns[i]; r.call != nil && r.Fate != client.Runs && len(t.extraRuns) > 0 {
+		if r := &t.returns[i]; r.call != nil && r.Handling != client.Runs && len(t.extraRuns) > 0 {
 			if entry := t.declared.Exact(t.extraRuns[0]); entry != nil {
-				r.Dispatch, t.extraRuns = client.Dispatch{Fate: client.Runs, Tool: entry.Latest()}, t.extraRuns[1:]
+				r.Dispatch, t.extraRuns = client.Dispatch{Handling: client.Runs, Tool: entry.Latest()}, t.extraRuns[1:]
 			}
 		}
 	}

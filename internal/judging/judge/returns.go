@@ -60,9 +60,9 @@ func (t returnCheck) run(all []*turnFacts) {
 				At: r.ref(), Expected: nothing, Actual: t.outcomeLine(r),
 				Message: fmt.Sprintf("the client got a call to %s that the model did not make, or made only once", spell(r.call.Tool)),
 			})
-		case r.Fate == notRun:
+		case r.Handling == notRun:
 			t.reportNotRun(r)
-		case r.Fate == client.Dropped:
+		case r.Handling == client.Dropped:
 			t.reportClient(callUnreadable, Finding{
 				At: r.ref(), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
 				Message: "the client drops the call in silence: it lacks " + r.Why,
@@ -97,27 +97,27 @@ func (t returnCheck) calledTool(r *returned) wire.ToolID {
 
 // outcomeLine says what the client makes of the call.
 func (t toolNames) outcomeLine(r *returned) string {
-	if r.Fate == client.Runs {
+	if r.Handling == client.Runs {
 		return t.line(r.Tool.ID)
 	}
-	return fmt.Sprintf("%s: %s %s", r.Fate, r.call.Kind.CallType(), r.call.Tool)
+	return fmt.Sprintf("%s: %s %s", r.Handling, r.call.Kind.CallType(), r.call.Tool)
 }
 
 // checkWithoutUpstreamReply judges a call from a log that lacks the model's side.
 func (t returnCheck) checkWithoutUpstreamReply(r *returned) {
 	likely := t.resolve(r.call.Tool).likely
 	switch {
-	case r.Fate == client.Aborted:
+	case r.Handling == client.Aborted:
 		t.reportKind(r)
-	case r.Fate == client.Unsupported && likely != nil:
+	case r.Handling == client.Unsupported && likely != nil:
 		t.reportNotRestored(r, likely.ID)
-	case r.Fate != client.Runs:
-		t.note("the call to %s does not run (%s), and without the model's reply it cannot be told why", spell(r.call.Tool), r.Fate)
+	case r.Handling != client.Runs:
+		t.note("the call to %s does not run (%s), and without the model's reply it cannot be told why", spell(r.call.Tool), r.Handling)
 	}
 }
 
 func (t returnCheck) checkHalfCall(r *returned) {
-	if r.call == nil || r.Fate == client.Dropped {
+	if r.call == nil || r.Handling == client.Dropped {
 		return
 	}
 	// Unless the upstream says itself which calls are whole, whole arguments are JSON.
@@ -146,25 +146,25 @@ func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {
 	switch {
 	case !t.aliases.isOffered(name):
 		t.checkUnofferedName(r, all)
-	case owner == nil && r.Fate == client.Unsupported && t.unidentifiedTools() >= max(len(t.aliases.unclaimed), 1): // so the translator added none
+	case owner == nil && r.Handling == client.Unsupported && t.unidentifiedTools() >= max(len(t.aliases.unclaimed), 1): // so the translator added none
 		t.reportClient(notRestored, Finding{
 			At: r.ref(), Expected: "a declared tool", Actual: t.outcomeLine(r),
 			Message: fmt.Sprintf("a call to %s came back as %s, which the client does not know", spell(name), r.call.Tool),
 		})
-	case owner == nil && r.Fate == client.Unsupported && t.live:
+	case owner == nil && r.Handling == client.Unsupported && t.live:
 		t.reportClient(addedToolReturned, Finding{
 			At: r.ref(), Expected: "a tool that the translator runs itself, or none", Actual: t.outcomeLine(r),
 			Message: fmt.Sprintf("the translator offered %s, which the client did not declare, and passed its call on to the client", spell(name)),
 		})
 	case owner == nil: // one that a log does not identify
-	case r.Fate == client.Unsupported:
+	case r.Handling == client.Unsupported:
 		t.reportNotRestored(r, owner.ID)
 	case !t.aliases.owns(t.declared.Exact(r.Tool.ID), name):
 		t.reportClient(wrongDispatch, Finding{
 			At: r.ref(), Tool: owner.ID, Expected: t.line(owner.ID), Actual: t.line(r.Tool.ID),
 			Message: fmt.Sprintf("the model called %s, and the client dispatches to %s", t.name(owner.ID), t.name(r.Tool.ID)),
 		})
-	case r.Fate == client.Aborted:
+	case r.Handling == client.Aborted:
 		t.reportKind(r)
 	default:
 		t.checkPayload(r)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
@@ -238,11 +239,7 @@ func providerRule(check provider.Check) Rule {
 }
 
 var catalogue = sync.OnceValue(func() []Rule {
-	rules := slices.Clone(ownRules)
-	for _, check := range provider.Checks() {
-		rules = append(rules, providerRule(check))
-	}
-	return rules
+	return slices.Concat(ownRules, lists.Map(provider.Checks(), providerRule))
 })
 
 // Rules lists the judge's own rules, then the providers'.
@@ -250,10 +247,5 @@ func Rules() []Rule { return slices.Clone(catalogue()) }
 
 // RuleNamed returns the rule with that id.
 func RuleNamed(id string) (Rule, bool) {
-	for _, r := range catalogue() {
-		if r.ID == id {
-			return r, true
-		}
-	}
-	return Rule{}, false
+	return lists.First(catalogue(), func(r Rule) bool { return r.ID == id })
 }

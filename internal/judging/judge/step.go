@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -89,13 +90,8 @@ func (t stepCheck) lines(ids []wire.ToolID, ifNone string) string {
 }
 
 func (t stepCheck) ran() []wire.ToolID {
-	var ids []wire.ToolID
-	for _, r := range t.returns {
-		if r.Fate == client.Runs {
-			ids = append(ids, r.Tool.ID)
-		}
-	}
-	return ids
+	running := lists.Only(t.returns, func(r returned) bool { return r.Handling == client.Runs })
+	return lists.Map(running, func(r returned) wire.ToolID { return r.Tool.ID })
 }
 
 func (t stepCheck) offeredLines(ids []wire.ToolID) (expected, actual string) {
@@ -106,7 +102,7 @@ func (t stepCheck) offeredLines(ids []wire.ToolID) (expected, actual string) {
 			}
 		}
 	}
-	offered := slices.DeleteFunc(slices.Clone(ids), func(id wire.ToolID) bool {
+	offered := lists.Without(ids, func(id wire.ToolID) bool {
 		return t.aliases.Of(id) == nil && !t.aliases.mayBeOffered(t.declared.Exact(id))
 	})
 	return t.lines(ids, nothing), t.lines(offered, nothing)
@@ -180,10 +176,7 @@ func (t stepCheck) clientDocument() string {
 	if !reply.Streamed {
 		return t.turn.Client.Response.Body
 	}
-	items := make([]string, len(reply.Items))
-	for i, item := range reply.Items {
-		items[i] = cmp.Or(item.Raw, "null")
-	}
+	items := lists.Map(reply.Items, func(item gjson.Result) string { return cmp.Or(item.Raw, "null") })
 	response := "{}"
 	if reply.Response.IsObject() {
 		response = reply.Response.Raw

@@ -134,10 +134,10 @@ func (t *turnFacts) traceReturns() []string {
 	for i := range t.returns {
 		if r := &t.returns[i]; r.call == nil {
 			lines = append(lines, "lost: "+spell(r.called.Tool))
-		} else if r.Fate == client.Runs {
+		} else if r.Handling == client.Runs {
 			lines = append(lines, "runs "+spell(r.Tool.ID))
 		} else {
-			lines = append(lines, fmt.Sprintf("%s: %s", r.Fate, spell(r.call.Tool)))
+			lines = append(lines, fmt.Sprintf("%s: %s", r.Handling, spell(r.call.Tool)))
 		}
 	}
 	switch {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -161,10 +162,7 @@ func aroundDifference(expected, actual string) (string, string) {
 	if at := strings.Index(actual, wire.Prefix(expected, min(lead/2, len(expected)))); at > 0 {
 		actual = actual[at:]
 	}
-	same := 0
-	for same < min(len(expected), len(actual)) && expected[same] == actual[same] {
-		same++
-	}
+	same := display.SharedLength(expected, actual)
 	if same <= lead {
 		return quote(expected), quote(cmp.Or(actual, nothing))
 	}

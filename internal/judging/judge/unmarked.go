@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
@@ -52,7 +53,7 @@ type unmarked struct {
 // matchUnmarked pairs what markers did not: the tools of a log, and tools whose
 // description was dropped. It takes a pair only if neither side has a rival.
 func (a *Aliases) matchUnmarked() {
-	missing := slices.DeleteFunc(slices.Clone(a.declared.Entries), func(entry *client.Entry) bool { return a.of[entry] != nil })
+	missing := lists.Without(a.declared.Entries, func(entry *client.Entry) bool { return a.of[entry] != nil })
 	if len(a.unclaimed) == 0 || len(missing) == 0 {
 		return
 	}

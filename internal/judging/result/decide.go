@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -92,15 +93,10 @@ func (s *Scenario) when(plays []int) string {
 				some = append(some, trait(play))
 			}
 		}
-		some = distinct(some)
-		if len(some) < len(distinct(all)) {
+		some = lists.Distinct(some)
+		if len(some) < len(lists.Distinct(all)) {
 			words = append(words, strings.Join(some, " and "))
 		}
 	}
 	return strings.Join(words, ", ")
-}
-
-func distinct(words []string) []string {
-	slices.Sort(words)
-	return slices.Compact(words)
 }

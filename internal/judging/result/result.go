@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
@@ -216,13 +217,8 @@ func (r *Result) JudgedAny() bool {
 
 // LeftOut lists the scenarios up to a level that apply, and that the run could not check.
 func (r *Result) LeftOut(level judge.Level) []string {
-	var ids []string
-	for _, s := range r.Scenarios {
-		if s.LeftOut && level.Includes(s.Level) {
-			ids = append(ids, s.ID)
-		}
-	}
-	return ids
+	left := lists.Only(r.Scenarios, func(s *Scenario) bool { return s.LeftOut && level.Includes(s.Level) })
+	return lists.Map(left, func(s *Scenario) string { return s.ID })
 }
 
 // Faults lists the rules that the scenario breaks, once each, and the word blocked
@@ -231,25 +227,17 @@ func (s *Scenario) Faults() []string {
 	if s.Verdict == Passed || s.Verdict == NotApplicable {
 		return nil
 	}
-	var rules []string
-	for _, f := range s.Findings {
-		rules = append(rules, f.Rule)
-	}
+	rules := lists.Map(s.Findings, func(f Finding) string { return f.Rule })
 	// Of the known scenarios, only those that were blocked have a reason.
 	if s.Verdict == Blocked || s.Verdict == Known && s.Reason != "" || len(rules) == 0 {
 		rules = append(rules, string(Blocked))
 	}
-	slices.Sort(rules)
-	return slices.Compact(rules)
+	return lists.Distinct(rules)
 }
 
 // FaultsUpTo returns the findings of the steps up to that number, and why one of them was blocked.
 func (s *Scenario) FaultsUpTo(step int) (findings []Finding, blocked string) {
-	for _, f := range s.Findings {
-		if f.Step <= step {
-			findings = append(findings, f)
-		}
-	}
+	findings = lists.Only(s.Findings, func(f Finding) bool { return f.Step <= step })
 	for _, play := range s.Plays {
 		if play.BlockedStep <= step {
 			blocked = cmp.Or(blocked, play.Blocked)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/account/accounttest"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/client/clienttest"
@@ -46,7 +47,7 @@ func TestCalibration(t *testing.T) {
 // react gives Codex the row as the reply to a request that declares every kind of tool.
 func react(t *testing.T, c *Client, row clienttest.Row) (*wire.Request, clienttest.Outcome) {
 	t.Helper()
-	tools := mapped(clienttest.Served, func(id wire.ToolID) play.Tool { return play.Tool{ID: id} })
+	tools := lists.Map(clienttest.Served, func(id wire.ToolID) play.Tool { return play.Tool{ID: id} })
 	p := &realPlay{Client: c, dialect: play.Searching, harness: &play.Harness{Options: play.Options{Model: "m", Profile: provider.Strict()}, Style: wire.StyleChat}}
 	s, err := p.open(t.Context(), &play.Case{Tools: append(tools, play.Tool{ID: applyPatch, Kind: wire.KindCustom})}, nil)
 	if s != nil {

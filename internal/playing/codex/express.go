@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -24,8 +25,7 @@ func (c *Client) Dialects(script play.Script) (dialects []play.Dialect, why stri
 	for i := range script {
 		dialects = append(dialects, c.demands(&script[i])...)
 	}
-	slices.Sort(dialects)
-	dialects = slices.Compact(dialects)
+	dialects = lists.Distinct(dialects)
 	switch {
 	case len(dialects) > 1:
 		return nil, "the real Codex declares all of its MCP tools in one way: in the tools list, in additional_tools or in search results"

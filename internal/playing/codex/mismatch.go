@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -27,14 +28,14 @@ func (s *session) mismatch(cs *play.Case) string {
 	var calls []wire.ToolID
 	for _, item := range cs.History {
 		if item.Kind == play.Search {
-			finds = append(finds, mapped(item.Tools, func(tool play.Tool) wire.ToolID { return tool.ID }))
+			finds = append(finds, lists.Map(item.Tools, func(tool play.Tool) wire.ToolID { return tool.ID }))
 		}
-		calls = append(calls, mapped(item.Calls, func(call play.Call) wire.ToolID { return call.To })...)
+		calls = append(calls, lists.Map(item.Calls, func(call play.Call) wire.ToolID { return call.To })...)
 	}
 	if found := searchResults(request); len(found) < len(finds) || !slices.EqualFunc(finds, found[len(found)-len(finds):], sameTools) {
 		return "a search of the real Codex finds other tools than the scenario says"
 	}
-	replayed := slices.DeleteFunc(slices.Clone(request.Calls), func(call wire.Call) bool { return call.Kind == wire.KindSearch })
+	replayed := lists.Without(request.Calls, func(call wire.Call) bool { return call.Kind == wire.KindSearch })
 	if cs.Follows == "" && !slices.EqualFunc(calls, replayed, func(id wire.ToolID, call wire.Call) bool { return id == call.Tool }) {
 		return "the real Codex does not replay the earlier calls as the scenario has them"
 	}
@@ -83,14 +84,8 @@ func searchResults(request *wire.Request) [][]wire.ToolID {
 }
 
 func sameTools(a, b []wire.ToolID) bool {
-	sorted := func(ids []wire.ToolID) []string { return slices.Sorted(slices.Values(mapped(ids, wire.ToolID.String))) }
-	return slices.Equal(sorted(a), sorted(b))
-}
-
-func mapped[From, To any](list []From, convert func(From) To) []To {
-	out := make([]To, len(list))
-	for i, each := range list {
-		out[i] = convert(each)
+	sorted := func(ids []wire.ToolID) []string {
+		return slices.Sorted(slices.Values(lists.Map(ids, wire.ToolID.String)))
 	}
-	return out
+	return slices.Equal(sorted(a), sorted(b))
 }

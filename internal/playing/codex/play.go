@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -92,7 +93,7 @@ func (p *realPlay) open(ctx context.Context, first *play.Case, rest play.Script)
 		}
 	}
 	history := first.History
-	if listed := slices.DeleteFunc(slices.Clone(first.Tools), func(tool play.Tool) bool { return !p.serves(tool) }); p.dialect == play.Searching && len(listed) > 0 {
+	if listed := lists.Without(first.Tools, func(tool play.Tool) bool { return !p.serves(tool) }); p.dialect == play.Searching && len(listed) > 0 {
 		history = append([]play.Item{{Kind: play.Search, Tools: listed}}, history...)
 	}
 	s, err := p.start(config)
@@ -133,7 +134,7 @@ func (p *realPlay) addHistory(ctx context.Context, s *session, item play.Item) e
 	if _, wanted := p.harness.Profile.Rule(provider.ReasoningReplay, apis.OfStyle(p.harness.Style)); wanted {
 		put(w.OpenReasoning(), "Let me think.")
 	}
-	for _, call := range mapped(calls, play.Call.Made) {
+	for _, call := range lists.Map(calls, play.Call.Made) {
 		put(w.OpenCall(call.Tool, call.Kind, call.CallID), call.Payload)
 	}
 	w.Complete(nil)
@@ -176,7 +177,7 @@ func aimSearches(cases play.Script) play.Script {
 
 // query is the arguments of a search that finds these tools alone, by their markers.
 func query(tools []play.Tool) string {
-	words := mapped(tools, func(tool play.Tool) string { return marker.For(tool.ID) })
+	words := lists.Map(tools, func(tool play.Tool) string { return marker.For(tool.ID) })
 	return wire.Encode(struct {
 		Query string `json:"query"`
 		Limit int    `json:"limit"`

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -124,11 +125,7 @@ func (h *Harness) models(ctx context.Context) []string {
 	}
 	defer response.Body.Close()
 	body, _ := wire.ReadBody(response.Body, "", response.ContentLength) // a broken list is no list
-	var ids []string
-	for _, id := range gjson.Get(body, "data.#.id").Array() {
-		ids = append(ids, id.Str)
-	}
-	return ids
+	return lists.Map(gjson.Get(body, "data.#.id").Array(), func(id gjson.Result) string { return id.Str })
 }
 
 func (h *Harness) advice(reply *wire.Message, models []string) string {

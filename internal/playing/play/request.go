@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
@@ -40,9 +41,7 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 	prompt := message("user", "Go ahead. "+out.token)
 	switch c.Follows {
 	case ByHistory:
-		for _, item := range before.input {
-			out.input = append(out.input, strings.ReplaceAll(item, before.token, out.token))
-		}
+		out.input = lists.Map(before.input, func(item string) string { return strings.ReplaceAll(item, before.token, out.token) })
 		for _, item := range before.reply.Items {
 			out.input = append(out.input, item.Raw)
 		}

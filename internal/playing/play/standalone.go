@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -32,8 +33,7 @@ func (c Case) Script() Script {
 	if c.NeededAliases() == nil {
 		return Script{c}
 	}
-	var namespaces []string
-	members := map[string][]Tool{}
+	var tools []Tool
 	first, seen := Case{Dialect: c.Dialect}, map[wire.ToolID]bool{}
 	for _, tool := range c.Declared() {
 		id := tool.ID.Canonical()
@@ -43,18 +43,12 @@ func (c Case) Script() Script {
 		if tool.Handle != "" {
 			first.Handles = append(first.Handles, judgeHandle(tool))
 		}
-		if seen[id] {
-			continue
+		if !seen[id] {
+			tools = append(tools, Tool{ID: tool.ID, Kind: tool.Kind})
 		}
 		seen[id] = true
-		if members[tool.ID.Namespace] == nil {
-			namespaces = append(namespaces, tool.ID.Namespace)
-		}
-		members[tool.ID.Namespace] = append(members[tool.ID.Namespace], Tool{ID: tool.ID, Kind: tool.Kind})
 	}
-	for _, namespace := range namespaces {
-		first.Tools = append(first.Tools, members[namespace]...)
-	}
+	first.Tools = slices.Concat(lists.Group(tools, func(tool Tool) string { return tool.ID.Namespace })...)
 	return Script{first, c}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 )
@@ -113,10 +114,8 @@ func (w *watcher) printed(token string) []string {
 func (c *Conversation) AddPrinted() {
 	for i := range c.Turns {
 		turn := &c.Turns[i]
-		turn.Printed = nil
+		lines := c.harness.watcher.printed(marker.Turn.First(turn.Client.Request.Body))
 		// That a line is here is the finding, so it can be masked at once.
-		for _, line := range c.harness.watcher.printed(marker.Turn.First(turn.Client.Request.Body)) {
-			turn.Printed = append(turn.Printed, maskProse(c.harness.Secrets, line))
-		}
+		turn.Printed = lists.Map(lines, func(line string) string { return maskProse(c.harness.Secrets, line) })
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -40,13 +41,7 @@ func All() []Translator {
 	for _, style := range apis.Styles() {
 		all = append(all, referenceIn(Reference+"-"+string(style), "the reference translator, in the "+string(style)+" style", []wire.Style{style}))
 	}
-	for _, t := range faulty.Controls() {
-		all = append(all, variant(t))
-	}
-	for _, t := range faulty.All() {
-		all = append(all, variant(t))
-	}
-	return all
+	return slices.Concat(all, lists.Map(faulty.Controls(), variant), lists.Map(faulty.All(), variant))
 }
 
 // Level is the lowest level at which the translator with that name shows its

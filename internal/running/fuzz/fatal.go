@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
@@ -36,7 +37,7 @@ func (r *run) findFatalCase(ctx context.Context, down *testedTranslator, entries
 
 // inFlight returns the first cases that got no whole answer, or else the last to be played.
 func inFlight(entries []*entry, jobs int) []*entry {
-	if cut := slices.DeleteFunc(slices.Clone(entries), (*entry).answered); len(cut) > 0 {
+	if cut := lists.Without(entries, (*entry).answered); len(cut) > 0 {
 		return cut[:min(len(cut), jobs)]
 	}
 	return entries[max(len(entries)-jobs, 0):]

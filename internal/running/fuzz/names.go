@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -339,7 +340,7 @@ func (d *draft) misspelled() wire.ToolID {
 }
 
 func (d *draft) nearMiss() wire.ToolID {
-	ambiguousNames := slices.DeleteFunc(slices.Clone(d.ambiguousNames), func(id wire.ToolID) bool { return declarationOf(id, d.tools) != nil })
+	ambiguousNames := lists.Without(d.ambiguousNames, func(id wire.ToolID) bool { return declarationOf(id, d.tools) != nil })
 	if len(ambiguousNames) > 0 && d.chance(60) {
 		return oneOf(d.dice, ambiguousNames...)
 	}

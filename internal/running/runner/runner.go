@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/version"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -91,9 +92,7 @@ func (r *run) result(err error) *result.Result {
 		Format: result.Format, Toolcert: version.String(), Translator: result.Translator{Name: r.Secrets.Mask(r.Targets[0].Name)},
 		Profile: r.Profile.Name, Client: r.Client, Level: r.selection.Level, Suite: r.selection.Suite.Digest(), Scope: r.selection.Scope(),
 	}
-	for _, s := range r.scenarios {
-		out.Scenarios = append(out.Scenarios, s.outcome)
-	}
+	out.Scenarios = lists.Map(r.scenarios, func(s *scenarioRun) *result.Scenario { return s.outcome })
 	selected := out.ByID()
 	for _, s := range r.selection.Suite.Scenarios {
 		if selected[s.ID] == nil {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/mockupstream"
@@ -63,11 +64,7 @@ func (w *writer) search(item play.Item) {
 }
 
 func callees(calls []play.Call) []wire.ToolID {
-	ids := make([]wire.ToolID, len(calls))
-	for i, call := range calls {
-		ids[i] = call.To
-	}
-	return ids
+	return lists.Map(calls, func(call play.Call) wire.ToolID { return call.To })
 }
 
 // alike reports whether the calls differ in nothing but their tool, and are few enough for a line.
@@ -182,7 +179,7 @@ func (w *writer) answer() {
 
 // failure leaves out payloads and names that were not offered: the reply never ends, whatever they are.
 func (w *writer) failure() {
-	calls := slices.DeleteFunc(slices.Clone(w.c.Answer.Calls), func(call play.Call) bool { return call.Verbatim })
+	calls := lists.Without(w.c.Answer.Calls, func(call play.Call) bool { return call.Verbatim })
 	if w.c.Answer.Fails == mockupstream.FailBefore {
 		w.step(steps.Rejects)
 	}

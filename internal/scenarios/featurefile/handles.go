@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -100,10 +101,7 @@ func (w *writer) spelled(id wire.ToolID) string {
 }
 
 func (w *writer) tools(ids []wire.ToolID) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = w.tool(id)
-	}
+	names := lists.Map(ids, w.tool)
 	if last := len(names) - 1; last > 0 {
 		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}

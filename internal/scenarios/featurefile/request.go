@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/steps"
 	"github.com/toolcert/toolcert/wire"
@@ -43,10 +44,7 @@ func (w *writer) request() {
 }
 
 func (w *writer) reveal(first []play.Tool) {
-	var learned []wire.ToolID
-	for _, handle := range w.c.NeededAliases() {
-		learned = append(learned, w.owners[handle])
-	}
+	learned := lists.Map(w.c.NeededAliases(), func(handle string) wire.ToolID { return w.owners[handle] })
 	w.topLevel(false, first)
 	w.step(steps.Revealed, len(learned) == 1, w.tools(learned))
 	tools := w.c.Tools

@@ -9,6 +9,7 @@
 package release
 
 import (
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -51,10 +52,6 @@ type Demand struct {
 
 // Profile returns the profile with that name as it was, or nil.
 func (m *Manifest) Profile(name string) *provider.Profile {
-	for _, profile := range m.Profiles {
-		if profile.Name == name {
-			return profile
-		}
-	}
-	return nil
+	profile, _ := lists.First(m.Profiles, func(p *provider.Profile) bool { return p.Name == name })
+	return profile
 }

@@ -24,7 +24,7 @@ func reset[T comparable](value *T, take func() bool) {
 	}
 }
 
-func lists(c *play.Case) []*[]play.Tool {
+func toolLists(c *play.Case) []*[]play.Tool {
 	all := []*[]play.Tool{&c.Tools}
 	for i := range c.History {
 		all = append(all, &c.History[i].Tools)
@@ -37,7 +37,7 @@ func items(c *play.Case, take func() bool) { c.History = without(c.History, take
 // identities takes a tool wherever it is declared. A raw entry is a part of its own.
 func identities(c *play.Case, take func() bool) {
 	taken := map[wire.ToolID]bool{}
-	for _, list := range lists(c) {
+	for _, list := range toolLists(c) {
 		*list = slices.DeleteFunc(*list, func(tool play.Tool) bool {
 			id := tool.ID.Canonical()
 			if _, asked := taken[id]; !asked || tool.Raw != "" {
@@ -52,7 +52,7 @@ func calls(c *play.Case, take func() bool) { keepCalls(c, func(play.Call) bool {
 
 // declarations takes single declarations, and then moves those of an item to the top-level list.
 func declarations(c *play.Case, take func() bool) {
-	for _, list := range lists(c) {
+	for _, list := range toolLists(c) {
 		*list = without(*list, take)
 	}
 	c.History = slices.DeleteFunc(c.History, func(item play.Item) bool {
@@ -135,7 +135,7 @@ func toolTraits(c *play.Case, take func() bool) {
 		reset(&value, take)
 		return value
 	}
-	for _, list := range lists(c) {
+	for _, list := range toolLists(c) {
 		for i := range *list {
 			tool := &(*list)[i]
 			change(tool.ID, "description", &tool.Description, whole)

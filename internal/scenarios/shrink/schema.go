@@ -15,7 +15,7 @@ import (
 // properties takes properties out of schemas, from equal schemas alike.
 func properties(c *play.Case, take func() bool) {
 	pruned := map[string]string{"": ""}
-	for _, list := range lists(c) {
+	for _, list := range toolLists(c) {
 		for i, tool := range *list {
 			// A reference may point at a property.
 			if strings.Contains(tool.Schema, "/properties/") {

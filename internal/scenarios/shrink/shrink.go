@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -29,10 +30,7 @@ type pass func(c *play.Case, take func() bool)
 // must for c. When ctx ends, that is the smallest so far.
 func Case(ctx context.Context, c play.Case, stillFails func(play.Case) bool, options Options) play.Case {
 	s := &shrinker{ctx: ctx, best: c, stillFails: stillFails, tried: map[[sha256.Size]byte]bool{}}
-	var passes []pass
-	for _, p := range []pass{items, identities, calls, declarations, traits, properties} {
-		passes = append(passes, withDependents(p))
-	}
+	passes := lists.Map([]pass{items, identities, calls, declarations, traits, properties}, withDependents)
 	if options.Names {
 		passes = append(passes, wholeNames, laterWords, words)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -83,9 +84,7 @@ func chooses(mode wire.ChoiceMode) func(*Builder, arguments) error {
 	return func(b *Builder, a arguments) error {
 		ids, err := b.tools(a.words[0])
 		b.next.Choice = play.Choice{Mode: mode}
-		for _, id := range ids {
-			b.next.Choice.Tools = append(b.next.Choice.Tools, wire.Chosen{ID: id, Kind: b.kinds[id.Canonical()]})
-		}
+		b.next.Choice.Tools = lists.Map(ids, func(id wire.ToolID) wire.Chosen { return wire.Chosen{ID: id, Kind: b.kinds[id.Canonical()]} })
 		return err
 	}
 }

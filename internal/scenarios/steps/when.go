@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream"
@@ -62,10 +63,7 @@ var (
 )
 
 func shapeList() string {
-	var names []string
-	for _, shape := range wire.Shapes() {
-		names = append(names, string(shape))
-	}
+	names := lists.Map(wire.Shapes(), func(shape wire.Shape) string { return string(shape) })
 	return strings.Join(names, "; ")
 }
 

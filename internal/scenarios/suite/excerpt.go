@@ -1,35 +1,33 @@
 package suite
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
+)
 
 // Excerpts returns the files of the chosen scenarios with every other scenario
 // and example row blanked out, so that an executor runs just these, at their own lines.
 func (s *Suite) Excerpts(chosen []*Scenario) []File {
-	isChosen := map[*Scenario]bool{}
-	kept := map[*File]map[int]bool{} // the first lines of the scenarios to keep
-	var order []*File
+	return lists.Map(lists.Group(chosen, func(scenario *Scenario) *File { return scenario.File }), s.excerpt)
+}
+
+// excerpt takes the chosen scenarios of one file.
+func (s *Suite) excerpt(chosen []*Scenario) File {
+	file := chosen[0].File
+	isChosen, kept := map[*Scenario]bool{}, map[int]bool{} // the second by first line
 	for _, scenario := range chosen {
-		if kept[scenario.File] == nil {
-			kept[scenario.File], order = map[int]bool{}, append(order, scenario.File)
-		}
-		isChosen[scenario], kept[scenario.File][scenario.first] = true, true
+		isChosen[scenario], kept[scenario.first] = true, true
 	}
-	lines := map[*File][]string{}
-	for _, file := range order {
-		lines[file] = strings.Split(file.Text, "\n")
-	}
+	lines := strings.Split(file.Text, "\n")
 	for _, other := range s.Scenarios {
-		switch text := lines[other.File]; {
-		case text == nil || isChosen[other]:
-		case kept[other.File][other.first]:
-			text[other.row-1] = ""
+		switch {
+		case other.File != file || isChosen[other]:
+		case kept[other.first]:
+			lines[other.row-1] = ""
 		default:
-			clear(text[other.first-1 : other.last])
+			clear(lines[other.first-1 : other.last])
 		}
 	}
-	excerpts := make([]File, len(order))
-	for i, file := range order {
-		excerpts[i] = File{Name: file.Name, Text: strings.Join(lines[file], "\n")}
-	}
-	return excerpts
+	return File{Name: file.Name, Text: strings.Join(lines, "\n")}
 }

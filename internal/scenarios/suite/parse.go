@@ -16,6 +16,7 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/scenarios/steps"
 )
@@ -217,9 +218,7 @@ func (s *Scenario) compile(pickle *messages.Pickle, example string, builder step
 // FromPickle compiles a scenario of a godog suite that is the user's own. It has no lines.
 func FromPickle(pickle *messages.Pickle) (*Scenario, error) {
 	s := &Scenario{Name: pickle.Name, File: &File{Name: pickle.Uri}}
-	for _, step := range pickle.Steps {
-		s.Steps = append(s.Steps, result.Step{Text: step.Text})
-	}
+	s.Steps = lists.Map(pickle.Steps, func(step *messages.PickleStep) result.Step { return result.Step{Text: step.Text} })
 	read := func(side string) (string, error) { return readText(os.DirFS(filepath.Dir(pickle.Uri)), side) }
 	_, err := s.compile(pickle, "", steps.Builder{ReadFile: read, AllowsOthers: true})
 	return s, err
@@ -233,10 +232,7 @@ func stepOf(step *messages.PickleStep) steps.Step {
 		out.DocString = &argument.DocString.Content
 	case argument.DataTable != nil:
 		for _, row := range argument.DataTable.Rows {
-			cells := make([]string, len(row.Cells))
-			for i, cell := range row.Cells {
-				cells[i] = cell.Value
-			}
+			cells := lists.Map(row.Cells, func(cell *messages.PickleTableCell) string { return cell.Value })
 			out.Table = append(out.Table, cells)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 )
@@ -49,11 +50,11 @@ func (s *Suite) Select(filter Filter) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	asked := slices.DeleteFunc(slices.Clone(s.Scenarios), func(scenario *Scenario) bool {
+	asked := lists.Without(s.Scenarios, func(scenario *Scenario) bool {
 		return !matches(scenario.Tags) || len(filter.IDs) > 0 && !slices.ContainsFunc(filter.IDs, scenario.hasID)
 	})
 	selection := &Selection{Suite: s, Level: level, Untagged: level}
-	selection.Scenarios = slices.DeleteFunc(slices.Clone(asked), func(scenario *Scenario) bool { return !level.Includes(scenario.Level) })
+	selection.Scenarios = lists.Without(asked, func(scenario *Scenario) bool { return !level.Includes(scenario.Level) })
 	if filter.Level == "" && len(selection.Scenarios) < len(asked) && (filter.Any || len(filter.IDs) > 0 || len(selection.Scenarios) == 0) {
 		selection.Scenarios, selection.Level = asked, judge.Hardened
 	}
@@ -73,10 +74,7 @@ func (s *Scenario) hasID(id string) bool {
 func (s *Suite) checkIDs(ids []string) error {
 	for _, id := range ids {
 		if !slices.ContainsFunc(s.Scenarios, func(scenario *Scenario) bool { return scenario.hasID(id) }) {
-			var known []string
-			for _, scenario := range s.Scenarios {
-				known = append(known, scenario.ID)
-			}
+			known := lists.Map(s.Scenarios, func(scenario *Scenario) string { return scenario.ID })
 			return fmt.Errorf("no scenario matches the id %q; the nearest is %s", id, nearest(id, known))
 		}
 	}
@@ -94,12 +92,7 @@ func nearest(typed string, known []string) string {
 
 // Scope says how much of the built-in suite was picked.
 func (s *Selection) Scope() result.Scope {
-	due := 0
-	for _, scenario := range s.Suite.Scenarios {
-		if s.Level.Includes(scenario.Level) {
-			due++
-		}
-	}
+	due := len(lists.Only(s.Suite.Scenarios, func(scenario *Scenario) bool { return s.Level.Includes(scenario.Level) }))
 	switch {
 	case !s.Suite.BuiltIn:
 		return result.Custom

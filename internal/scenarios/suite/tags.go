@@ -9,6 +9,7 @@ import (
 
 	tagexpressions "github.com/cucumber/tag-expressions/go/v7"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
@@ -43,13 +44,9 @@ func (s *Suite) tagMatcher(expression string) (func(tags []string) bool, error) 
 }
 
 func (s *Suite) tags() []string {
-	var all []string
-	for _, level := range judge.Levels() {
-		all = append(all, string(level))
-	}
+	all := lists.Map(judge.Levels(), func(level judge.Level) string { return string(level) })
 	for _, scenario := range s.Scenarios {
 		all = append(all, scenario.Tags...)
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return lists.Distinct(all)
 }

@@ -26,6 +26,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
 )
 
 // Schema is a parsed description.
@@ -137,6 +139,5 @@ func (s *Schema) Keys() []string {
 	for _, o := range s.objects {
 		keys = slices.AppendSeq(keys, maps.Keys(o.members))
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return lists.Distinct(keys)
 }

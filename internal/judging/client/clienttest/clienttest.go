@@ -37,8 +37,8 @@ const badRequest = "HTTP 400\n"
 // Outcome is what can be seen of a real client from outside.
 type Outcome struct {
 	Ran []wire.ToolID
-	// Errors are the fates that the client reports to the model, which it does only if the turn completes.
-	Errors []client.Fate
+	// Errors are what the client reports to the model, which it does only if the turn completes.
+	Errors []client.Handling
 	Text   string
 	Fails  bool
 }
@@ -56,8 +56,8 @@ func (o Outcome) String() string {
 	if o.Fails {
 		return strings.Join(append(parts, "fails"), ", ")
 	}
-	for _, fate := range o.Errors {
-		parts = append(parts, string(fate))
+	for _, handling := range o.Errors {
+		parts = append(parts, string(handling))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
@@ -67,12 +67,12 @@ func Modelled(request *wire.Request, row Row) Outcome {
 	read, tools := client.Read(row.Reply(), true), client.NewRegistry(request)
 	o := Outcome{Text: read.Reply.Text, Fails: read.Failure != ""}
 	for i := range read.Reply.Calls {
-		switch dispatch := client.Codex.Dispatch(tools, &read.Reply.Calls[i]); dispatch.Fate {
+		switch dispatch := client.Codex.Dispatch(tools, &read.Reply.Calls[i]); dispatch.Handling {
 		case client.Runs:
 			o.Ran = append(o.Ran, dispatch.Tool.ID)
 		case client.Dropped:
 		default:
-			o.Errors = append(o.Errors, dispatch.Fate)
+			o.Errors = append(o.Errors, dispatch.Handling)
 		}
 	}
 	return o
