@@ -16,3 +16,18 @@ Feature: A compaction request has history and no tools
       | length | tool                                                                        |
       | short  | "read_file" in "mcp__files"                                                 |
       | long   | "get_cell_values_from_spreadsheet_range" in "mcp__codex_apps__spreadsheets" |
+
+  @id:local-summary
+  Scenario: Codex asks for a summary in words, and goes on from it
+    Given the client speaks the lite dialect
+    And the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+    When the model calls read
+    Given the conversation goes on
+    When the model answers in text
+    Given the client asks for a local compaction
+    When the model answers in text
+    Then every rule holds
+    When the model calls read
+    Then the client dispatches to read

@@ -124,6 +124,9 @@ func (r *renderer) error(status int) wire.Error {
 }
 
 func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
+	if r.req.AsksCompaction() {
+		r.Compaction, reply = cmp.Or(reply.Text, "The conversation so far."), &Reply{}
+	}
 	reasoning := reply.Reasoning
 	if profile.Habits.Reasoning && len(reply.Calls) > 0 {
 		reasoning = cmp.Or(reasoning, defaultReasoning)

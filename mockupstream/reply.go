@@ -10,7 +10,8 @@ import (
 // answers as it does without one.
 type Director func(*wire.Request) (Reply, bool)
 
-// Reply is what the model answers, in this order: reasoning, text, calls.
+// Reply is what the model answers, in this order: reasoning, text, calls. To a request
+// for a compaction it answers with one compaction item, which holds the text.
 type Reply struct {
 	Reasoning string
 	Text      string
@@ -18,6 +19,8 @@ type Reply struct {
 	Calls   []wire.Call
 	Shapes  []wire.Shape
 	Failure *Failure
+	// Forgets keeps no history of this response, and closes the connection or socket behind it.
+	Forgets bool
 
 	// Observe gets the request and the whole reply, or the rejection, before the
 	// first byte is sent. It may block to hold the reply back.

@@ -5,12 +5,13 @@
 // Goals: replies that are scripted to the byte, awkward streams and failures
 // included; usable alone as an http.Handler; never the slow part of a test.
 //
-// Non-goals: authentication, stored responses, and judging a translator.
+// Non-goals: authentication, and judging a translator.
 //
 // Its routes, each also below /v1:
 //
 //	POST   /chat/completions
-//	POST   /responses
+//	POST   /responses, /responses/compact
+//	GET    /responses  a WebSocket
 //	GET    /models, /models/{id}
 //	GET    /journal    the latest requests, their violations and the replies
 //	DELETE /journal
@@ -27,6 +28,8 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // Options configures a Server. The zero value is a strict provider.
@@ -47,6 +50,7 @@ type Server struct {
 	options Options
 	router  *mux.Router
 	journal journal
+	store   store
 	served  atomic.Uint64
 }
 
@@ -65,6 +69,9 @@ func New(options Options) *Server {
 		for _, api := range apis.All() {
 			s.router.HandleFunc(prefix+api.Endpoint(), func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, api) }).Methods(http.MethodPost)
 		}
+		s.router.HandleFunc(prefix+responses.CompactEndpoint, func(w http.ResponseWriter, r *http.Request) { responses.ServeCompact(w, r, s) }).Methods(http.MethodPost)
+		s.router.HandleFunc(prefix+responses.API.Endpoint(), func(w http.ResponseWriter, r *http.Request) { socket.Serve(w, r, s) }).
+			Methods(http.MethodGet).HeadersRegexp("Upgrade", "(?i)^websocket$")
 		s.router.HandleFunc(prefix+"/models", func(w http.ResponseWriter, _ *http.Request) {
 			wire.WriteJSON(w, http.StatusOK, `{"object":"list","data":[`+modelObject(listedModel)+`]}`)
 		}).Methods(http.MethodGet)
@@ -86,7 +93,7 @@ func modelObject(id string) string {
 
 func (s *Server) noRoute(status int, problem string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		message := problem + " (" + r.Method + " " + r.URL.Path + "). The mock serves POST /v1/chat/completions, POST /v1/responses, GET /v1/models, and GET or DELETE /journal."
+		message := problem + " (" + r.Method + " " + r.URL.Path + "). The mock serves POST /v1/chat/completions, POST /v1/responses, POST /v1/responses/compact, a WebSocket at /v1/responses, GET /v1/models, and GET or DELETE /journal."
 		s.refuse(w, r, status, wire.Error{Message: message, Type: wire.InvalidRequest})
 	}
 }
@@ -98,8 +105,22 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, e wi
 	out.send(r.Context(), w, nil)
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
+// read returns the request with any history that it names put in, or else the error to answer with.
+func (s *Server) read(r *http.Request, api wire.API) (*wire.Request, int, wire.Error) {
 	req, status, refusal := wire.DecodeRequest(r, api)
+	if req == nil || !req.Continues || req.Field(responses.PreviousID).Str == "" {
+		return req, status, refusal
+	}
+	id := req.Field(responses.PreviousID).Str
+	whole, err := s.store.whole(req, id)
+	if err != nil {
+		return nil, http.StatusBadRequest, wire.Error{Message: "Cannot take the request with its history: " + err.Error() + ".", Type: wire.InvalidRequest}
+	}
+	return whole, http.StatusBadRequest, responses.UnknownID(id)
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
+	req, status, refusal := s.read(r, api)
 	if req == nil {
 		s.refuse(w, r, status, refusal)
 		return
@@ -123,6 +144,11 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
 		out = render(req, &reply, profile, id)
 	}
 	s.journal.add(r, req, violations, out)
+	if reply.Forgets {
+		w.Header().Set("Connection", "close")
+	} else if api.Traits().StoresResponses && out.status == http.StatusOK && reply.Failure == nil {
+		s.store.add("resp_"+id, req.Raw, out.body)
+	}
 	if reply.Observe != nil {
 		reply.Observe(r.Context(), wire.Hop{
 			Request:  &wire.Message{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: req.Raw},

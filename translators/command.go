@@ -40,7 +40,7 @@ func Command(argv []string) Target {
 		return Target{Start: func(context.Context, string) (*Running, error) { return nil, errors.New("no command to start") }}
 	}
 	name := filepath.Base(argv[0])
-	return Target{Name: name, Command: argv, Start: func(ctx context.Context, upstream string) (*Running, error) {
+	return Target{Name: name, Command: argv, Restartable: true, Start: func(ctx context.Context, upstream string) (*Running, error) {
 		port, err := freePort()
 		if err != nil {
 			return nil, err

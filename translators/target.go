@@ -18,6 +18,8 @@ type Target struct {
 	// Command is how it was given: a program and its arguments, or a URL. The keys
 	// in it are masked in every result.
 	Command []string
+	// Restartable says that Start may be called again after Stop, as the scenarios about a restart need.
+	Restartable bool
 	// Start brings the translator up in front of upstream, a base URL that ends
 	// in /v1, and returns once it accepts connections or ctx ends.
 	Start func(ctx context.Context, upstream string) (*Running, error)

@@ -19,6 +19,8 @@ type Answer struct {
 	Usage   *Usage
 	// PlainReasoning says that reasoning is sent as it is, and not as a summary beside an encrypted form.
 	PlainReasoning bool
+	// Compaction, if set, is the summary that the reply holds in place of any part.
+	Compaction string
 	// Signed says that the first call carries a signature of the model's reasoning.
 	Signed bool
 

@@ -45,6 +45,8 @@ type Traits struct {
 	OptionalCallID bool
 	// MarksCallsDone says that a reply tells which of its calls are whole.
 	MarksCallsDone bool
+	// StoresResponses says that a request may name an earlier response in place of its history.
+	StoresResponses bool
 	// ToolForm shows how a tool or a named choice is written. %[1]q is its kind.
 	ToolForm string
 }

@@ -20,6 +20,7 @@ const (
 	TimedOut    Cause = "timed out"
 	HungUp      Cause = "the caller hung up"
 	Dropped     Cause = "the connection was dropped"
+	Closed      Cause = "the socket was closed"
 	Unreachable Cause = "no reply came"
 	NotKept     Cause = "the body was too large, in an unknown encoding, or not finished in time"
 )
@@ -41,7 +42,7 @@ func (b Break) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 func (b *Break) UnmarshalText(text []byte) error {
 	cause, detail, _ := strings.Cut(string(text), ": ")
 	*b = Break{Cause(cause), detail}
-	if !slices.Contains([]Cause{TimedOut, HungUp, Dropped, Unreachable, NotKept}, b.Cause) {
+	if !slices.Contains([]Cause{TimedOut, HungUp, Dropped, Closed, Unreachable, NotKept}, b.Cause) {
 		*b = Break{Detail: string(text)}
 	}
 	return nil

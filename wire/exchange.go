@@ -3,6 +3,8 @@ package wire
 import (
 	"net/http"
 	"slices"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
 )
 
 // Message is one HTTP request or reply. Body is decoded, whatever
@@ -15,6 +17,21 @@ type Message struct {
 	Body   string      `json:"body"`
 	// Broken says why the message stopped early or never came.
 	Broken Break `json:"broken,omitzero"`
+	// Socket is set if the message went over a WebSocket. A request is then given as the
+	// POST that its frame stands for, and a reply as the event stream that its frames make.
+	Socket *OverSocket `json:"socket,omitzero"`
+}
+
+// OverSocket is what a message's frames have beyond its body.
+type OverSocket struct {
+	// Prewarm marks a request that asks for no answer.
+	Prewarm bool `json:"prewarm,omitzero"`
+	// Omitted is how many items of a request its frame left out, by naming an earlier response.
+	Omitted int `json:"omitted,omitzero"`
+	// Interrupted says that the client asked to stop the reply to this request.
+	Interrupted bool `json:"interrupted,omitzero"`
+	// Close is the code with which the socket was closed during a reply.
+	Close int `json:"close,omitzero"`
 }
 
 // Hop is a request and its reply. Either is nil where a log lacks it.
@@ -32,6 +49,8 @@ type Hop struct {
 type Exchange struct {
 	Client   Hop   `json:"client"`
 	Upstream []Hop `json:"upstream,omitempty"`
+	// Before is what led up to it over WebSocket: upgrades, a prewarm, and tries after which the client asked again.
+	Before []Exchange `json:"before,omitempty"`
 }
 
 // LastAttempt returns the last upstream hop, which is empty if there is none.
@@ -48,5 +67,23 @@ func (e Exchange) Messages() []*Message {
 	for _, hop := range e.Upstream {
 		messages = append(messages, hop.Request, hop.Response)
 	}
+	for _, earlier := range e.Before {
+		messages = append(messages, earlier.Messages()...)
+	}
 	return slices.DeleteFunc(messages, func(m *Message) bool { return m == nil })
+}
+
+// MapMessages returns a copy in which each message that is there has gone through change, in the order of sending.
+func (e Exchange) MapMessages(change func(Message) *Message) Exchange {
+	changed := func(m *Message) *Message {
+		if m == nil {
+			return nil
+		}
+		return change(*m)
+	}
+	e.Before = lists.Map(e.Before, func(earlier Exchange) Exchange { return earlier.MapMessages(change) })
+	e.Client.Request = changed(e.Client.Request)
+	e.Upstream = lists.Map(e.Upstream, func(hop Hop) Hop { return Hop{changed(hop.Request), changed(hop.Response)} })
+	e.Client.Response = changed(e.Client.Response)
+	return e
 }

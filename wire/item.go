@@ -19,6 +19,9 @@ const (
 	ItemAdditionalTools = "additional_tools"
 	ItemAgentMessage    = "agent_message"
 	ItemReference       = "item_reference"
+	ItemCompaction      = "compaction"
+	ItemTrigger         = "compaction_trigger"
+	ItemSettings        = "configuration_update"
 )
 
 // CallType is the type of the Responses item that calls a tool of this kind.

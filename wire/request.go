@@ -79,3 +79,13 @@ func (r *Request) Spell(ref Ref) string { return Spell(r.API, ref) }
 
 // At returns the value at a place.
 func (r *Request) At(ref Ref) gjson.Result { return gjson.Get(r.Raw, string(r.API.Path(ref))) }
+
+// AsksCompaction reports whether the model is to sum the conversation up in one compaction item.
+func (r *Request) AsksCompaction() bool {
+	return len(r.Items) > 0 && r.Items[len(r.Items)-1].Type == ItemTrigger
+}
+
+// Holds reports whether the conversation has an item of that type.
+func (r *Request) Holds(itemType string) bool {
+	return slices.ContainsFunc(r.Items, func(item Item) bool { return item.Type == itemType })
+}

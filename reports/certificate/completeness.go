@@ -28,9 +28,12 @@ func (v *Review) holdToSuite(r *result.Result, profile *provider.Profile) {
 			v.problem("the suite has %s, and the certificate lacks it", want.ID)
 			continue
 		}
-		plays := playsOf(want, r.Translator.Styles, profile)
-		// Only the evidence tells whether the translator's output could be watched.
-		got.LeftOut = want.Watches && plays != nil && got.Verdict == result.NotApplicable
+		plays := playsOf(want, r.Translator, profile)
+		// Only the evidence tells whether the translator's output could be watched, or it could be restarted.
+		got.LeftOut = got.Verdict == result.NotApplicable && ((want.Watches || want.Restarts) && plays != nil || got.LeftOut && want.Transport == play.NeedsSocket && plays == nil)
+		if want.Transport == play.TriesSocket && got.Verdict == result.Passed && !r.Translator.Sockets && slices.ContainsFunc(got.Plays, tookSocket) {
+			v.problem("%s shows that the translator takes a WebSocket, and the certificate says that it takes none", want.ID)
+		}
 		switch {
 		case got.Level != want.Level || !slices.Equal(got.Tags, want.Tags):
 			v.problem("%s is not listed under its level and requirements in the suite", want.ID)
@@ -48,27 +51,36 @@ func (v *Review) holdToSuite(r *result.Result, profile *provider.Profile) {
 }
 
 // playsOf lists the plays that a run makes of a scenario, without their turns.
-func playsOf(s release.Scenario, styles []wire.Style, profile *provider.Profile) []result.Play {
+func playsOf(s release.Scenario, translator result.Translator, profile *provider.Profile) []result.Play {
 	var plays []result.Play
-	for _, style := range styles {
+	for _, style := range translator.Styles {
 		if s.Inapplicable(style, profile) == "" {
-			for _, streamed := range s.Modes() {
-				plays = append(plays, result.Play{Style: style, Streamed: streamed})
+			for _, mode := range s.Modes(translator.Sockets) {
+				plays = append(plays, result.Play{Style: style, Streamed: mode.Streamed, Socket: mode.Socket})
 			}
 		}
 	}
 	return plays
 }
 
+func tookSocket(p result.Play) bool {
+	return len(p.Turns) > 0 && p.Turns[0].Client.Response != nil && p.Turns[0].Client.Response.Socket != nil
+}
+
 func fitPlays(got, want []result.Play, turns []release.Demand, tokens map[string]bool) error {
-	if !slices.EqualFunc(got, want, func(a, b result.Play) bool { return a.Style == b.Style && a.Streamed == b.Streamed }) {
+	if !slices.EqualFunc(got, want, func(a, b result.Play) bool { return a.Style == b.Style && a.Mode() == b.Mode() }) {
 		return fmt.Errorf("its %d plays are not the %d that the scenario takes", len(got), len(want))
 	}
 	for _, p := range got {
 		if len(p.Turns) > len(turns) || len(p.Turns) < len(turns) && p.Blocked == "" && !endsInRefusal(p, turns) {
 			return fmt.Errorf("a play has %d turns, not %d", len(p.Turns), len(turns))
 		}
+		own := map[string]bool{} // over a socket, the turns of a thread share their token
 		for i := range p.Turns {
+			if token := tokenOf(&p.Turns[i]); p.Socket && turns[i].Follows && own[token] {
+				delete(tokens, token)
+			}
+			own[tokenOf(&p.Turns[i])] = true
 			if err := fitTurn(&p.Turns[i], turns[i], tokens); err != nil {
 				return fmt.Errorf("turn %d %w", i+1, err)
 			}
@@ -86,6 +98,13 @@ func endsInRefusal(p result.Play, turns []release.Demand) bool {
 	return reply != nil && client.Read(reply, p.Streamed).Refused()
 }
 
+func tokenOf(turn *judge.Turn) string {
+	if turn.Client.Request == nil {
+		return ""
+	}
+	return marker.Turn.First(turn.Client.Request.Body)
+}
+
 // fitTurn adds the turn's token to tokens.
 func fitTurn(turn *judge.Turn, want release.Demand, tokens map[string]bool) error {
 	// The judge excuses what a log may lack, and a request that cannot be read.
@@ -96,7 +115,7 @@ func fitTurn(turn *judge.Turn, want release.Demand, tokens map[string]bool) erro
 	if _, err := responses.ReadRequest(body); err != nil {
 		return errors.New("has a request that cannot be read")
 	}
-	token := marker.Turn.First(body)
+	token := tokenOf(turn)
 	if token == "" || tokens[token] {
 		return errors.New("is a copy of another")
 	}

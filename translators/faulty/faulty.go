@@ -3,8 +3,8 @@
 // must fail each of the first for the right reason, and pass the second.
 //
 // Each is the reference translator with one change: another namer (scheme.go),
-// or an edit to one of the four messages of a turn (messages.go). The other files
-// hold the faults, by requirement.
+// an edit to one of the four messages of a turn (messages.go), or to the frames of
+// a WebSocket (frames.go). The other files hold the faults, by requirement.
 //
 // Goals: faults of the kinds that real translators have, a few lines each, with
 // the same verdict in every run.
@@ -25,6 +25,7 @@ import (
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // Translator is the reference translator with one change.
@@ -42,6 +43,8 @@ type Translator struct {
 	Naming bool
 
 	change change
+	// socket serves its upgrades. If nil, each frame becomes a POST, with the change.
+	socket socketServer
 }
 
 const (
@@ -56,7 +59,8 @@ const (
 // All lists the faulty translators, by requirement.
 func All() []Translator {
 	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
-		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers())
+		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers(),
+		sessions(), socketFaults())
 }
 
 // madeFor fills in what the translators of one requirement share.
@@ -87,15 +91,25 @@ func (t Translator) Handler(upstream string, profile *provider.Profile, log *slo
 		Log: cmp.Or(log, slog.New(slog.DiscardHandler)), Transport: transport(),
 	}
 	unchanged, memory := reference.New(options), new(sync.Map)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, responses.API.Endpoint()) {
-			unchanged.ServeHTTP(w, r)
-			return
-		}
+	post := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if asked := wire.ReadRequest(w, r, responses.API); asked != nil {
 			now := &translation{Options: options, incoming: r, asked: asked, body: asked.Raw, client: w, memory: memory}
-			t.change(now)
+			if t.change != nil {
+				t.change(now)
+			}
 			now.translate()
+		}
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch isEndpoint := strings.HasSuffix(r.URL.Path, responses.API.Endpoint()); {
+		case isEndpoint && r.Method == http.MethodPost:
+			post(w, r)
+		case !isEndpoint || !socket.IsUpgrade(r):
+			unchanged.ServeHTTP(w, r)
+		case t.socket == nil:
+			socket.Serve(w, r, post)
+		default:
+			t.socket(upgrade{w, r, post, upstream})
 		}
 	})
 }

@@ -196,6 +196,9 @@ func compaction() []Translator {
 		Name: "null-choice", Rule: "choice-null", Profile: "groq", Summary: "sets tool_choice to null when there are no tools",
 		change: when(withoutTools, onUpstream(always(putRaw("tool_choice", "null")))),
 	}, {
+		Name: "drops-local-summary", Rule: "message-lost", Summary: "leaves out the message that holds the summary of a local compaction",
+		change: when(holds(wire.ItemAdditionalTools), onRequest(each("input", only(`content.0.text%"Another model*"`, remove)))),
+	}, {
 		Name: "no-cap-without-tools", Rule: "name-length", Summary: "does not cap replayed names when there are no tools",
 		change: when(withoutTools, replayedAs(wire.KindFunction, uncut)),
 	}, {

@@ -26,7 +26,7 @@ func inputItems(request *wire.Request, w itemWriter) []string {
 		case step.orphan != nil && stored && step.orphan.CallID != "": // the provider has the call
 			items = append(items, w.result(step.item.Raw, step.orphan, step.orphan.Kind, step.orphan.CallID))
 		case step.orphan != nil && w.output(step.orphan) != "":
-			items = append(items, rawjson.Object("type", `"message"`, "role", `"user"`, "content", string(orphanContent(w.output(step.orphan)))))
+			items = append(items, messageOfUser(string(orphanContent(w.output(step.orphan)))))
 		case step.item != nil && w.keeps(step.item):
 			items = append(items, step.item.Raw)
 		}

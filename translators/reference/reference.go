@@ -7,10 +7,10 @@
 //
 // Start with names.go, which holds the six naming hazards, and toolset.go, the
 // one table per request behind tools, history, choice and the reply. What
-// only some providers need is in adapt.go.
+// only some providers need is in adapt.go, and compaction and sub-agents are in session.go.
 //
 // Goals: the right tool runs, or the client gets an error; no state between
-// requests; time and memory linear in the size of a request.
+// requests, but for a socket's latest history; time and memory linear in the size of a request.
 //
 // Non-goals: routing, retries, accounts, stored responses, and switches that
 // cause faults. A variant swaps Options.Namer or Options.Transport, or stands
@@ -29,6 +29,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // Options configures a translator. Only Upstream is required.
@@ -50,8 +51,8 @@ type Options struct {
 	Namer Namer
 }
 
-// New returns a handler for /responses, /chat/completions and /models, with or
-// without /v1 in front. The last two pass through untouched.
+// New returns a handler for /responses, by POST or WebSocket, and for /responses/compact,
+// /chat/completions and /models, with or without /v1 in front. The last two pass through untouched.
 func New(options Options) http.Handler {
 	options.Style = cmp.Or(options.Style, wire.StyleChat)
 	if options.Log == nil {
@@ -63,29 +64,40 @@ func New(options Options) http.Handler {
 	if options.Namer == nil {
 		options.Namer = defaultNamer(options.Profile, apis.OfStyle(options.Style))
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{Options: &options, client: &statusWriter{ResponseWriter: w}, incoming: r, api: apis.OfStyle(options.Style), id: strings.ToLower(rand.Text())}
-		defer x.log(time.Now())
-		x.route()
-	})
+	return handler{&options}
 }
 
-func (x *exchange) route() {
-	x.client.Header().Set("X-Request-Id", x.id)
-	path := strings.TrimPrefix(x.incoming.URL.Path, "/v1")
-	switch route := x.incoming.Method + " " + path; {
-	case x.incoming.Header["Origin"] != nil: // or any web page could spend the key
+type handler struct{ *Options }
+
+// ServeHTTP turns the frames of a socket, and a request to compact, into the POSTs that they stand for.
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path := strings.TrimPrefix(r.URL.Path, "/v1")
+	x := &exchange{Options: h.Options, client: &statusWriter{ResponseWriter: w}, incoming: r, api: apis.OfStyle(h.Style), id: strings.ToLower(rand.Text())}
+	switch {
+	case r.Header["Origin"] != nil: // or any web page could spend the key
+		defer x.log(time.Now())
 		x.reject(http.StatusForbidden, "Requests from a browser are refused: this one has an Origin header.")
+	case path == responses.API.Endpoint() && socket.IsUpgrade(r):
+		socket.Serve(w, r, h)
+	case path == responses.CompactEndpoint && r.Method == http.MethodPost:
+		responses.ServeCompact(w, r, h)
+	default:
+		defer x.log(time.Now())
+		x.route(path)
+	}
+}
+
+func (x *exchange) route(path string) {
+	x.client.Header().Set("X-Request-Id", x.id)
+	switch route := x.incoming.Method + " " + path; {
 	case route == "POST /responses":
 		x.endpoint = route
 		x.translate()
 	case route == "POST /chat/completions" || route == "GET /models":
 		x.endpoint = route
 		x.passThrough(path)
-	case route == "GET /responses" && x.incoming.Header.Get("Upgrade") != "": // on this status Codex falls back to POST
-		x.reject(http.StatusUpgradeRequired, "WebSocket is not served. POST the request.")
 	default:
-		x.reject(http.StatusNotFound, "This proxy serves POST /v1/responses, POST /v1/chat/completions and GET /v1/models.")
+		x.reject(http.StatusNotFound, "This proxy serves /v1/responses by POST or WebSocket, POST /v1/responses/compact, POST /v1/chat/completions and GET /v1/models.")
 	}
 }
 
@@ -101,15 +113,12 @@ func (x *exchange) translate() {
 	case wire.StyleResponsesFlat:
 		convert, answer = x.toFlat, x.fromFlat
 	}
+	if x.summarises(request) {
+		answer = x.fromSummary
+	}
 	start := time.Now()
 	x.toolsIn, x.toolsOut, x.namespaces = len(request.Tools), len(request.Tools), len(request.Namespaces)
-	body, err := "", checkDeclarations(request)
-	if err == nil {
-		body, err = convert(request)
-	}
-	if err == nil && x.Profile != nil {
-		body, err = x.adapt(request, body)
-	}
+	body, err := x.upstreamBody(request, convert)
 	x.conversion = time.Since(start)
 	if err != nil {
 		x.refused(err)
@@ -122,4 +131,20 @@ func (x *exchange) translate() {
 	defer upstream.Body.Close()
 	x.ending = wire.Completed
 	answer(request, upstream)
+}
+
+// upstreamBody is what goes upstream for a request, given the conversion of the style.
+func (x *exchange) upstreamBody(request *wire.Request, convert func(*wire.Request) (string, error)) (string, error) {
+	if err := checkDeclarations(request); err != nil {
+		return "", err
+	}
+	request, err := x.withPlainItems(request)
+	if err != nil {
+		return "", err
+	}
+	body, err := convert(request)
+	if err != nil || x.Profile == nil {
+		return body, err
+	}
+	return x.adapt(request, body)
 }

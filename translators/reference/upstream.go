@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // The standard two would make parallel agents open a connection for most requests.
@@ -68,7 +69,7 @@ func (x *exchange) translatedHeader(request *wire.Request) http.Header {
 		header.Set("Accept", "text/event-stream")
 	}
 	if x.Style == wire.StyleResponses {
-		copyHeaders(header, x.incoming.Header, "X-Openai-Internal-Codex-Responses-Lite")
+		copyHeaders(header, x.incoming.Header, socket.LiteHeader)
 	}
 	return header
 }

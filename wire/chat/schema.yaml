@@ -46,6 +46,8 @@ objects:
     function_call: string | object
     # These are the Responses API's.
     access_programs: foreign
+    generate: foreign
+    type: foreign
     background: foreign
     background_options: foreign
     client_metadata: foreign

@@ -63,12 +63,12 @@ type usageObject struct {
 type itemObject struct {
 	ID               string        `json:"id"`
 	Type             string        `json:"type"`
-	Status           string        `json:"status"`
+	Status           string        `json:"status,omitzero"`
 	Role             string        `json:"role,omitzero"`
 	Phase            string        `json:"phase,omitzero"`
 	Summary          []*partObject `json:"summary,omitzero"`
 	Content          []*partObject `json:"content,omitzero"`
-	EncryptedContent string        `json:"encrypted_content,omitzero"`
+	EncryptedContent wire.Raw      `json:"encrypted_content,omitzero"`
 	CallID           *string       `json:"call_id,omitzero"`
 	Namespace        string        `json:"namespace,omitzero"`
 	Name             *string       `json:"name,omitzero"`
@@ -135,10 +135,15 @@ func (i *OutputItem) object() *itemObject {
 	case wire.ItemMessage:
 		object.Role, object.Phase, object.Content = "assistant", i.phase, content
 	case wire.ItemReasoning:
-		object.Summary, object.EncryptedContent = content, i.EncryptedContent
+		object.Summary = content
+		if i.EncryptedContent != "" {
+			object.EncryptedContent = wire.Raw(wire.Encode(i.EncryptedContent))
+		}
 		if i.form.parts == contentParts {
 			object.Summary, object.Content = []*partObject{}, content
 		}
+	case wire.ItemCompaction:
+		object.Status, object.EncryptedContent = "", wire.Raw(wire.Encode(i.EncryptedContent))
 	case wire.ItemSearchCall:
 		object.CallID, object.Execution, object.Arguments = &i.call.CallID, "client", wire.Raw("{}")
 		// The brackets stand for the event around it, which counts towards the nesting limit.

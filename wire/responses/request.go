@@ -2,7 +2,8 @@ package responses
 
 import (
 	"cmp"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -40,7 +41,7 @@ func ReadRequest(body string) (*wire.Request, error) {
 	}
 	r.Model, r.Stream, r.Instructions = r.Field("model").Str, r.Field("stream").Bool(), r.Field("instructions").Str
 	r.Continues = r.Field("previous_response_id").Str != "" || r.Field("conversation").Type != gjson.Null ||
-		slices.ContainsFunc(r.Items, func(item wire.Item) bool { return item.Type == wire.ItemReference })
+		r.Holds(wire.ItemReference)
 	for i, chosen := range r.Choice.Tools {
 		if gjson.Get(chosen.Raw, "namespace").Type != gjson.Null {
 			r.Problems = append(r.Problems, wire.Problem{At: r.Choice.Ref(i).Member("namespace"), Tool: chosen.ID, Expected: "no namespace in a tool choice", Actual: chosen.Raw})
@@ -110,6 +111,8 @@ func readItem(in *reading.Cursor) itemFields {
 	}
 	f.Raw, f.Offset = in.Since(mark)
 	switch {
+	case f.Type == "compaction_summary": // Codex's other name for it
+		f.Type = wire.ItemCompaction
 	case f.Type != "":
 	case f.Role != "":
 		f.Type = wire.ItemMessage
@@ -164,5 +167,19 @@ func readItems(r *wire.Request, in *reading.Cursor) (lists []toolList) {
 }
 
 func (api) ReadContent(content wire.Content) []wire.ContentPart {
-	return reading.Content(content, "detail", "image_url", "file_data", "file_id", "file_url")
+	parts := reading.Content(content, "detail", "image_url", "file_data", "file_id", "file_url")
+	for i := range parts {
+		// Codex puts a sub-agent's task there as the model wrote it, which is plain text unless OpenAI encrypted it.
+		if parts[i].Type == "encrypted_content" {
+			if text := gjson.Get(string(content), strconv.Itoa(i)+".encrypted_content").Str; !IsCiphertext(text) {
+				parts[i].Text = text
+			}
+		}
+	}
+	return parts
 }
+
+const cipherPrefix = "gAAAAA"
+
+// IsCiphertext reports whether a text is encrypted as OpenAI does it, so that no other provider can read it.
+func IsCiphertext(text string) bool { return strings.HasPrefix(text, cipherPrefix) }

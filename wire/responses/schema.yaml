@@ -9,6 +9,8 @@ objects:
     model!: text
     input!: string | [item]+
     instructions: string
+    generate: none # these two belong in a frame of a WebSocket
+    type: none
     tools: "[tool]"
     tool_choice: any
     parallel_tool_calls: bool

@@ -15,6 +15,9 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	writer := NewWriter(answer.ID, request, answer.Created, shapedEvents(answer))
 	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput)
 	writer.searchAsString = answer.Has(wire.ShapeSearchAsString)
+	if answer.Compaction != "" {
+		writer.AddCompaction(seal(answer.Compaction))
+	}
 	items := make(map[*wire.AnswerPart]*OutputItem, len(answer.Parts))
 	// An item closes when the next delta is due, so that a pause never falls behind a finished item.
 	var finished *OutputItem
@@ -48,6 +51,9 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	}
 	return ""
 }
+
+// seal makes a text look as OpenAI's encrypted content does.
+func seal(text string) string { return cipherPrefix + base64.URLEncoding.EncodeToString([]byte(text)) }
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
@@ -89,7 +95,7 @@ func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputIt
 			form = plainReasoning
 		}
 		item := writer.open(wire.ItemReasoning, form, wire.Call{})
-		item.EncryptedContent = "gAAAAA" + base64.URLEncoding.EncodeToString([]byte(p.Content))
+		item.EncryptedContent = seal(p.Content)
 		return item
 	case p.Call == nil:
 		item := writer.OpenMessage()

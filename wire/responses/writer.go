@@ -23,7 +23,7 @@ type Writer struct {
 
 // OutputItem is an item that a Writer has opened.
 type OutputItem struct {
-	// EncryptedContent may be set on a reasoning item until it is closed.
+	// EncryptedContent may be set on a reasoning or compaction item until it is closed.
 	EncryptedContent string
 
 	kind, id, phase string
@@ -62,6 +62,7 @@ var itemForms = map[string]itemForm{
 	wire.ItemFunctionCall: {idPrefix: "fc_", stream: "response.function_call_arguments"},
 	wire.ItemCustomCall:   {idPrefix: "ctc_", stream: "response.custom_tool_call_input"},
 	wire.ItemSearchCall:   {idPrefix: "tsc_"},
+	wire.ItemCompaction:   {idPrefix: "cmp_"},
 }
 
 // plainReasoning is how providers of open models send their reasoning.
@@ -85,6 +86,13 @@ func (w *Writer) OpenReasoning() *OutputItem {
 // is written as a string unless it adds up to valid JSON.
 func (w *Writer) OpenCall(tool wire.ToolID, kind wire.Kind, callID string) *OutputItem {
 	return w.open(kind.CallType(), itemForms[kind.CallType()], wire.Call{Tool: tool, Kind: kind, CallID: callID})
+}
+
+// AddCompaction writes the item that stands for a conversation from now on.
+func (w *Writer) AddCompaction(encryptedContent string) {
+	item := w.open(wire.ItemCompaction, itemForms[wire.ItemCompaction], wire.Call{})
+	item.EncryptedContent = encryptedContent
+	w.Close(item)
 }
 
 func (w *Writer) open(kind string, form itemForm, call wire.Call) *OutputItem {

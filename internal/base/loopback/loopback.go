@@ -54,8 +54,14 @@ func Serve(address string, handler http.Handler) (url string, stop func(), err e
 		return "", nil, err
 	}
 	server := NewServer(handler)
+	// The server does not close a connection that has become a WebSocket. Its handler ends with this context.
+	ctx, cancel := context.WithCancel(context.Background())
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	go func() { _ = server.Serve(listener) }() // ends with ErrServerClosed
-	return BaseURL(listener), func() { _ = server.Close() }, nil
+	return BaseURL(listener), func() {
+		_ = server.Close()
+		cancel()
+	}, nil
 }
 
 // BaseURL is the URL of the API on a listener.

@@ -42,7 +42,7 @@ rows:
   - piece: the summary of a remote compaction, and the request for one
     of: [compaction, compaction_trigger]
     members: [type, encrypted_content]
-    every: {may-go: "a translator may have written the summary itself, and may put its own form in its place"}
+    every: {by: [compaction-missing, trigger-misplaced, summary-lost]}
   - piece: a change of settings inside the conversation
     of: [configuration_update]
     members: [type, reasoning, text]
@@ -232,7 +232,7 @@ rows:
     of: [header]
     members: [accept, accept-encoding, content-type, content-encoding, content-length, user-agent, originator, session-id, thread-id,
               session_id, thread_id, x-client-request-id, x-codex-window-id, x-codex-turn-metadata, x-codex-beta-features,
-              x-codex-exclude, x-codex-exclude-stream-fields, x-openai-subagent, x-codex-parent-thread-id]
+              x-codex-exclude, x-codex-exclude-stream-fields, x-openai-subagent, x-codex-parent-thread-id, openai-beta, version]
     every: {may-go: they do not change the answer}
 
   # The reply

@@ -26,10 +26,21 @@ type Outcome struct {
 	Kind ErrorKind
 	// BadFinish says that the failure is a final event that the client cannot parse.
 	BadFinish bool
+	// Resends says that the client goes on to send the whole request over a new socket.
+	Resends bool
+	// Posts says that Codex gives sockets up at once.
+	Posts bool
 }
 
 // Read reads the reply to a request that asked for a stream, or did not.
 func Read(response *wire.Message, streamed bool) Outcome {
+	if response.Socket != nil {
+		return readFrames(response)
+	}
+	return readBody(response, streamed)
+}
+
+func readBody(response *wire.Message, streamed bool) Outcome {
 	o := Outcome{Status: response.Status, Reply: &wire.Reply{Ending: wire.Cut}}
 	if o.Status/100 != 2 {
 		o.Failure, o.Kind = cmp.Or(response.Broken.String(), "no reply"), KindOfHTTPError(response)

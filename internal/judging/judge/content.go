@@ -302,7 +302,7 @@ func (t *contentCheck) checkRepeats() {
 
 // checkEmptyMessages sees that no message without content is made up, since providers refuse those.
 func (t *contentCheck) checkEmptyMessages(sent []piece) {
-	lite := slices.ContainsFunc(t.clientRequest.Items, func(item wire.Item) bool { return item.Type == wire.ItemAdditionalTools })
+	lite := t.clientRequest.Holds(wire.ItemAdditionalTools)
 	own := emptyMessages(t.clientRequest, sent)
 	made := emptyMessages(t.upstreamRequest, t.upstream.pieces)
 	for _, i := range made[min(len(own), len(made)):] {

@@ -8,8 +8,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // conversationCheck holds a turn to those before it.
@@ -25,12 +27,41 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 	if len(earlier) == 0 {
 		return
 	}
+	t.checkNothingStale(earlier)
 	if previous := earlier[len(earlier)-1]; previous.upstreamReply != nil && previous.clientReply != nil {
 		t.checkReasoningReplayed(previous)
 		t.checkEncryptedReasoningReplayed(previous)
 		t.checkPlainReasoningUnchanged(previous)
 		t.checkRemembered(previous)
 		t.checkIDsFresh(previous)
+	}
+}
+
+// checkNothingStale looks upstream for texts that earlier requests held and this one does not.
+func (t conversationCheck) checkNothingStale(earlier []*turnFacts) {
+	// A translator's own summary may quote the history.
+	ownSummary := t.clientRequest.Holds(wire.ItemCompaction) && !t.upstreamRequest.Holds(wire.ItemCompaction)
+	if !t.live || t.clientRequest.Continues || ownSummary {
+		return
+	}
+	stale := map[string]bool{}
+	for mark := range marker.Text.All(t.upstreamRequest.Raw) {
+		stale[mark] = true
+	}
+	for mark := range marker.Text.All(t.clientRequest.Raw) {
+		delete(stale, mark)
+	}
+	for _, other := range earlier {
+		if len(stale) == 0 {
+			return
+		}
+		if p, found := lists.First(piecesOf(other.clientRequest), func(p piece) bool { return stale[marker.Text.First(p.Text)] }); found {
+			t.reportUpstream(historyStale, Finding{
+				At: theItems, Expected: nothing, Actual: quote(p.Text),
+				Message: fmt.Sprintf("the upstream got a text of turn %d, which this request does not hold", other.index+1),
+			})
+			return
+		}
 	}
 }
 
@@ -137,8 +168,7 @@ func (t *turnFacts) continues(previous *turnFacts) bool {
 }
 
 func (t conversationCheck) checkRemembered(previous *turnFacts) {
-	const key = "previous_response_id"
-	id := t.clientRequest.Field(key).Str
+	id := t.clientRequest.Field(responses.PreviousID).Str
 	if id == "" || id != previous.clientReply.Reply.Response.Get("id").Str || t.upstreamRequest.Continues {
 		return
 	}

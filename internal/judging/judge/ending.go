@@ -30,7 +30,7 @@ func (t endingCheck) run() {
 		t.checkMalformedRejected()
 		t.checkRefusalIsFinal()
 	case got.Failure == "":
-		if t.live && len(t.turn.Upstream) == 0 {
+		if t.live && len(t.turn.Upstream) == 0 && !t.summarises() {
 			t.reportUpstream(notForwarded, Finding{
 				Expected: "a request with the user's text", Actual: nothing,
 				Message: "the client got a completed turn, and no request with its text reached the upstream",
@@ -114,6 +114,7 @@ func (t endingCheck) checkFailurePassedOn() {
 	case t.turn.Client.Response.TimedOut() && !got.HasExplicitError():
 		f.Message = got.Failure
 		t.reportClient(noAnswer, f)
+	case got.Resends && !got.HasExplicitError() && (!told || t.isPassing()): // a closed socket tells Codex as much
 	case got.Failure == "" || told && !got.HasExplicitError():
 		f.Message = fmt.Sprintf("the upstream's %s; the client got %s", what, f.Actual)
 		t.reportClient(errorSwallowed, f)
@@ -143,6 +144,11 @@ func (t endingCheck) upstreamError() (client.ErrorKind, string) {
 		return client.KindOfStreamError(t.upstreamReply.Code), t.upstreamReply.Failure
 	}
 	return client.KindOfHTTPError(t.hop.Response), wire.ErrorMessage(t.hop.Response.Body)
+}
+
+func (t endingCheck) isPassing() bool {
+	kind, _ := t.upstreamError()
+	return kind == client.Passing
 }
 
 // checkKindKept sees that Codex acts on the upstream's error as it would without the translator.

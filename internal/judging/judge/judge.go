@@ -38,8 +38,23 @@ func (t *turnFacts) check(all []*turnFacts) {
 	if t.turn.Retried != "" {
 		t.note("%s", t.turn.Retried.Note())
 	}
+	earlier := all[:t.index]
+	if (socketCheck{t}).run(earlier) {
+		return
+	}
 	if t.upstreamRequest != nil {
-		violationCheck{t}.run()
+		t.checkRequest(earlier)
+	}
+	if t.clientReply != nil && !t.wasStopped() {
+		t.checkReply(all)
+	}
+	leakCheck{t.requestPair, t.turn}.checkPrinted()
+	stepCheck{t}.run(all[0])
+}
+
+func (t *turnFacts) checkRequest(earlier []*turnFacts) {
+	violationCheck{t}.run()
+	if !t.summarises() {
 		offerCheck{t.requestPair}.run()
 		mergeCheck{t.requestPair}.run()
 		historyCheck{t.requestPair, t.Client}.run()
@@ -49,17 +64,20 @@ func (t *turnFacts) check(all []*turnFacts) {
 		if !t.mayHaveEnforcedChoice() {
 			choiceCheck{t.requestPair}.run()
 		}
-		leakCheck{t.requestPair, t.turn}.run()
-		conversationCheck{t}.run(all[:t.index])
+		conversationCheck{t}.run(earlier)
 	}
-	if t.clientReply != nil {
-		endingCheck{t}.run()
+	leakCheck{t.requestPair, t.turn}.run()
+	compactionCheck{t}.checkRequest(earlier)
+}
+
+func (t *turnFacts) checkReply(all []*turnFacts) {
+	endingCheck{t}.run()
+	compactionCheck{t}.checkReply()
+	if !t.summarises() {
 		returnCheck{t}.run(all)
 		answerCheck{t}.run()
-		eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack, t.turn.Client.Response.Body}.run()
 	}
-	leakCheck{t.requestPair, t.turn}.checkPrinted()
-	stepCheck{t}.run(all[0])
+	eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack, t.turn.Client.Response.Body}.run()
 }
 
 // mayHaveEnforcedChoice reports a translator that may have held the model to the choice itself, by failing the turn.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/internal/base/jsonschema"
 	"github.com/toolcert/toolcert/internal/base/lists"
@@ -37,6 +38,9 @@ type holder struct {
 func (t memberCheck) run() {
 	t.leftOut = map[string][]string{}
 	asked, passed := settingsOf(t.clientRequest), settingsOf(t.upstreamRequest)
+	if t.clientRequest.Holds(wire.ItemSettings) {
+		asked, _ = sjson.Delete(asked, "reasoning.effort") // a translator may apply that item in its place
+	}
 	t.check(holder{kind: account.Request, raw: asked, targets: []string{passed}, side: UpstreamSide, at: wire.Ref{Part: wire.PartBody}})
 	t.checkInventions(asked, passed)
 	// A log without the upstream's headers says nothing about them.

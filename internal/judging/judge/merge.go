@@ -113,9 +113,8 @@ func (t mergeCheck) run() {
 // hoisted reports that a namespace went to tools along with all else in additional_tools
 // items, as a provider without such items needs. That is no doing of the merge.
 func (t mergeCheck) hoisted(first, union *wire.Namespace) bool {
-	isAdditional := func(item wire.Item) bool { return item.Type == wire.ItemAdditionalTools }
 	return union.At.Item == wire.None && first.At.Item != wire.None &&
-		isAdditional(t.clientRequest.Items[first.At.Item]) && !slices.ContainsFunc(t.upstreamRequest.Items, isAdditional)
+		t.clientRequest.Items[first.At.Item].Type == wire.ItemAdditionalTools && !t.upstreamRequest.Holds(wire.ItemAdditionalTools)
 }
 
 // overtaken reports whether the namespace that is just ahead of a union in its

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // The tightest limit that providers set. A translator may apply it to all of them.
@@ -67,10 +70,16 @@ func (t *declarations) reasonToRefuseRequest() string {
 		return "a call in the history names no single declared tool"
 	case len(t.declared.Entries) > commonToolLimit:
 		return "there are more tools than many providers take"
-	case request.Field("previous_response_id").Str != "":
+	case request.Field(responses.PreviousID).Str != "":
 		return "previous_response_id is optional"
+	case slices.ContainsFunc(request.Items, isEncryptedTask):
+		return "only OpenAI can read an agent's encrypted message"
 	}
 	return ""
+}
+
+func isEncryptedTask(item wire.Item) bool {
+	return item.Type == wire.ItemAgentMessage && responses.IsCiphertext(gjson.Get(string(item.Content), "#(encrypted_content).encrypted_content").Str)
 }
 
 func (t *declarations) isUnresolved(call wire.Call) bool {

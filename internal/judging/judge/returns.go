@@ -191,6 +191,8 @@ func (t returnCheck) checkUnofferedName(r *returned, all []*turnFacts) {
 	f := Finding{Side: ClientSide, At: r.ref(), Expected: t.lineAs(nil, name)}
 	switch {
 	case r.Tool != nil && resolved.allows(t.declared.Exact(r.Tool.ID)):
+	case r.Tool != nil && r.Tool.Kind == wire.KindCustom && strings.Contains(r.call.Payload, "tools."+name.Joined()+"("):
+		t.note("the model called the nested tool %s directly, and the translator put that call in a script, as allowed", spell(name))
 	case r.call.Tool.Canonical() == name.Canonical():
 		f.Message, f.Expected = fmt.Sprintf("the model called %s, which it was not offered", spell(name)), ""
 		t.blameOther(ByProvider, unofferedCall, f)

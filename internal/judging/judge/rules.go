@@ -64,6 +64,8 @@ const (
 	pageContent   = "content"
 	pageOptions   = "options"
 	pageShape     = "request-shape"
+	pageSessions  = "sessions"
+	pageSocket    = "websocket"
 )
 
 // StepUnmet is the id of the rule that a false Then step breaks.
@@ -143,6 +145,19 @@ var (
 	hintLost             = rule("hint-lost", Hardened, Lost, pageOptions, "a setting that tunes the answer or its cost must arrive unchanged")
 	valueInvented        = rule("value-invented", Codex, Corrupted, pageOptions, "the translator must add no value that does harm")
 	usageChanged         = rule("usage-changed", Codex, Corrupted, pageOptions, "the client must get the provider's token counts")
+)
+
+// Whole sessions.
+var (
+	compactionMissing = rule("compaction-missing", Codex, Lost, pageSessions, "a request for a remote compaction must get exactly one compaction item")
+	triggerMisplaced  = rule("trigger-misplaced", Codex, Rejected, pageSessions, "a compaction's trigger must stay last, and never return")
+	summaryLost       = rule("summary-lost", Codex, Lost, pageSessions, "a compaction's summary must cover the work, and reach the model in later turns")
+	historyStale      = rule("history-stale", Codex, Corrupted, pageSessions, "the model must get no history that the client has dropped, or that is another thread's")
+	upgradeBroken     = rule("upgrade-broken", Codex, Rejected, pageSocket, "a request for a WebSocket must be taken or declined, and not with HTTP 400")
+	prewarmUnanswered = rule("prewarm-unanswered", Codex, Lost, pageSocket, "a prewarm must be answered")
+	frameForwarded    = rule("frame-forwarded", Codex, Rejected, pageSocket, "a frame's type and generate must not be posted upstream")
+	frameIgnored      = rule("frame-ignored", Codex, Lost, pageSocket, "a reply must end in a frame that Codex acts on")
+	frameStray        = rule("frame-stray", Codex, Corrupted, pageSocket, "no frame may follow the end of a reply")
 )
 
 // Rules that now cover more, or that hold for some cases only from a higher level.

@@ -77,7 +77,7 @@ func (t violationCheck) faultOf(v provider.Violation, own map[violationKey]bool)
 func (t violationCheck) lacksEarlierReasoning(v provider.Violation) bool {
 	later := t.upstreamRequest.Items[v.At.Place.Item:]
 	return slices.ContainsFunc(later, func(item wire.Item) bool { return item.Role == roleUser }) &&
-		!slices.ContainsFunc(t.clientRequest.Items, func(item wire.Item) bool { return item.Type == wire.ItemReasoning })
+		!t.clientRequest.Holds(wire.ItemReasoning)
 }
 
 // ownHistoryViolations are the profile's objections to replayed calls that no declaration backs.

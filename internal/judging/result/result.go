@@ -71,6 +71,8 @@ type Translator struct {
 	Name    string       `json:"name"`
 	Version string       `json:"version,omitempty"`
 	Styles  []wire.Style `json:"styles"`
+	// Sockets says that it takes a WebSocket, so that scenarios were played over one.
+	Sockets bool `json:"websocket,omitzero"`
 	// BuiltIn is set on a certificate that gives its own Name to one of toolcert's translators.
 	BuiltIn string `json:"built_in,omitempty"`
 }
@@ -144,6 +146,8 @@ type Step struct {
 type Play struct {
 	Style    wire.Style `json:"style"`
 	Streamed bool       `json:"streamed"`
+	// Socket says that the client asked for a WebSocket.
+	Socket bool `json:"websocket,omitzero"`
 	// Dialect is the one that the real client spoke, if it played.
 	Dialect string       `json:"dialect,omitempty"`
 	Turns   []judge.Turn `json:"turns"`
@@ -153,9 +157,12 @@ type Play struct {
 	BlockedStep int `json:"blocked_step,omitzero"`
 }
 
-// Mode says in words whether the play was streamed.
+// Mode says in words how the play's requests travelled.
 func (p Play) Mode() string {
-	if p.Streamed {
+	switch {
+	case p.Socket:
+		return "over WebSocket"
+	case p.Streamed:
 		return "streamed"
 	}
 	return "not streamed"

@@ -49,25 +49,22 @@ func react(t *testing.T, c *Client, row clienttest.Row) (*wire.Request, clientte
 	t.Helper()
 	tools := lists.Map(clienttest.Served, func(id wire.ToolID) play.Tool { return play.Tool{ID: id} })
 	p := &realPlay{Client: c, dialect: play.Searching, harness: &play.Harness{Options: play.Options{Model: "m", Profile: provider.Strict()}, Style: wire.StyleChat}}
-	s, err := p.open(t.Context(), &play.Case{Tools: append(tools, play.Tool{ID: applyPatch, Kind: wire.KindCustom})}, nil)
-	if s != nil {
-		defer s.close()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := p.opened(t, &play.Case{Tools: append(tools, play.Tool{ID: applyPatch, Kind: wire.KindCustom})})
 	request := s.pending.Request
 	did, err := s.answer(t.Context(), row.Reply())
 	if err != nil {
 		t.Fatal(err)
 	}
 	outcome := clienttest.Outcome{Ran: did.ran, Fails: did.failure != ""}
-	for line := range strings.Lines(s.tree.Output()) {
-		if gjson.Get(line, "item.type").Str == "agent_message" {
-			outcome.Text += gjson.Get(line, "item.text").Str
+	ended := s.pending == nil
+	// What Codex took for the model's words shows in its next request.
+	if ended {
+		if err := s.begin(t.Context()); err != nil {
+			t.Fatal(err)
 		}
 	}
-	if s.pending == nil {
+	outcome.Text = gjson.Get(s.pending.Raw, `input.#(role=="assistant").content.0.text`).Str
+	if ended {
 		return request, outcome
 	}
 	for _, result := range s.pending.Results[len(request.Results):] {
@@ -101,14 +98,14 @@ func TestCalibrationOfErrors(t *testing.T) {
 // kindTaken gives Codex the reply for as long as it asks, and goes by that and by what it then tells the user.
 func kindTaken(t *testing.T, c *Client, reply *wire.Message) client.ErrorKind {
 	t.Helper()
-	s, err := c.start(setup{model: "m", dialect: play.Direct, retries: 1})
+	s, err := c.start(t.Context(), setup{model: "m", dialect: play.Direct, retries: 1}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.close()
 	var did reaction
 	requests := 0
-	for err = s.await(t.Context()); err == nil && s.pending != nil; requests++ {
+	for err = s.begin(t.Context()); err == nil && s.pending != nil; requests++ {
 		did, err = s.answer(t.Context(), reply)
 	}
 	switch {
@@ -133,14 +130,25 @@ func TestAllThatCodexSendsFitsTheSchemaAndHasARowInTheAccount(t *testing.T) {
 	profile, _ := provider.Named("deepseek") // so that the history has reasoning
 	for _, dialect := range []play.Dialect{play.Direct, play.Searching, play.Lite} {
 		p := &realPlay{Client: c, dialect: dialect, harness: &play.Harness{Options: play.Options{Model: "m", Profile: profile}, Style: wire.StyleChat}}
-		s, err := p.open(t.Context(), &play.Case{Tools: []play.Tool{read, {ID: applyPatch, Kind: wire.KindCustom}}, History: history}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		s := p.opened(t, &play.Case{Tools: []play.Tool{read, {ID: applyPatch, Kind: wire.KindCustom}}, History: history})
 		request := s.pending.Request
 		if missing, misfits := accounttest.Unaccounted(request, s.pending.header), request.API.CheckRequest(request); missing != nil || misfits != nil {
 			t.Errorf("in the %s dialect, without a row: %q; outside the schema: %+v", dialect, missing, misfits)
 		}
-		s.close()
 	}
+}
+
+// opened is a Codex whose pending request is that of the case.
+func (p *realPlay) opened(t *testing.T, cs *play.Case) *session {
+	t.Helper()
+	p.conversation = p.harness.Converse(play.Mode{Streamed: true})
+	s, err := p.start(t.Context(), p.setupFor(cs, nil), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.close)
+	if err := p.lead(t.Context(), s, cs); err != nil {
+		t.Fatal(err)
+	}
+	return s
 }

@@ -1,11 +1,11 @@
 // Package codex runs scenarios with the real Codex CLI as the client.
 //
-//	codex exec ──▶ tap ──▶ translator ──▶ mock
-//	     └──▶ MCP servers with the script's tools
+//	codex ──▶ tap ──▶ translator ──▶ mock
+//	  └──▶ MCP servers with the script's tools
 //
-// Each conversation is one process with a home of its own. The tap first plays the
-// model itself, to give Codex the script's history. Then it relays Codex's
-// requests, one for each case, and notes which tools ran.
+// Each conversation is a "codex app-server" with a home of its own, to which toolcert is the
+// user. The tap first plays the model itself, to give Codex the script's history. Then it relays
+// Codex's requests, by POST or WebSocket, one for each case, and notes which tools ran.
 //
 // Goals: a play counts only if Codex's request holds what the case declares; the
 // user's own set-up is neither read nor changed; Codex never sees a key.
@@ -24,6 +24,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -70,17 +71,28 @@ func (c *Client) Hung() error {
 var versionLine = regexp.MustCompile(`(?m)^codex\S* (\d[\w.+-]*)\s*$`)
 
 func (c *Client) readVersion(ctx context.Context) error {
-	s, err := c.launch(nil, "--version")
+	h, err := newHome()
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	if err := s.next(ctx); err != nil {
+	defer h.remove()
+	const nowhere = "http://127.0.0.1:0"
+	tree, err := process.Start(h.command(c.binary, nowhere, "--version"), nil)
+	if err != nil {
 		return err
 	}
-	match := versionLine.FindStringSubmatch(s.tree.Output())
+	defer tree.Stop()
+	select {
+	case <-tree.Done():
+	case <-time.After(c.timeout):
+		c.hung.Store(true)
+		return c.Hung()
+	case <-ctx.Done():
+		return play.ErrInterrupted
+	}
+	match := versionLine.FindStringSubmatch(tree.Output())
 	if match == nil {
-		return errors.New(s.exitSummary())
+		return errors.New(exitSummary(tree))
 	}
 	c.Version = match[1]
 	return nil
@@ -88,12 +100,12 @@ func (c *Client) readVersion(ctx context.Context) error {
 
 func (c *Client) learnOwnTools(ctx context.Context) error {
 	probe := play.Case{Tools: []play.Tool{{ID: wire.ToolID{Namespace: mcpPrefix + "probe", Name: "ping"}}}}
-	s, err := c.start(setup{model: play.DefaultModel, dialect: play.Direct, tools: probe.Tools, patches: true})
+	s, err := c.start(ctx, setup{model: play.DefaultModel, dialect: play.Direct, tools: probe.Tools, patches: true}, nil)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	if err := s.await(ctx); err != nil {
+	if err := s.begin(ctx); err != nil {
 		return err
 	}
 	if why := s.mismatch(&probe); why != "" {

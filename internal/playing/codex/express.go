@@ -22,15 +22,15 @@ func (c *Client) Dialects(script play.Script) (dialects []play.Dialect, why stri
 	if why := c.obstacle(script); why != "" {
 		return nil, why
 	}
-	for i := range script {
+	for i := 0; i < len(script) && script[i].Follows != play.ByResuming; i++ { // a new process may speak another
 		dialects = append(dialects, c.demands(&script[i])...)
 	}
-	dialects = lists.Distinct(dialects)
+	if dialects = lists.Distinct(dialects); slices.Contains(dialects, play.CodeMode) {
+		dialects = lists.Without(dialects, func(d play.Dialect) bool { return d == play.Lite })
+	}
 	switch {
 	case len(dialects) > 1:
 		return nil, "the real Codex declares all of its MCP tools in one way: in the tools list, in additional_tools or in search results"
-	case slices.Contains(dialects, play.CodeMode):
-		return nil, "toolcert does not run the real Codex in code mode"
 	case len(dialects) == 1:
 		return dialects, ""
 	case len(conversations(script)) > 1 || slices.ContainsFunc(script[0].Tools, func(tool play.Tool) bool { return !c.serves(tool) }):
@@ -61,7 +61,7 @@ func (c *Client) demands(cs *play.Case) []play.Dialect {
 	}
 	// Beside those, what the case puts in the top-level list must stay there.
 	listed := slices.ContainsFunc(cs.Tools, c.serves) || len(cs.Tools) > 0 && slices.ContainsFunc(cs.History, isAdditional)
-	if listed && len(dialects) > 0 && (cs.Dialect != play.Lite || slices.ContainsFunc(cs.History, isAdditional)) {
+	if listed && len(dialects) > 0 && !cs.Dialect.IsLite() {
 		dialects = append(dialects, play.Direct)
 	}
 	return dialects
@@ -71,7 +71,12 @@ func isAdditional(item play.Item) bool { return item.Kind == play.Additional }
 
 // serves reports whether the tool is toolcert's to serve, and not one of Codex's own.
 func (c *Client) serves(tool play.Tool) bool {
-	return tool.Kind != wire.KindSearch && tool.ID.Canonical().Namespace != "" && c.own.Exact(tool.ID) == nil
+	return tool.Kind != wire.KindSearch && tool.ID.Canonical().Namespace != "" && c.own.Exact(tool.ID) == nil && !isOfSession(tool)
+}
+
+// isOfSession reports one of the tools that Codex has only in code mode, or with sub-agents.
+func isOfSession(tool play.Tool) bool {
+	return tool.ID.Canonical() == play.Exec.ID && tool.Kind == play.Exec.Kind || tool == play.SpawnAgent || tool == play.WaitAgent
 }
 
 // conversations splits a script wherever a case starts afresh.
@@ -133,6 +138,7 @@ func (c *Client) toolObstacle(tools []play.Tool) string {
 		switch own := c.own.Exact(tool.ID); {
 		case tool.Raw != "" || tool.Members != "" || tool.NamespaceMembers != "":
 			return "the real Codex writes its own declarations, and the scenario dictates a part of one"
+		case isOfSession(tool):
 		case !c.serves(tool):
 			if kind != wire.KindSearch && (own == nil || own.Latest().Kind != kind) {
 				return "the real Codex takes no flat tool but its own"
@@ -178,18 +184,22 @@ func historyObstacle(conversation play.Script, turn int) string {
 			return "the real Codex lists its MCP tools as it starts, before the alias that names one is known"
 		case item.Kind == play.Search:
 			searches++
-		case turn > 0:
-			return "nothing can be added to the history of a real Codex between its turns"
-		case item.Kind == play.Additional && i > 0:
-			return "the real Codex adds a later additional_tools item only when a session is resumed"
-		case item.Kind == play.Orphan || item.Kind == play.RawItem || item.Kind == play.Message || item.Between:
-			return "toolcert can put only calls, searches and their results into the history of the real Codex"
+		case turn > 0 && (item.Kind != play.Additional || !cs.UserSpeaksAfter(&conversation[turn-1])):
+			return "only new tools can be added to the history of a real Codex, and only between the user's turns"
+		case turn == 0 && item.Kind == play.Additional && (i > 0 || cs.Dialect.IsLite() && len(cs.Tools) > 0):
+			return "the real Codex adds a later additional_tools item only in a later turn"
 		}
+	}
+	if isHanded(cs.History) && slices.ContainsFunc(cs.History, func(item play.Item) bool { return item.Tools != nil }) {
+		return "the real Codex learns of tools only by itself, so a history that is handed to it can declare none"
 	}
 	if turn == 0 {
 		return ""
 	}
 	before := &conversation[turn-1]
+	if (cs.Compacts != "" || cs.Follows == play.ByResuming || cs.ChangesEffort) && len(before.Answer.Calls) > 0 {
+		return "the user can act on the real Codex only once the model has answered in text"
+	}
 	if searches > len(searchCalls(before)) || !slices.Equal(before.Tools, cs.Tools) {
 		return "the tools of a real Codex change between its turns only by a search that the model makes"
 	}

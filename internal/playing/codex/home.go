@@ -2,12 +2,15 @@ package codex
 
 import (
 	_ "embed"
+	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"text/template"
 
+	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -21,12 +24,21 @@ type setup struct {
 	dialect play.Dialect
 	tools   []play.Tool // served over MCP
 	patches bool        // Codex offers apply_patch
-	retries int         // of a turn that fails; only the calibration has any
+	later   []play.Tool // served too, and not yet configured
+	retries int         // of a request that fails
+
+	// What the script needs of the session.
+	agents, remoteCompaction, resumes bool
+	// asOpenAI names the provider OpenAI, which alone is sent a change of effort as an item.
+	asOpenAI bool
+	// overSocket has Codex ask for a WebSocket. If sockets is set, it takes that in place of the translator.
+	overSocket bool
+	sockets    http.HandlerFunc
 }
 
 // prefixed reports whether every namespace is one that Codex makes by default.
 func (s setup) prefixed() bool {
-	return !slices.ContainsFunc(s.tools, func(tool play.Tool) bool {
+	return !slices.ContainsFunc(slices.Concat(s.tools, s.later), func(tool play.Tool) bool {
 		return !strings.HasPrefix(tool.ID.Namespace, mcpPrefix) || tool.ID.Namespace == mcpPrefix
 	})
 }
@@ -71,14 +83,17 @@ func (h home) path(parts ...string) string { return filepath.Join(string(h), fil
 
 func (h home) remove() { _ = os.RemoveAll(string(h)) }
 
-// environment takes only PATH from the user, where npm's launcher finds node. Should
+// command runs Codex in the home. It takes only PATH from the user, where npm's launcher finds node. Should
 // Codex call out after all, the proxy variables lead it to the tap, which refuses.
-func (h home) environment(tap string) []string {
-	return []string{
+func (h home) command(binary, tap string, args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
+	cmd.Dir = h.path("work")
+	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "CODEX_HOME=" + h.path("codex"), "HOME=" + h.path("home"), "USERPROFILE=" + h.path("home"),
 		"TMPDIR=" + h.path("tmp"), "TEMP=" + h.path("tmp"), "TMP=" + h.path("tmp"),
 		"HTTP_PROXY=" + tap, "HTTPS_PROXY=" + tap, "NO_PROXY=127.0.0.1", "DO_NOT_TRACK=1", "NO_COLOR=1",
 	}
+	return cmd
 }
 
 func (h home) configure(s *setup, tap string) error {
@@ -92,11 +107,16 @@ func (h home) configure(s *setup, tap string) error {
 		servers[name] = tool.ID.Namespace
 	}
 	values := struct {
-		Model, Tap, Catalog             string
-		Servers                         map[string]string
-		Prefixed, Search, Lite, Patches bool
-		Retries                         int
-	}{s.model, tap, h.path("codex", "catalog.json"), servers, prefixed, s.dialect == play.Searching, s.dialect == play.Lite, s.patches, s.retries}
+		Model, Tap, Catalog, Prompt                   string
+		Servers                                       map[string]string
+		Prefixed, Search, Lite, CodeMode, Patches     bool
+		Agents, RemoteCompaction, AsOpenAI, WebSocket bool
+		Retries                                       int
+	}{
+		Model: s.model, Tap: tap, Catalog: h.path("codex", "catalog.json"), Prompt: "You are a coding agent. " + marker.Text.New(), Servers: servers,
+		Prefixed: prefixed, Search: s.dialect == play.Searching, Lite: s.dialect.IsLite(), CodeMode: s.dialect == play.CodeMode, Patches: s.patches,
+		Agents: s.agents, RemoteCompaction: s.remoteCompaction, AsOpenAI: s.asOpenAI, WebSocket: s.overSocket, Retries: s.retries,
+	}
 	for name, file := range homeFiles {
 		var text strings.Builder
 		if err := file.Execute(&text, values); err != nil {

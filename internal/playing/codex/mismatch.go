@@ -18,6 +18,16 @@ import (
 // mismatch says how the pending request differs from what the case asks, or is empty.
 func (s *session) mismatch(cs *play.Case) string {
 	request := s.pending.Request
+	switch {
+	case cs.Compacts == play.Remote && !request.AsksCompaction():
+		return "the real Codex does not ask for a remote compaction"
+	case cs.ChangesEffort && !request.Holds(wire.ItemSettings):
+		return "the real Codex does not send a change of effort as an item"
+	case (cs.Follows == play.AsSubAgent || cs.Follows == play.AsParent) && !request.Holds(wire.ItemAgentMessage):
+		return "the conversation cannot go on, since Codex has no message from the other agent"
+	case cs.Compacts == play.Local || cs.Follows == play.AsSubAgent:
+		return "" // such a request has tools of its own
+	}
 	sent := client.NewRegistry(request)
 	for _, tool := range cs.Declared() {
 		if why := s.undeclared(tool, sent); why != "" {

@@ -1,19 +1,16 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/apis"
-	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // inexpressible is why Codex, left to itself, did not ask what the script asks.
@@ -21,10 +18,10 @@ type inexpressible string
 
 func (e inexpressible) Error() string { return string(e) }
 
-// Play has Codex play a script in one of its Dialects. If it turns out that Codex
+// Play has Codex play a script in one of its Dialects, by POST or over a socket. If it turns out that Codex
 // does not put the script's question, there is only the reason.
-func (c *Client) Play(ctx context.Context, harness *play.Harness, script play.Script, dialect play.Dialect) (*play.Conversation, string) {
-	p := &realPlay{Client: c, harness: harness, dialect: dialect, conversation: harness.Converse(true)}
+func (c *Client) Play(ctx context.Context, harness *play.Harness, script play.Script, dialect play.Dialect, overSocket bool) (*play.Conversation, string) {
+	p := &realPlay{Client: c, harness: harness, dialect: dialect, conversation: harness.Converse(play.Mode{Streamed: true, Socket: overSocket})}
 	var err error
 	for _, part := range conversations(script) {
 		if err = p.converse(ctx, part); err != nil {
@@ -46,7 +43,7 @@ type realPlay struct {
 	conversation *play.Conversation
 }
 
-// converse has one process play cases that follow one another.
+// converse has one thread play cases that follow one another.
 func (p *realPlay) converse(ctx context.Context, cases play.Script) error {
 	if err := p.Hung(); err != nil {
 		return err
@@ -56,108 +53,143 @@ func (p *realPlay) converse(ctx context.Context, cases play.Script) error {
 	if err != nil {
 		return err
 	}
-	s, err := p.open(ctx, cs, cases[1:])
-	if s != nil {
-		defer s.close()
+	s, err := p.start(ctx, p.setupFor(cs, cases[1:]), p.conversation)
+	if err != nil {
+		return err
 	}
+	defer s.close()
+	err = p.lead(ctx, s, cs)
 	for rest := cases[1:]; err == nil; rest = rest[1:] {
 		if err = p.turn(ctx, s, cs); err != nil || len(rest) == 0 {
 			break
 		}
-		if cs, err = p.conversation.Next(ctx, &rest[0]); err != nil {
-			break
-		}
-		if s.pending == nil {
-			return errors.New("the conversation cannot go on, since Codex ended it")
-		}
-		if why := s.mismatch(cs); why != "" {
-			return errors.New(why)
+		before := cs
+		if cs, err = p.conversation.Next(ctx, &rest[0]); err == nil {
+			err = p.goOn(ctx, s, before, cs)
 		}
 	}
 	return err
 }
 
-// open starts Codex and leads it up to the first case's request.
-func (p *realPlay) open(ctx context.Context, first *play.Case, rest play.Script) (*session, error) {
-	config := setup{model: p.harness.Model, dialect: p.dialect}
+// setupFor configures Codex for a first case and those that follow it.
+func (p *realPlay) setupFor(first *play.Case, rest play.Script) setup {
+	config := setup{model: p.harness.Model, dialect: p.dialect, overSocket: p.conversation.Socket}
+	if config.overSocket {
+		config.retries = 1
+	}
 	tools := first.Declared()
+	for _, cs := range append(play.Script{*first}, rest...) {
+		config.resumes = config.resumes || cs.Follows == play.ByResuming
+		config.remoteCompaction = config.remoteCompaction || cs.Compacts == play.Remote
+		config.asOpenAI = config.asOpenAI || cs.ChangesEffort
+		config.agents = config.agents || runs(&cs, play.Spawns)
+		if runs(&cs, play.CallsNested) {
+			tools = append(tools, play.Tool{ID: play.Nested})
+		}
+	}
 	for _, cs := range rest {
-		for _, search := range cs.History {
-			tools = append(tools, search.Tools...)
+		for _, item := range cs.History {
+			if item.Kind == play.Search {
+				tools = append(tools, item.Tools...)
+			} else {
+				config.later = append(config.later, item.Tools...)
+			}
 		}
 	}
-	for _, tool := range tools {
-		config.patches = config.patches || tool.ID.Canonical() == applyPatch
-		if p.serves(tool) {
-			config.tools = append(config.tools, tool)
-		}
-	}
-	history := first.History
-	if listed := lists.Without(first.Tools, func(tool play.Tool) bool { return !p.serves(tool) }); p.dialect == play.Searching && len(listed) > 0 {
-		history = append([]play.Item{{Kind: play.Search, Tools: listed}}, history...)
-	}
-	s, err := p.start(config)
-	if err != nil {
-		return nil, err
-	}
-	err = s.await(ctx)
-	for _, item := range history {
-		if err == nil {
-			err = p.addHistory(ctx, s, item)
-		}
-	}
-	if err != nil {
-		return s, err
-	}
-	if why := s.mismatch(first); why != "" {
-		return s, inexpressible(why)
-	}
-	return s, nil
+	config.patches = slices.ContainsFunc(tools, func(tool play.Tool) bool { return tool.ID.Canonical() == applyPatch })
+	config.tools = lists.Only(tools, p.serves)
+	return config
 }
 
-// addHistory gives Codex a piece of history, by answering it as a model that makes those calls.
-func (p *realPlay) addHistory(ctx context.Context, s *session, item play.Item) error {
-	calls := item.Calls
-	if item.Kind == play.Search {
-		calls = []play.Call{{To: wire.SearchID, Kind: wire.KindSearch, Payload: new(query(item.Tools))}}
+func runs(cs *play.Case, program play.Program) bool {
+	return slices.ContainsFunc(cs.Answer.Calls, func(call play.Call) bool { return call.Program == program })
+}
+
+// goOn does what the user does between two cases, and waits for the second's request.
+func (p *realPlay) goOn(ctx context.Context, s *session, before, cs *play.Case) error {
+	if s.pending == nil {
+		if cs.Compacts == "" && !cs.UserSpeaksAfter(before) {
+			return errors.New("the conversation cannot go on, since Codex ended it")
+		}
+		if err := p.act(ctx, s, cs); err != nil {
+			return err
+		}
+		if err := s.await(ctx); err != nil {
+			return err
+		}
 	}
-	if len(calls) == 0 {
-		return nil
+	if why := s.mismatch(cs); why != "" {
+		return errors.New(why)
 	}
-	var stream strings.Builder
-	w := responses.NewWriter(marker.Random(), s.pending.Request, 0, func(event wire.Event) { stream.WriteString(event.String()) })
-	put := func(output *responses.OutputItem, text string) {
-		w.Append(output, text)
-		w.Close(output)
+	return nil
+}
+
+// act begins a new turn of Codex's.
+func (p *realPlay) act(ctx context.Context, s *session, cs *play.Case) (err error) {
+	var options []string
+	switch {
+	case cs.Compacts != "":
+		_, err = s.call(ctx, "thread/compact/start", "threadId", s.thread)
+		return err
+	case cs.Follows == play.ByResuming:
+		s.setup.dialect = cmp.Or(cs.Dialect, s.setup.dialect)
+		err = s.resume(ctx)
+	case slices.ContainsFunc(cs.History, isAdditional):
+		s.setup.tools = append(s.setup.tools, s.setup.later...)
+		if err = s.home.configure(&s.setup, s.tap.url); err == nil {
+			_, err = s.call(ctx, "config/mcpServer/reload")
+		}
+	case cs.ChangesEffort:
+		options = []string{"effort", `"high"`}
 	}
-	// A provider that wants its reasoning back would have sent some.
-	if _, wanted := p.harness.Profile.Rule(provider.ReasoningReplay, apis.OfStyle(p.harness.Style)); wanted {
-		put(w.OpenReasoning(), "Let me think.")
-	}
-	for _, call := range lists.Map(calls, play.Call.Made) {
-		put(w.OpenCall(call.Tool, call.Kind, call.CallID), call.Payload)
-	}
-	w.Complete(nil)
-	s.servers.showImages(slices.ContainsFunc(calls, func(call play.Call) bool { return call.Result == play.WithImage }))
-	defer s.servers.showImages(false)
-	if _, err := s.answer(ctx, &wire.Message{Status: http.StatusOK, Body: stream.String()}); err != nil || s.pending != nil {
+	if err != nil {
 		return err
 	}
-	return inexpressible("the real Codex does not take the scenario's history: " + s.exitSummary())
+	return s.say(ctx, "Go on. "+marker.Text.New(), options...)
 }
 
 // turn relays the pending request, and records what Codex does with the reply.
 func (p *realPlay) turn(ctx context.Context, s *session, cs *play.Case) error {
 	c := p.conversation
-	if err := c.Relay(ctx, cs, s.pending.Request, s.pending.header); err != nil {
+	var send play.Sender
+	if c.Socket {
+		send = s.sender(cs)
+	}
+	if err := c.Relay(ctx, cs, s.pending.Request, s.pending.header, send); err != nil {
 		return err
 	}
 	turn := &c.Turns[len(c.Turns)-1]
-	did, err := s.answer(ctx, turn.Client.Response)
-	if err == nil {
+	did, err := s.reactTo(ctx, turn.Client.Response)
+	if runs(cs, play.CallsNested) {
+		did.ran = throughScript(did.ran)
+	}
+	if err == nil && did.ran != nil {
 		turn.Ran, turn.Failure = &did.ran, did.failure
 	}
+	if facts := turn.Client.Request.Socket; err == nil && cs.Interrupts && facts != nil && !facts.Interrupted && did.failure == "" {
+		return inexpressible("the real Codex did not interrupt the reply")
+	}
 	return err
+}
+
+// reactTo gives Codex a reply, unless it has had it frame by frame, and says what it did.
+func (s *session) reactTo(ctx context.Context, reply *wire.Message) (reaction, error) {
+	switch {
+	case s.pending == nil:
+		return reaction{ran: s.servers.take(), failure: s.failure()}, nil
+	case reply.Socket == nil:
+		return s.answer(ctx, reply)
+	case reply.TimedOut() && len(s.app.turns) == 0:
+		s.pending = nil
+		return reaction{ran: s.servers.take(), failure: "Codex is still waiting for the end of the reply"}, nil
+	}
+	return s.react(ctx)
+}
+
+// throughScript counts a script as run only if the tool that it calls has run, and that tool not at all.
+func throughScript(ran []wire.ToolID) []wire.ToolID {
+	scriptRan := slices.Contains(ran, play.Nested)
+	return lists.Without(ran, func(id wire.ToolID) bool { return id == play.Nested || id.Canonical() == play.Exec.ID && !scriptRan })
 }
 
 // aimSearches has each search of the model ask for what the next case says that it finds.

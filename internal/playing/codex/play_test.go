@@ -59,8 +59,12 @@ func TestTheRightToolRunsThroughTheReference(t *testing.T) {
 		{"name-length/spreadsheet", 9, []string{"mcp__codex_apps__spreadsheets/get_cell_values_from_spreadsheet_range"}},
 		{"hazard-2/joined-alike", 6, []string{"mcp__a/b__c", "mcp__a__b/c"}},
 		{"duplicate-namespace/two-searches", 3, []string{"mcp__memory/retain"}},
-		{"tool-search/found-tool-is-callable", 3, []string{"/tool_search", "/tool_search", "mcp__memory/retain"}},
-		{"custom-tools/apply-patch/in-functions", 3, []string{"functions/apply_patch"}},
+		{"tool-search/found-tool-is-callable", 6, []string{"/tool_search", "/tool_search", "mcp__memory/retain"}},
+		{"custom-tools/apply-patch/in-functions", 6, []string{"functions/apply_patch"}},
+		{"websocket/lite-tools-stay", 3, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"remote-compaction/summary-goes-back", 6, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"resume/after-a-restart", 6, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"code-mode/script", 6, []string{"functions/exec", "functions/exec"}},
 	} {
 		t.Run(c.id, func(t *testing.T) {
 			t.Parallel()

@@ -4,87 +4,85 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/display"
-	"github.com/toolcert/toolcert/internal/base/loopback"
-	"github.com/toolcert/toolcert/internal/base/process"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // Enough of an error to tell its cause.
 const maxFailure = 400
 
-// session is one Codex process, and the tap that it takes for its provider.
+// session is one thread of Codex's, and the tap that it takes for its provider.
 type session struct {
 	*Client
-	servers  *servers
-	tree     *process.Tree
-	requests chan *asked
-	// pending is the request that waits for its reply. It is nil once Codex has ended.
+	setup   setup
+	home    home
+	tap     *tap
+	servers *servers
+	app     *appServer
+	thread  string
+	// pending is the request that waits for its reply. It is nil once Codex has ended its turn.
 	pending *asked
-	stops   []func()
+	// ended is the last turn that ended.
+	ended gjson.Result
+	stops []func()
 }
 
-// asked is a request that Codex has sent.
-type asked struct {
-	*wire.Request
-	header http.Header
-	reply  chan *wire.Message
-}
-
-func (c *Client) start(s setup) (*session, error) {
-	return c.launch(&s, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "Go ahead. "+marker.Turn.New())
-}
-
-// launch runs Codex in a new home, which stays empty without a setup.
-func (c *Client) launch(config *setup, args ...string) (_ *session, err error) {
-	s := &session{Client: c, requests: make(chan *asked)}
+// start runs Codex in a new home, with a new thread. Conversation is where the tap relays a WebSocket to.
+func (c *Client) start(ctx context.Context, config setup, conversation *play.Conversation) (_ *session, err error) {
+	s := &session{Client: c, setup: config}
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	h, err := newHome()
+	if s.home, err = newHome(); err != nil {
+		return nil, err
+	}
+	s.stops = append(s.stops, s.home.remove)
+	if s.servers, err = newServers(slices.Concat(config.tools, config.later)); err != nil {
+		return nil, err
+	}
+	if s.tap, err = newTap(s.servers, conversation, config.sockets); err != nil {
+		return nil, err
+	}
+	s.stops = append(s.stops, s.tap.stop)
+	return s, s.launch(ctx, "thread/start", "ephemeral", strconv.FormatBool(!config.resumes))
+}
+
+// launch starts a process, and has it take up a thread by that call.
+func (s *session) launch(ctx context.Context, method string, params ...string) (err error) {
+	if err := s.home.configure(&s.setup, s.tap.url); err != nil {
+		return err
+	}
+	app, err := startAppServer(s.home.command(s.binary, s.tap.url, "app-server"), s.tap.spawned)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.stops = append(s.stops, h.remove)
-	routes := http.NewServeMux()
-	url, stop, err := loopback.Serve("", routes)
-	if err != nil {
-		return nil, err
+	s.app, s.stops = app, append(s.stops, func() { app.stop(0) })
+	// With this name, its requests are those of codex exec.
+	if _, err := s.call(ctx, "initialize", "clientInfo", rawjson.Texts("name", "codex_exec", "version", s.Version)); err != nil {
+		return err
 	}
-	s.stops = append(s.stops, stop)
-	tap := strings.TrimSuffix(url, "/v1")
-	if config != nil {
-		if s.servers, err = newServers(config.tools); err != nil {
-			return nil, err
-		}
-		routes.Handle("/mcp/{namespace}", s.servers.handler())
-		routes.HandleFunc("POST /v1/responses", s.serve)
-		if err := h.configure(config, tap); err != nil {
-			return nil, err
-		}
-	}
-	cmd := exec.Command(c.binary, args...)
-	cmd.Dir, cmd.Env = h.path("work"), h.environment(tap)
-	if s.tree, err = process.Start(cmd, nil); err != nil {
-		return nil, err
-	}
-	s.stops = append(s.stops, s.tree.Stop)
-	return s, nil
+	started, err := s.call(ctx, method, params...)
+	s.thread = started.Get("thread.id").Raw
+	return err
+}
+
+// resume ends the process, and goes on with its thread in a new one.
+func (s *session) resume(ctx context.Context) error {
+	s.app.stop(s.timeout)
+	return s.launch(ctx, "thread/resume", "threadId", s.thread)
 }
 
 func (s *session) close() {
@@ -94,87 +92,121 @@ func (s *session) close() {
 	s.stops = nil
 }
 
-func (s *session) serve(w http.ResponseWriter, r *http.Request) {
-	request := wire.ReadRequest(w, r, responses.API)
-	if request == nil {
-		return
-	}
-	ask := &asked{Request: request, header: r.Header.Clone(), reply: make(chan *wire.Message, 1)}
-	for _, name := range []string{"Accept-Encoding", "Content-Encoding", "Content-Length"} {
-		ask.header.Del(name) // each hop has its own
-	}
-	select {
-	case s.requests <- ask:
-	case <-r.Context().Done():
-		return
-	}
-	select {
-	case reply := <-ask.reply:
-		write(w, reply)
-	case <-r.Context().Done():
+// call makes a call, and returns its result.
+func (s *session) call(ctx context.Context, method string, params ...string) (gjson.Result, error) {
+	s.app.send(method, params...)
+	for {
+		answer, err := s.wait(ctx, s.app.answers, nil)
+		switch {
+		case err != nil:
+			return answer, err
+		case answer.Get("id").Int() != int64(s.app.calls): // that of a call which nobody waited for
+		case answer.Get("error").Exists():
+			return answer, inexpressible(display.Clip("the real Codex refuses "+method+": "+answer.Get("error.message").Str, maxFailure))
+		default:
+			return answer.Get("result"), nil
+		}
 	}
 }
 
-// write passes on no header but the content type, so no redirect leads Codex away.
-func write(w http.ResponseWriter, reply *wire.Message) {
-	if reply.Status == 0 {
-		panic(http.ErrAbortHandler)
+// say begins a turn with a message of the user's.
+func (s *session) say(ctx context.Context, text string, options ...string) error {
+	_, err := s.call(ctx, "turn/start", append(options, "threadId", s.thread, "input", userInput(text))...)
+	return err
+}
+
+// begin has the user say the first thing, and waits for the request.
+func (s *session) begin(ctx context.Context) error {
+	if err := s.say(ctx, "Go ahead. "+marker.Turn.New()); err != nil {
+		return err
 	}
-	w.Header()["Content-Type"] = reply.Header["Content-Type"]
-	w.WriteHeader(reply.Status)
-	_, _ = io.WriteString(w, reply.Body) // Codex may hang up at the final event
-	if !reply.Broken.IsZero() {
-		_ = http.NewResponseController(w).Flush()
-		panic(http.ErrAbortHandler)
+	return s.await(ctx)
+}
+
+func userInput(text string) string { return rawjson.Array(rawjson.Texts("type", "text", "text", text)) }
+
+// wait waits for a message, or for a request, which is then pending. Meanwhile it does the tap's work.
+// The time that the translator takes for that does not count against Codex.
+func (s *session) wait(ctx context.Context, messages <-chan gjson.Result, requests <-chan *asked) (gjson.Result, error) {
+	for {
+		select {
+		case message := <-messages:
+			return message, nil
+		case s.pending = <-requests:
+			return gjson.Result{}, nil
+		case work := <-s.tap.work:
+			work(ctx)
+		case <-s.app.tree.Done():
+			return gjson.Result{}, fmt.Errorf("the Codex process died: %s", exitSummary(s.app.tree))
+		case <-time.After(s.timeout):
+			s.hung.Store(true)
+			return gjson.Result{}, s.Hung()
+		case <-ctx.Done():
+			return gjson.Result{}, play.ErrInterrupted
+		}
 	}
 }
 
-// next waits until Codex sends a request, which is then pending, or ends.
+// next waits until Codex sends a request, which is then pending, or ends the turn of its own thread.
 func (s *session) next(ctx context.Context) error {
-	s.pending = nil
-	select {
-	case s.pending = <-s.requests:
-	case <-s.tree.Done():
-	case <-time.After(s.timeout):
-		s.hung.Store(true)
-		return s.Hung()
-	case <-ctx.Done():
-		return play.ErrInterrupted
+	for s.pending = nil; ; {
+		turn, err := s.wait(ctx, s.app.turns, s.tap.requests)
+		if err != nil || s.pending != nil {
+			return err
+		}
+		// A sub-agent that ends well wakes its parent, whose request is the next.
+		if s.ended = turn.Get("turn"); turn.Get("threadId").Raw == s.thread || s.failure() != "" {
+			return nil
+		}
 	}
-	return nil
 }
 
 // await waits for a request that must come.
 func (s *session) await(ctx context.Context) error {
 	err := s.next(ctx)
 	if err == nil && s.pending == nil {
-		return fmt.Errorf("the Codex process sent no request: %s", s.exitSummary())
+		return fmt.Errorf("the Codex process sent no request: %s", cmp.Or(s.failure(), "it ended the turn"))
 	}
 	return err
 }
 
+// failure is why the last turn failed, if it did.
+func (s *session) failure() string {
+	if s.ended.Get("status").Str != "failed" {
+		return ""
+	}
+	return display.Clip("Codex failed the turn: "+s.ended.Get("error.message").Str, maxFailure)
+}
+
 // reaction is what Codex did with a reply.
 type reaction struct {
+	// ran is nil if that cannot be told, since the next request is another thread's.
 	ran     []wire.ToolID
 	failure string // why it failed the turn
 }
 
 // answer replies to the pending request, and waits until Codex has acted on that.
 func (s *session) answer(ctx context.Context, reply *wire.Message) (reaction, error) {
+	s.pending.answer(ctx, reply)
+	return s.react(ctx)
+}
+
+// react waits until Codex has acted on the reply to the pending request.
+func (s *session) react(ctx context.Context) (reaction, error) {
 	before := s.pending
-	before.reply <- reply
-	err := s.next(ctx)
-	if err != nil {
+	if err := s.next(ctx); err != nil {
 		return reaction{}, err
 	}
 	did := reaction{ran: s.servers.take()}
 	switch {
-	case s.pending != nil:
+	case s.pending == nil:
+		did.failure = s.failure()
+	case s.pending.thread() != before.thread():
+		did.ran = nil
+	default:
 		did.ran = append(did.ran, s.ownRuns(len(before.Calls))...)
-	case s.tree.Wait() != nil:
-		did.failure = s.turnFailure()
-		if did.failure == "" {
-			return did, fmt.Errorf("the Codex process died: %s", s.exitSummary())
+		if before.line != nil && s.pending.line != before.line && !before.line.endedWell {
+			did.failure = "Codex gave the socket up, and asked again"
 		}
 	}
 	return did, nil
@@ -196,22 +228,4 @@ func (s *session) ownRuns(earlierCalls int) []wire.ToolID {
 		}
 	}
 	return ran
-}
-
-func (s *session) turnFailure() string {
-	for line := range strings.Lines(s.tree.Output()) {
-		if gjson.Get(line, "type").Str == "turn.failed" {
-			return display.Clip("Codex failed the turn: "+gjson.Get(line, "error.message").Str, maxFailure)
-		}
-	}
-	return ""
-}
-
-// exitSummary says how a process that has ended did so.
-func (s *session) exitSummary() string {
-	words := "it ended"
-	if err := s.tree.Wait(); err != nil {
-		words += " with " + err.Error()
-	}
-	return words + cmp.Or(process.OutputTail(s.tree.Output()), " and printed nothing")
 }

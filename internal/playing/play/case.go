@@ -40,6 +40,9 @@ type Case struct {
 
 	// Follows says how the turn takes up the one before it.
 	Follows Continuation
+	// Transport says whether the script is about WebSocket. Only that of its first case counts.
+	Transport Transport
+	Events
 	// Together puts the request in flight at the same time as the one before it.
 	Together bool
 	// Watch reads the translator's output for what it should not print.
@@ -55,6 +58,38 @@ type Continuation string
 const (
 	ByHistory    Continuation = "history" // replay the translator's own output, and the results
 	ByResponseID Continuation = "id"      // send previous_response_id, and the results alone
+	ByResuming   Continuation = "resume"  // as ByHistory, from a new process
+	AsSubAgent   Continuation = "task"    // a new thread, with the task that the last reply gave it
+	AsParent     Continuation = "answer"  // the thread that gave the task, with its sub-agent's answer
+)
+
+// Transport is how a script needs its requests to travel. The empty one takes any way.
+type Transport string
+
+// The transports.
+const (
+	TriesSocket Transport = "tries" // asks for a WebSocket, and sends a POST if that is declined
+	NeedsSocket Transport = "needs" // means nothing unless a WebSocket is taken
+)
+
+// Events are what happens in one turn of a session, and not again in the next.
+type Events struct {
+	Compacts Compaction
+	// Restarts has the translator started anew before the request.
+	Restarts bool
+	// ChangesEffort adds an item that sets another reasoning effort.
+	ChangesEffort bool
+	// Interrupts asks to stop the reply once it has begun. UnknownID names a response that nobody knows. Both are for a socket.
+	Interrupts, UnknownID bool
+}
+
+// Compaction is a way to ask for a summary that replaces the history.
+type Compaction string
+
+// The ways.
+const (
+	Remote Compaction = "remote" // by a trigger item, for a compaction item
+	Local  Compaction = "local"  // by a user's message, for a text
 )
 
 // Tool is a declaration. Neighbours in one list that share a namespace and its
@@ -119,6 +154,8 @@ type Call struct {
 	OutputSize int
 	// ReusesID gives it the id of the call before it.
 	ReusesID bool
+	// Program makes the payload a script of code mode that does this.
+	Program Program
 	// Hosted makes the model call the function, if there is one, that the translator offers for a hosted tool of the kind To.Name.
 	Hosted bool
 }
@@ -134,11 +171,12 @@ const (
 	Empty     ResultForm = "empty"
 	Missing   ResultForm = "none"
 	Twice     ResultForm = "twice" // a second result follows, as from notify() in code mode
+	Late      ResultForm = "late"  // a second result follows those of the next calls
 )
 
 // ResultForms lists the forms that have a name.
 func ResultForms() []ResultForm {
-	return []ResultForm{InParts, WithImage, OnlyImage, Empty, Missing, Twice}
+	return []ResultForm{InParts, WithImage, OnlyImage, Empty, Missing, Twice, Late}
 }
 
 // Choice is a tool_choice. Tools is for the modes named and allowed.
@@ -163,6 +201,8 @@ type Answer struct {
 	Error client.ErrorKind
 	// Pauses stops the stream halfway until the client has some of it.
 	Pauses bool
+	// Forgets has the upstream keep no history of its response, and close its socket.
+	Forgets bool
 }
 
 // Declared lists every tool of the case, wherever it is declared.
@@ -187,3 +227,22 @@ func (s Script) StreamsOnly() bool {
 
 // Watches reports whether the script needs the translator's output.
 func (s Script) Watches() bool { return slices.ContainsFunc(s, func(c Case) bool { return c.Watch }) }
+
+// GoesOn reports whether a turn of the script follows from the history of another, which a socket would leave out.
+func (s Script) GoesOn() bool {
+	return slices.ContainsFunc(s, func(c Case) bool { return c.Follows != "" }) &&
+		!slices.ContainsFunc(s, func(c Case) bool { return c.Follows == ByResponseID || c.Together || c.Zstd || c.Watch })
+}
+
+// Transport is how the script needs its requests to travel.
+func (s Script) Transport() Transport {
+	if len(s) == 0 {
+		return ""
+	}
+	return s[0].Transport
+}
+
+// BeforeRestart is the number of turns before the translator restarts, or -1 if it does not.
+func (s Script) BeforeRestart() int {
+	return slices.IndexFunc(s, func(c Case) bool { return c.Restarts })
+}

@@ -2,14 +2,13 @@ package play
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
-	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // Dialect is a form of the real client's requests. It adds the members and
@@ -31,7 +30,8 @@ const (
 // Dialects lists the dialects that the real client speaks.
 func Dialects() []Dialect { return []Dialect{Direct, Searching, Lite, CodeMode} }
 
-func (d Dialect) lite() bool { return d == Lite || d == CodeMode }
+// IsLite reports whether the tools are in the input.
+func (d Dialect) IsLite() bool { return d == Lite || d == CodeMode }
 
 var dialectMembers = map[Dialect]string{
 	Direct:    `{"parallel_tool_calls":true,"reasoning":{"summary":"auto"}}`,
@@ -45,7 +45,7 @@ func (d Dialect) entries(tools []Tool) []string {
 	switch {
 	case d == "" || d == Common:
 		return renderTools(tools, false)
-	case !d.lite():
+	case !d.IsLite():
 		return append(renderTools(tools, false), `{"type":"web_search","external_web_access":false}`)
 	}
 	var builtIn, others []Tool
@@ -61,11 +61,11 @@ func (d Dialect) entries(tools []Tool) []string {
 }
 
 // addCodexMembers adds what Codex sends beside the conversation.
-func (d Dialect) addCodexMembers(body string, header http.Header) string {
+func (d Dialect) addCodexMembers(body string, out *outgoing) string {
 	if d == "" {
 		return body
 	}
-	thread := marker.Random()
+	thread, header := out.thread, out.header
 	turn := rawjson.Texts("session_id", thread, "thread_id", thread, "request_kind", "turn")
 	for name, value := range map[string]string{
 		"Originator": "codex_exec", "User-Agent": "codex_exec/0.177.4 (toolcert)", "Session-Id": thread, "Thread-Id": thread,
@@ -73,8 +73,8 @@ func (d Dialect) addCodexMembers(body string, header http.Header) string {
 	} {
 		header.Set(name, value)
 	}
-	if d.lite() {
-		header.Set("X-Openai-Internal-Codex-Responses-Lite", "true")
+	if d.IsLite() {
+		header.Set(socket.LiteHeader, "true")
 	}
 	members := rawjson.Members{
 		"tool_choice", cmp.Or(gjson.Get(body, "tool_choice").Raw, `"auto"`),
@@ -82,7 +82,7 @@ func (d Dialect) addCodexMembers(body string, header http.Header) string {
 		"client_metadata", rawjson.Texts("session_id", thread, "thread_id", thread, "x-codex-turn-metadata", turn),
 	}
 	if d == Direct && !gjson.Get(body, "instructions").Exists() { // as up to Codex 0.153
-		members = append(members, "instructions", rawjson.Quote("You work in a terminal. "+marker.Text.New()))
+		members = append(members, "instructions", rawjson.Quote("You work in a terminal. "+out.prompt))
 	}
 	return rawjson.Merge(rawjson.With(body, members...), dialectMembers[d])
 }

@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/internal/base/secret"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -55,9 +57,10 @@ type Harness struct {
 	// Style is what the first probe found.
 	Style wire.Style
 
-	name     string
+	target   translators.Target
 	upstream string
-	running  *translators.Running
+	current  atomic.Pointer[translators.Running]
+	starts   atomic.Int64
 	client   *http.Client
 	watcher  *watcher
 	stops    []func()
@@ -70,12 +73,16 @@ type Harness struct {
 	traffic      traffic
 	// workingProbe is the probe that first reached the mock.
 	workingProbe probe
+
+	socketProbe sync.Once
+	sockets     SocketSupport
+	socketHung  atomic.Bool
 }
 
 // Open starts the mock and the target, and probes for the target's style. The
 // error says what to change.
 func Open(ctx context.Context, target translators.Target, options Options) (_ *Harness, err error) {
-	h := &Harness{Options: options, name: target.Name}
+	h := &Harness{Options: options, target: target}
 	h.Profile, h.APIKey = cmp.Or(h.Profile, provider.Strict()), cmp.Or(h.APIKey, "sk-toolcert-"+marker.Random())
 	h.Timeout, h.StartTimeout = cmp.Or(h.Timeout, DefaultTimeout), cmp.Or(h.StartTimeout, DefaultStartTimeout)
 	h.Secrets, h.watcher = cmp.Or(h.Secrets, new(secret.Masker)), newWatcher(h.clientKey())
@@ -92,22 +99,69 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *H
 		return nil, fmt.Errorf("starting the mock upstream: %w", err)
 	}
 	h.stops = append(h.stops, stop)
-	starting, cancel := context.WithTimeout(process.WithObserver(ctx, h.watcher), h.StartTimeout)
-	defer cancel()
-	if h.running, err = target.Start(starting, h.upstream); err != nil {
+	if err := h.start(ctx); err != nil {
 		return nil, err
 	}
-	h.client = newClient(h.KeepAlive || h.running.Concurrent)
-	h.stops = append(h.stops, h.searchLastOutput, h.running.Stop, h.client.CloseIdleConnections, h.watcher.awaitLogs)
+	h.client = newClient(h.KeepAlive || h.running().Concurrent)
+	h.stops = append(h.stops, h.stopTranslator)
 	return h, h.findStyle(ctx)
+}
+
+func (h *Harness) running() *translators.Running { return h.current.Load() }
+
+func (h *Harness) start(ctx context.Context) error {
+	starting, cancel := context.WithTimeout(process.WithObserver(ctx, h.watcher), h.StartTimeout)
+	defer cancel()
+	running, err := h.target.Start(starting, h.upstream)
+	if err != nil {
+		return err
+	}
+	own := *running
+	if own.Stop != nil {
+		own.Stop = sync.OnceFunc(own.Stop)
+	}
+	h.current.Store(&own)
+	h.starts.Add(1)
+	return nil
+}
+
+func (h *Harness) stopTranslator() {
+	h.watcher.awaitLogs()
+	h.client.CloseIdleConnections()
+	if stop := h.running().Stop; stop != nil {
+		stop()
+	}
+	h.searchLastOutput()
+}
+
+// CanRestart reports whether toolcert can stop the translator and start it again.
+func (h *Harness) CanRestart() bool { return h.target.Restartable }
+
+// Restart stops the translator, and waits until a new start of it passes requests on.
+func (h *Harness) Restart(ctx context.Context) error {
+	defer h.traffic.enterAlone()()
+	h.stopTranslator()
+	err := h.start(ctx)
+	var turn judge.Turn
+	if err == nil {
+		turn, err = h.awaitRecovery(ctx)
+	}
+	if err == nil && len(turn.Upstream) == 0 {
+		err = errors.New(h.failure(&turn, h.workingProbe.streamed))
+	}
+	if err != nil {
+		return h.maskError(fmt.Errorf("the translator could not be started a second time: %w", err))
+	}
+	h.health.mu.Lock()
+	defer h.health.mu.Unlock()
+	h.health.cooling = false
+	return nil
 }
 
 // Close stops the translator and the mock.
 func (h *Harness) Close() {
 	for _, stop := range slices.Backward(h.stops) {
-		if stop != nil {
-			stop()
-		}
+		stop()
 	}
 	h.stops = nil
 }
@@ -115,24 +169,32 @@ func (h *Harness) Close() {
 // searchLastOutput serves a user's own target, which shows only the end of its output.
 func (h *Harness) searchLastOutput() {
 	if h.CanWatch() {
-		_, _ = io.WriteString(h.watcher, "\n"+h.running.Output()) // it takes everything
+		_, _ = io.WriteString(h.watcher, "\n"+h.running().Output()) // it takes everything
 	}
 }
 
 // CanWatch reports whether the translator's output is captured.
-func (h *Harness) CanWatch() bool { return h.running.Output != nil }
+func (h *Harness) CanWatch() bool { return h.running().Output != nil }
 
-// claim registers reply as the handler of the upstream requests that contain the token,
+// claim registers reply as the handler of the upstream requests that contain one of the markers,
 // until release is called.
-func (h *Harness) claim(token string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
-	h.responders.Store(token, reply)
-	return func() { h.responders.Delete(token) }
+func (h *Harness) claim(markers []string, reply func(*wire.Request) mockupstream.Reply) (release func()) {
+	for _, each := range markers {
+		h.responders.Store(each, reply)
+	}
+	return func() {
+		for _, each := range markers {
+			h.responders.Delete(each)
+		}
+	}
 }
 
 func (h *Harness) routeToTurn(request *wire.Request) (mockupstream.Reply, bool) {
-	for token := range marker.Turn.All(request.Raw) {
-		if reply, ok := h.responders.Load(token); ok {
-			return reply.(func(*wire.Request) mockupstream.Reply)(request), true
+	for _, kind := range []marker.Kind{marker.Turn, marker.Text} {
+		for each := range kind.All(request.Raw) {
+			if reply, ok := h.responders.Load(each); ok {
+				return reply.(func(*wire.Request) mockupstream.Reply)(request), true
+			}
 		}
 	}
 	h.strays.Add(1)

@@ -92,8 +92,8 @@ func (h *Harness) ready(ctx context.Context) error {
 }
 
 // review takes note of how a turn went. An error means that the turn says nothing about its request.
-func (h *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreachable error) error {
-	state := &h.health
+func (h *Harness) review(ctx context.Context, a *attempt) error {
+	state, turn, unreachable := &h.health, &a.turn, a.unreachable
 	state.mu.Lock()
 	defer state.mu.Unlock()
 	switch {
@@ -104,12 +104,12 @@ func (h *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreach
 			state.down = h.gone(unreachable)
 		}
 		return state.down
-	case turn.Client.Response.TimedOut():
+	case turn.Client.Response.TimedOut() && a.send == nil:
 		state.timeouts++
 		if state.timeouts >= maxTimeouts && state.down == nil {
 			state.down = fmt.Errorf("the translator let %d requests run into the timeout of %s", maxTimeouts, h.Timeout)
 		}
-	case c.Answer.Fails != "":
+	case a.c.Answer.Fails != "":
 		after, err := h.probe(ctx, h.workingProbe)
 		if err != nil {
 			state.down = h.gone(err)
@@ -122,18 +122,18 @@ func (h *Harness) review(ctx context.Context, c *Case, turn *judge.Turn, unreach
 
 // gone says why nothing listens any more.
 func (h *Harness) gone(unreachable error) error {
-	if h.running.Exited == nil {
+	if h.running().Exited == nil {
 		return fmt.Errorf("the translator has gone: %w", unreachable)
 	}
 	// The port closes a moment before the exit status is in.
-	for deadline := time.Now().Add(time.Second); h.running.Exited() == nil && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Second); h.running().Exited() == nil && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	exit := h.running.Exited()
+	exit := h.running().Exited()
 	if exit == nil {
 		return fmt.Errorf("the translator runs, but no longer listens: %w", unreachable)
 	}
-	return fmt.Errorf("the translator died (%w)%s", exit, process.OutputTail(maskProse(h.Secrets, h.running.Output())))
+	return fmt.Errorf("the translator died (%w)%s", exit, process.OutputTail(maskProse(h.Secrets, h.running().Output())))
 }
 
 func sleep(ctx context.Context, d time.Duration) {

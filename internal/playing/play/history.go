@@ -34,6 +34,9 @@ func (c Call) payload(kind wire.Kind) string {
 	if c.Payload != nil {
 		return *c.Payload
 	}
+	if c.Program != "" {
+		return c.Program.payload()
+	}
 	text := marker.Text.New()
 	if padding := c.Size - len(text); padding > 0 {
 		const filler = " and so on"
@@ -51,15 +54,17 @@ func (c Call) payload(kind wire.Kind) string {
 // historyWriter writes the items of one history.
 type historyWriter struct {
 	items  []string
-	lastID string // of the latest call
+	lastID string   // of the latest call
+	late   []string // results that follow those of the next calls
 }
 
-func renderItems(history []Item) []string {
+// RenderItems returns a history as raw items.
+func RenderItems(history []Item) []string {
 	var w historyWriter
 	for _, item := range history {
 		w.add(item)
 	}
-	return w.items
+	return append(w.items, w.late...)
 }
 
 func (w *historyWriter) add(item Item) {
@@ -86,7 +91,7 @@ func (w *historyWriter) add(item Item) {
 }
 
 func (w *historyWriter) addCalls(item Item) {
-	var results []string
+	var results, late []string
 	for _, call := range item.Calls {
 		if !call.ReusesID || w.lastID == "" {
 			w.lastID = call.newID()
@@ -99,14 +104,18 @@ func (w *historyWriter) addCalls(item Item) {
 		if call.Result != Missing {
 			results = append(results, call.result(kind, w.lastID))
 		}
-		if call.Result == Twice {
-			results = append(results, call.result(kind, w.lastID))
+		switch again := (wire.Call{Tool: call.To, Kind: kind, CallID: w.lastID}); call.Result {
+		case Twice:
+			results = append(results, notice(again))
+		case Late:
+			late = append(late, notice(again))
 		}
 	}
 	if item.Between {
 		w.items = append(w.items, message("developer", "The user approved the call. "+marker.Text.New()))
 	}
-	w.items = append(w.items, results...)
+	w.items = append(append(w.items, results...), w.late...)
+	w.late = late
 }
 
 func (item Item) renderMessage() string {

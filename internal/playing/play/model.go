@@ -31,7 +31,7 @@ type callKey struct {
 
 // newModel prepares an answer. The handles resolve AliasOf in its payloads.
 func newModel(answer Answer, handles []judge.Handle) *model {
-	m := &model{answer: answer, handles: handles, reply: mockupstream.Reply{Shapes: answer.Shapes}}
+	m := &model{answer: answer, handles: handles, reply: mockupstream.Reply{Shapes: answer.Shapes, Forgets: answer.Forgets}}
 	if answer.Reasons {
 		m.reply.Reasoning = "Let me think. " + marker.Text.New()
 	}

@@ -37,7 +37,7 @@ func (h *Harness) probe(ctx context.Context, p probe) (judge.Turn, error) {
 	if err != nil {
 		return judge.Turn{}, err
 	}
-	return (&sending{harness: h, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
+	return (&Sending{harness: h, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
 }
 
 // findStyle probes until a request reaches the mock.
@@ -61,15 +61,15 @@ func (h *Harness) findStyle(ctx context.Context) error {
 			h.Model, modelGiven = models[0], true
 			continue
 		}
-		starting := h.running.Exited != nil && h.running.Exited() == nil && (err != nil || mayBeStarting(turn.Client.Response))
+		starting := h.running().Exited != nil && h.running().Exited() == nil && (err != nil || mayBeStarting(turn.Client.Response))
 		switch {
 		case starting && time.Now().Before(warm):
-		case err != nil && h.running.Exited != nil:
+		case err != nil && h.running().Exited != nil:
 			return h.gone(err)
 		case err != nil:
 			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, h.upstream)
 		default:
-			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", h.running.URL, cmp.Or(h.failure(&turn, true), "it was answered, but not by the mock"), h.advice(turn.Client.Response, models))
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", h.running().URL, cmp.Or(h.failure(&turn, true), "it was answered, but not by the mock"), h.advice(turn.Client.Response, models))
 		}
 	}
 }
@@ -145,7 +145,7 @@ func (h *Harness) advice(reply *wire.Message, models []string) string {
 	case status/100 != 2 && strings.Contains(strings.ToLower(reply.Body), "model"):
 		return fmt.Sprintf("The model was %q. %s", h.Model, pickModel)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return "toolcert posts to " + h.running.URL + "/responses. Check that the proxy serves the Responses API there"
+		return "toolcert posts to " + h.running().URL + "/responses. Check that the proxy serves the Responses API there"
 	}
 	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", h.upstream, h.Model, pickModel)
 }

@@ -9,19 +9,11 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Next readies a case whose request a real client will write. Its error is for Stop.
-func (c *Conversation) Next(ctx context.Context, unresolved *Case) (*Case, error) {
-	if err := c.harness.ready(ctx); err != nil {
-		return nil, err
-	}
-	return c.resolveAliases(unresolved)
-}
-
-// Relay plays a case from Next with a real client's request, whose text must hold
-// a turn marker, and adds the turn. The key and the user's headers are added here.
-func (c *Conversation) Relay(ctx context.Context, resolved *Case, request *wire.Request, header http.Header) error {
+// Relay plays a case from Next with a real client's request, whose text must hold a marker, and adds
+// the turn. If send is nil, the request is posted, with the key and the user's headers added.
+func (c *Conversation) Relay(ctx context.Context, resolved *Case, request *wire.Request, header http.Header, send Sender) error {
 	out := &outgoing{Request: request, header: header, token: marker.Turn.First(request.Raw)}
-	return c.play(ctx, []*sending{{harness: c.harness, c: resolved, out: out, group: newGroup(1)}})
+	return c.play(ctx, []*Sending{{harness: c.harness, c: resolved, out: out, group: newGroup(1), conversation: c, send: send}})
 }
 
 // Made returns a call of the history as a model once made it.

@@ -5,11 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
@@ -22,43 +20,39 @@ type outgoing struct {
 	*wire.Request
 	header http.Header
 	token  string
-	input  []string // its raw items, for the next turn to go on from
-}
-
-// previous is what a turn leaves to its next turn.
-type previous struct {
-	*outgoing
-	reply *wire.Reply
+	// thread is the id of its conversation, and prompt the marker of its instructions. Both last as long as that.
+	thread, prompt string
 }
 
 func (c *Case) render(model string, streamed bool, before *previous) (*outgoing, error) {
-	out := &outgoing{header: http.Header{}, token: marker.Turn.New()}
+	out := &outgoing{header: http.Header{}, token: marker.Turn.New(), thread: marker.Random(), prompt: marker.Text.New()}
+	switch c.Follows {
+	case "":
+	case AsSubAgent:
+		out.header.Set("X-Openai-Subagent", "collab_spawn")
+		out.header.Set("X-Codex-Parent-Thread-Id", before.thread)
+	default:
+		out.thread, out.prompt = before.thread, before.prompt
+		if before.overSocket {
+			out.token = before.token
+		}
+	}
 	members := rawjson.Members{"model", rawjson.Quote(model), "stream", strconv.FormatBool(streamed)}
 	entries := append(rawjson.Elements(gjson.Get(c.Request, "tools")), c.Dialect.entries(c.Tools)...)
-	if len(entries) > 0 && !c.Dialect.lite() {
+	switch {
+	case c.Dialect.IsLite():
+	case c.Compacts == Local:
+		members = append(members, "tools", "[]")
+	case len(entries) > 0:
 		members = append(members, "tools", rawjson.Array(entries...))
 	}
-	prompt := message("user", "Go ahead. "+out.token)
-	switch c.Follows {
-	case ByHistory:
-		out.input = lists.Map(before.input, func(item string) string { return strings.ReplaceAll(item, before.token, out.token) })
-		for _, item := range before.reply.Items {
-			out.input = append(out.input, item.Raw)
-		}
-		out.input = append(out.input, c.results(before.reply)...)
-	case ByResponseID:
-		members = append(members, "previous_response_id", rawjson.Quote(before.reply.Response.Get("id").Str))
-		out.input = append(c.results(before.reply), prompt)
-	default:
-		out.input = slices.Concat(c.opening(entries, gjson.Get(c.Request, "input")), renderItems(c.History), []string{prompt})
-		// A step that looks at a path counts on the items being the scenario's alone.
-		if !slices.ContainsFunc(c.Expect, func(e judge.Expectation) bool { return e.Path != "" && e.Side == judge.UpstreamSide }) {
-			out.input = openedByUser(out.input)
-		}
+	if c.Follows == ByResponseID {
+		members = append(members, responses.PreviousID, rawjson.Quote(before.reply.Response.Get("id").Str))
 	}
-	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(out.input...))...)
+	input := append(c.input(entries, before, out.token), c.closing()...)
+	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(input...))...)
 	body = rawjson.Merge(body, c.Choice.Member())
-	body = rawjson.Merge(c.Dialect.addCodexMembers(body, out.header), c.Members)
+	body = rawjson.Merge(c.Dialect.addCodexMembers(body, out), c.Members)
 	var err error
 	if out.Request, err = responses.ReadRequest(body); err != nil {
 		return nil, err
@@ -69,10 +63,30 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 	return out, err
 }
 
+// input returns the items of the conversation. The token is in a message of the user's.
+func (c *Case) input(entries []string, before *previous, token string) []string {
+	prompt := message("user", "Go ahead. "+token)
+	switch c.Follows {
+	case "":
+	case ByResponseID:
+		return append(c.results(before), prompt)
+	case AsSubAgent:
+		return append(c.opening(entries, gjson.Result{}), prompt, task(before.reply))
+	default:
+		return c.following(before, token)
+	}
+	items := slices.Concat(c.opening(entries, gjson.Get(c.Request, "input")), RenderItems(c.History), []string{prompt})
+	// A step that looks at a path counts on the items being the scenario's alone.
+	if slices.ContainsFunc(c.Expect, func(e judge.Expectation) bool { return e.Path != "" && e.Side == judge.UpstreamSide }) {
+		return items
+	}
+	return openedByUser(items)
+}
+
 // opening is what comes before the history: the dialect's first items, and a raw request's own.
 func (c *Case) opening(entries []string, own gjson.Result) []string {
 	var items []string
-	if c.Dialect.lite() && len(entries) > 0 {
+	if c.Dialect.IsLite() && len(entries) > 0 {
 		items = append(items, additionalTools(entries))
 	}
 	if c.Dialect != "" {
@@ -100,25 +114,6 @@ func ownItems(input gjson.Result) []string {
 		return []string{message("user", input.Str)}
 	}
 	return rawjson.Elements(input)
-}
-
-// results answers the calls of the last reply, then adds the new history. The
-// first search in that history is what a returned search call finds.
-func (c *Case) results(reply *wire.Reply) []string {
-	var items []string
-	history := c.History
-	for _, call := range reply.Calls {
-		if call.Kind != wire.KindSearch {
-			items = append(items, Call{Result: InParts}.result(call.Kind, call.CallID))
-			continue
-		}
-		var found []Tool
-		if i := slices.IndexFunc(history, func(item Item) bool { return item.Kind == Search }); i >= 0 {
-			found, history = history[i].Tools, slices.Delete(slices.Clone(history), i, i+1)
-		}
-		items = append(items, searchOutput(call.CallID, found))
-	}
-	return append(items, renderItems(history)...)
 }
 
 // Member returns the choice as a JSON object with that one member, or with none.

@@ -45,12 +45,12 @@ func (t *traffic) enterAlone() (leave func()) {
 
 // attempt is what came of sending a request once.
 type attempt struct {
-	*sending
+	*Sending
 	turn        judge.Turn
 	unreachable error
 }
 
-func (t *sending) attempt(ctx context.Context) attempt {
+func (t *Sending) attempt(ctx context.Context) attempt {
 	turn, err := t.play(ctx)
 	return attempt{t, turn, err}
 }
@@ -70,7 +70,7 @@ func (h *Harness) retryIfQueuedOrRestarted(ctx context.Context, first attempt) a
 		h.markDown(err)
 		return first
 	}
-	second := (&sending{harness: h, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
+	second := (&Sending{harness: h, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
 	switch {
 	case second.unreachable != nil:
 	case why == judge.Restarted:
@@ -84,7 +84,7 @@ func (h *Harness) retryIfQueuedOrRestarted(ctx context.Context, first attempt) a
 
 func (h *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 	switch {
-	case h.SingleTry || ctx.Err() != nil:
+	case h.SingleTry || ctx.Err() != nil || a.send != nil: // a socket's state cannot be had again
 		return ""
 	case a.unreachable != nil:
 		return judge.Restarted
@@ -109,7 +109,7 @@ func (h *Harness) awaitRecovery(ctx context.Context) (judge.Turn, error) {
 	for silent, queued := 0, 0; silent < maxSilentProbes && queued < maxQueuedProbes; {
 		strays := h.strays.Load()
 		turn, err := h.probe(ctx, h.workingProbe)
-		exited := h.running.Exited != nil && h.running.Exited() != nil
+		exited := h.running().Exited != nil && h.running().Exited() != nil
 		late := time.Now().After(deadline)
 		switch timedOut := err == nil && turn.Client.Response.TimedOut(); {
 		case ctx.Err() != nil:

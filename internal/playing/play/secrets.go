@@ -116,13 +116,9 @@ func (c *Conversation) bodies() iter.Seq2[string, bool] {
 
 // masked returns a masked copy of the turns.
 func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
-	maskHop := func(hop wire.Hop) wire.Hop {
-		return wire.Hop{Request: c.harness.maskMessage(masker, *hop.Request), Response: c.harness.maskMessage(masker, *hop.Response)}
-	}
 	return mapped(c.Turns, func(turn *judge.Turn) {
 		turn.Key = ""
-		turn.Client = maskHop(turn.Client)
-		turn.Upstream = mapped(turn.Upstream, func(hop *wire.Hop) { *hop = maskHop(*hop) })
+		turn.Exchange = turn.MapMessages(func(m wire.Message) *wire.Message { return c.harness.maskMessage(masker, m) })
 		turn.Printed = mapped(turn.Printed, func(line *string) { *line = masker.Mask(*line) })
 		turn.Failure = masker.Mask(turn.Failure)
 	})

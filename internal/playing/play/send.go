@@ -51,7 +51,7 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 var errUnreachable = errors.New("cannot connect")
 
 func (h *Harness) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, h.running.URL+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, h.running().URL+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +69,7 @@ func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
 	body := out.Raw
+	out.header = out.header.Clone()
 	out.header.Set("Content-Type", "application/json")
 	if out.Stream {
 		out.header.Set("Accept", "text/event-stream")
@@ -89,7 +90,7 @@ func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 	}
 	response, err := h.client.Do(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, h.running.URL, failure.Err)
+		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, h.running().URL, failure.Err)
 	}
 	if err == nil {
 		defer response.Body.Close()
@@ -97,7 +98,7 @@ func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 		hop.Response.Body, err = readReply(response.Body, onDelta, cancel)
 	}
 	if err != nil {
-		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), h.describe(err)
+		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), describe(err, h.Timeout)
 	}
 	return hop, nil
 }
@@ -126,9 +127,9 @@ func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
 }
 
 // describe words a failure the same way each time, without ports.
-func (h *Harness) describe(err error) wire.Break {
+func describe(err error, timeout time.Duration) wire.Break {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return wire.Break{Cause: wire.TimedOut, Detail: fmt.Sprint("no complete reply within ", h.Timeout)}
+		return wire.Break{Cause: wire.TimedOut, Detail: fmt.Sprint("no complete reply within ", timeout)}
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return wire.Break{Detail: "the connection closed before the reply was complete"}

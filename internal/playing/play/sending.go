@@ -2,13 +2,17 @@ package play
 
 import (
 	"context"
+	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 const (
@@ -19,12 +23,20 @@ const (
 	maxAttempts = 16
 )
 
-// sending is one turn in flight.
-type sending struct {
+// Sender makes the client's hop of a turn. Its error says that nobody listens.
+type Sender func(context.Context, *Sending) (wire.Hop, error)
+
+// Sending is one turn in flight.
+type Sending struct {
 	harness *Harness
 	c       *Case
 	out     *outgoing
 	group   *group
+	// conversation is set for a turn that a real client sends, or that may go over a socket. send is set for the second.
+	conversation *Conversation
+	send         Sender
+	// Delivered tells a paused upstream that the client has a piece of its reply.
+	Delivered func()
 
 	mu       sync.Mutex
 	turn     judge.Turn
@@ -33,7 +45,7 @@ type sending struct {
 }
 
 // play sends the request and returns the turn. The error is errUnreachable.
-func (t *sending) play(ctx context.Context) (judge.Turn, error) {
+func (t *Sending) play(ctx context.Context) (judge.Turn, error) {
 	h := t.harness
 	t.turn, t.aliases = judge.Turn{Live: true, Key: h.clientKey(), Handles: t.c.handles(), Expect: t.c.Expect, Step: t.c.Step}, map[string]string{}
 	model, declared := newModel(t.c.Answer, t.turn.Handles), client.NewRegistry(t.out.Request)
@@ -41,7 +53,13 @@ func (t *sending) play(ctx context.Context) (judge.Turn, error) {
 	firstDelta := make(chan struct{})
 	arrive := sync.OnceFunc(t.group.arrive)
 	defer arrive() // a request that is refused must not hold up the rest
-	defer h.claim(t.out.token, func(request *wire.Request) mockupstream.Reply {
+	t.Delivered = sync.OnceFunc(func() { close(firstDelta) })
+	tokens := []string{t.out.token}
+	if t.conversation != nil {
+		// A real sub-agent has no token, and a translator may lose it with the history that a frame left out.
+		tokens = slices.AppendSeq(tokens, marker.Text.All(t.out.Raw))
+	}
+	defer h.claim(tokens, func(request *wire.Request) mockupstream.Reply {
 		offered := h.Profile.Offered(request)
 		aliases := judge.Identify(declared, offered)
 		reply := model.respond(declared, aliases, request, offered)
@@ -51,7 +69,7 @@ func (t *sending) play(ctx context.Context) (judge.Turn, error) {
 			arrive()
 			h.gather(ctx, t.group)
 		}
-		if t.c.Answer.Pauses {
+		if t.c.Answer.Pauses || t.c.Interrupts && t.send != nil {
 			reply.Pause = func(ctx context.Context) {
 				heldBack := !h.hold(ctx, firstDelta, maxHold)
 				t.record(func(turn *judge.Turn) { turn.HeldBack = heldBack })
@@ -59,7 +77,7 @@ func (t *sending) play(ctx context.Context) (judge.Turn, error) {
 		}
 		return reply
 	})()
-	hop, err := h.send(ctx, t.out, t.c.Zstd, sync.OnceFunc(func() { close(firstDelta) }))
+	hop, err := t.ask(ctx)
 	t.mu.Lock()
 	t.finished = true
 	t.mu.Unlock()
@@ -70,14 +88,43 @@ func (t *sending) play(ctx context.Context) (judge.Turn, error) {
 	return t.turn, nil
 }
 
-func (t *sending) watch(body string) {
+func (t *Sending) ask(ctx context.Context) (wire.Hop, error) {
+	if t.send != nil {
+		return t.send(ctx, t)
+	}
+	return t.PostAfter(ctx, nil)
+}
+
+// PostAfter sends the request by HTTP, unless an upgrade has been refused in a way that ends the turn.
+func (t *Sending) PostAfter(ctx context.Context, refusal *wire.Message) (wire.Hop, error) {
+	if refusal == nil || !client.ReadUpgrade(refusal).EndsTurn() {
+		return t.harness.send(ctx, t.out, t.c.Zstd, t.Delivered)
+	}
+	unsent := &wire.Message{Method: http.MethodPost, Path: "/v1" + responses.API.Endpoint(), Header: t.out.header, Body: t.out.Raw}
+	return wire.Hop{Request: unsent, Response: refusal}, nil
+}
+
+// TriesAgain reports whether the turn goes on after this try over a socket, and if so sets the try aside.
+// A failure that the scenario has the upstream make is judged at once, since it would only come again.
+func (t *Sending) TriesAgain(hop wire.Hop) (again bool) {
+	t.record(func(turn *judge.Turn) {
+		again = client.Read(hop.Response, true).Resends && (t.c.Answer.Fails == "" || len(turn.Upstream) == 0)
+		if again {
+			t.conversation.before = append(t.conversation.before, wire.Exchange{Client: hop, Upstream: turn.Upstream})
+			turn.Upstream = nil
+		}
+	})
+	return again
+}
+
+func (t *Sending) watch(body string) {
 	if t.c.Watch {
 		t.harness.watcher.watch(t.out.token, body)
 	}
 }
 
 // record changes the turn, unless the client is done with it.
-func (t *sending) record(change func(*judge.Turn)) {
+func (t *Sending) record(change func(*judge.Turn)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.finished {
@@ -85,7 +132,7 @@ func (t *sending) record(change func(*judge.Turn)) {
 	}
 }
 
-func (t *sending) observe(hop wire.Hop, aliases *judge.Aliases) {
+func (t *Sending) observe(hop wire.Hop, aliases *judge.Aliases) {
 	t.record(func(turn *judge.Turn) {
 		turn.Upstream = append(turn.Upstream[:min(len(turn.Upstream), maxAttempts-1)], hop)
 		for _, handle := range turn.Handles {

@@ -70,7 +70,7 @@ var randomWord = regexp.MustCompile(`[0-9a-f]{16}`)
 // to a line. The same history gives the same text. It must hold no placeholder.
 func (c Case) Frozen() Case {
 	const separator = ",\n"
-	text, again := strings.Join(renderItems(c.History), separator), strings.Join(renderItems(c.History), separator)
+	text, again := strings.Join(RenderItems(c.History), separator), strings.Join(RenderItems(c.History), separator)
 	seed, numbers, frozen := sha256.Sum256([]byte(wire.Encode(c.History))), map[string]int{}, []byte(text)
 	for _, match := range randomWord.FindAllStringIndex(text, -1) {
 		// What two renderings share is the case's own text.

@@ -118,7 +118,7 @@ func referenceIn(name, summary string, styles []wire.Style) Translator {
 
 // Logged is a translator in this process whose log counts as its output.
 func Logged(name string, build func(upstream string, log *slog.Logger) http.Handler) translators.Target {
-	return translators.Target{Name: name, Start: func(ctx context.Context, upstream string) (*translators.Running, error) {
+	return translators.Target{Name: name, Restartable: true, Start: func(ctx context.Context, upstream string) (*translators.Running, error) {
 		output := &process.Tail{Observer: process.Observer(ctx)}
 		log := slog.New(slog.NewTextHandler(output, nil))
 		running, err := translators.Handler(name, func(upstream string) http.Handler { return build(upstream, log) }).Start(ctx, upstream)

@@ -72,7 +72,7 @@ type queue struct {
 	byKey map[string][]*scenarioRun
 }
 
-func (q *queue) next(pickle *godog.Scenario) (*scenarioRun, error) {
+func (q *queue) next(_ context.Context, pickle *godog.Scenario) (*scenarioRun, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	key := suite.Key(pickle)

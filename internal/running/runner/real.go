@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/playing/play"
 )
 
 // Each play of the real client is a process. Up to this many scenarios, every
@@ -27,13 +28,22 @@ func (r *scenarioRun) playReal(ctx context.Context) {
 			if !r.exhaustive && j != (r.position+i)%len(r.harnesses) {
 				continue
 			}
-			conversation, why := r.session.Codex.Play(ctx, harness, r.Script, dialect)
-			if why != "" {
-				r.leaveOut(why)
-				continue
-			}
-			r.conversations = append(r.conversations, conversation)
-			r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: true, Dialect: string(dialect)})
+			r.playRealIn(ctx, harness, dialect)
 		}
+	}
+}
+
+func (r *scenarioRun) playRealIn(ctx context.Context, harness *play.Harness, dialect play.Dialect) {
+	for _, mode := range r.Modes(r.takesSockets) {
+		if !mode.Streamed {
+			continue
+		}
+		conversation, why := r.session.Codex.Play(ctx, harness, r.Script, dialect, mode.Socket)
+		if why != "" {
+			r.leaveOut(why)
+			continue
+		}
+		r.conversations = append(r.conversations, conversation)
+		r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: true, Socket: mode.Socket, Dialect: string(dialect)})
 	}
 }

@@ -32,7 +32,7 @@ func Run(ctx context.Context, selection *suite.Selection, options Options) (*res
 	r, started := &run{Session: newSession(options), selection: selection}, time.Now()
 	err := r.open(ctx)
 	for _, scenario := range selection.Scenarios {
-		one := r.begin(scenario, selection.Untagged)
+		one := r.begin(ctx, scenario, selection.Untagged)
 		one.finished, one.position, one.exhaustive = r.count, slices.Index(selection.Suite.Scenarios, scenario), len(selection.Scenarios) <= maxExhaustive
 		r.scenarios = append(r.scenarios, one)
 	}
@@ -53,7 +53,7 @@ func (r *run) count() {
 
 func (r *run) playAll(ctx context.Context) error {
 	// A failing upstream can put a proxy into a cooldown, so those scenarios go last and alone.
-	var calm, failing, watched []*scenarioRun
+	var calm, failing, restarting, watched []*scenarioRun
 	for _, s := range r.scenarios {
 		switch {
 		case len(s.harnesses) == 0:
@@ -62,13 +62,22 @@ func (r *run) playAll(ctx context.Context) error {
 			// What a process prints may stay in its buffer until later output or its end pushes it out.
 			s.play(ctx, len(s.Script))
 			watched = append(watched, s)
+		case s.Restarts:
+			restarting = append(restarting, s)
 		case s.Script.FailsUpstream():
 			failing = append(failing, s)
 		default:
 			calm = append(calm, s)
 		}
 	}
-	if err := cmp.Or(r.execute(ctx, calm, r.Jobs), r.execute(ctx, failing, 1)); err != nil {
+	if err := r.execute(ctx, calm, r.Jobs); err != nil {
+		return err
+	}
+	// One restart serves them all, since a translator can take many seconds to start. The real client plays a script in one go.
+	for _, s := range lists.Only(restarting, func(*scenarioRun) bool { return r.Codex == nil }) {
+		s.play(ctx, s.Script.BeforeRestart())
+	}
+	if err := r.execute(ctx, failing, 1); err != nil {
 		return err
 	}
 	// Failures may be those of a translator that stopped working.
@@ -77,11 +86,30 @@ func (r *run) playAll(ctx context.Context) error {
 			harness.CheckHealth(ctx)
 		}
 	}
+	r.restartFor(ctx, restarting)
+	if err := r.execute(ctx, restarting, 1); err != nil {
+		return err
+	}
 	r.Close()
 	if err := r.execute(ctx, watched, 1); err != nil || r.Codex == nil {
 		return err
 	}
 	return r.Codex.Hung()
+}
+
+// restartFor leaves the scenarios out if the translator cannot be started again, which says nothing about its translating.
+func (r *run) restartFor(ctx context.Context, scenarios []*scenarioRun) {
+	for _, harness := range r.harnesses {
+		if len(scenarios) == 0 || harness.Down() != nil {
+			continue
+		}
+		if err := harness.Restart(ctx); err != nil {
+			for _, s := range scenarios {
+				s.abandon(err.Error())
+			}
+			return
+		}
+	}
 }
 
 func seconds(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
@@ -93,6 +121,7 @@ func (r *run) result(err error) *result.Result {
 		Profile: r.Profile.Name, Client: r.Client, Level: r.selection.Level, Suite: r.selection.Suite.Digest(), Scope: r.selection.Scope(),
 	}
 	out.Scenarios = lists.Map(r.scenarios, func(s *scenarioRun) *result.Scenario { return s.outcome })
+	out.Translator.Sockets = slices.ContainsFunc(r.scenarios, func(s *scenarioRun) bool { return s.takesSockets })
 	selected := out.ByID()
 	for _, s := range r.selection.Suite.Scenarios {
 		if selected[s.ID] == nil {

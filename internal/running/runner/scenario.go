@@ -30,6 +30,7 @@ type scenarioRun struct {
 	plays         []result.Play
 	inapplicable  []string
 	leftOut       bool // it applies, and this run cannot check it
+	takesSockets  bool
 
 	step    int // the number of the step at hand, from 1
 	played  int // turns
@@ -42,31 +43,60 @@ type scenarioRun struct {
 }
 
 // begin readies a scenario. One without a level tag has that level.
-func (s *Session) begin(scenario *suite.Scenario, level judge.Level) *scenarioRun {
+func (s *Session) begin(ctx context.Context, scenario *suite.Scenario, level judge.Level) *scenarioRun {
 	r := &scenarioRun{Scenario: scenario, session: s, outcome: &result.Scenario{
 		ID: scenario.ID, Name: scenario.Name, Feature: scenario.Feature, File: scenario.File.Name, Line: scenario.Line, Steps: scenario.Steps,
 		Level: cmp.Or(scenario.Level, level), Tags: append([]string{}, scenario.Requirements...),
 		Verdict: result.Blocked, Reason: result.NotRun, Findings: []result.Finding{},
 	}}
 	for _, harness := range s.harnesses {
+		var sockets play.SocketSupport
+		if scenario.AsksAboutSockets() {
+			sockets = harness.Sockets(ctx)
+		}
+		r.takesSockets = r.takesSockets || sockets == play.TakesSockets
+		modes := scenario.Modes(sockets == play.TakesSockets)
 		switch why := scenario.Inapplicable(harness.Style, harness.Profile); {
 		case why != "":
 			r.inapplicable = append(r.inapplicable, why)
 		case scenario.Watches && !harness.CanWatch():
 			r.leaveOut("the output of a translator that toolcert did not start cannot be watched")
+		case scenario.Restarts && !harness.CanRestart():
+			r.leaveOut("a translator that toolcert did not start cannot be restarted")
+		case modes == nil && sockets == play.HangsOnSockets:
+			r.leaveOut("the translator hangs on its first WebSocket")
+		case modes == nil:
+			r.inapplicable = append(r.inapplicable, "the translator takes no WebSocket")
 		default:
 			r.harnesses = append(r.harnesses, harness)
-		}
-	}
-	if s.Codex == nil {
-		for _, harness := range r.harnesses {
-			for _, streamed := range scenario.Modes() {
-				r.conversations = append(r.conversations, harness.Converse(streamed))
-				r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: streamed})
-			}
+			r.addPlays(harness, modes)
 		}
 	}
 	return r
+}
+
+// addPlays readies the modelled client's plays. The real one adds its own as it goes.
+func (r *scenarioRun) addPlays(harness *play.Harness, modes []play.Mode) {
+	if r.session.Codex != nil {
+		return
+	}
+	for _, mode := range modes {
+		r.conversations = append(r.conversations, harness.Converse(mode))
+		r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: mode.Streamed, Socket: mode.Socket})
+	}
+}
+
+// abandon leaves out a scenario that has begun.
+func (r *scenarioRun) abandon(why string) {
+	r.closeSockets()
+	r.harnesses, r.conversations, r.plays = nil, nil, nil
+	r.leaveOut(why)
+}
+
+func (r *scenarioRun) closeSockets() {
+	for _, conversation := range r.conversations {
+		conversation.Close()
+	}
 }
 
 func (r *scenarioRun) leaveOut(why string) { r.inapplicable, r.leftOut = []string{why}, true }
@@ -111,6 +141,7 @@ func (r *scenarioRun) decide(ctx context.Context) {
 	}
 	r.decided = true
 	r.play(ctx, len(r.Script))
+	r.closeSockets()
 	noted := func(j judge.Judgement) bool { return len(j.Notes) > 0 }
 	shown := !r.judge() || r.session.Evidence || slices.ContainsFunc(r.judgements, noted)
 	for i, conversation := range r.conversations {

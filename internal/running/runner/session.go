@@ -92,11 +92,11 @@ func (s *Session) Close() {
 
 // Register adds toolcert's steps to a suite that is the user's own. A scenario without a level tag has that level.
 func (s *Session) Register(steps *godog.ScenarioContext, level judge.Level) {
-	register(steps, func(pickle *godog.Scenario) (*scenarioRun, error) {
+	register(steps, func(ctx context.Context, pickle *godog.Scenario) (*scenarioRun, error) {
 		scenario, err := suite.FromPickle(pickle)
 		if err != nil {
 			return nil, err
 		}
-		return s.begin(scenario, level), nil
+		return s.begin(ctx, scenario, level), nil
 	})
 }

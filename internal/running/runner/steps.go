@@ -22,9 +22,9 @@ func scenarioOf(ctx context.Context) *scenarioRun {
 // register gives godog each step under its own pattern, and the hooks that they need. A
 // scenario's steps are compiled together before the first runs, since what a When step
 // may do, such as refuse, depends on the Then steps after it.
-func register(scenarios *godog.ScenarioContext, begin func(*godog.Scenario) (*scenarioRun, error)) {
+func register(scenarios *godog.ScenarioContext, begin func(context.Context, *godog.Scenario) (*scenarioRun, error)) {
 	scenarios.Before(func(ctx context.Context, pickle *godog.Scenario) (context.Context, error) {
-		r, err := begin(pickle)
+		r, err := begin(ctx, pickle)
 		if err != nil {
 			return ctx, err
 		}

@@ -111,6 +111,10 @@ func (b *Builder) answer(fill func(*play.Answer)) {
 	if b.next.Follows != "" {
 		b.next.History = nil
 	}
+	if b.next.Follows != "" && b.next.Follows != play.ByResponseID {
+		b.next.Follows = play.ByHistory
+	}
+	b.next.Events = play.Events{}
 }
 
 func (b *Builder) expect(e judge.Expectation) error {

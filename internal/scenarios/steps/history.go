@@ -19,7 +19,7 @@ const (
 // ResultForms gives the words of the step for each form of result.
 var ResultForms = map[play.ResultForm]string{
 	play.InParts: "is in parts", play.WithImage: "holds an image", play.OnlyImage: "is only an image",
-	play.Empty: "is empty", play.Missing: "is missing", play.Twice: "comes twice",
+	play.Empty: "is empty", play.Missing: "is missing", play.Twice: "comes twice", play.Late: "comes again later",
 }
 
 // Steps that build the history.
@@ -32,8 +32,8 @@ var (
 		"Sets the payload of the latest calls, or search.").takes(DocString)
 	IDLength = define(Given, "{that call has an id|those calls have ids} of N bytes", setsIDLength,
 		"Pads their call ids, so that they differ only in the middle.")
-	ResultForm = define(Given, "its result {is in parts|holds an image|is only an image|is empty|is missing|comes twice}", setsResultForm,
-		"Sets the form of their results. The first three are lists of parts.")
+	ResultForm = define(Given, "its result {is in parts|holds an image|is only an image|is empty|is missing|comes twice|comes again later}", setsResultForm,
+		"Sets the form of their results. The first three are lists of parts. Later is behind the results of the next calls.")
 	ResultSize = define(Given, "its result has N bytes", setsOutputSize,
 		"Pads the text of their results with numbered lines.")
 	ReusesID = define(Given, "that call has the id of the call before it", reusesID,

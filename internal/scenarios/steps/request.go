@@ -29,7 +29,7 @@ var (
 	Revealed = define(Given, "a first request has revealed the {alias|aliases} of TOOLS", reveals,
 		"Sends the request so far. Later names may then hold {alias of HANDLE}.")
 	GoesOn = define(Given, "the conversation goes on [by previous_response_id]", goesOn,
-		"Later turns replay what the translator returned, with a result for each call.")
+		"Later turns replay what the translator returned, with a result for each call, or after an answer in text with the user's next message.")
 	Watched = define(Given, "the translator's output is watched", watches,
 		"Looks for prompts, arguments and the key in what a started translator prints.")
 )
@@ -104,12 +104,8 @@ func reveals(b *Builder, a arguments) error {
 }
 
 func goesOn(b *Builder, a arguments) error {
-	if len(b.script) == 0 {
-		return errors.New("there is no turn to go on from")
-	}
-	b.next.Follows, b.next.History = play.ByHistory, nil
 	if a.words[0] != "" {
-		b.next.Follows = play.ByResponseID
+		return b.follow(play.ByResponseID)
 	}
-	return nil
+	return b.follow(play.ByHistory)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -20,14 +21,29 @@ type Conditions struct {
 	StreamedOnly bool             `json:"streamed_only,omitzero"`
 	// Watches says that it needs the translator's output.
 	Watches bool `json:"watches,omitzero"`
+	// Restarts says that it needs the translator started anew.
+	Restarts bool `json:"restarts,omitzero"`
+	// Transport is set if it is about WebSocket. GoesOn says that it is worth playing over one too.
+	Transport play.Transport `json:"websocket,omitempty"`
+	GoesOn    bool           `json:"goes_on,omitzero"`
 }
 
-// Modes lists whether to stream, for each play.
-func (c Conditions) Modes() []bool {
-	if c.StreamedOnly {
-		return []bool{true}
+// AsksAboutSockets reports whether the plays depend on what the translator does with a WebSocket.
+func (c Conditions) AsksAboutSockets() bool { return c.Transport != "" || c.GoesOn }
+
+// Modes lists how each play's requests travel, given whether the translator takes a WebSocket.
+func (c Conditions) Modes(takesSockets bool) []play.Mode {
+	var modes []play.Mode
+	if c.Transport == "" {
+		modes = append(modes, play.Mode{Streamed: true})
 	}
-	return []bool{true, false}
+	if c.Transport == "" && !c.StreamedOnly {
+		modes = append(modes, play.Mode{})
+	}
+	if c.Transport == play.TriesSocket || takesSockets && c.AsksAboutSockets() {
+		modes = append(modes, play.Mode{Streamed: true, Socket: true})
+	}
+	return modes
 }
 
 // Inapplicable says why the scenario does not apply to a style under a profile, or is empty.

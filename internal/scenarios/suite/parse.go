@@ -211,7 +211,8 @@ func (s *Scenario) compile(pickle *messages.Pickle, example string, builder step
 	}
 	s.Script, err = builder.Script()
 	s.StreamedOnly = s.StreamedOnly || s.Script.StreamsOnly()
-	s.Watches = s.Script.Watches()
+	s.Watches, s.Restarts = s.Script.Watches(), s.Script.BeforeRestart() >= 0
+	s.Transport, s.GoesOn = s.Script.Transport(), s.Script.GoesOn()
 	return s.Line, err
 }
 

@@ -1,0 +1,38 @@
+@codex @remote-compaction
+Feature: A long session survives its compaction
+  A user who only sets openai_base_url gets remote compaction, and Codex has no fallback for it.
+
+  Background:
+    Given the client speaks the direct dialect
+    And the client declares:
+      | as   | namespace  | name      |
+      | read | mcp__files | read_file |
+
+  @id:one-item
+  Scenario: A trigger yields one compaction item
+    When the model answers in text
+    Given the conversation goes on
+    And the client asks for a remote compaction
+    When the model answers in text
+    Then every rule holds
+
+  @id:summary-goes-back
+  Scenario: The summary stands for the work, and the work does not return
+    When the model calls read
+    Given the conversation goes on
+    When the model answers in text
+    Given the client asks for a remote compaction
+    When the model answers in text
+    Then every rule holds
+    When the model calls read
+    Then the client dispatches to read
+
+  @id:foreign-summary
+  Scenario: The history holds the summary of another backend
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "compaction", "id": "cmp_0a1b2c3d4e5f", "encrypted_content": "gAAAAABvZiBhbm90aGVyIGJhY2tlbmQ="}
+      """
+    When the model answers in text
+    Then every rule holds

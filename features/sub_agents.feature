@@ -1,0 +1,19 @@
+@codex @sub-agents
+Feature: A sub-agent gets its task, and its parent the answer
+  Both travel as agent_message items, which have no role.
+
+  Background:
+    Given the client speaks the lite dialect
+    When the model starts a sub-agent and waits for it
+    Given the sub-agent takes up its task
+    When the model answers in text
+
+  @id:task
+  Scenario: The task is in a part of the type encrypted_content, in plain text
+    Then every rule holds
+
+  @id:answer
+  Scenario: The parent goes on with the answer, and with nothing else of the sub-agent's
+    Given the parent gets the sub-agent's answer
+    When the model answers in text
+    Then every rule holds

@@ -1,0 +1,115 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
+)
+
+// compactionCheck follows a remote compaction: the trigger, the item that answers it, and the summary in later turns.
+type compactionCheck struct{ *turnFacts }
+
+// summarises reports a translator that asks the model for a summary in its own words. It may then leave
+// out the tools and lay the history out as it likes, and the model's text is not for the client.
+func (t *turnFacts) summarises() bool {
+	return t.clientRequest.AsksCompaction() && (t.upstreamRequest == nil || !t.upstreamRequest.Holds(wire.ItemTrigger))
+}
+
+func (t compactionCheck) checkRequest(earlier []*turnFacts) {
+	t.checkTrigger()
+	if t.summarises() {
+		t.checkWorkSeen()
+	}
+	for _, other := range earlier {
+		if t.live && other.clientRequest != nil && other.clientRequest.AsksCompaction() && other.clientReply != nil {
+			t.checkSummary(other)
+		}
+	}
+}
+
+func (t compactionCheck) checkTrigger() {
+	items := t.upstreamRequest.Items
+	i := slices.IndexFunc(items, func(item wire.Item) bool { return item.Type == wire.ItemTrigger })
+	f := Finding{At: wire.ItemRef(i), Actual: wire.ItemTrigger}
+	switch {
+	case i < 0:
+	case !t.clientRequest.Holds(wire.ItemTrigger):
+		f.Expected, f.Message = nothing, "the trigger of an earlier compaction reached the upstream again"
+		t.reportUpstream(triggerMisplaced, f)
+	case t.clientRequest.AsksCompaction() && i < len(items)-1:
+		f.Expected, f.Message = "the trigger as the last item", "an item stands behind the compaction's trigger, which OpenAI refuses"
+		t.reportUpstream(triggerMisplaced, f)
+	}
+}
+
+// checkWorkSeen sees that the model which writes the summary gets the results that it is to sum up.
+func (t compactionCheck) checkWorkSeen() {
+	for _, p := range piecesOf(t.clientRequest) {
+		if mark := marker.Text.First(p.Text); p.role == roleResult && !strings.Contains(t.upstreamRequest.Raw, mark) {
+			t.reportUpstream(summaryLost, Finding{
+				At: theItems, Expected: quote(p.Text), Actual: nothing,
+				Message: "the result at " + t.clientRequest.Spell(wire.ItemRef(p.item)) + " did not reach the model that writes the summary",
+			})
+		}
+	}
+}
+
+func (t compactionCheck) checkReply() {
+	if !t.clientRequest.AsksCompaction() || t.clientReply.Failure != "" {
+		return
+	}
+	items := t.clientReply.Reply.Items
+	if count := len(responses.Compactions(items)); count != 1 {
+		kinds := lists.Map(items, func(item gjson.Result) string { return item.Get("type").Str })
+		t.reportClient(compactionMissing, Finding{
+			At: theOutput, Expected: "one compaction item with encrypted_content", Actual: quote(cmp.Or(strings.Join(kinds, "\n"), nothing)),
+			Message: fmt.Sprintf("a request for a remote compaction got %d compaction items, so the session is stuck, also after a resume", count),
+		})
+	}
+}
+
+// checkSummary sees that the model gets what stands for the history, if the request holds the item of that compaction.
+func (t compactionCheck) checkSummary(compaction *turnFacts) {
+	items := responses.Compactions(compaction.clientReply.Reply.Items)
+	if len(items) != 1 || !slices.Contains(compactionsOf(t.clientRequest), items[0]) {
+		return
+	}
+	f := Finding{At: theItems, Actual: nothing, Message: "the summary of the compaction did not reach the model, which so has lost all the work before it"}
+	if !compaction.summarises() && compaction.upstreamReply != nil {
+		for _, own := range responses.Compactions(compaction.upstreamReply.Items) {
+			if !slices.Contains(compactionsOf(t.upstreamRequest), own) {
+				f.Expected = "the provider's compaction item: " + quote(own)
+				t.reportUpstream(summaryLost, f)
+			}
+		}
+		return
+	}
+	summary := compaction.summary()
+	if !slices.ContainsFunc(summary, func(mark string) bool { return strings.Contains(t.upstreamRequest.Raw, mark) }) && summary != nil {
+		f.Expected = "text that holds " + summary[0]
+		t.reportUpstream(summaryLost, f)
+	}
+}
+
+// summary lists the markers of which a translator's own compaction must keep one: those in the model's
+// summary, or if the model was not asked, those in the results.
+func (t *turnFacts) summary() []string {
+	if t.upstreamReply == nil {
+		return slices.Collect(marker.Text.All(strings.Join(lists.Map(t.clientRequest.Results, func(r wire.Result) string { return string(r.Output) }), " ")))
+	}
+	payloads := lists.Map(t.upstreamReply.Calls, func(call wire.Call) string { return call.Payload })
+	return slices.Collect(marker.Text.All(t.upstreamReply.Text + strings.Join(payloads, " ")))
+}
+
+func compactionsOf(request *wire.Request) []string {
+	items := lists.Only(request.Items, func(item wire.Item) bool { return item.Type == wire.ItemCompaction })
+	return responses.Compactions(lists.Map(items, func(item wire.Item) gjson.Result { return gjson.Parse(item.Raw) }))
+}
