@@ -7,7 +7,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 # The race detector makes a test ten times slower, so it gets only the packages that share state between goroutines.
 CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/playing/play ./internal/running/runner \
-	./mockupstream ./translators ./translators/reference
+	./mockupstream ./translators ./translators/reference ./wire/socket
 
 .PHONY: build test lint dist bench opencodex published manifest
 

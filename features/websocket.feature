@@ -10,6 +10,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
   @id:upgrade
   Scenario: The upgrade is taken, or declined in a way that leads to a POST
     Given the client tries WebSocket
+    And the client speaks the direct dialect
     When the model answers in text
     Then every rule holds
 
@@ -70,7 +71,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
   @id:full-frame
   Scenario: After a compaction, a full frame replaces the socket's history
     Given the client talks over WebSocket
-    And the client speaks the direct dialect
+    And the client speaks the lite dialect
     When the model calls read
     Given the conversation goes on
     When the model answers in text
@@ -124,6 +125,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
   @id:large-frame
   Scenario: A frame of 2 MB is taken, or the socket is closed
     Given the client talks over WebSocket
+    And the client speaks the direct dialect
     And the history holds a user message
     And that message has 2000000 bytes in each part
     When the model answers in text

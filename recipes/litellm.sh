@@ -17,6 +17,8 @@ start_it() {
 		model_list:
 		  - model_name: chat/mock-chat
 		    litellm_params: {model: openai/mock-chat, use_chat_completions_api: true, $provider}
+		  - model_name: custom/mock-chat
+		    litellm_params: {model: custom_openai/mock-chat, $provider}
 		  - model_name: resp/mock-resp
 		    litellm_params: {model: openai/mock-resp, $provider}
 		router_settings: {num_retries: 0, disable_cooldowns: true}

@@ -21,7 +21,7 @@ start_it() {
 	# Below the providers, every setting keeps it away from other programs or from the network.
 	cat >opencodex/config.json <<-EOF
 		{
-		  "port": $PORT, "hostname": "127.0.0.1",
+		  "port": $PORT, "hostname": "127.0.0.1", "websockets": ${OPENCODEX_WEBSOCKETS:-false},
 		  "defaultProvider": "chat", "openaiProviderTierVersion": 2,
 		  "providers": {
 		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], $provider},

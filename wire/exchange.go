@@ -24,6 +24,8 @@ type Message struct {
 
 // OverSocket is what a message's frames have beyond its body.
 type OverSocket struct {
+	// Upgrade marks the request for the socket itself.
+	Upgrade bool `json:"upgrade,omitzero"`
 	// Prewarm marks a request that asks for no answer.
 	Prewarm bool `json:"prewarm,omitzero"`
 	// Omitted is how many items of a request its frame left out, by naming an earlier response.
@@ -32,6 +34,8 @@ type OverSocket struct {
 	Interrupted bool `json:"interrupted,omitzero"`
 	// Close is the code with which the socket was closed during a reply.
 	Close int `json:"close,omitzero"`
+	// Stray says that a reply ended on a frame that was seen to come before its request.
+	Stray bool `json:"stray,omitzero"`
 }
 
 // Hop is a request and its reply. Either is nil where a log lacks it.

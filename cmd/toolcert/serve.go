@@ -16,7 +16,8 @@ const drainTime = 2 * time.Second
 
 // serve runs handler on the listener until ctx ends.
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := loopback.NewServer(handler)
+	server, endSockets := loopback.NewServer(handler)
+	defer endSockets()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -14,7 +14,7 @@
 //	   "upstream": [{"request": MESSAGE, "response": MESSAGE}]}
 //	]}
 //
-// A MESSAGE has method, path, status, header and broken as wire.Message does.
+// A MESSAGE has method, path, status, header, broken and socket as wire.Message does.
 // Its body is under "json" if it is a JSON object or list, and else under
 // "lines", split at each line feed.
 package cassette
@@ -98,6 +98,7 @@ type storedMessage struct {
 	Status int               `json:"status,omitzero"`
 	Header map[string]string `json:"header,omitempty"`
 	Broken wire.Break        `json:"broken,omitzero"`
+	Socket *wire.OverSocket  `json:"socket,omitzero"`
 	JSON   wire.Raw          `json:"json,omitzero"`
 	Lines  []string          `json:"lines,omitempty"`
 }
@@ -112,7 +113,7 @@ func store(m *wire.Message) *storedMessage {
 	if m == nil {
 		return nil
 	}
-	s := &storedMessage{Method: m.Method, Path: m.Path, Status: m.Status, Broken: m.Broken, Header: map[string]string{}}
+	s := &storedMessage{Method: m.Method, Path: m.Path, Status: m.Status, Broken: m.Broken, Socket: m.Socket, Header: map[string]string{}}
 	for name, values := range m.Header {
 		s.Header[strings.ToValidUTF8(name, "")] = strings.Join(values, ", ")
 	}
@@ -128,7 +129,7 @@ func (s *storedMessage) message() *wire.Message {
 	if s == nil {
 		return nil
 	}
-	m := &wire.Message{Method: s.Method, Path: s.Path, Status: s.Status, Broken: s.Broken, Body: strings.Join(s.Lines, "\n")}
+	m := &wire.Message{Method: s.Method, Path: s.Path, Status: s.Status, Broken: s.Broken, Socket: s.Socket, Body: strings.Join(s.Lines, "\n")}
 	if s.JSON != nil && s.JSON.Compact(options) == nil {
 		m.Body = string(s.JSON)
 	}

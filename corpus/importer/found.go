@@ -9,6 +9,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -45,9 +46,18 @@ func (f *Found) about() string {
 	return ""
 }
 
+// sequel is a second turn for a case from a socket, whose frame then leaves out all of the first. Other cases have none.
+func sequel(c play.Case) *play.Case {
+	if c.Transport == "" || c.Answer.Fails != "" {
+		return nil
+	}
+	c.Follows, c.History, c.Events = play.ByHistory, nil, play.Events{}
+	return &c
+}
+
 // write words the case as it stands.
 func (f *Found) write() (err error) {
-	s := featurefile.Scenario{Case: f.Case.Case, Tags: []string{"imported"}, Ceiling: f.level}
+	s := featurefile.Scenario{Case: f.Case.Case, Tags: []string{"imported"}, Ceiling: f.level, Next: sequel(f.Case.Case)}
 	said := []string{"Imported from a log that shows no broken rule."}
 	if len(f.Rules) == 0 {
 		// The log may lack the side that shows its fault, so every rule of the level applies.

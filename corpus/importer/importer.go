@@ -50,9 +50,12 @@ func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found,
 				return
 			}
 			t.release()
-			if t.err != nil {
+			switch {
+			case t.err != nil:
 				im.send(nil, t.err)
-			} else {
+			case t.onlyLeadsUp():
+				im.Requests++
+			default:
 				im.Requests++
 				im.conversations.add(t)
 			}

@@ -74,7 +74,11 @@ type playMode struct {
 
 // broken returns the rules that the case breaks, worst first.
 func (t playMode) broken(ctx context.Context, c play.Case) ([]string, error) {
-	conversation := t.harness.Play(ctx, c.Script(), t.streamed)
+	script := c.Script()
+	if next := sequel(c); next != nil {
+		script = append(script, *next)
+	}
+	conversation := t.harness.Play(ctx, script, t.streamed)
 	if conversation.Blocked != "" {
 		return nil, errors.New(conversation.Blocked)
 	}

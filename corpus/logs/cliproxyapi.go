@@ -155,6 +155,10 @@ func (l *proxyLog) read(sections []section) {
 	info, _, _ := attemptParts(sections[0].text)
 	request := cassette.Request(info["Method"], info["URL"], http.Header{}, "")
 	last := sections[len(sections)-1]
+	if isUpgrade(request) {
+		l.readSocket(sections, request)
+		return
+	}
 	if len(sections) > 1 && !responses.IsRequest(request) {
 		return
 	}
@@ -173,6 +177,8 @@ func (l *proxyLog) read(sections []section) {
 			}
 		case "RESPONSE":
 			l.readResponse(s)
+		case upstreamTimeline:
+			l.readUpstreamSocket(s)
 		default:
 			if i < len(sections)-1 {
 				l.readUpstream(s)

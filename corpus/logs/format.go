@@ -11,6 +11,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // format is one kind of log. It sets one of the three groups of functions.
@@ -101,4 +102,9 @@ func loggedStream(text string) (stream string, whole bool) {
 		return trimmed + "\n\n", true
 	}
 	return text, false
+}
+
+// isUpgrade reports a request for the Responses API over WebSocket, which alone is a GET there.
+func isUpgrade(request *wire.Message) bool {
+	return request.Method == http.MethodGet && responses.API.Match(http.MethodPost, request.Path)
 }

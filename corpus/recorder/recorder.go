@@ -4,7 +4,7 @@
 // its client sees the end of the reply; the two sides are paired on evidence or
 // not at all; trouble with the disk never touches the traffic.
 //
-// Non-goals: WebSocket sessions and other endpoints, which pass unrecorded.
+// Non-goals: other endpoints, which pass unrecorded.
 package recorder
 
 import (
@@ -39,6 +39,12 @@ func Describe(turn *cassette.Turn) string {
 		return strings.Join(turn.Notes, "; ")
 	}
 	reply := turn.Client.Response
+	if facts := turn.Client.Request.Socket; facts != nil && facts.Upgrade {
+		return fmt.Sprintf("HTTP %d to the request for a WebSocket", reply.Status)
+	}
+	if reply.Socket != nil && reply.Broken.IsZero() {
+		return fmt.Sprintf("answered over WebSocket, upstream requests: %d", len(turn.Upstream))
+	}
 	if !reply.Broken.IsZero() {
 		return fmt.Sprintf("%s, upstream requests: %d", reply.Broken, len(turn.Upstream))
 	}
@@ -68,10 +74,18 @@ func (r *Recorder) Wait() {
 	defer r.open.Unlock()
 }
 
+// watched is a request on its way, by POST or over a socket.
+type watched interface {
+	sentRequest() *wire.Message
+	// messages is the hop as far as it has come, and done is closed when no more will come.
+	messages() wire.Hop
+	done() <-chan struct{}
+}
+
 // recording is a client's request and the upstream requests made for it.
 type recording struct {
-	client   *hop
-	upstream []*hop // guarded by Recorder.mu, as is written
+	client   watched
+	upstream []watched // guarded by Recorder.mu, as is written
 	written  bool
 	unplaced int // guarded likewise: upstream requests that came meanwhile and joined no turn
 
@@ -95,21 +109,36 @@ func (t *recording) read() *pairing.Content {
 // Front returns the tap that clients talk to in place of the proxy.
 func (r *Recorder) Front(proxy *url.URL) http.Handler {
 	tap := newTap(proxy)
-	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		// Any POST may cause an upstream request, which must not be taken for another's.
-		if request.Method != http.MethodPost {
+	return r.holdingOpen(func(w http.ResponseWriter, request *http.Request) {
+		switch {
+		case isSocket(request):
+			tap.relaySocket(w, request, r.watchClient)
+		case request.Method == http.MethodPost: // any may cause an upstream request, which must not be taken for another's
+			h := newHop(request, proxy)
+			h.atEnd = r.watchClient(h)
+			tap.forward(w, request, h)
+		default:
 			tap.forward(w, request, nil)
-			return
 		}
+	})
+}
+
+// holdingOpen has Wait wait for each request to the handler.
+func (r *Recorder) holdingOpen(handler http.HandlerFunc) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.open.RLock()
 		defer r.open.RUnlock()
-		t := &recording{client: newHop(request, proxy)}
-		t.client.atEnd = func() { r.finish(t) }
-		r.mu.Lock()
-		r.inFlight = append(r.inFlight, t)
-		r.mu.Unlock()
-		tap.forward(w, request, t.client)
+		handler(w, request)
 	})
+}
+
+// watchClient begins a turn. What it returns writes that down.
+func (r *Recorder) watchClient(h watched) (atEnd func()) {
+	t := &recording{client: h}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inFlight = append(r.inFlight, t)
+	return func() { r.finish(t) }
 }
 
 // Back returns the tap that the proxy talks to in place of its provider.
@@ -118,33 +147,42 @@ func (r *Recorder) Back(upstream *url.URL) http.Handler {
 	r.mu.Lock()
 	r.watching = true
 	r.mu.Unlock()
-	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		h := newHop(request, upstream)
-		r.mu.Lock()
-		r.reached = true
-		candidates := slices.Clone(r.inFlight)
-		for _, t := range candidates {
-			t.unplaced++
-		}
-		r.mu.Unlock()
-		if apis.Matching(h.request) == nil {
-			tap.forward(w, request, nil)
+	return r.holdingOpen(func(w http.ResponseWriter, request *http.Request) {
+		if isSocket(request) {
+			tap.relaySocket(w, request, func(h watched) func() {
+				atSent, atEnd := r.watchUpstream(h)
+				atSent()
+				return atEnd
+			})
 			return
 		}
-		r.open.RLock()
-		defer r.open.RUnlock()
-		paired := sync.OnceValue(func() bool { return r.pair(h, candidates) })
-		h.sent.atEnd = func() { paired() }
-		h.atEnd = func() {
-			if !paired() {
-				r.store.put(cassette.Turn{Exchange: wire.Exchange{Upstream: []wire.Hop{h.messages()}}, Notes: []string{pairing.Unpaired}})
-			}
+		h := newHop(request, upstream)
+		h.sent.atEnd, h.atEnd = r.watchUpstream(h)
+		if apis.Matching(h.request) == nil {
+			h = nil
 		}
 		tap.forward(w, request, h)
 	})
 }
 
-func (r *Recorder) pair(h *hop, candidates []*recording) bool {
+// watchUpstream notes a request of the proxy's. It is paired once it has been sent, and written alone at its end if that failed.
+func (r *Recorder) watchUpstream(h watched) (atSent, atEnd func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reached = true
+	candidates := slices.Clone(r.inFlight)
+	for _, t := range candidates {
+		t.unplaced++
+	}
+	paired := sync.OnceValue(func() bool { return r.pair(h, candidates) })
+	return func() { paired() }, func() {
+		if !paired() {
+			r.store.put(cassette.Turn{Exchange: wire.Exchange{Upstream: []wire.Hop{h.messages()}}, Notes: []string{pairing.Unpaired}})
+		}
+	}
+}
+
+func (r *Recorder) pair(h watched, candidates []*recording) bool {
 	contents := lists.Map(candidates, (*recording).read)
 	i := pairing.Match(pairing.Read(h.sentRequest()), contents)
 	r.mu.Lock()
@@ -169,18 +207,18 @@ func (r *Recorder) finish(t *recording) {
 	t.written = true
 	silent, reached := len(t.upstream) == 0 && t.unplaced == 0, r.reached
 	r.mu.Unlock()
-	if !responses.IsRequest(t.client.request) {
+	exchange, deadline := wire.Exchange{Client: t.client.messages()}, time.Now().Add(upstreamGrace)
+	if !responses.IsRequest(exchange.Client.Request) {
 		return
 	}
-	exchange, deadline := wire.Exchange{Client: t.client.messages()}, time.Now().Add(upstreamGrace)
 	for _, h := range t.upstream {
 		select {
-		case <-h.ended:
+		case <-h.done():
 		case <-time.After(time.Until(deadline)):
 		}
 		exchange.Upstream = append(exchange.Upstream, h.messages())
 	}
-	recorded := cassette.Turn{Exchange: exchange, NothingSent: silent && r.stillWatching(exchange.Client.Response)}
+	recorded := cassette.Turn{Exchange: exchange, NothingSent: silent && r.stillWatching(exchange.Client)}
 	if recorded.NothingSent && !reached {
 		recorded.Notes = []string{"no request had reached the upstream tap yet; if the proxy was not pointed at it, an error may be the provider's"}
 	}
@@ -189,7 +227,11 @@ func (r *Recorder) finish(t *recording) {
 
 // stillWatching weighs the reply to a turn of which the upstream tap saw nothing.
 // A completed one shows that the proxy has another way to a provider.
-func (r *Recorder) stillWatching(reply *wire.Message) bool {
+func (r *Recorder) stillWatching(hop wire.Hop) bool {
+	if facts := hop.Request.Socket; facts != nil && (facts.Upgrade || facts.Prewarm) {
+		return false // neither needs an upstream
+	}
+	reply := hop.Response
 	completed := reply.Status/100 == 2 && responses.ReadReply(reply.Body).Ending == wire.Completed
 	r.mu.Lock()
 	defer r.mu.Unlock()

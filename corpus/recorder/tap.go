@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -62,10 +61,7 @@ func (t *tap) rewrite(r *httputil.ProxyRequest) {
 func (t *tap) forward(w http.ResponseWriter, r *http.Request, watched *hop) {
 	proxy := httputil.ReverseProxy{
 		Rewrite: t.rewrite, Transport: t.transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			message := fmt.Sprintf("toolcert record: no reply from %s: %v", t.target.Host, err)
-			wire.WriteJSON(w, http.StatusBadGateway, wire.Error{Message: message, Type: "server_error"}.Body())
-		},
+		ErrorHandler: t.unreachable,
 	}
 	w.Header()["Content-Type"] = nil // or the server would add a guess
 	if watched != nil {
@@ -142,13 +138,17 @@ type hop struct {
 }
 
 func newHop(r *http.Request, target *url.URL) *hop {
+	return &hop{incoming: r, request: requestHead(r, target), sent: capture{source: r.Body, length: r.ContentLength}, ended: make(chan struct{})}
+}
+
+// requestHead is a request without its body.
+func requestHead(r *http.Request, target *url.URL) *wire.Message {
 	address := *r.URL
 	address.RawQuery += "&" + target.RawQuery
-	return &hop{
-		incoming: r, request: cassette.Request(r.Method, address.String(), r.Header.Clone(), ""),
-		sent: capture{source: r.Body, length: r.ContentLength}, ended: make(chan struct{}),
-	}
+	return cassette.Request(r.Method, address.String(), r.Header.Clone(), "")
 }
+
+func (h *hop) done() <-chan struct{} { return h.ended }
 
 func (h *hop) watchReply(reply *http.Response) error {
 	h.mu.Lock()

@@ -29,7 +29,7 @@ func (v *conversion) answer(shapes shapes) {
 	}
 	reply := v.out.Recorded.UpstreamReply
 	inText := reply != nil && len(reply.Calls) == 0 && reply.Text != ""
-	if answer.Calls == nil && (!inText || len(v.Findings) > 0 && !v.onTheWayBack()) {
+	if answer.Calls == nil && v.out.Compacts == "" && (!inText || len(v.Findings) > 0 && !v.onTheWayBack()) {
 		for _, id := range v.involved() {
 			answer.Calls = append(answer.Calls, play.Call{To: id})
 		}

@@ -40,6 +40,9 @@ func (v *conversion) history(lists map[int][]play.Tool) {
 		item, size := r.item(at)
 		c.History, at = append(c.History, item), at+size
 	}
+	if request.AsksCompaction() {
+		c.Compacts, c.History = play.Remote, c.History[:len(c.History)-1]
+	}
 	// Every play ends in a user's message of its own.
 	if n := len(c.History); n > 0 && c.History[n-1].Role == "user" && c.History[n-1].Text == "" {
 		c.History = c.History[:n-1]

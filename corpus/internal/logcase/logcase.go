@@ -86,6 +86,9 @@ func (l Logged) convert(recorded judge.Trace, shapes shapes) *Case {
 	v.out.Tools = lists[wire.None]
 	v.history(lists)
 	v.options()
+	if l.Client.Request.Socket != nil {
+		v.out.Transport = play.TriesSocket
+	}
 	if l.Source.Format == logs.Rollout {
 		v.note("A rollout lacks the top-level tools, so they are rebuilt from its calls.")
 		v.declareLeaked()

@@ -46,7 +46,7 @@ var protocolMembers = roles(map[role]string{
 		reasoning_details encrypted_content signature extra_content google thought_signature format response_format
 		json_schema grammar stream_options include_usage incomplete_details annotations logprobs thinking action
 		stream store strict defer_loading async background parallel_tool_calls external_web_access`,
-	count: `temperature top_p max_tokens max_output_tokens max_completion_tokens max_tool_calls n
+	count: `temperature top_p max_tokens max_output_tokens max_completion_tokens max_tool_calls n status_code
 		index output_index content_index summary_index sequence_number created created_at completed_at
 		usage input_tokens output_tokens total_tokens prompt_tokens completion_tokens cached_tokens reasoning_tokens
 		input_tokens_details output_tokens_details prompt_tokens_details completion_tokens_details`,

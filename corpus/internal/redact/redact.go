@@ -82,7 +82,7 @@ var keptHeaders = map[string]*regexp.Regexp{
 var mediaType = regexp.MustCompile(`^(application/json|text/(event-stream|plain|html))`)
 
 func (r *Redactor) message(m *wire.Message) *wire.Message {
-	out := &wire.Message{Status: m.Status, Broken: m.Broken}
+	out := &wire.Message{Status: m.Status, Broken: m.Broken, Socket: m.Socket}
 	if m.Method != "" || m.Path != "" {
 		// Gateways put account ids in the rest of the path.
 		out.Method, out.Path = http.MethodPost, "/v1"+apis.Of(m).Endpoint()

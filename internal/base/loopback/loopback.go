@@ -41,9 +41,14 @@ func Listen(address string) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(context.Background(), "tcp", full)
 }
 
-// NewServer returns a server with no limit on the length of a stream.
-func NewServer(handler http.Handler) *http.Server {
-	return &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+// NewServer returns a server with no limit on the length of a stream. Call endSockets once it is
+// closed, since it does not close a connection that has become a WebSocket.
+func NewServer(handler http.Handler) (server *http.Server, endSockets func()) {
+	ctx, endSockets := context.WithCancel(context.Background())
+	return &http.Server{
+		Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}, endSockets
 }
 
 // Serve runs handler on address in the background. It returns the base URL,
@@ -53,14 +58,11 @@ func Serve(address string, handler http.Handler) (url string, stop func(), err e
 	if err != nil {
 		return "", nil, err
 	}
-	server := NewServer(handler)
-	// The server does not close a connection that has become a WebSocket. Its handler ends with this context.
-	ctx, cancel := context.WithCancel(context.Background())
-	server.BaseContext = func(net.Listener) context.Context { return ctx }
+	server, endSockets := NewServer(handler)
 	go func() { _ = server.Serve(listener) }() // ends with ErrServerClosed
 	return BaseURL(listener), func() {
 		_ = server.Close()
-		cancel()
+		endSockets()
 	}, nil
 }
 

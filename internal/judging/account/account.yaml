@@ -219,11 +219,12 @@ rows:
 
   # Headers
   # Without it OpenAI refuses the body of a lite request: https://github.com/decolua/9router/pull/2518
+  # A translator that takes the namespaces out of that body has another provider behind it.
   - piece: the lite header
     of: [header]
     members: [x-openai-internal-codex-responses-lite]
     chat: *no-place
-    responses: {level: codex, needs: ['input.[0].#(type=="additional_tools")']}
+    responses: {level: codex, needs: ['input.[0].#(type=="additional_tools").tools.#(type=="namespace")']}
   - piece: the client's key
     of: [header]
     members: [authorization]

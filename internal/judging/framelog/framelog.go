@@ -38,6 +38,7 @@ type Log struct {
 	request *socket.Request
 	hop     wire.Hop
 	frames  strings.Builder
+	last    string // of the reply's frames
 	ended   bool
 	strays  []socket.Frame
 }
@@ -72,6 +73,7 @@ func (l *Log) begin(frame string) (*socket.Request, error) {
 	for _, stray := range strays {
 		l.Received(stray)
 	}
+	l.hop.Response.Socket.Stray = l.ended
 	return request, nil
 }
 
@@ -88,6 +90,7 @@ func (l *Log) Received(frame socket.Frame) {
 	case l.frames.Len()+len(frame.Text) > wire.MaxBodySize:
 		l.Stop(wire.Break{Detail: wire.ErrBodyTooLarge.Error()})
 	default:
+		l.last = frame.Text
 		l.frames.WriteString(wire.Event{Data: frame.Text}.String())
 		if client.EndsReply(frame.Text) {
 			l.finish()

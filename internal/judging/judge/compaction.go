@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -62,18 +63,21 @@ func (t compactionCheck) checkWorkSeen() {
 	}
 }
 
-func (t compactionCheck) checkReply() {
-	if !t.clientRequest.AsksCompaction() || t.clientReply.Failure != "" {
-		return
+// checkReply reports whether the reply lacks its compaction item, which is then why a real client fails the turn.
+func (t compactionCheck) checkReply() bool {
+	if !t.clientRequest.AsksCompaction() || client.Read(t.turn.Client.Response, t.clientRequest.Stream).Failure != "" {
+		return false
 	}
 	items := t.clientReply.Reply.Items
-	if count := len(responses.Compactions(items)); count != 1 {
+	count := len(responses.Compactions(items))
+	if count != 1 {
 		kinds := lists.Map(items, func(item gjson.Result) string { return item.Get("type").Str })
 		t.reportClient(compactionMissing, Finding{
 			At: theOutput, Expected: "one compaction item with encrypted_content", Actual: quote(cmp.Or(strings.Join(kinds, "\n"), nothing)),
 			Message: fmt.Sprintf("a request for a remote compaction got %d compaction items, so the session is stuck, also after a resume", count),
 		})
 	}
+	return count != 1
 }
 
 // checkSummary sees that the model gets what stands for the history, if the request holds the item of that compaction.

@@ -71,8 +71,9 @@ func (t *turnFacts) checkRequest(earlier []*turnFacts) {
 }
 
 func (t *turnFacts) checkReply(all []*turnFacts) {
-	endingCheck{t}.run()
-	compactionCheck{t}.checkReply()
+	if !(compactionCheck{t}).checkReply() {
+		endingCheck{t}.run()
+	}
 	if !t.summarises() {
 		returnCheck{t}.run(all)
 		answerCheck{t}.run()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -17,27 +16,44 @@ type socketCheck struct{ *turnFacts }
 
 // run reports whether it has explained the turn's reply, which then says nothing of the translating.
 func (t socketCheck) run(earlier []*turnFacts) (explained bool) {
-	reply := t.turn.Client.Response
-	if reply == nil {
-		return false
+	own := t.turn.Client
+	if own.Response == nil {
+		return isPreparation(own.Request)
 	}
-	tries := 0
+	var tries []wire.Exchange
 	for _, exchange := range t.turn.Before {
-		switch request := exchange.Client.Request; {
-		case request == nil || exchange.Client.Response == nil:
-		case request.Socket == nil:
-			explained = t.checkUpgrade(exchange.Client.Response) || explained
-		case request.Socket.Prewarm:
-			t.checkPrewarm(exchange.Client.Response)
+		switch {
+		case exchange.Client.Request == nil || exchange.Client.Response == nil:
+		case isPreparation(exchange.Client.Request):
+			explained = t.checkPreparation(exchange) || explained
 		default:
-			tries++
+			tries = append(tries, exchange)
+			t.checkFrameMembers(exchange.Upstream)
 		}
-		t.checkFrameMembers(exchange.Upstream)
 	}
-	if tries > 0 {
+	switch {
+	case isPreparation(own.Request): // in a log, each is a turn
+		t.checkPreparation(t.turn.Exchange)
+		return true
+	case tries != nil:
 		t.noteTries(tries)
 	}
-	return explained || reply.Socket != nil && (t.checkIgnored(reply) || t.checkStray(earlier))
+	return explained || own.Response.Socket != nil && (t.checkIgnored(own.Response) || t.checkStray(earlier) || t.noteLoggedTry())
+}
+
+// isPreparation reports an upgrade or a prewarm.
+func isPreparation(request *wire.Message) bool {
+	return request.Socket != nil && (request.Socket.Upgrade || request.Socket.Prewarm)
+}
+
+// checkPreparation reports whether its reply ends the turn.
+func (t socketCheck) checkPreparation(exchange wire.Exchange) bool {
+	t.checkFrameMembers(exchange.Upstream)
+	if exchange.Client.Request.Socket.Upgrade {
+		return t.checkUpgrade(exchange.Client.Response)
+	}
+	t.checkPrewarm(exchange.Client.Response)
+	return false
 }
 
 // checkUpgrade reports whether the reply to an upgrade ends the turn.
@@ -75,7 +91,7 @@ func (t socketCheck) checkPrewarm(reply *wire.Message) {
 func (t socketCheck) checkFrameMembers(attempts []wire.Hop) {
 	for _, hop := range attempts {
 		for _, key := range []string{"generate", "type"} {
-			if hop.Request != nil && gjson.Get(hop.Request.Body, key).Exists() && t.counts[frameForwarded.ID] == 0 {
+			if hop.Request != nil && hop.Request.Socket == nil && gjson.Get(hop.Request.Body, key).Exists() && t.counts[frameForwarded.ID] == 0 {
 				t.reportUpstream(frameForwarded, Finding{
 					Path: key + " of an earlier request", Expected: nothing, Actual: quote(gjson.Get(hop.Request.Body, key).Raw),
 					Message: "the member " + key + " of a frame was posted to the upstream, which knows it only over WebSocket",
@@ -85,16 +101,23 @@ func (t socketCheck) checkFrameMembers(attempts []wire.Hop) {
 	}
 }
 
-func (t socketCheck) noteTries(tries int) {
-	last, _ := lists.First(t.turn.Before, func(e wire.Exchange) bool {
-		return e.Client.Response != nil && e.Client.Request != nil && e.Client.Request.Socket != nil && !e.Client.Request.Socket.Prewarm
-	})
-	why := client.Read(last.Client.Response, true).Failure
-	if t.turn.Client.Response.Socket == nil && tries > 1 {
+func (t socketCheck) noteTries(tries []wire.Exchange) {
+	why := client.Read(tries[0].Client.Response, true).Failure
+	if t.turn.Client.Response.Socket == nil && len(tries) > 1 {
 		t.note("every try over WebSocket failed, so Codex sends a POST after about 7 s: %s", why)
 		return
 	}
 	t.note("Codex sent the whole request again, as allowed: %s", why)
+}
+
+// noteLoggedTry reports a logged reply that only has Codex ask again, which the log shows as a turn of its own.
+func (t socketCheck) noteLoggedTry() bool {
+	got := t.clientReply
+	if t.live || !got.Resends || len(t.turn.Upstream) > 0 && got.Reply.Code != responses.CodeUnknownID {
+		return false
+	}
+	t.note("Codex sends the whole request again, as allowed: %s", got.Failure)
+	return true
 }
 
 // checkIgnored finds a reply that ends in a frame which Codex passes over.
@@ -112,20 +135,26 @@ func (t socketCheck) checkIgnored(reply *wire.Message) bool {
 
 // checkStray finds a frame that belongs to the request before, and that Codex took for this one's reply.
 func (t socketCheck) checkStray(earlier []*turnFacts) bool {
-	before, got := t.hopBefore(earlier), t.clientReply.Reply
+	reply := t.turn.Client.Response
+	if !reply.Socket.Stray && !t.looksStray(t.hopBefore(earlier)) {
+		return false
+	}
+	t.reportClient(frameStray, Finding{
+		Expected: nothing, Actual: quote(client.LastFrame(reply)),
+		Message: "a frame came after the end of the reply before, and Codex took it for the reply to this request",
+	})
+	return true
+}
+
+// looksStray reports a reply of one frame that repeats the ending before it, or that refuses the interrupt of that.
+func (t socketCheck) looksStray(before wire.Hop) bool {
+	got := t.clientReply.Reply
 	if before.Response == nil || before.Response.Socket == nil || len(got.Events) != 1 {
 		return false
 	}
 	id := client.Read(before.Response, true).Reply.Response.Get("id").Str
 	repeated := id != "" && got.Response.Get("id").Str == id
-	if !repeated && (!before.Request.Socket.Interrupted || got.Events[0].Get("type").Str != responses.EventError) {
-		return false
-	}
-	t.reportClient(frameStray, Finding{
-		Expected: nothing, Actual: quote(got.Events[0].Raw),
-		Message: "a frame came after the end of the reply before, and Codex took it for the reply to this request",
-	})
-	return true
+	return repeated || before.Request.Socket.Interrupted && got.Events[0].Get("type").Str == responses.EventError
 }
 
 func (t socketCheck) hopBefore(earlier []*turnFacts) wire.Hop {

@@ -43,7 +43,7 @@ func (c *Conversation) Upgrade(ctx context.Context, header http.Header) (*Link, 
 	h := c.harness
 	ctx, cancel := context.WithTimeout(ctx, h.socketTimeout())
 	defer cancel()
-	hop := wire.Hop{Request: &wire.Message{Method: http.MethodGet}}
+	hop := wire.Hop{Request: &wire.Message{Method: http.MethodGet, Socket: &wire.OverSocket{Upgrade: true}}}
 	var peer socket.Peer
 	request, err := h.newRequest(ctx, http.MethodGet, responses.API.Endpoint(), "", socket.WithoutHandshake(header))
 	if err == nil {

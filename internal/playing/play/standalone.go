@@ -34,7 +34,7 @@ func (c Case) Script() Script {
 		return Script{c}
 	}
 	var tools []Tool
-	first, seen := Case{Dialect: c.Dialect}, map[wire.ToolID]bool{}
+	first, seen := Case{Dialect: c.Dialect, Transport: c.Transport}, map[wire.ToolID]bool{}
 	for _, tool := range c.Declared() {
 		id := tool.ID.Canonical()
 		if tool.Raw != "" || HoldsAlias(id.Joined()) {

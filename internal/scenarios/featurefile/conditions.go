@@ -57,7 +57,7 @@ func (w *writer) contentLevel() judge.Level {
 	switch {
 	case oddName, c.Zstd, c.Watch, answer.Pauses, w.sent.Choice.Mode == wire.ChoiceAllowed, slices.Contains(answer.Shapes, wire.ShapeSplitName):
 		return judge.Hardened
-	case c.Dialect != "", c.Request != "", len(answer.Shapes) > 0, answer.Fails != "", answer.Reasons, answer.Speaks,
+	case c.Dialect != "", c.Transport != "", c.Compacts != "", c.Request != "", len(answer.Shapes) > 0, answer.Fails != "", answer.Reasons, answer.Speaks,
 		beyondCore(answer.Calls), slices.ContainsFunc(c.History, func(item play.Item) bool {
 			return item.Kind == play.Orphan || item.Kind == play.RawItem || item.Between || item.Parts+item.Size+item.ImageSize > 0 || beyondCore(item.Calls)
 		}):

@@ -16,6 +16,9 @@ import (
 // request writes the Given steps that build the request.
 func (w *writer) request() {
 	c := w.c
+	if c.Transport != "" {
+		w.step(steps.UsesSocket, map[play.Transport]string{play.TriesSocket: "tries", play.NeedsSocket: "talks over"}[c.Transport])
+	}
 	if c.Dialect != "" {
 		w.step(steps.Speaks, c.Dialect)
 	}
@@ -34,6 +37,9 @@ func (w *writer) request() {
 	if members := w.choice(); members != "" {
 		w.step(steps.AlsoHas)
 		w.json(members)
+	}
+	if c.Compacts != "" {
+		w.step(steps.Compacts, c.Compacts)
 	}
 	if c.Zstd {
 		w.step(steps.Compressed)
