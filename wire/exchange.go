@@ -38,6 +38,11 @@ type OverSocket struct {
 	Stray bool `json:"stray,omitzero"`
 }
 
+// IsPreparation reports an upgrade or a prewarm, neither of which needs the model.
+func (m *Message) IsPreparation() bool {
+	return m != nil && m.Socket != nil && (m.Socket.Upgrade || m.Socket.Prewarm)
+}
+
 // Hop is a request and its reply. Either is nil where a log lacks it.
 type Hop struct {
 	Request  *Message `json:"request,omitempty"`

@@ -22,12 +22,18 @@ import (
 
 // onLog runs a command on a log from standard input, and returns all that it printed.
 func onLog(log io.Reader, args ...string) (printed string, code int) {
+	return invokeWith(log, append(args, "-"))
+}
+
+func invoke(args ...string) (printed string, code int) { return invokeWith(nil, args) }
+
+func invokeWith(stdin io.Reader, args []string) (printed string, code int) {
 	var out bytes.Buffer
 	root := rootCommand()
-	root.SetIn(log)
+	root.SetIn(stdin)
 	root.SetOut(&out)
 	root.SetErr(&out)
-	root.SetArgs(append(args, "-"))
+	root.SetArgs(args)
 	err := root.Execute()
 	return fmt.Sprint(out.String(), err), exitCode(err)
 }

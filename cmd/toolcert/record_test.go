@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -17,26 +15,10 @@ func TestRecordedTrafficThroughTheReferenceInspectsClean(t *testing.T) {
 	provider, proxy, folder := httptest.NewServer(mockupstream.New(mockupstream.Options{})), httptest.NewUnstartedServer(nil), t.TempDir()
 	defer provider.Close()
 	defer proxy.Close()
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	printed, out := io.Pipe()
-	record := rootCommand()
-	record.SetOut(out)
-	record.SetArgs([]string{"record", "--listen", "0", "--proxy", "http://" + proxy.Listener.Addr().String(), "--upstream-listen", "0", "--upstream", provider.URL, "--out", folder})
-	ended := make(chan error, 1)
-	go func() {
-		ended <- record.ExecuteContext(ctx)
-		out.Close()
-	}()
-	lines := bufio.NewScanner(printed)
-	tap := func(caller string) string {
-		lines.Scan()
-		return strings.TrimPrefix(lines.Text(), "Point "+caller+" at ")
-	}
-	proxy.Config.Handler = reference.New(reference.Options{Upstream: tap("the proxy")})
+	taps, stop := serving(t, 2, "record", "--proxy", "http://"+proxy.Listener.Addr().String(), "--upstream-listen", "0", "--upstream", provider.URL, "--out", folder)
+	proxy.Config.Handler = reference.New(reference.Options{Upstream: taps[0]})
 	proxy.Start()
-	front := tap("the client")
-	go func() { _, _ = io.Copy(io.Discard, printed) }()
+	front := taps[1]
 
 	for _, stream := range []string{"true", "false"} {
 		response, err := http.Post(front+"/responses", "application/json", strings.NewReader(`{"model":"m","stream":`+stream+`,"input":"Fix it.",
@@ -51,9 +33,6 @@ func TestRecordedTrafficThroughTheReferenceInspectsClean(t *testing.T) {
 		}
 	}
 	stop()
-	if err := <-ended; err != nil {
-		t.Fatal(err)
-	}
 
 	var report strings.Builder
 	inspect := rootCommand()

@@ -114,6 +114,6 @@ func (t *candidate) size() (size int) {
 
 // onlyLeadsUp reports a sound request over a socket whose content comes again: an upgrade, a prewarm, or one whose history was not known.
 func (t *candidate) onlyLeadsUp() bool {
-	facts := t.Client.Request.Socket
-	return facts != nil && len(t.Findings) == 0 && (facts.Upgrade || facts.Prewarm || t.Request.Continues)
+	request := t.Client.Request
+	return len(t.Findings) == 0 && (request.IsPreparation() || request.Socket != nil && t.Request.Continues)
 }

@@ -75,7 +75,7 @@ func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
 	} else {
 		judged := in.judgeable()
 		last := judged.LastAttempt()
-		in.whole = judged.Client.Response != nil && last.Request != nil && last.Response != nil
+		in.whole = judged.Client.Response != nil && (last.Request != nil && last.Response != nil || judged.Client.Request.IsPreparation())
 		judgement := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
 		in.Findings, in.Notes = slices.Concat(judgement.Findings, judgement.OfOthers), append(in.Notes, judgement.Notes...)
 		in.unownedError = judgement.UnownedError
@@ -138,7 +138,7 @@ func (in *inspection) judgeable() wire.Exchange {
 
 // readRequest says what the client's request shows, if its translation is not there to judge.
 func (in *inspection) readRequest(rollout bool) {
-	if in.exchange.LastAttempt().Request != nil {
+	if in.exchange.LastAttempt().Request != nil || in.exchange.Client.Request.IsPreparation() {
 		return
 	}
 	request, err := responses.ReadRequest(in.exchange.Client.Request.Body)

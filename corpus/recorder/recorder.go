@@ -228,8 +228,8 @@ func (r *Recorder) finish(t *recording) {
 // stillWatching weighs the reply to a turn of which the upstream tap saw nothing.
 // A completed one shows that the proxy has another way to a provider.
 func (r *Recorder) stillWatching(hop wire.Hop) bool {
-	if facts := hop.Request.Socket; facts != nil && (facts.Upgrade || facts.Prewarm) {
-		return false // neither needs an upstream
+	if hop.Request.IsPreparation() {
+		return false
 	}
 	reply := hop.Response
 	completed := reply.Status/100 == 2 && responses.ReadReply(reply.Body).Ending == wire.Completed

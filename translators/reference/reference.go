@@ -106,6 +106,10 @@ func (x *exchange) translate() {
 	if request == nil {
 		return
 	}
+	if failure, misfits := continuationError(request, socket.Omitted(x.incoming)); misfits {
+		x.fail(http.StatusBadRequest, failure)
+		return
+	}
 	convert, answer := x.toChat, x.fromChat
 	switch x.Style {
 	case wire.StyleResponses:

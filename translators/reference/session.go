@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -137,4 +138,18 @@ func (x *exchange) fromSummary(request *wire.Request, upstream *http.Response) {
 	if whole := out.Complete(reply.Usage); !request.Stream {
 		x.writeJSON(http.StatusOK, whole)
 	}
+}
+
+// continuationError refuses a frame with the result of a call that its socket's history lacks. The
+// client then means another history, and the code has it send that.
+func continuationError(request *wire.Request, omitted int) (failure wire.Error, misfits bool) {
+	if omitted == 0 {
+		return failure, false
+	}
+	called := map[string]bool{"": true}
+	for _, call := range request.Calls {
+		called[call.CallID] = true
+	}
+	misfits = slices.ContainsFunc(request.Results, func(result wire.Result) bool { return result.Item >= omitted && !called[result.CallID] })
+	return wire.Error{Message: "No previous response holds the call of this output.", Type: wire.InvalidRequest, Param: responses.PreviousID, Code: responses.CodeUnknownID}, misfits
 }

@@ -41,8 +41,9 @@ type Request struct {
 	Header http.Header
 	// Prewarm says that it asks for no answer, and only for an id to go on from.
 	Prewarm bool
-	// Previous is the response that it names.
+	// Previous is the response that it names, and Omitted how many items were put in for that.
 	Previous string
+	Omitted  int
 }
 
 // ReadRequest reads a response.create frame, given the headers of its socket's upgrade.
@@ -58,7 +59,7 @@ func ReadRequest(frame string, upgrade http.Header, history responses.History) (
 	}
 	body := frame
 	if read.Previous != "" && read.Previous == history.ID {
-		body = history.Whole(request)
+		body, read.Omitted = history.Whole(request), len(history.Items)
 	}
 	read.Request, err = responses.ReadRequest(rawjson.With(body, "type", "", "generate", "", "stream", "true"))
 	return read, err

@@ -21,6 +21,14 @@ func Serve(w http.ResponseWriter, r *http.Request, handler http.Handler) {
 	}
 }
 
+type omittedKey struct{}
+
+// Omitted is how many items of a handler's request were put in from its socket's history.
+func Omitted(r *http.Request) int {
+	count, _ := r.Context().Value(omittedKey{}).(int)
+	return count
+}
+
 // session is all that a socket remembers: its latest response, with the history behind that.
 type session struct {
 	peer    Peer
@@ -84,7 +92,7 @@ func (s *session) answer(ctx context.Context, frame Frame) (code int, reason str
 	case request.Prewarm:
 		responses.NewWriter(strings.ToLower(rand.Text()), request.Request, time.Now().Unix(), reply.send).Complete(&wire.Usage{})
 	default:
-		post := responses.Post(ctx, s.upgrade, request.Raw)
+		post := responses.Post(context.WithValue(ctx, omittedKey{}, request.Omitted), s.upgrade, request.Raw)
 		post.Header = request.Header
 		s.handler.ServeHTTP(reply, post)
 	}

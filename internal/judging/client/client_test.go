@@ -53,3 +53,11 @@ func TestOtherClientsFindOtherNames(t *testing.T) {
 		}
 	}
 }
+
+func TestSocketRows(t *testing.T) {
+	for _, row := range clienttest.SocketRows() {
+		if got := row.Modelled(); got != row.Want {
+			t.Errorf("%s: the model %s, and Codex %s", row.Name, got, row.Want)
+		}
+	}
+}

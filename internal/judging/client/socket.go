@@ -98,7 +98,9 @@ func readFrames(reply *wire.Message) Outcome {
 	if asksAgain(o.Reply.Code) {
 		o.Kind = Passing
 	}
-	o.Resends = o.Failure != "" && o.Kind == Passing && !reply.TimedOut()
+	// Codex itself would go on reading a reply that toolcert gives up on.
+	givenUp := reply.TimedOut() || reply.Broken.Detail == wire.ErrBodyTooLarge.Error()
+	o.Resends = o.Failure != "" && o.Kind == Passing && !givenUp
 	o.Posts = reply.Socket.Close == socket.TooLarge
 	return o
 }

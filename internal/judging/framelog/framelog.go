@@ -61,10 +61,7 @@ func (l *Log) begin(frame string) (*socket.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &wire.OverSocket{Prewarm: request.Prewarm}
-	if request.Previous != "" && request.Previous == l.History.ID {
-		facts.Omitted = len(l.History.Items)
-	}
+	facts := &wire.OverSocket{Prewarm: request.Prewarm, Omitted: request.Omitted}
 	strays := l.strays
 	*l = Log{Upgrade: l.Upgrade, request: request, hop: wire.Hop{
 		Request:  &wire.Message{Method: http.MethodPost, Path: l.Upgrade.Path, Header: request.Header, Body: request.Raw, Socket: facts},

@@ -18,13 +18,13 @@ type socketCheck struct{ *turnFacts }
 func (t socketCheck) run(earlier []*turnFacts) (explained bool) {
 	own := t.turn.Client
 	if own.Response == nil {
-		return isPreparation(own.Request)
+		return own.Request.IsPreparation()
 	}
 	var tries []wire.Exchange
 	for _, exchange := range t.turn.Before {
 		switch {
 		case exchange.Client.Request == nil || exchange.Client.Response == nil:
-		case isPreparation(exchange.Client.Request):
+		case exchange.Client.Request.IsPreparation():
 			explained = t.checkPreparation(exchange) || explained
 		default:
 			tries = append(tries, exchange)
@@ -32,18 +32,13 @@ func (t socketCheck) run(earlier []*turnFacts) (explained bool) {
 		}
 	}
 	switch {
-	case isPreparation(own.Request): // in a log, each is a turn
+	case own.Request.IsPreparation(): // in a log, each is a turn
 		t.checkPreparation(t.turn.Exchange)
 		return true
 	case tries != nil:
 		t.noteTries(tries)
 	}
 	return explained || own.Response.Socket != nil && (t.checkIgnored(own.Response) || t.checkStray(earlier) || t.noteLoggedTry())
-}
-
-// isPreparation reports an upgrade or a prewarm.
-func isPreparation(request *wire.Message) bool {
-	return request.Socket != nil && (request.Socket.Upgrade || request.Socket.Prewarm)
 }
 
 // checkPreparation reports whether its reply ends the turn.
