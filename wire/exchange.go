@@ -34,7 +34,7 @@ type OverSocket struct {
 	Interrupted bool `json:"interrupted,omitzero"`
 	// Close is the code with which the socket was closed during a reply.
 	Close int `json:"close,omitzero"`
-	// Stray says that a reply ended on a frame that was seen to come before its request.
+	// Stray says that a reply ended on a frame that belongs to the request before.
 	Stray bool `json:"stray,omitzero"`
 }
 

@@ -94,12 +94,17 @@ const (
 	bareWind = "responses Wind? tools=1 > -"
 )
 
+// The tool is declared only in the prewarm. The second upstream request goes over a socket, too.
+var overSocket = []string{"- > 200", rain + " | " + rainUp, "responses Wind? tools=1 > 200 | responses Wind? tools=0 > 200"}
+
 var outlines = map[string][]string{
-	"cliproxyapi.log": {retried},
-	"cassette":        {retried, retried, retried},
-	"requests.jsonl":  {bareRain, bareWind},
-	"litellm.jsonl":   {bareRain + " | - > 200", bareRain + " | - > 400 Tool names must be unique."},
-	"rollout.jsonl":   {bareRain, "responses And later? tools=0 > 0 No."},
+	"cliproxyapi.log":        {retried},
+	"cassette":               {retried, retried, retried},
+	"requests.jsonl":         {bareRain, bareWind},
+	"litellm.jsonl":          {bareRain + " | - > 200", bareRain + " | - > 400 Tool names must be unique."},
+	"rollout.jsonl":          {bareRain, "responses And later? tools=0 > 0 No."},
+	"socket.har":             overSocket,
+	"cliproxyapi-socket.log": overSocket,
 	"both-sides.har": {
 		rain + " | " + rainUp, strings.ReplaceAll(rain+" | "+rainUp, "Rain", "Wind"),
 		"- > - | " + strings.ReplaceAll(rainUp, "Rain", "Snow"),
@@ -179,6 +184,8 @@ func TestDamageCostsOnlyItsRecord(t *testing.T) {
 		"cassette without end": {cutAt(tape, "]"), "its list of records does not end", 3},
 		"newer cassette":       {strings.Replace(tape, ": 1,", ": 2,", 1), "input:1: the cassette has format 2", 0},
 		"archive entry":        {strings.Replace(fixture(t, "both-sides.har"), `"text":"H4`, `"text":"!`, 1), "input:2: the reply's body: illegal base64", 3},
+		"a frame cut":          {strings.Replace(fixture(t, "cliproxyapi-socket.log"), `"generate":false`, `"generate":`, 1), "input:13: a frame is cut or damaged", 4},
+		"archive of no frames": {strings.Replace(fixture(t, "socket.har"), "_webSocketMessages", "other", 1), "without the frames", 2},
 		"log cut in request":   {cutAt(log, ` "instructions"`) + log, "input:12: the log is cut short in its REQUEST BODY section", 1},
 		"log cut in reply":     {log + cutAt(log, `"id":"resp_1"`), "cut short in its RESPONSE section", 2},
 		"log with bad request": {strings.Replace(log, `"stream":true,`, `"stream":`, 1) + log, "input:12: the REQUEST BODY section is cut or damaged", 1},

@@ -41,6 +41,9 @@ type Log struct {
 	last    string // of the reply's frames
 	ended   bool
 	strays  []socket.Frame
+	// Of the request before: the id of its response, and whether it was interrupted.
+	idBefore          string
+	interruptedBefore bool
 }
 
 // Sent takes a frame of the client's. It returns the request that the frame is, or nil.
@@ -62,8 +65,8 @@ func (l *Log) begin(frame string) (*socket.Request, error) {
 		return nil, err
 	}
 	facts := &wire.OverSocket{Prewarm: request.Prewarm, Omitted: request.Omitted}
-	strays := l.strays
-	*l = Log{Upgrade: l.Upgrade, request: request, hop: wire.Hop{
+	strays, interrupted := l.strays, l.request != nil && l.hop.Request.Socket.Interrupted
+	*l = Log{Upgrade: l.Upgrade, request: request, idBefore: l.History.ID, interruptedBefore: interrupted, hop: wire.Hop{
 		Request:  &wire.Message{Method: http.MethodPost, Path: l.Upgrade.Path, Header: request.Header, Body: request.Raw, Socket: facts},
 		Response: &wire.Message{Status: http.StatusOK, Socket: &wire.OverSocket{}},
 	}}
@@ -97,9 +100,17 @@ func (l *Log) Received(frame socket.Frame) {
 
 func (l *Log) finish() {
 	l.ended, l.hop.Response.Body = true, l.frames.String()
-	if outcome := client.Read(l.hop.Response, true); outcome.Failure == "" {
+	outcome := client.Read(l.hop.Response, true)
+	l.hop.Response.Socket.Stray = len(outcome.Reply.Events) == 1 && l.answersEarlier(outcome)
+	if outcome.Failure == "" {
 		l.History = responses.HistoryAfter(l.request.Request, outcome.Reply)
 	}
+}
+
+// answersEarlier reports a frame that repeats the ending before it, or that refuses the interrupt of that.
+func (l *Log) answersEarlier(outcome client.Outcome) bool {
+	repeats := l.idBefore != "" && gjson.Get(l.last, "response.id").Str == l.idBefore
+	return repeats || l.interruptedBefore && !outcome.Resends && gjson.Get(l.last, "type").Str == responses.EventError
 }
 
 // Closed ends the reply at hand, if there is one, with the error that ended the socket.

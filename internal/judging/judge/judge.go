@@ -38,12 +38,11 @@ func (t *turnFacts) check(all []*turnFacts) {
 	if t.turn.Retried != "" {
 		t.note("%s", t.turn.Retried.Note())
 	}
-	earlier := all[:t.index]
-	if (socketCheck{t}).run(earlier) {
+	if (socketCheck{t}).run() {
 		return
 	}
 	if t.upstreamRequest != nil {
-		t.checkRequest(earlier)
+		t.checkRequest(all[:t.index])
 	}
 	if t.clientReply != nil && !t.wasStopped() {
 		t.checkReply(all)

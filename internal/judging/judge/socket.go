@@ -15,7 +15,7 @@ import (
 type socketCheck struct{ *turnFacts }
 
 // run reports whether it has explained the turn's reply, which then says nothing of the translating.
-func (t socketCheck) run(earlier []*turnFacts) (explained bool) {
+func (t socketCheck) run() (explained bool) {
 	own := t.turn.Client
 	if own.Response == nil {
 		return own.Request.IsPreparation()
@@ -38,7 +38,7 @@ func (t socketCheck) run(earlier []*turnFacts) (explained bool) {
 	case tries != nil:
 		t.noteTries(tries)
 	}
-	return explained || own.Response.Socket != nil && (t.checkIgnored(own.Response) || t.checkStray(earlier) || t.noteLoggedTry())
+	return explained || own.Response.Socket != nil && (t.checkIgnored(own.Response) || t.checkStray() || t.noteLoggedTry())
 }
 
 // checkPreparation reports whether its reply ends the turn.
@@ -129,9 +129,9 @@ func (t socketCheck) checkIgnored(reply *wire.Message) bool {
 }
 
 // checkStray finds a frame that belongs to the request before, and that Codex took for this one's reply.
-func (t socketCheck) checkStray(earlier []*turnFacts) bool {
+func (t socketCheck) checkStray() bool {
 	reply := t.turn.Client.Response
-	if !reply.Socket.Stray && !t.looksStray(t.hopBefore(earlier)) {
+	if !reply.Socket.Stray {
 		return false
 	}
 	t.reportClient(frameStray, Finding{
@@ -139,27 +139,6 @@ func (t socketCheck) checkStray(earlier []*turnFacts) bool {
 		Message: "a frame came after the end of the reply before, and Codex took it for the reply to this request",
 	})
 	return true
-}
-
-// looksStray reports a reply of one frame that repeats the ending before it, or that refuses the interrupt of that.
-func (t socketCheck) looksStray(before wire.Hop) bool {
-	got := t.clientReply.Reply
-	if before.Response == nil || before.Response.Socket == nil || len(got.Events) != 1 {
-		return false
-	}
-	id := client.Read(before.Response, true).Reply.Response.Get("id").Str
-	repeated := id != "" && got.Response.Get("id").Str == id
-	return repeated || before.Request.Socket.Interrupted && got.Events[0].Get("type").Str == responses.EventError
-}
-
-func (t socketCheck) hopBefore(earlier []*turnFacts) wire.Hop {
-	if before := t.turn.Before; len(before) > 0 {
-		return before[len(before)-1].Client
-	}
-	if len(earlier) > 0 {
-		return earlier[len(earlier)-1].turn.Client
-	}
-	return wire.Hop{}
 }
 
 // wasStopped reports a reply that ended early because the user interrupted it.
