@@ -76,7 +76,9 @@ func TestRoutes(t *testing.T) {
 		{"POST", "/responses", "[]", 400, "error.message", "not a JSON object"},
 		{"GET", "/v1/models", "", 200, "data.0.id", "mock"},
 		{"GET", "/models/vendor/name", "", 200, "id", "vendor/name"},
-		{"GET", "/v1/responses", "", 405, "error.message", "GET /v1/responses"},
+		{"GET", "/v1/responses", "", 404, "error.message", "a WebSocket at /v1/responses"},
+		{"POST", "/v1/responses/compact", "{" + responsesGreeting + "}", 200, "output.1.type", "compaction"},
+		{"POST", "/v1/responses/compact", `{"input":"hi"}`, 400, "error.message", "model"},
 		{"POST", "/v1//responses", "{}", 404, "error.message", "POST /v1//responses"},
 	} {
 		got := do(server, c.method, c.path, c.body)
@@ -158,5 +160,21 @@ func BenchmarkServe(b *testing.B) {
 		if got := do(server, "POST", "/v1/chat/completions", body); got.Code != 200 {
 			b.Fatal(got.Body)
 		}
+	}
+}
+
+func TestARecentResponseStandsForItsHistory(t *testing.T) {
+	server := mockupstream.New(mockupstream.Options{})
+	first := do(server, "POST", "/responses", `{"model":"m","input":"hi","tools":[{"type":"function","name":"read"}],"tool_choice":"required"}`).Body.String()
+	goOn := fmt.Sprintf(`{"model":"m","previous_response_id":%s,"input":[{"type":"function_call_output","call_id":%s,"output":"A"}]}`,
+		gjson.Get(first, "id").Raw, gjson.Get(first, "output.0.call_id").Raw)
+	if got := do(server, "POST", "/responses", goOn); got.Code != http.StatusOK {
+		t.Errorf("%d %s", got.Code, got.Body)
+	}
+	for range 256 {
+		do(server, "POST", "/responses", request(responses.API, false))
+	}
+	if got := do(server, "POST", "/responses", goOn); gjson.Get(got.Body.String(), "error.code").Str != responses.CodeUnknownID {
+		t.Errorf("once it is too old: %d %s", got.Code, got.Body)
 	}
 }

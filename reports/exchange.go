@@ -122,6 +122,9 @@ func (m *message) quote(from *wire.Message, path wire.Path, limit int) {
 	if from.Status != 0 {
 		m.Start = fmt.Sprint("HTTP ", from.Status)
 	}
+	if from.Socket != nil {
+		m.Start = overSocket(from)
+	}
 	body, start, end := from.Body, 0, 0
 	if wire.Validate(body) == nil {
 		if value := wire.Raw(body); len(body) <= maxIndented && value.Indent(jsontext.WithIndent("  ")) == nil {
@@ -139,4 +142,15 @@ func (m *message) quote(from *wire.Message, path wire.Path, limit int) {
 		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
 	}
 	m.Before, m.Marked, m.After = text(before), text(marked), text(after)
+}
+
+// overSocket says how a message differs from the frames that it stands for.
+func overSocket(m *wire.Message) string {
+	switch {
+	case m.Method == "":
+		return "WebSocket frames"
+	case m.Socket.Omitted > 0:
+		return "A WebSocket frame, with the " + display.Count(m.Socket.Omitted, "item") + " that it left out put back in"
+	}
+	return "A WebSocket frame"
 }

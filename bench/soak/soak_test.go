@@ -29,8 +29,8 @@ import (
 )
 
 const (
-	// The first quarter of these fills the mock's journal.
-	quickRequests = 600
+	// The first quarter of these fills the mock's journal and its store of responses.
+	quickRequests = 1200
 	clients       = 8
 	// Connections' buffers come and go within this. Keeping each request would
 	// exceed it even in the quick test.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -52,8 +53,10 @@ func TestResponsesHistory(t *testing.T) {
 
 func TestResultOfAStoredCallIsNoOrphan(t *testing.T) {
 	r := newFixture(t, reference.Options{Style: wire.StyleResponsesFlat}, nil)
-	r.send(request(files, outputItem("a", `"A"`), `"previous_response_id":"resp_1"`))
-	r.saw("input", "["+outputItem("a", `"A"`)+"]")
+	r.answer(mockupstream.Reply{Calls: []wire.Call{{Tool: wire.ToolID{Name: "mcp__files__read"}, Kind: wire.KindFunction, CallID: "a", Payload: "{}"}}})
+	stored := r.send(request(files, hello)).Response.Get("id").Raw
+	r.send(request(files, outputItem("a", `"A"`), `"previous_response_id":`+stored))
+	r.saw("input.2", outputItem("a", `"A"`))
 }
 
 // Clients store this item, so later versions must go on reading it.

@@ -89,11 +89,11 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (x *exchange) route(path string) {
 	x.client.Header().Set("X-Request-Id", x.id)
-	switch route := x.incoming.Method + " " + path; {
-	case route == "POST /responses":
+	switch route := x.incoming.Method + " " + path; route {
+	case "POST /responses":
 		x.endpoint = route
 		x.translate()
-	case route == "POST /chat/completions" || route == "GET /models":
+	case "POST /chat/completions", "GET /models":
 		x.endpoint = route
 		x.passThrough(path)
 	default:
