@@ -170,3 +170,11 @@ func recordScenario(t *testing.T, name, id string) string {
 	}
 	return folder
 }
+
+func TestOnlyASlowRefusalOfASocketGetsANote(t *testing.T) {
+	for translator, noted := range map[string]bool{"unaware": true, "declining": false, "reference-chat": false} {
+		if printed, code := invoke("run", "--tags", "@websocket", "--translator", translator); code != 0 || strings.Contains(printed, "HTTP 426") != noted {
+			t.Errorf("%s exits with %d:\n%s", translator, code, printed)
+		}
+	}
+}

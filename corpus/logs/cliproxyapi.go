@@ -32,6 +32,9 @@ const logMark = "=== REQUEST INFO ==="
 // one's body when files are joined. In a JSON string no real line end follows.
 var logStart = regexp.MustCompile(`^` + logMark + `[ \t\r\n]*\n(Version|URL): `)
 
+// A log that is copied from a terminal has spaces behind its lines.
+var trailingSpace = regexp.MustCompile(` +\n`)
+
 func nextLog(data []byte, from int) int {
 	for from < len(data) {
 		i := bytes.Index(data[from:], []byte(logMark))
@@ -61,6 +64,9 @@ func readCLIProxyAPI(out *sink, in *window) {
 		}
 		line := in.line
 		text := strings.TrimSuffix(strings.ReplaceAll(in.take(end), "\r\n", "\n"), byteOrderMark)
+		if strings.Contains(text, " \n") { // the search is far quicker than the pattern
+			text = trailingSpace.ReplaceAllString(text, "\n")
+		}
 		log := proxyLog{out: out, attempts: map[string]int{}}
 		log.read(splitSections(text, line))
 	}

@@ -126,6 +126,7 @@ func TestEveryFormatAsItIsSaved(t *testing.T) {
 	for way, save := range map[string]func(string) string{
 		"as it is":    strings.Clone,
 		"windows":     asWindowsSavesIt,
+		"padded":      func(text string) string { return strings.ReplaceAll(text, "\n", "  \n") },
 		"trimmed":     strings.TrimSpace,
 		"blank lines": func(text string) string { return "\n\n" + text + "\n\n" },
 		"gzip":        packed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),

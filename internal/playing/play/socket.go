@@ -22,6 +22,7 @@ type SocketSupport string
 const (
 	TakesSockets    SocketSupport = "taken"
 	DeclinesSockets SocketSupport = "declined"
+	RefusesSlowly   SocketSupport = "slowly refused"
 	HangsOnSockets  SocketSupport = "hangs"
 )
 
@@ -35,11 +36,19 @@ func (h *Harness) Sockets(ctx context.Context) SocketSupport {
 			h.sockets = HangsOnSockets
 		case len(turns) > 0 && turns[0].Client.Response.Socket != nil:
 			h.sockets = TakesSockets
+		case len(turns) > 0 && slices.ContainsFunc(turns[0].Before, isWastedTry):
+			h.sockets = RefusesSlowly
 		default:
 			h.sockets = DeclinesSockets
 		}
 	})
 	return h.sockets
+}
+
+// isWastedTry reports a try before a POST after which Codex tries again.
+func isWastedTry(try wire.Exchange) bool {
+	upgrade := client.ReadUpgrade(try.Client.Response)
+	return upgrade == client.Taken || upgrade == client.SlowlyRefused
 }
 
 // socketClient is the WebSocket of one thread, used as Codex uses it.

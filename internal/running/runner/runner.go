@@ -146,6 +146,9 @@ func (r *run) result(err error) *result.Result {
 			out.Notes = append(out.Notes, retry.Note())
 		}
 	}
+	if slices.ContainsFunc(r.scenarios, func(s *scenarioRun) bool { return s.refusesSlowly }) {
+		out.Notes = append(out.Notes, "it has no working WebSocket and does not answer HTTP 426, so Codex tries for about 7 s before its first POST")
+	}
 	out.Tally()
 	return out
 }

@@ -31,6 +31,7 @@ type scenarioRun struct {
 	inapplicable  []string
 	leftOut       bool // it applies, and this run cannot check it
 	takesSockets  bool
+	refusesSlowly bool // a WebSocket
 
 	step    int // the number of the step at hand, from 1
 	played  int // turns
@@ -55,6 +56,7 @@ func (s *Session) begin(ctx context.Context, scenario *suite.Scenario, level jud
 			sockets = harness.Sockets(ctx)
 		}
 		r.takesSockets = r.takesSockets || sockets == play.TakesSockets
+		r.refusesSlowly = r.refusesSlowly || sockets == play.RefusesSlowly
 		modes := scenario.Modes(sockets == play.TakesSockets)
 		switch why := scenario.Inapplicable(harness.Style, harness.Profile); {
 		case why != "":
