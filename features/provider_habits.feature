@@ -142,3 +142,10 @@ Feature: The small ways in which providers' streams differ change nothing
     And the upstream streams with each flat name as its own namespace
     When the model calls exec
     Then the client dispatches to exec
+
+  # https://github.com/diegosouzapw/OmniRoute/pull/9192
+  @hardened @id:no-total @streamed
+  Scenario: The provider's usage lacks the total, and Codex needs one
+    Given the upstream streams with usage without its total
+    When the model answers in text
+    Then the reply has a value at "usage.total_tokens"

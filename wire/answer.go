@@ -105,6 +105,7 @@ const (
 	ShapeSearchAsString Shape = "the arguments of a search as a string"
 	ShapeOwnNamespace   Shape = "each flat name as its own namespace"
 	ShapeBareDetails    Shape = "token details without their counts"
+	ShapeNoTotal        Shape = "usage without its total"
 	ShapeFinishTwice    Shape = "the finish reason twice"
 	ShapeOneIndex       Shape = "every call at index 0"
 	ShapeIndexFromOne   Shape = "indexes from 1"
@@ -143,6 +144,6 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
-		ShapeSealedContent, ShapeChangingID,
+		ShapeSealedContent, ShapeChangingID, ShapeNoTotal,
 	}
 }

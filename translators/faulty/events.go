@@ -72,6 +72,9 @@ func itemIDs() []Translator {
 		Name: "message-with-item-id", Rule: rule, Summary: "begins a message's id with item_",
 		change: renamingIDs("msg_", "item_"),
 	}, {
+		Name: "long-item-ids", Rule: rule, Summary: "puts a long prefix of its own in a message's id",
+		change: renamingIDs("msg_", "msg_"+strings.Repeat("proxy_", 10)),
+	}, {
 		Name: "reasoning-with-msg-id", Rule: rule, Summary: "gives reasoning a message's id",
 		change: renamingIDs("rs_", "msg_"),
 	}})

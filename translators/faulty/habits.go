@@ -199,6 +199,9 @@ func misreadMembers() []Translator {
 		Name: "relays-search-strings", Rule: "step-unmet", Style: keeping, Level: hardened, Summary: "passes on a search whose arguments are a string",
 		change: relayingItems,
 	}, {
+		Name: "relays-partial-usage", Rule: "bad-finish", Style: keeping, Level: hardened, Summary: "passes on usage that lacks its total",
+		change: afterSeeing(`"output_tokens_details":\{[^}]*\}\}`, onFinal(drop("usage.total_tokens"))),
+	}, {
 		Name: "relays-own-namespace", Rule: "step-unmet", Style: flat, Level: hardened, Summary: "passes on a call whose namespace is its own name",
 		change: relayingItems,
 	}}

@@ -80,7 +80,7 @@ func (r *flatReply) add(data string) bool {
 				r.send(held.data)
 			}
 		}
-		r.send(rawjson.With(data, "response", r.response(event.Get("response"), r.ending == wire.Completed)))
+		r.send(withTotal(rawjson.With(data, "response", r.response(event.Get("response"), r.ending == wire.Completed))))
 		return true
 	default:
 		r.send(data)

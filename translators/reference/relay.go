@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
@@ -42,7 +43,7 @@ func (t upstreamTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // relay passes a Responses reply on byte for byte. It steps in only where the
-// upstream breaks off, to keep half a call from running and to say so, and where Codex could not read a search.
+// upstream breaks off, to keep half a call from running and to say so, and where Codex could not read a search or the usage.
 func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	if !isStream(request, upstream) {
 		if body, ok := x.readResponse(upstream); ok {
@@ -66,6 +67,9 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 				failure = upstreamFailure(event.Data)
 			case responses.EventCompleted, responses.EventIncomplete, responses.EventFailed:
 				x.ending = responses.Endings[kind]
+				if mended := withTotal(event.Data); mended != event.Data {
+					frame = wire.Event{Name: event.Name, Data: mended}.String()
+				}
 			case responses.EventItemDone:
 				item := gjson.Get(event.Data, "item")
 				switch call, isCall := responses.ReadCall(item, 0); {
@@ -83,4 +87,14 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	if x.ending == wire.Cut {
 		x.emit(wire.Event{Name: responses.EventFailed, Data: failedEvent(x.id, opening, sequence, failure)})
 	}
+}
+
+// withTotal adds the sum that some providers leave out of a final event's usage. Codex fails the turn without it.
+func withTotal(event string) string {
+	usage := gjson.Get(event, "response.usage")
+	if !usage.IsObject() || usage.Get("total_tokens").Exists() {
+		return event
+	}
+	event, _ = sjson.Set(event, "response.usage.total_tokens", usage.Get("input_tokens").Int()+usage.Get("output_tokens").Int()) // the path is valid
+	return event
 }

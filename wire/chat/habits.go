@@ -28,6 +28,7 @@ var habits = map[wire.Shape][]habit{
 		{"id", ""}, {"object", ""}, {"created", ""}, {"model", ""}, {"*.tool_calls.0.type", ""},
 		{"usage.prompt_tokens_details", ""}, {"usage.completion_tokens_details", ""},
 	},
+	wire.ShapeNoTotal: {{"usage.total_tokens", ""}},
 	wire.ShapeBareDetails: {
 		{"usage.prompt_tokens_details.cached_tokens", ""}, {"usage.prompt_tokens_details.audio_tokens", "0"},
 		{"usage.completion_tokens_details.reasoning_tokens", ""}, {"usage.completion_tokens_details.audio_tokens", "0"},

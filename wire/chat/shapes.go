@@ -53,6 +53,7 @@ func (s *shapeFinder) add(chunk string) {
 	s.note(wire.ShapeLateText, called && added.Text != "")
 	s.note(wire.ShapeOneChunk, added.Text != "" && len(grown) > 0 && gjson.Get(chunk, string(deltaPath)).Exists())
 	s.note(wire.ShapeFinishTwice, finished && gjson.Get(chunk, "choices.0.finish_reason").Str != "")
+	s.note(wire.ShapeNoTotal, gjson.Get(chunk, "usage.prompt_tokens").Exists() && !gjson.Get(chunk, "usage.total_tokens").Exists())
 	details := gjson.Get(chunk, "usage.prompt_tokens_details")
 	s.note(wire.ShapeBareDetails, details.IsObject() && !details.Get("cached_tokens").Exists())
 	calls := gjson.Get(chunk, string(deltaPath.Member("tool_calls")))

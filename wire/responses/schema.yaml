@@ -86,8 +86,8 @@ objects:
   file-part: {file_data: string, file_id: string, file_url: string, filename: string}
   encrypted: {encrypted_content!: string, id: string}
 
-  function-call: {call_id!: text, name!: text, arguments!: string, namespace: string, id: string, status: string, function: foreign}
-  function-output: {output!: "string | [input-part]", call_id: string, id: string, status: string, tool_call_id: foreign}
+  function-call: {call_id!: text, name!: text, arguments!: string, namespace: string, id: string, status: *status, function: foreign}
+  function-output: {output!: "string | [input-part]", call_id: string, id: string, status: *status, tool_call_id: foreign}
   custom-call: {call_id!: text, name!: text, input!: string, namespace: string, id: string, status: string}
   custom-output: {output!: "string | [input-part]", call_id!: string, id: string, tool_call_id: foreign}
   search-call: {arguments!: any, call_id: string, id: string, status: *status, execution: &execution =client | =server}

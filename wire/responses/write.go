@@ -57,7 +57,7 @@ func seal(text string) string { return cipherPrefix + base64.URLEncoding.EncodeT
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
-	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID}
+	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal}
 	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
 		return answer.Emit
 	}
@@ -75,6 +75,8 @@ func shapedEvents(answer *wire.Answer) func(wire.Event) {
 			send(wire.Event{Name: "keepalive", Data: `{"type":"keepalive"}`})
 		case sequence < 2 && answer.Has(wire.ShapeChangingID):
 			e.Data, _ = sjson.Set(e.Data, "response.id", "resp_opening"+answer.ID)
+		case e.Name == EventCompleted && answer.Has(wire.ShapeNoTotal):
+			e.Data, _ = sjson.Delete(e.Data, "response.usage.total_tokens")
 		case e.Name == EventFailed && answer.Has(wire.ShapeErrorEvent):
 			send(wire.Event{Name: EventError, Data: `{"type":"error",` + answer.Failure.Body()[1:]})
 		}

@@ -79,10 +79,14 @@ func (i *streamedItem) add(kind, index string, event gjson.Result) {
 	case "response.custom_tool_call_input.done":
 		i.whole = event.Get("input")
 	}
+	isSummary := kind == "response.reasoning_summary_text.delta"
 	if kind == "response.function_call_arguments.delta" && i.added.Get("type").Str != wire.ItemCustomCall ||
-		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" || kind == "response.reasoning_summary_text.delta" {
+		kind == "response.custom_tool_call_input.delta" || kind == "response.output_text.delta" || isSummary {
 		i.hasDeltas = true
-		i.deltas.WriteString(event.Get("delta").Str)
+		// Codex passes over a piece of a summary that has no index.
+		if !isSummary || event.Get("summary_index").Type == gjson.Number {
+			i.deltas.WriteString(event.Get("delta").Str)
+		}
 	}
 }
 

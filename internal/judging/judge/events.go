@@ -203,6 +203,9 @@ func (t eventCheck) checkSequence() {
 	}
 }
 
+// OpenAI's limit: https://github.com/router-for-me/CLIProxyAPI/issues/4401
+const maxItemID = 64
+
 func (t eventCheck) checkItemIDs() {
 	seen := map[string]bool{}
 	for i, item := range t.reply.Items {
@@ -213,6 +216,12 @@ func (t eventCheck) checkItemIDs() {
 			})
 		}
 		seen[id] = true
+		if len(id) > maxItemID {
+			t.reportClient(itemIDTooLong, Finding{
+				At: wire.OutputRef(i).Member("id"), Expected: fmt.Sprintf("at most %d bytes", maxItemID), Actual: quote(id),
+				Message: fmt.Sprintf("a %s has an id of %d bytes, which OpenAI rejects when the client replays it", kind, len(id)),
+			})
+		}
 		// No provider is known to check a search call's prefix.
 		if prefix := responses.ItemIDPrefix(kind); id != "" && kind != wire.ItemSearchCall && !strings.HasPrefix(id, prefix) {
 			t.reportClient(itemIDMismatch, Finding{

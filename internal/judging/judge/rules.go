@@ -176,6 +176,7 @@ var (
 	anyEventsDisagree     = eventsDisagree.extended("every-item", Hardened)
 	anyEventOrder         = eventOrder.extended("every-event", Hardened)
 	endUnexplained        = errorSwallowed.extended("unexplained", Hardened)
+	itemIDTooLong         = itemIDMismatch.extended("long", Hardened)
 	itemIDRetyped         = itemIDMismatch.extended("retyped", Hardened)
 	emptyArguments        = historyChanged.extended("empty", Hardened)
 	hostedToolRepeated    = toolRepeated.extended("hosted", Codex)

@@ -1,7 +1,8 @@
 # Why the judge may pass some mutants. The reasons are model-written, and were reviewed by a second model.
 # A mutant is "STYLE MESSAGE PLACE: CHANGE". In a pattern * is any text, and (a|b) is either. "in" names scenarios.
 #
-# A reason that begins "A known gap" admits some harm, which the judge cannot tell from what a right translator may do.
+# A reason that begins "A known gap" admits some harm, which the judge does not tell from what a right translator may do.
+# A pattern names a kind of place, so one that is harmless in a scenario also covers its like there.
 # A rename counts as a deletion. It also leaves a nested member that the API lacks, which is for the profiles to refuse.
 
 # The upstream request
@@ -15,8 +16,14 @@
 - why: A label, which does not change the answer.
   mutants:
     - "responses* request client_metadata*"
-    - "responses* request prompt_cache_key: (change|cut|double)"
+    - "responses* request prompt_cache_key: (change|cut)"
     - "* request (response_format.json_schema|text.format).name: (change|cut|double)"
+- why: A known gap. OpenAI refuses a cache key or an item's id of over 64 bytes, and no profile has those limits.
+  mutants: ["responses* request (prompt_cache_key|input[*].id): double"]
+- why: A known gap. The schema takes any word as the status of a custom or hosted call, and the judge any in a reply, which Codex replays.
+  mutants:
+    - "responses* request input[(custom_tool_call|web_search_call|image_generation_call)].status: (change|cut|double)"
+    - "* (reply|stream) *(output[*]|item).status: (change|cut|double|retype)"
 - why: The list is a set, so a repeat or another order says the same.
   mutants: ["* request *(include|enum)[]: double", "* request *enum[]: swap with []"]
 - why: The order of tools says nothing.
@@ -38,6 +45,7 @@
   in: dialects/search
   mutants: ["(chat|responses-flat) request tools[function](|.function).description: (change|cut)"]
 - why: Codex's stock description of a namespace tells only its name.
+  in: dialects/*
   mutants: ["responses request *tools[namespace].description: (change|cut)"]
 - why: Without additionalProperties a function that is not strict takes the same arguments, and some providers refuse the keyword.
   mutants: ["* request *.parameters.additionalProperties: (change|delete|rename)"]
@@ -63,12 +71,13 @@
 - why: >
     The model does not read ids and statuses. The profile openai checks the prefix of an id. The id of reasoning is checked where the
     provider gave it.
-  mutants: ["responses* request input[*].(id|status): *"]
+  mutants: ["responses* request input[*].(id|status): (delete|rename)", "responses* request input[*].id: (change|cut)"]
 - why: An item with a role is a message, and Codex itself sends text without annotations.
   mutants:
     - "responses* request input[(user|developer|assistant)].type: (delete|rename)"
     - "responses* request input[assistant].content[output_text].(annotations|logprobs): (delete|rename)"
 - why: The call was to the default namespace, which is the same as none.
+  in: dialects/code-mode
   mutants: ["* (request input|reply output)[(function_call|custom_tool_call)].namespace: (delete|rename)"]
 - why: The search is done, and the tool that says who runs it is checked.
   mutants: ["responses request input[(tool_search_call|tool_search_output)].execution: (delete|rename)"]
@@ -92,17 +101,21 @@
 - why: The default detail is as fine as high.
   mutants: ["* request *.detail: (delete|rename)"]
 - why: The content beside calls was null. It is now absent, or text that the translator added.
+  in: (dialects/*|images/among-parallel-results|prompts/order)
   mutants: ["chat request messages[assistant].content: (delete|rename|retype)"]
 - why: Only the profiles of providers that want reasoning back ask for it. For the others it may go.
   mutants: ["chat request messages[assistant].reasoning_content: (delete|rename)"]
 - why: A known gap. Many translators put fixed words in place of the reasoning. Only those profiles ask for the real one.
   mutants: ["chat request messages[assistant].reasoning_content: change"]
 - why: The provider reads the encrypted reasoning, which is checked, and not its summary.
-  mutants: ["responses* request input[reasoning].summary[summary_text]*"]
+  mutants: ["responses* request input[reasoning].summary[summary_text](: delete|: double|.text: (change|cut|double))"]
 
 # The client reply
 - why: Codex goes by the status and the code, and shows a rejection's whole body. For an overflow it has words of its own.
-  mutants: ["* error error: rename", "* error error.(type|param|message): *", "* error error.code: (delete|rename|retype)"]
+  mutants: ["* error error.(type|param|message): *"]
+- why: This rejection has no code that Codex acts on.
+  in: errors/before-the-stream
+  mutants: ["* error error: rename", "* error error.code: (delete|rename|retype)"]
 - why: Codex reads only the code of an overflow, and nothing behind the event that ends the turn.
   mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [(failed|completed)]: double"]
 - why: Codex needs only the code of an overflow. The calibration has one with a number for its message.
@@ -120,11 +133,11 @@
     - "* (reply |stream [*].response.)(tool_choice|tools|top_logprobs|top_p|truncation): *"
     - "* (reply error|stream [completed].response.error|stream [failed].response.object): *"
 - why: >
-    A response and its items may have any id. Codex makes one up for an item that has none. In a real conversation
+    A response and its items may have any id, an item's of up to 64 bytes. Codex makes one up for an item that has none. In a real conversation
     the next turn shows whether reasoning goes back under the provider's id.
   mutants: ["* (reply |stream [completed].response.)id: (change|cut|double)", "* reply output[*].id: (cut|double|delete|rename)"]
 - why: Codex does not act on an item's status, and does not read annotations or logprobs.
-  mutants: ["* (reply|stream) *(output[*]|item).status: *", "* (reply|stream) *.(annotations|logprobs): *"]
+  mutants: ["* (reply|stream) *(output[*]|item).status: (delete|rename)", "* (reply|stream) *.(annotations|logprobs): *"]
 - why: The provider counted none of these, and a translator may estimate them. Codex compacts by the total, which is checked.
   mutants:
     - "* *usage.(input_tokens_details.cache_write_tokens|output_tokens_details): (change|delete|rename)"
@@ -153,9 +166,9 @@
 - why: The input has one delta, and is as good without it, since the item's done event holds it whole.
   mutants: ["chat stream [custom_tool_call_input.delta](: delete|.(delta|type): *)"]
 - why: The index only sets paragraphs of the summary apart on the screen.
-  mutants: ["* stream [reasoning_summary_text.delta].summary_index: *"]
+  mutants: ["* stream [reasoning_summary_text.delta].summary_index: change"]
 - why: Codex takes a call from its done event, and shows a message in any role.
-  mutants: ["* stream [output_item.added].item.(arguments|input|role): *"]
+  mutants: ["* stream [output_item.added].item.(arguments|input): *", "* stream [output_item.added].item.role: (change|cut|double)"]
 - why: The added item is a call, which Codex takes from its done event. That of a message or of reasoning is checked.
   in: (answers/details|answers/reasoning-goes-back|dialects/*)
   mutants: ["* stream [output_item.added].item.type: *"]
