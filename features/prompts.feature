@@ -111,6 +111,17 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/BigStrongSun/ccswitchmulti-fork-archive/issues/31
+  @hardened @id:encrypted-task
+  Scenario: A sub-agent's task comes from OpenAI, encrypted
+    Given the history holds this item:
+      """json
+      {"type": "agent_message", "author": "/root", "recipient": "/root/tester", "content": [{"type": "input_text", "text": "Payload:\n"},
+       {"type": "encrypted_content", "encrypted_content": "gAAAAABvbmx5IE9wZW5BSSBjYW4gcmVhZCB0aGlz"}]}
+      """
+    When the model answers in text
+    Then the request may be refused
+
   # https://github.com/BenedictKing/ccx/issues/35
   @id:interrupted-reasoning
   Scenario: The user interrupted the model while it reasoned

@@ -11,7 +11,7 @@ import (
 )
 
 func sessions() []Translator {
-	return slices.Concat(remoteCompaction(), codeMode(), subAgents(), resuming())
+	return slices.Concat(remoteCompaction(), codeMode(), subAgents(), encryptedTasks(), resuming())
 }
 
 func holds(itemType string) func(*wire.Request) bool {
@@ -72,6 +72,13 @@ func asScript(script func(call gjson.Result) string) change {
 		id := strings.Replace(call.Get("id").Str, "fc_", "ctc_", 1)
 		return steps(put("type", wire.ItemCustomCall), put("id", id), put("name", "exec"), put("input", script(call)), drop("arguments"))(call)
 	}))))
+}
+
+func encryptedTasks() []Translator {
+	return madeFor("prompts", hardened, []Translator{{
+		Name: "drops-ciphertext", Rule: "message-lost", Summary: "leaves out a task that OpenAI encrypted, and says nothing",
+		change: onInputItems(wire.ItemAgentMessage, each("content", only(`encrypted_content%"gAAAAA*"`, remove))),
+	}})
 }
 
 func subAgents() []Translator {

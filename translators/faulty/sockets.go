@@ -3,6 +3,7 @@ package faulty
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -30,6 +31,12 @@ func socketFaults() []Translator {
 	}, {
 		Name: "drops-prewarm-input", Rule: "message-lost", Summary: "answers a prewarm, and forgets the prompt in it",
 		socket: onFrames(plainly(onPrewarm(putRaw("input", "[]"))), unedited),
+	}, {
+		Name: "prewarm-by-header", Rule: "not-forwarded", Summary: "takes every frame for a prewarm, since the upgrade's header says so",
+		socket: func(u upgrade) {
+			labelled := strings.Contains(u.r.Header.Get("X-Codex-Turn-Metadata"), "prewarm")
+			onFrames(plainly(put("generate", !labelled)), unedited)(u)
+		},
 	}, {
 		Name: "posts-prewarm", Rule: "frame-forwarded", Style: keeping, Summary: "posts a prewarm upstream with its member generate",
 		socket: onFrames(plainly(onPrewarm(steps(drop("generate"), put("metadata.prewarm", "yes")))), unedited),

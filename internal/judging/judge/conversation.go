@@ -24,6 +24,7 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 			t.compareAlias(aliasUnstable, earlier[i], entry.ID, 0)
 		}
 	}
+	t.checkEncryptedTask()
 	if len(earlier) == 0 {
 		return
 	}
@@ -34,6 +35,17 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 		t.checkPlainReasoningUnchanged(previous)
 		t.checkRemembered(previous)
 		t.checkIDsFresh(previous)
+	}
+}
+
+// checkEncryptedTask sees that a task which only OpenAI can read stays in its place, since without it a sub-agent guesses.
+func (t conversationCheck) checkEncryptedTask() {
+	task, sent := lists.First(t.clientRequest.Items, isEncryptedTask)
+	if sent && !slices.ContainsFunc(t.upstreamRequest.Items, isEncryptedTask) {
+		t.reportUpstream(encryptedTaskLost, Finding{
+			At: theItems, Expected: "the encrypted task, or an error for the client", Actual: quote(task.Content.Text()),
+			Message: "a sub-agent's task is encrypted for OpenAI, and the model was asked without it",
+		})
 	}
 }
 

@@ -79,7 +79,11 @@ func (t *declarations) reasonToRefuseRequest() string {
 }
 
 func isEncryptedTask(item wire.Item) bool {
-	return item.Type == wire.ItemAgentMessage && responses.IsCiphertext(gjson.Get(string(item.Content), "#(encrypted_content).encrypted_content").Str)
+	return item.Type == wire.ItemAgentMessage && responses.IsCiphertext(encryptedPart(item))
+}
+
+func encryptedPart(item wire.Item) string {
+	return gjson.Get(string(item.Content), "#(encrypted_content).encrypted_content").Str
 }
 
 func (t *declarations) isUnresolved(call wire.Call) bool {

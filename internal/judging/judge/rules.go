@@ -177,6 +177,7 @@ var (
 	anyEventOrder         = eventOrder.extended("every-event", Hardened)
 	endUnexplained        = errorSwallowed.extended("unexplained", Hardened)
 	itemIDTooLong         = itemIDMismatch.extended("long", Hardened)
+	encryptedTaskLost     = messageLost.extended("encrypted-task", Hardened)
 	itemIDRetyped         = itemIDMismatch.extended("retyped", Hardened)
 	emptyArguments        = historyChanged.extended("empty", Hardened)
 	hostedToolRepeated    = toolRepeated.extended("hosted", Codex)

@@ -60,6 +60,8 @@ func (d Dialect) entries(tools []Tool) []string {
 	return renderTools(slices.Concat(builtIn, others), false)
 }
 
+const turnHeader = "X-Codex-Turn-Metadata"
+
 // addCodexMembers adds what Codex sends beside the conversation.
 func (d Dialect) addCodexMembers(body string, out *outgoing) string {
 	if d == "" {
@@ -69,7 +71,7 @@ func (d Dialect) addCodexMembers(body string, out *outgoing) string {
 	turn := rawjson.Texts("session_id", thread, "thread_id", thread, "request_kind", "turn")
 	for name, value := range map[string]string{
 		"Originator": "codex_exec", "User-Agent": "codex_exec/0.177.4 (toolcert)", "Session-Id": thread, "Thread-Id": thread,
-		"X-Client-Request-Id": thread, "X-Codex-Window-Id": thread + ":0", "X-Codex-Turn-Metadata": turn,
+		"X-Client-Request-Id": thread, "X-Codex-Window-Id": thread + ":0", turnHeader: turn,
 	} {
 		header.Set(name, value)
 	}

@@ -89,7 +89,10 @@ func (s *socketClient) connect(ctx context.Context, out *outgoing) bool {
 		return s.link != nil
 	}
 	header := out.header.Clone()
-	header.Del(socket.LiteHeader) // each frame carries it
+	header.Del(socket.LiteHeader)                   // each frame carries it
+	if turn := header.Get(turnHeader); turn != "" { // the socket keeps this label for all of its turns
+		header.Set(turnHeader, rawjson.With(turn, "request_kind", `"prewarm"`))
+	}
 	header.Set("Openai-Beta", "responses_websockets=2026-02-06")
 	var reply *wire.Message
 	if s.link, reply = s.conversation.Upgrade(ctx, header); s.link == nil {
