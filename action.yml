@@ -1,5 +1,5 @@
 name: toolcert
-description: Check that the right tool runs through a proxy that translates Codex requests
+description: Check that Codex works through a proxy
 branding:
   icon: check-circle
   color: green
@@ -16,6 +16,8 @@ inputs:
   level:
     description: core, codex or hardened
     default: codex
+  reach:
+    description: everyday, occasional or other-clients, or several with commas. The default is all.
   baseline:
     description: A file of known failures
   model:
@@ -60,6 +62,7 @@ runs:
         IN_PROXY: ${{ inputs.proxy }}
         IN_LISTEN: ${{ inputs.listen }}
         IN_LEVEL: ${{ inputs.level }}
+        IN_REACH: ${{ inputs.reach }}
         IN_BASELINE: ${{ inputs.baseline }}
         IN_MODEL: ${{ inputs.model }}
         IN_API_KEY: ${{ inputs.api-key }}
@@ -78,7 +81,7 @@ runs:
           --report "html:$IN_REPORTS/report.html"
           --report "markdown:$scratch/summary" --report "github:$scratch/annotations"
           ${IN_LEVEL:+--level "$IN_LEVEL"} ${IN_BASELINE:+--baseline "$IN_BASELINE"} ${IN_MODEL:+--model "$IN_MODEL"}
-          ${IN_PROXY:+--proxy "$IN_PROXY"} ${IN_LISTEN:+--listen "$IN_LISTEN"}
+          ${IN_REACH:+--reach "$IN_REACH"} ${IN_PROXY:+--proxy "$IN_PROXY"} ${IN_LISTEN:+--listen "$IN_LISTEN"}
         )
         while read -r arg; do
           if [[ -n $arg ]]; then args+=("$arg"); fi

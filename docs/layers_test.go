@@ -39,7 +39,7 @@ func sources(t *testing.T) map[string]*ast.File {
 
 // layers are the folders of architecture.md, from the bottom up.
 var layers = [][]string{
-	{"internal/base", "wire"},
+	{"internal/base", "wire", "docs"},
 	{"mockupstream", "translators"},
 	{"internal/judging"},
 	{"internal/playing"},

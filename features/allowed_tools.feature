@@ -1,4 +1,4 @@
-@hardened @allowed-tools
+@hardened @allowed-tools @reach:other-clients @capability:mcp
 Feature: allowed_tools is converted and aliased, or refused
 
   @id:flat-tools

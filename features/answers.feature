@@ -1,4 +1,4 @@
-@codex @answers
+@codex @answers @reach:occasional @capability:prompt
 Feature: The model's text, reasoning and usage reach the client
 
   Background:
@@ -6,7 +6,7 @@ Feature: The model's text, reasoning and usage reach the client
       | as    | name         |
       | shell | exec_command |
 
-  @id:white-space-and-scripts
+  @id:white-space-and-scripts @reach:everyday
   Scenario: Indented code, blank lines and text outside ASCII
     When the model says:
       """
@@ -14,7 +14,7 @@ Feature: The model's text, reasoning and usage reach the client
       """
     Then every rule holds
 
-  @id:small-deltas @streamed
+  @id:small-deltas @streamed @reach:other-clients @capability:shell
   Scenario: Deltas that are only a space, a zero or a repeat of the one before
     Given the upstream streams with one character in each delta
     When the model says:
@@ -35,7 +35,7 @@ Feature: The model's text, reasoning and usage reach the client
     When the model answers in text
     Then every rule holds
 
-  @id:same-call-twice
+  @id:same-call-twice @reach:other-clients @capability:shell
   Scenario: The model makes the same call twice
     When the model makes these calls:
       | tool  | payload       |
@@ -43,14 +43,14 @@ Feature: The model's text, reasoning and usage reach the client
       | shell | {"text":"ls"} |
     Then the client dispatches to shell and shell
 
-  @id:reasoning-stays-apart
+  @id:reasoning-stays-apart @reach:everyday @capability:reasoning
   Scenario: The model reasons before it answers
     Given the model reasons before it calls
     When the model answers in text
     Then every rule holds
 
   # https://github.com/ranxi2001/sub2api/pull/18
-  @id:reasoning-alone
+  @id:reasoning-alone @capability:reasoning
   Scenario: The model reasons, and then says nothing
     Given the model reasons before it calls
     When the model says:
@@ -59,7 +59,7 @@ Feature: The model's text, reasoning and usage reach the client
       """
     Then the request may be refused
 
-  @id:reasoning-goes-back
+  @id:reasoning-goes-back @reach:everyday @capability:reasoning
   Scenario: Reasoning that came with a call is replayed
     Given the client speaks the common dialect
     And the model reasons before it calls
@@ -70,12 +70,12 @@ Feature: The model's text, reasoning and usage reach the client
     When the model answers in text
     Then every rule holds
 
-  @id:usage
+  @id:usage @reach:everyday @capability:long-sessions
   Scenario: The token counts by which Codex compacts
     When the model calls shell
     Then every rule holds
 
-  @id:made-up-ids
+  @id:made-up-ids @capability:shell
   Scenario: Call ids that the translator makes up differ from turn to turn
     Given the upstream streams with no call id
     When the model calls shell
@@ -84,7 +84,7 @@ Feature: The model's text, reasoning and usage reach the client
     When the model calls shell
     Then every rule holds
 
-  @hardened @id:reasoning-is-shown
+  @hardened @id:reasoning-is-shown @capability:reasoning
   Scenario Outline: Reasoning, and its token count, reach the client: <habit>
     Given the model reasons before it calls
     And the upstream streams with <habit>

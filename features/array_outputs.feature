@@ -1,4 +1,4 @@
-@codex @array-outputs
+@codex @array-outputs @reach:everyday @capability:mcp
 Feature: A result in parts keeps its text, and an image never becomes text
 
   @id:result

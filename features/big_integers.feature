@@ -1,4 +1,4 @@
-@hardened @big-integers
+@hardened @big-integers @reach:occasional @capability:mcp
 Feature: An integer keeps every digit
   Chat, ticket and payment systems have ids above 2^53, which a 64-bit float rounds to a neighbour's.
 

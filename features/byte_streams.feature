@@ -1,4 +1,4 @@
-@codex @byte-streams @streamed
+@codex @byte-streams @streamed @reach:occasional @capability:shell
 Feature: An untidy stream gives the same result as a tidy one
 
   Background:

@@ -1,4 +1,4 @@
-@codex @call-ids
+@codex @call-ids @reach:occasional @capability:shell
 Feature: A call and its result keep one id between them, within the provider's limit
 
   @id:long-ids

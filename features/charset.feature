@@ -1,4 +1,4 @@
-@hardened @charset @flattening
+@hardened @charset @flattening @reach:other-clients @capability:mcp
 Feature: Any name gets a legal alias of its own
 
   @id:illegal-characters

@@ -1,4 +1,4 @@
-@codex @chunk-shapes
+@codex @chunk-shapes @reach:occasional @capability:shell
 Feature: Each call arrives once and whole, however the provider chunks it
 
   Background:
@@ -41,7 +41,7 @@ Feature: Each call arrives once and whole, however the provider chunks it
     When the model answers in text
     Then every rule holds
 
-  @id:interleaved @streamed
+  @id:interleaved @streamed @capability:parallel-calls
   Scenario: The arguments of two calls are interleaved
     Given the upstream streams with interleaved calls
     When the model calls read and query
@@ -53,7 +53,7 @@ Feature: Each call arrives once and whole, however the provider chunks it
     When the model calls read
     Then the client dispatches to read
 
-  @id:reasoning-first
+  @id:reasoning-first @capability:reasoning
   Scenario: Reasoning comes before the call
     Given the model reasons before it calls
     When the model calls read

@@ -1,4 +1,4 @@
-@codex @client-needs
+@codex @client-needs @reach:everyday @capability:shell
 Feature: A reply has what the client needs
   That is one done event for each item, and a completed response with an id and
   usage that is whole or absent.
@@ -16,12 +16,12 @@ Feature: A reply has what the client needs
       """
     Then the client dispatches to list
 
-  @id:text
+  @id:text @capability:prompt
   Scenario: The model answers in text
     When the model answers in text
     Then the client dispatches to nothing
 
-  @id:no-usage
+  @id:no-usage @reach:occasional @capability:long-sessions
   Scenario: The provider reports no usage
     Given the upstream streams with no usage
     When the model calls list

@@ -1,11 +1,11 @@
-@codex @code-mode
+@codex @code-mode @reach:occasional @capability:code-mode
 Feature: Scripts run, and all that they put out is kept
   The default model reaches every tool through one custom tool, exec, whose input is JavaScript.
 
   Background:
     Given the client speaks the code-mode dialect
 
-  @id:script
+  @id:script @reach:everyday
   Scenario: A script calls a tool with a long name
     When the model runs a script that calls an MCP tool
     Then the client dispatches to "exec"

@@ -1,6 +1,7 @@
-@codex @compaction
+@codex @compaction @reach:occasional @capability:long-sessions
 Feature: A compaction request has history and no tools
 
+  # Seen: https://github.com/james-6-23/codex2api/issues/450
   @id:no-tools @flattening
   Scenario Outline: The history holds a call to a <length> tool
     Given the history holds a user message
@@ -17,7 +18,7 @@ Feature: A compaction request has history and no tools
       | short  | "read_file" in "mcp__files"                                                 |
       | long   | "get_cell_values_from_spreadsheet_range" in "mcp__codex_apps__spreadsheets" |
 
-  @id:local-summary
+  @id:local-summary @reach:everyday
   Scenario: Codex asks for a summary in words, and goes on from it
     Given the client speaks the lite dialect
     And the client declares:

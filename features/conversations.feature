@@ -1,4 +1,4 @@
-@codex @conversations
+@codex @conversations @reach:other-clients @capability:mcp
 Feature: A conversation survives the translator's own output
   Many faults show only on the second turn, and then wedge the conversation for good.
 
@@ -47,3 +47,15 @@ Feature: A conversation survives the translator's own output
     When the model calls read
     Then the upstream sees that earlier call as read or unresolved
     And the client dispatches to read
+
+  @id:shell-twice @reach:everyday @capability:shell
+  Scenario: The model speaks and runs a command, twice
+    Given the client now declares:
+      | as    | name         |
+      | shell | exec_command |
+    And the model speaks before it calls
+    When the model calls shell
+    Given the conversation goes on
+    When the model calls shell
+    Then the upstream sees that earlier call as shell
+    And the client dispatches to shell

@@ -1,7 +1,7 @@
-@codex @custom-tools
+@codex @custom-tools @reach:other-clients @capability:apply-patch
 Feature: A custom tool's call returns as a custom call, with its raw input
 
-  @id:apply-patch
+  @id:apply-patch @reach:everyday
   Scenario Outline: apply_patch is declared <where>
     Given the client declares:
       | as    | namespace   | name        | kind   |

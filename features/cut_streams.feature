@@ -1,4 +1,4 @@
-@codex @cut-streams @streamed
+@codex @cut-streams @streamed @reach:occasional @capability:errors
 Feature: A call that was cut short fails the turn, and is never marked done
   Codex runs a tool as soon as its item is done, even if the stream then fails.
 
@@ -17,7 +17,7 @@ Feature: A call that was cut short fails the turn, and is never marked done
       | drops the connection    |
       | reaches its token limit |
 
-  @id:inside-a-custom-call
+  @id:inside-a-custom-call @reach:other-clients
   Scenario: The upstream stops inside a custom tool's input
     Given the client declares:
       | as     | name       | kind   |

@@ -1,4 +1,4 @@
-@codex @descriptions
+@codex @descriptions @reach:other-clients @capability:shell
 Feature: The model is told all that the client says of its tools
 
   @id:long
@@ -9,7 +9,8 @@ Feature: The model is told all that the client says of its tools
     When the model calls spawn
     Then every rule holds
 
-  @id:long-custom
+  # Seen: in corpus/regressions/recorded_dialects.feature
+  @id:long-custom @reach:occasional @capability:code-mode
   Scenario: In code mode, the description of exec is all that declares the other tools
     Given the client declares:
       | as   | name | kind   | description bytes |
@@ -17,7 +18,8 @@ Feature: The model is told all that the client says of its tools
     When the model calls exec
     Then every rule holds
 
-  @id:freeform
+  # Seen: in corpus/regressions/recorded_dialects.feature
+  @id:freeform @reach:occasional @capability:apply-patch
   Scenario: A description that forbids JSON may be adapted to the function that carries it
     Given the client declares:
       | as    | name        | kind   | description                                                                |
@@ -25,7 +27,8 @@ Feature: The model is told all that the client says of its tools
     When the model calls patch
     Then the client dispatches to patch
 
-  @id:optional-parameters
+  # Seen: in corpus/regressions/recorded_dialects.feature
+  @id:optional-parameters @reach:occasional
   Scenario: An optional parameter stays optional
     Given the client declares:
       | as    | name         | schema                                                                                                     |
@@ -33,7 +36,7 @@ Feature: The model is told all that the client says of its tools
     When the model calls shell
     Then every rule holds
 
-  @hardened @id:namespace
+  @hardened @id:namespace @capability:mcp
   Scenario: A namespace says how its tools are to be used
     Given the client declares:
       | as   | namespace | name  | namespace members                                                |
@@ -41,7 +44,7 @@ Feature: The model is told all that the client says of its tools
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:grammar
+  @hardened @id:grammar @capability:apply-patch
   Scenario: Only its grammar says what a patch looks like
     Given the client declares:
       | as    | name        | kind   | members                                                                                                                              |
@@ -49,7 +52,7 @@ Feature: The model is told all that the client says of its tools
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:search-sources
+  @hardened @id:search-sources @capability:tool-search
   Scenario: The description of the search names what it can find
     Given the client also declares this entry:
       """json

@@ -1,4 +1,4 @@
-@codex @dialects
+@codex @dialects @reach:everyday @capability:mcp
 Feature: Requests as the real client sends them
   Each has Codex's extra members and headers, its built-in tools, and a second
   turn that feeds the translator's own output back.
@@ -20,7 +20,7 @@ Feature: Requests as the real client sends them
     Then the upstream sees that earlier call as read
     And the client dispatches to shell
 
-  @id:search
+  @id:search @capability:tool-search
   Scenario: Tools of MCP servers are only in search outputs
     Given the client speaks the search dialect
     And the client declares:
@@ -37,7 +37,7 @@ Feature: Requests as the real client sends them
     When the model answers in text
     Then the upstream sees that earlier call as read
 
-  @id:lite
+  @id:lite @capability:code-mode
   Scenario: There is no tools member, and the built-in tools are in the functions namespace
     Given the client speaks the lite dialect
     And the client declares:
@@ -52,7 +52,8 @@ Feature: Requests as the real client sends them
     Then the upstream sees that earlier call as shell
     And the client dispatches to read
 
-  @id:code-mode
+  # Seen: in corpus/regressions/recorded_dialects.feature
+  @id:code-mode @reach:occasional @capability:code-mode
   Scenario: The model reaches every MCP tool through the custom tool exec
     Given the client speaks the code-mode dialect
     And the client declares:

@@ -1,10 +1,10 @@
-@core @duplicate-namespace
+@core @duplicate-namespace @reach:other-clients @capability:tool-search
 Feature: A repeated namespace reaches the upstream once, with all its tools
   Codex repeats a namespace whenever two searches hit one server. Where
   namespaces are kept, the union must sit at the first occurrence, and the search
   records must stay as they were.
 
-  @id:two-searches
+  @id:two-searches @reach:everyday
   Scenario: Two searches find different tools of one server
     Given a tool search finds:
       | as     | namespace   | name   |
@@ -17,7 +17,7 @@ Feature: A repeated namespace reaches the upstream once, with all its tools
     Then the upstream is offered every tool
     And the client dispatches to retain
 
-  @id:same-tools-found-again
+  @id:same-tools-found-again @reach:occasional
   Scenario: Three searches find the same tool, and one is replayed
     Given a tool search finds:
       | as     | namespace   | name   |
@@ -121,7 +121,7 @@ Feature: A repeated namespace reaches the upstream once, with all its tools
     Then the client dispatches to retain
     And the upstream request has nothing at "input.#.tools.#.tools.#.name|@flatten:{\"deep\":true}|#(==\"forget\")"
 
-  @id:second-pass @style:responses
+  @id:second-pass @style:responses @reach:occasional
   Scenario: A request that has been merged once is left as it is
     Given a tool search finds:
       | as     | namespace   | name   |

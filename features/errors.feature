@@ -1,24 +1,24 @@
-@codex @errors
+@codex @errors @reach:occasional @capability:errors
 Feature: An error of the provider reaches the client
   The client must see the status and message, or response.failed, and never an empty 200.
 
   Background:
     Given the client declares:
-      | as   | name      |
-      | read | read_file |
+      | as    | name         |
+      | shell | exec_command |
 
-  @id:before-the-stream
+  @id:before-the-stream @reach:everyday
   Scenario: The provider answers HTTP 400
     When the upstream rejects the request
     Then the client sees an error
 
   @id:inside-the-stream
   Scenario: The provider sends an error after the stream has begun
-    When the upstream sends an error inside a call to read
+    When the upstream sends an error inside a call to shell
     Then the client sees an error
     And the client dispatches to nothing
 
-  @id:context-overflow @streamed
+  @id:context-overflow @streamed @reach:everyday
   Scenario Outline: The context is too long, so Codex must compact: <form>
     When the upstream reports <form>
     Then the client sees an error
@@ -40,7 +40,7 @@ Feature: An error of the provider reaches the client
     When the model calls the name "list_everything"
     Then the client dispatches to nothing
 
-  @id:own-refusal @streamed
+  @id:own-refusal @streamed @reach:other-clients
   Scenario: The translator's own refusal is final
     Given the client also declares this entry:
       """json
@@ -50,7 +50,7 @@ Feature: An error of the provider reaches the client
     Then the client sees an error
 
   # These come last, since many proxies rest a provider after them.
-  @id:rate-limit @streamed
+  @id:rate-limit @streamed @reach:everyday
   Scenario: The provider's rate limit is reached
     When the upstream reports a rate limit
     Then the client sees an error

@@ -1,4 +1,4 @@
-@hardened @event-order @streamed
+@hardened @event-order @streamed @reach:other-clients @capability:shell
 Feature: A stream follows the API's documentation
   Codex reads only the done events. Other clients read the rest.
 

@@ -1,7 +1,7 @@
-@core @hazard-1
+@core @hazard-1 @reach:other-clients @capability:long-names
 Feature: Tools, history, choice and the reply agree on one alias
 
-  @id:replayed-call
+  @id:replayed-call @reach:occasional
   Scenario Outline: A call to a <tool> tool is replayed
     Given the client declares:
       | as    | namespace   | name         | kind     |
@@ -16,6 +16,10 @@ Feature: Tools, history, choice and the reply agree on one alias
       | tool         | kind     | namespace                     | name                                   |
       | short        | function | mcp__files                    | read_file                              |
       | long         | function | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+
+    @reach:other-clients
+    Examples:
+      | tool         | kind     | namespace                     | name                                   |
       | short custom | custom   | mcp__repl                     | run_script                             |
       | long custom  | custom   | mcp__codex_apps__spreadsheets | evaluate_formula_in_spreadsheet_range  |
 
@@ -29,7 +33,7 @@ Feature: Tools, history, choice and the reply agree on one alias
     Then the upstream sees that earlier call as report
     And the client dispatches to report
 
-  @id:replayed-call-after-collision
+  @id:replayed-call-after-collision @reach:occasional
   Scenario: A call is replayed to the second of two tools that are cut alike
     Given the client declares:
       | as     | namespace                                                     | name                                                         |
@@ -103,7 +107,7 @@ Feature: Tools, history, choice and the reply agree on one alias
     When the model answers in text
     Then the client dispatches to nothing
 
-  @id:free-choice
+  @id:free-choice @reach:occasional
   Scenario: The choice is left to the model
     Given the client declares:
       | as    | namespace  | name       |

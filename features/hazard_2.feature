@@ -1,7 +1,7 @@
-@core @hazard-2
+@core @hazard-2 @reach:other-clients @capability:long-names
 Feature: Tools that shortening or joining makes alike stay distinct
 
-  @id:cut-alike
+  @id:cut-alike @reach:occasional
   Scenario Outline: Two tools share <part>
     Given the client declares:
       | as  | namespace         | name         |
@@ -18,6 +18,10 @@ Feature: Tools that shortening or joining makes alike stay distinct
       | tail and name      | mcp__alpha_team                                                          | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           | mcp__bravo_team                                                          | fetch_summary_with_all_its_rows_and_columns_in_the_order_ofs           |
       | tail and namespace | mcp__docs                                                                | draft_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes | mcp__docs                                                                | final_fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
       | head               | mcp__quarterly_planning_and_forecasting_workspace_of_the_team            | read_first                                                             | mcp__quarterly_planning_and_forecasting_workspace_of_the_team            | read_second                                                            |
+
+    @reach:other-clients
+    Examples:
+      | part               | one's namespace                                                          | one's name                                                             | two's namespace                                                          | two's name                                                             |
       | head and tail      | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_east | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       | mcp__quarterly_planning_and_forecasting_workspace_of_the_whole_team_west | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes       |
 
   @id:three-cut-alike
@@ -43,7 +47,7 @@ Feature: Tools that shortening or joining makes alike stay distinct
     Then the upstream is offered every tool
     And the client dispatches to west
 
-  @id:cut-lands-on
+  @id:cut-lands-on @reach:occasional
   Scenario Outline: The last 64 bytes begin with <start>
     Given the client declares:
       | as   | namespace    | name   |
@@ -54,6 +58,10 @@ Feature: Tools that shortening or joining makes alike stay distinct
     Examples:
       | start         | name                                                                |
       | the separator | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_th      |
+
+    @reach:other-clients
+    Examples:
+      | start         | name                                                                |
       | a hyphen      | pdf-fetch_summary_with_all_its_rows_and_columns_in_the_order_of_the |
 
   @id:any-cut-lands-on-a-separator
@@ -106,7 +114,7 @@ Feature: Tools that shortening or joining makes alike stay distinct
     Then the upstream sees that earlier call as child
     And the client dispatches to child
 
-  @id:joined-alike
+  @id:joined-alike @reach:occasional
   Scenario: Two namespaced tools join to the same name
     Given the client declares:
       | as  | namespace | name |

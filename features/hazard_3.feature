@@ -1,4 +1,4 @@
-@core @hazard-3 @flattening
+@core @hazard-3 @flattening @reach:other-clients @capability:long-names
 Feature: A shortened name never displaces a short original
 
   @id:flat-tool-named-like-an-alias
@@ -74,7 +74,7 @@ Feature: A shortened name never displaces a short original
     Then the upstream sees that earlier call as twin
     And the client dispatches to twin
 
-  @id:child-joins-to-a-cut
+  @id:child-joins-to-a-cut @reach:occasional
   Scenario Outline: A child's joined name is the long tool's <end> 64 bytes
     Given the client declares:
       | as     | namespace                     | name                                   |

@@ -1,4 +1,4 @@
-@core @hazard-4 @flattening
+@core @hazard-4 @flattening @reach:occasional @capability:long-names
 Feature: A name that no declaration backs stays unresolved
   It must reach the upstream as no declared tool's alias, or be refused.
 
@@ -23,7 +23,7 @@ Feature: A name that no declaration backs stays unresolved
       | custom and in a namespace | a custom call | "update_plan" in "mcp__gone" |
       | removed                   | a call        | "read_files" in "mcp__files" |
 
-  @id:choice
+  @id:choice @reach:other-clients
   Scenario Outline: The choice names a tool that is <case>
     Given the client chooses <name>
     When the model obeys the choice
@@ -59,7 +59,7 @@ Feature: A name that no declaration backs stays unresolved
         | tail, custom | a custom call | "get_cell_values_from_spreadsheet_range" in "old__codex_apps__spreadsheets"  |
         | head, custom | a custom call | "get_cell_values_from_spreadsheet_ranges" in "mcp__codex_apps__spreadsheets" |
 
-    @id:choice-look-alike
+    @id:choice-look-alike @reach:other-clients
     Scenario Outline: The choice shares the long tool's <end>
       Given the client chooses <name>
       When the model obeys the choice

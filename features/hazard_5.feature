@@ -1,4 +1,4 @@
-@core @hazard-5 @flattening
+@core @hazard-5 @flattening @reach:occasional @capability:long-names
 Feature: A bare local name goes to its only owner, or nowhere
   Older histories and other clients leave the namespace out.
 
@@ -13,7 +13,7 @@ Feature: A bare local name goes to its only owner, or nowhere
     Then the upstream sees that earlier call as read or unresolved
     And the client dispatches to write
 
-  @id:long-tool-cut-down-to-it
+  @id:long-tool-cut-down-to-it @reach:other-clients
   Scenario Outline: A long tool's <part> is another tool's local name
     Given the client declares:
       | as    | namespace        | name         |
@@ -58,7 +58,7 @@ Feature: A bare local name goes to its only owner, or nowhere
       | 2 bytes  | js                                                               |
       | 64 bytes | fetch_summary_with_all_its_rows_and_columns_in_the_order_of_thes |
 
-  @id:shared-name-chosen
+  @id:shared-name-chosen @reach:other-clients
   Scenario Outline: The choice is a shared local name of <size>
     Given the client declares:
       | as   | namespace      | name   |
@@ -99,7 +99,7 @@ Feature: A bare local name goes to its only owner, or nowhere
     Then the client dispatches to owner
     But the request may be refused
 
-  @id:several-custom-owners
+  @id:several-custom-owners @reach:other-clients
   Scenario: Two namespaces have a custom child of one name
     Given the client declares:
       | as   | namespace      | name | kind   |
@@ -110,7 +110,7 @@ Feature: A bare local name goes to its only owner, or nowhere
     Then the upstream sees that earlier call unresolved
     But the request may be refused
 
-  @id:owner-merged-away
+  @id:owner-merged-away @reach:other-clients
   Scenario: One of two owners has a flat tool's name once joined
     It may be merged into that tool, but the local name is still not the other's alone.
 

@@ -1,4 +1,4 @@
-@core @hazard-6 @flattening
+@core @hazard-6 @flattening @reach:other-clients @capability:long-names
 Feature: A joined name outranks a local name
   A name can be A's joined name and B's own. It goes to A or nowhere, never to B.
 
@@ -41,7 +41,7 @@ Feature: A joined name outranks a local name
       | short  | read_record                                                            |
       | long   | read_record_with_all_its_rows_and_columns_in_the_order_of_the_sheet_an |
 
-  @id:returned
+  @id:returned @reach:occasional
   Scenario: The model calls such a name
     Given the client declares:
       | as | namespace | name                  |
@@ -50,7 +50,7 @@ Feature: A joined name outranks a local name
     When the model calls the name "alpha_ns__read_record"
     Then every rule holds
 
-  @id:child-named-like-an-alias @hardened
+  @id:child-named-like-an-alias @hardened @reach:occasional
   Scenario: B is named exactly like A's alias, and both are replayed and called
     Given the client declares:
       | as | namespace | name                                                                   |

@@ -1,4 +1,4 @@
-@codex @hosted-tools
+@codex @hosted-tools @reach:occasional @capability:prompt
 Feature: Tools that the provider runs are passed on or left out
 
   Background:
@@ -7,6 +7,7 @@ Feature: Tools that the provider runs are passed on or left out
       | shell | exec_command |
 
   # https://github.com/BigPizzaV3/CodexPlusPlus/issues/449
+  # Seen: in corpus/regressions/recorded_dialects.feature
   @id:not-a-function
   Scenario: A web search does not become a call that the client cannot run
     Given the client also declares this entry:
@@ -17,7 +18,7 @@ Feature: Tools that the provider runs are passed on or left out
     Then the client dispatches to nothing
 
   # https://github.com/Soju06/codex-lb/issues/441
-  @id:image-generation
+  @id:image-generation @reach:other-clients
   Scenario: A request that declares image generation is served
     Given the client also declares this entry:
       """json
@@ -42,7 +43,7 @@ Feature: Tools that the provider runs are passed on or left out
     Then every rule holds
 
   # https://github.com/maximhq/bifrost/issues/5167
-  @hardened @id:keeps-its-limits @style:responses @style:responses-flat
+  @hardened @id:keeps-its-limits @style:responses @style:responses-flat @reach:other-clients
   Scenario: A hosted tool that is passed on keeps the limits on what it may do
     Given the client also declares this entry:
       """json

@@ -1,4 +1,4 @@
-@codex @images
+@codex @images @reach:occasional @capability:images
 Feature: Images reach the model
 
   Background:
@@ -6,7 +6,7 @@ Feature: Images reach the model
       | as   | name       |
       | view | view_image |
 
-  @id:from-the-user
+  @id:from-the-user @reach:everyday
   Scenario: The user's message has an image between two texts
     Given the history holds a user message
     And that message has 2 parts
@@ -15,7 +15,7 @@ Feature: Images reach the model
     Then every rule holds
 
   # https://github.com/TokenNotIncluded/api.lmm.best/pull/433
-  @id:among-parallel-results
+  @id:among-parallel-results @reach:everyday
   Scenario: The first of two parallel results is an image
     Given the history holds these calls:
       | tool | result        |
@@ -48,7 +48,7 @@ Feature: Images reach the model
     Then every rule holds
 
   # https://github.com/diegosouzapw/OmniRoute/issues/8459 and https://github.com/vercel/ai/issues/14998
-  @id:in-any-result
+  @id:in-any-result @reach:other-clients
   Scenario Outline: The result of a <kind> tool holds an image in its original detail
     Given the client also declares:
       | as   | name | kind   |
@@ -87,7 +87,7 @@ Feature: Images reach the model
     Then every rule holds
 
   # https://github.com/farion1231/cc-switch/issues/4190
-  @hardened @id:file
+  @hardened @id:file @reach:other-clients
   Scenario: A file from the user is passed on or refused
     Given the history holds this item:
       """json

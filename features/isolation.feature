@@ -1,4 +1,4 @@
-@core @isolation
+@core @isolation @reach:occasional @capability:mcp
 Feature: A request's names are its own
 
   Background:
@@ -7,7 +7,7 @@ Feature: A request's names are its own
       | files | mcp__files | read_file |
       | query | mcp__db    | run_query |
 
-  @id:own-calls
+  @id:own-calls @reach:other-clients
   Scenario: Each of 24 requests in flight gets its own call back
     Given the request also has:
       """json
@@ -16,12 +16,14 @@ Feature: A request's names are its own
     When 24 requests are in flight, each declaring one of files and query, and the model calls its own tool
     Then every rule holds
 
+  # Seen: two sessions through one proxy send these
   @id:foreign-calls
   Scenario: Each of 24 requests in flight gets a call that belongs to another
     Given a first request has revealed the aliases of files and query
     When 24 requests are in flight, each declaring one of files and query, and the model calls another's tool
     Then every rule holds
 
+  # Seen: two sessions through one proxy send these
   @id:one-alias-two-tools
   Scenario: One joined name means different tools in different requests
     Given the client now declares:

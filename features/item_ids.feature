@@ -1,4 +1,4 @@
-@hardened @item-ids
+@hardened @item-ids @reach:other-clients @capability:shell
 Feature: An item's id begins as its type requires
   The client replays these ids, and OpenAI rejects a wrong prefix for good.
 

@@ -1,4 +1,4 @@
-@codex @large-requests @streamed
+@codex @large-requests @streamed @reach:occasional @capability:images
 Feature: A request of several megabytes is served
   Codex sends the whole history every time, with every screenshot in it.
 

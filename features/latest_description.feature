@@ -1,4 +1,4 @@
-@hardened @latest-description
+@hardened @latest-description @reach:other-clients @capability:tool-search
 Feature: A tool that is declared again has its newest description
 
   @id:found-again

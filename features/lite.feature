@@ -1,7 +1,7 @@
-@codex @lite
+@codex @lite @reach:occasional @capability:code-mode
 Feature: Lite requests declare their tools in input items
 
-  @id:no-tools-member
+  @id:no-tools-member @reach:everyday
   Scenario: The only tools are in an item with a role and no content
     Given an additional_tools item declares:
       | as    | namespace  | name         |
@@ -11,6 +11,7 @@ Feature: Lite requests declare their tools in input items
     Then the upstream is offered every tool
     And the client dispatches to shell
 
+  # Seen: in websocket/tools-added, which the real Codex plays
   @id:second-item
   Scenario: A resumed session adds tools in a second item
     Given an additional_tools item declares:

@@ -1,4 +1,4 @@
-@core @loud-failure
+@core @loud-failure @reach:other-clients @capability:errors
 Feature: A malformed namespace ends in an error that the client sees
   The error may be the translator's, or the provider's when the namespace is passed on.
 

@@ -1,9 +1,9 @@
-@core @name-length
+@core @name-length @reach:occasional @capability:long-names
 Feature: Every name sent upstream is legal
   That is 1 to 64 letters, digits, underscores and hyphens, the first a letter or
   a digit. One name past that fails the whole request.
 
-  @id:spreadsheet
+  @id:spreadsheet @reach:everyday
   Scenario: A bundled plugin's tool is 69 bytes once joined
     Given the client declares:
       | as     | namespace                     | name                                   | schema            |
@@ -25,7 +25,7 @@ Feature: Every name sent upstream is legal
       | 64    | export_table_with_all_its_rows_and_columns_in_the_o  |
       | 65    | export_table_with_all_its_rows_and_columns_in_the_or |
 
-  @id:flat @flattening
+  @id:flat @flattening @reach:other-clients
   Scenario Outline: A flat name has <bytes> bytes
     Given the client declares:
       | as   | name   |
@@ -75,7 +75,7 @@ Feature: Every name sent upstream is legal
     When the model calls sheets
     Then the client dispatches to sheets
 
-  @id:custom-tool
+  @id:custom-tool @reach:other-clients
   Scenario: A long tool is a custom one
     Given the client declares:
       | as      | namespace                     | name                                  | kind   |
@@ -83,7 +83,7 @@ Feature: Every name sent upstream is legal
     When the model calls formula
     Then the client dispatches to formula
 
-  @id:in-history @flattening
+  @id:in-history @flattening @reach:everyday
   Scenario: The history holds a long name that is no longer declared
     Given the client declares:
       | as   | namespace  | name      |
@@ -93,7 +93,7 @@ Feature: Every name sent upstream is legal
     Then the client dispatches to read
     But the request may be refused
 
-  @id:in-choice @flattening
+  @id:in-choice @flattening @reach:other-clients
   Scenario: The choice names a long flat tool
     Given the client declares:
       | as     | name                                                                                                 |

@@ -1,4 +1,4 @@
-@core @never-guess
+@core @never-guess @reach:occasional @capability:mcp
 Feature: A returned name that matches nothing is never guessed at
   It passes through untouched, or the turn is refused.
 

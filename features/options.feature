@@ -1,4 +1,4 @@
-@codex @options
+@codex @options @reach:other-clients @capability:prompt
 Feature: Options and headers that change the answer arrive
 
   Background:
@@ -6,7 +6,8 @@ Feature: Options and headers that change the answer arrive
       | as    | name         |
       | shell | exec_command |
 
-  @id:all-of-codex
+  # Seen: in corpus/regressions/recorded_dialects.feature
+  @id:all-of-codex @reach:occasional
   Scenario: Every option that Codex sends
     Given the client speaks the common dialect
     And the request also has:
@@ -17,13 +18,13 @@ Feature: Options and headers that change the answer arrive
     Then every rule holds
 
   # https://github.com/decolua/9router/pull/2518 and https://github.com/diegosouzapw/OmniRoute/issues/11707
-  @id:lite
+  @id:lite @reach:everyday @capability:code-mode
   Scenario: A lite request, with its header and without parallel calls
     Given the client speaks the lite dialect
     When the model answers in text
     Then every rule holds
 
-  @id:output-schema
+  @id:output-schema @reach:everyday @capability:structured-output
   Scenario: The answer must fit a schema, as with codex exec --output-schema
     Given the request also has:
       """json
@@ -56,7 +57,7 @@ Feature: Options and headers that change the answer arrive
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:json-mode
+  @hardened @id:json-mode @capability:structured-output
   Scenario: The answer must be JSON, of any shape
     Given the request also has:
       """json

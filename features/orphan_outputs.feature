@@ -1,4 +1,4 @@
-@codex @orphan-outputs
+@codex @orphan-outputs @reach:occasional @capability:long-sessions
 Feature: A result without a call is accepted, and its text is not lost
 
   @id:result
@@ -13,5 +13,9 @@ Feature: A result without a call is accepted, and its text is not lost
 
     Examples:
       | part      |
-      | its call  |
       | a call id |
+
+    @reach:other-clients
+    Examples:
+      | part      |
+      | its call  |

@@ -1,4 +1,4 @@
-@codex @parallel-calls
+@codex @parallel-calls @reach:other-clients @capability:parallel-calls
 Feature: Parallel calls keep their results
 
   Background:
@@ -25,3 +25,15 @@ Feature: Parallel calls keep their results
     And a message stands before their results
     When the model answers in text
     Then the upstream sees that earlier call as query
+
+  @id:round-trip @reach:everyday
+  Scenario: Two calls of Codex's own tools are made at once, and replayed
+    Given the client now declares:
+      | as    | name         |
+      | shell | exec_command |
+      | plan  | update_plan  |
+    When the model calls shell and plan
+    Then the client dispatches to shell and plan
+    Given the conversation goes on
+    When the model answers in text
+    Then the upstream sees that earlier call as plan

@@ -1,4 +1,4 @@
-@codex @prompts
+@codex @prompts @reach:occasional @capability:prompt
 Feature: Prompts and messages arrive whole, once, in order and in their role
   Codex opens a session with several developer messages of several parts, of 20 KB in all.
 
@@ -7,7 +7,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
       | as    | name         |
       | shell | exec_command |
 
-  @id:several-in-parts
+  @id:several-in-parts @reach:everyday
   Scenario: Several developer and user messages, in several parts
     Given the history holds a developer message
     And the history holds a developer message
@@ -18,7 +18,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:instructions-and-developer
+  @id:instructions-and-developer @reach:other-clients
   Scenario: Instructions beside a developer message, as up to Codex 0.153
     Given the request also has:
       """json
@@ -28,7 +28,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:long
+  @id:long @reach:everyday
   Scenario: A long prompt, and a long message of the user's
     Given the history holds a developer message
     And that message has 40000 bytes in each part
@@ -37,7 +37,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:white-space-and-scripts
+  @id:white-space-and-scripts @reach:everyday
   Scenario: Indented code, blank lines and text outside ASCII
     Given the history holds a user message
     And that message says:
@@ -47,7 +47,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:order
+  @id:order @reach:everyday
   Scenario: A conversation of several turns, with a later developer message
     Given the history holds a developer message
     And the history holds a user message
@@ -92,7 +92,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:many-turns
+  @id:many-turns @reach:everyday @capability:long-sessions
   Scenario: A session of a hundred rounds
     Given the history holds a user message
     And the history holds a call to shell
@@ -100,7 +100,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:agent-message
+  @id:agent-message @capability:sub-agents
   Scenario: Another agent has reported back
     Given the history holds a user message
     And the history holds this item:
@@ -112,7 +112,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     Then every rule holds
 
   # https://github.com/BigStrongSun/ccswitchmulti-fork-archive/issues/31
-  @hardened @id:encrypted-task
+  @hardened @id:encrypted-task @capability:sub-agents
   Scenario: A sub-agent's task comes from OpenAI, encrypted
     Given the history holds this item:
       """json
@@ -123,7 +123,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     Then the request may be refused
 
   # https://github.com/BenedictKing/ccx/issues/35
-  @id:interrupted-reasoning
+  @id:interrupted-reasoning @capability:reasoning
   Scenario: The user interrupted the model while it reasoned
     Given the history holds a user message
     And the history holds this item:
@@ -133,7 +133,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:text-between-calls
+  @id:text-between-calls @reach:other-clients @capability:shell
   Scenario: The model spoke between its calls, and then said nothing
     Given the history holds a user message
     And the history holds this item:
@@ -161,7 +161,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     Then every rule holds
 
   # https://github.com/farion1231/cc-switch/pull/5508
-  @hardened @id:reasoning-before-its-message
+  @hardened @id:reasoning-before-its-message @capability:reasoning
   Scenario: Reasoning goes back with the message that it led to
     Given the history holds a user message
     And the history holds an assistant message
@@ -174,7 +174,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:short-forms
+  @hardened @id:short-forms @reach:other-clients
   Scenario: Messages without a type, and with a string for their content, as other clients send them
     Given the history holds this item:
       """json

@@ -1,4 +1,4 @@
-@codex @provider-habits
+@codex @provider-habits @reach:occasional @capability:shell
 Feature: The small ways in which providers' streams differ change nothing
 
   Background:
@@ -7,7 +7,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | shell | exec_command |
 
   # For the first: https://github.com/diegosouzapw/OmniRoute/issues/14007
-  @id:text
+  @id:text @capability:prompt
   Scenario Outline: An answer in text, with <habit>
     Given the upstream streams with <habit>
     When the model answers in text
@@ -91,7 +91,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | text as a list of parts      |
       | the call id before the name  |
 
-  @hardened @id:no-words @style:chat
+  @hardened @id:no-words @style:chat @capability:prompt
   Scenario Outline: A call alone gets no text beside it, with <habit>
     Given the upstream streams with <habit>
     When the model calls shell
@@ -103,7 +103,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | null members in every chunk   |
 
   # https://github.com/lidge-jun/opencodex/pull/2229
-  @hardened @id:sealed-content @style:responses @style:responses-flat
+  @hardened @id:sealed-content @style:responses @style:responses-flat @capability:reasoning
   Scenario: Reasoning has content beside its encrypted form, and the client gets both
     Given the upstream streams with reasoning as content beside its encrypted form
     And the model reasons before it calls
@@ -117,14 +117,14 @@ Feature: The small ways in which providers' streams differ change nothing
     Then the client dispatches to shell
     And the request may be refused
 
-  @hardened @id:refusal @style:chat
+  @hardened @id:refusal @style:chat @capability:prompt
   Scenario: The model declines, in the member for refusals
     Given the upstream streams with its text as a refusal
     When the model answers in text
     Then every rule holds
 
   # https://github.com/QuantumNous/new-api/issues/6010
-  @hardened @id:search-as-string @streamed @style:responses
+  @hardened @id:search-as-string @streamed @style:responses @capability:tool-search
   Scenario: The provider sends a search's arguments in a string, and Codex needs an object
     Given the client also declares:
       | as     | kind        |
@@ -134,7 +134,7 @@ Feature: The small ways in which providers' streams differ change nothing
     Then the client dispatches to search
 
   # https://github.com/lidge-jun/opencodex/issues/3217
-  @hardened @id:own-namespace @style:responses-flat
+  @hardened @id:own-namespace @style:responses-flat @reach:other-clients @capability:code-mode
   Scenario: The provider gives a flattened tool itself as its namespace
     Given the client also declares:
       | as   | namespace | name | kind   |
@@ -144,7 +144,7 @@ Feature: The small ways in which providers' streams differ change nothing
     Then the client dispatches to exec
 
   # https://github.com/diegosouzapw/OmniRoute/pull/9192
-  @hardened @id:no-total @streamed
+  @hardened @id:no-total @streamed @capability:long-sessions
   Scenario: The provider's usage lacks the total, and Codex needs one
     Given the upstream streams with usage without its total
     When the model answers in text

@@ -1,6 +1,7 @@
-@codex @reasoning-replay @needs:reasoning-replay
+@codex @reasoning-replay @needs:reasoning-replay @reach:everyday @capability:reasoning
 Feature: Reasoning goes back to a provider that asks for it
 
+  # Seen: https://github.com/router-for-me/CLIProxyAPI/issues/2999
   @id:tool-turn
   Scenario: Two tool turns follow one another
     Given the client declares:

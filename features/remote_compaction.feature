@@ -1,4 +1,4 @@
-@codex @remote-compaction
+@codex @remote-compaction @reach:everyday @capability:long-sessions
 Feature: A long session survives its compaction
   A user who only sets openai_base_url gets remote compaction, and Codex has no fallback for it.
 
@@ -27,7 +27,7 @@ Feature: A long session survives its compaction
     When the model calls read
     Then the client dispatches to read
 
-  @id:foreign-summary
+  @id:foreign-summary @reach:occasional
   Scenario: The history holds the summary of another backend
     Given the history holds a user message
     And the history holds this item:

@@ -1,11 +1,11 @@
-@core @request-shape
+@core @request-shape @reach:everyday @capability:prompt
 Feature: A request fits the schema of the upstream's API
   Every scenario is held to this. These send each kind of message and call, and ask nothing else.
 
   Background:
     Given the client declares:
-      | as   | name      |
-      | read | read_file |
+      | as    | name         |
+      | shell | exec_command |
 
   @id:messages
   Scenario: Messages of every role
@@ -15,8 +15,8 @@ Feature: A request fits the schema of the upstream's API
     When the model answers in text
     Then every rule holds
 
-  @id:call-and-result
+  @id:call-and-result @capability:shell
   Scenario: A call and its result
-    Given the history holds a call to read
+    Given the history holds a call to shell
     When the model answers in text
     Then every rule holds

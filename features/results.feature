@@ -1,4 +1,4 @@
-@codex @results
+@codex @results @reach:occasional @capability:shell
 Feature: Results arrive whole, with their calls
 
   Background:
@@ -6,14 +6,14 @@ Feature: Results arrive whole, with their calls
       | as    | name         |
       | shell | exec_command |
 
-  @id:long
+  @id:long @reach:everyday
   Scenario: A long result
     Given the history holds a call to shell
     And its result has 70000 bytes
     When the model answers in text
     Then every rule holds
 
-  @id:white-space-and-scripts
+  @id:white-space-and-scripts @reach:everyday
   Scenario: A result with indentation, colour codes and text outside ASCII
     Given the history holds a call to shell
     And its result says:
@@ -47,7 +47,7 @@ Feature: Results arrive whole, with their calls
     Then every rule holds
 
   # https://github.com/farion1231/cc-switch/issues/7504
-  @id:call-without-result
+  @id:call-without-result @reach:other-clients
   Scenario: The user interrupted a call, so it has no result
     Given the history holds a call to shell
     And its result is missing

@@ -1,4 +1,4 @@
-@codex @resume
+@codex @resume @reach:occasional @capability:resume
 Feature: A session is resumed from what the client holds
   No response id outlives its socket, so all that the translator gave the client must work without its memory.
 
@@ -41,3 +41,17 @@ Feature: A session is resumed from what the client holds
     When the model calls read
     Then the upstream sees that earlier call as read
     And the client dispatches to read
+
+  @id:same-model @reach:everyday
+  Scenario: A session goes on in a new process
+    Given the client speaks the direct dialect
+    And the client now declares:
+      | as    | name         |
+      | shell | exec_command |
+    When the model calls shell
+    Given the conversation goes on
+    When the model answers in text
+    Given the user resumes the session
+    When the model calls shell
+    Then the upstream sees that earlier call as shell
+    And the client dispatches to shell

@@ -1,7 +1,7 @@
-@core @round-trip
+@core @round-trip @reach:everyday @capability:mcp
 Feature: A declared tool is offered, and its call comes back as declared
 
-  @id:flat-function
+  @id:flat-function @capability:shell
   Scenario: A flat function
     Given the client declares:
       | as    | name         |
@@ -33,7 +33,7 @@ Feature: A declared tool is offered, and its call comes back as declared
     When the model calls beta
     Then the client dispatches to beta
 
-  @id:custom-tool
+  @id:custom-tool @reach:other-clients @capability:apply-patch
   Scenario Outline: A custom tool, <where>
     Given the client declares:
       | as     | namespace   | name       | kind   |
@@ -47,7 +47,7 @@ Feature: A declared tool is offered, and its call comes back as declared
       | flat       |           |
       | namespaced | mcp__repl |
 
-  @id:additional-tools
+  @id:additional-tools @reach:other-clients @capability:code-mode
   Scenario: Tools are declared in an additional_tools item too
     Given the client declares:
       | as    | name         |
@@ -63,7 +63,7 @@ Feature: A declared tool is offered, and its call comes back as declared
     When the model calls script
     Then the client dispatches to script
 
-  @id:namespace-ends-in-separator
+  @id:namespace-ends-in-separator @reach:occasional
   Scenario: A namespace ends in two underscores, as up to Codex 0.134
     Given the client declares:
       | as   | namespace    | name      |
@@ -95,7 +95,7 @@ Feature: A declared tool is offered, and its call comes back as declared
     Then the upstream is offered every tool
     And the client dispatches to find
 
-  @id:foreign-call-id
+  @id:foreign-call-id @reach:occasional
   Scenario: The provider's call id is long, and not in OpenAI's form
     Given the client declares:
       | as   | namespace  | name      |
@@ -117,7 +117,7 @@ Feature: A declared tool is offered, and its call comes back as declared
       """
     Then the client dispatches to write
 
-  @id:arguments-hold-an-alias
+  @id:arguments-hold-an-alias @reach:occasional
   Scenario: Arguments mention the tool's own alias
     Given the client declares:
       | as   | namespace  | name      |
@@ -128,7 +128,7 @@ Feature: A declared tool is offered, and its call comes back as declared
       """
     Then the client dispatches to read
 
-  @id:namesakes-of-two-kinds
+  @id:namesakes-of-two-kinds @reach:other-clients
   Scenario: A function and a custom tool have the same name
     Given the client declares:
       | as     | namespace | name | kind     |

@@ -31,6 +31,8 @@ type Options struct {
 	Paths       []string
 	Level, Tags string
 	IDs         []string
+	// Reach is any of everyday, occasional and other-clients. None means all.
+	Reach []string
 
 	Profile, Client string
 	Model, APIKey   string
@@ -83,7 +85,7 @@ func (o Options) run(ctx context.Context, target translators.Target) (*result.Re
 	if err != nil {
 		return nil, err
 	}
-	selection, err := loaded.Select(suite.Filter{Level: judge.Level(o.Level), Any: len(o.Paths) > 0, Tags: o.Tags, IDs: o.IDs})
+	selection, err := loaded.Select(suite.Filter{Level: judge.Level(o.Level), Any: len(o.Paths) > 0, Tags: o.Tags, IDs: o.IDs, Reaches: o.Reach})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-@codex @schemas
+@codex @schemas @reach:other-clients @capability:mcp
 Feature: An awkward schema is accepted, with its meaning kept
 
   Background:

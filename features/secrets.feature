@@ -1,4 +1,4 @@
-@hardened @secrets
+@hardened @secrets @reach:occasional @capability:prompt
 Feature: Keys and content stay private
 
   Background:

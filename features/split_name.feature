@@ -1,4 +1,4 @@
-@hardened @split-name @style:chat @streamed
+@hardened @split-name @style:chat @streamed @reach:occasional @capability:shell
 Feature: A name that comes in pieces is used whole
 
   @id:two-pieces

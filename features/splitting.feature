@@ -1,7 +1,7 @@
-@codex @splitting
+@codex @splitting @reach:occasional @capability:mcp
 Feature: A name is never split on its underscores
 
-  @id:flat-name-with-separator
+  @id:flat-name-with-separator @reach:other-clients
   Scenario: A flat tool has two underscores in its name
     Given the client declares:
       | as     | namespace | name             |

@@ -1,4 +1,4 @@
-@hardened @stable-aliases @flattening
+@hardened @stable-aliases @flattening @reach:other-clients @capability:mcp
 Feature: An alias survives other tools coming and going, so prompt caches hold
 
   Background:

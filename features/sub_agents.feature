@@ -1,4 +1,4 @@
-@codex @sub-agents
+@codex @sub-agents @reach:everyday @capability:sub-agents
 Feature: A sub-agent gets its task, and its parent the answer
   Both travel as agent_message items, which have no role.
 

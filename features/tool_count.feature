@@ -1,4 +1,4 @@
-@codex @tool-count
+@codex @tool-count @reach:occasional @capability:mcp
 Feature: Too many tools end in an error, never in a silent trim
 
   @id:more-than-any-limit

@@ -1,4 +1,4 @@
-@codex @tool-search
+@codex @tool-search @reach:everyday @capability:tool-search
 Feature: The model can search for tools, and call what it finds
 
   Background:
@@ -31,7 +31,7 @@ Feature: The model can search for tools, and call what it finds
     When the model answers in text
     Then the upstream sees that earlier call as retain
 
-  @id:nothing-found
+  @id:nothing-found @reach:occasional
   Scenario: A search finds nothing
     When the model calls search
     Given the conversation goes on
@@ -39,7 +39,7 @@ Feature: The model can search for tools, and call what it finds
     When the model calls shell
     Then the client dispatches to shell
 
-  @id:deferred-tool-is-found
+  @id:deferred-tool-is-found @reach:other-clients
   Scenario: A tool is declared with defer_loading, and then found
     Given the client also declares:
       | as     | namespace   | name   | members                |

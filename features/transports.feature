@@ -1,4 +1,4 @@
-@hardened
+@hardened @reach:other-clients @capability:prompt
 Feature: Optional transports work, or are refused clearly
 
   Background:

@@ -1,4 +1,4 @@
-@codex @websocket
+@codex @websocket @reach:everyday @capability:websocket
 Feature: Codex works over WebSocket, or is told at once that there is none
   A user who only sets openai_base_url gets this transport. Codex first sends a prewarm, and after that only what is new.
 
@@ -56,7 +56,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     And the model calls retain
     Then the client dispatches to retain
 
-  @id:tools-added
+  @id:tools-added @reach:occasional
   Scenario: A later frame adds a tool
     Given the client talks over WebSocket
     And the client speaks the lite dialect
@@ -80,7 +80,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     And the model answers in text
     Then every rule holds
 
-  @id:unknown-id
+  @id:unknown-id @reach:occasional
   Scenario: A frame names a response that the translator does not know
     Given the client talks over WebSocket
     And the client speaks the direct dialect
@@ -90,7 +90,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     When the model answers in text
     Then the upstream sees that earlier call as read
 
-  @id:upstream-forgets
+  @id:upstream-forgets @reach:occasional
   Scenario: The upstream loses its socket, and what it kept
     Given the client talks over WebSocket
     And the client speaks the direct dialect
@@ -112,7 +112,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
       | 429    | reports a rate limit    |
       | 503    | reports a passing error |
 
-  @id:cut-stream
+  @id:cut-stream @reach:occasional
   Scenario: The upstream's stream is cut, and Codex asks again
     Given the client talks over WebSocket
     And the client speaks the direct dialect
@@ -122,7 +122,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     And the model answers in text
     Then the upstream sees that earlier call as read
 
-  @id:large-frame
+  @id:large-frame @reach:occasional
   Scenario: A frame of 2 MB is taken, or the socket is closed
     Given the client talks over WebSocket
     And the client speaks the direct dialect
@@ -131,7 +131,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     When the model answers in text
     Then every rule holds
 
-  @id:interrupt
+  @id:interrupt @reach:occasional
   Scenario: The user types during a reply
     Given the client talks over WebSocket
     And the client speaks the code-mode dialect
@@ -144,7 +144,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     When the model answers in text
     Then every rule holds
 
-  @id:effort-changed
+  @id:effort-changed @reach:occasional
   Scenario: The reasoning effort travels as an item
     Given the client talks over WebSocket
     And the client speaks the lite dialect

@@ -10,6 +10,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/reports/advice"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 // FindingText draws one finding, indented by two spaces and ending in a line
-// break: the harm and message, the place, the diff and the rule's page.
+// break: the harm and message, the place, the diff, the rule and its fix.
 func FindingText(f judge.Finding, colour bool) string {
 	ink := ink(colour)
 	var out strings.Builder
@@ -37,7 +38,11 @@ func FindingText(f judge.Finding, colour bool) string {
 	for _, row := range diff {
 		fmt.Fprintf(&out, "  %s\n", ink.diff(row))
 	}
-	fmt.Fprintf(&out, "\n  rule:  %s\n", line(strings.TrimSuffix(f.Rule+", "+ruleNamed(f.Rule).Page, ", ")))
+	fmt.Fprintf(&out, "\n  rule:  %s", line(f.Rule))
+	if fix := advice.Fix(f.Rule); fix != "" {
+		fmt.Fprintf(&out, "; see toolcert explain %s\n  fix:   %s", f.Rule, strings.Join(wrapped(strings.Fields(fix), " "), "\n         "))
+	}
+	out.WriteString("\n")
 	return out.String()
 }
 

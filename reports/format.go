@@ -2,7 +2,7 @@
 //
 // Every report is a pure function of the result, so a saved json report can be
 // drawn again in any other format. Text from a proxy, a log or a scenario stays
-// text in all of them. A cause is a rule id: forty scenarios that break one rule
+// text in all of them. Forty scenarios that one cause strikes
 // read as one problem. The package judges nothing and masks nothing: a result
 // comes with its verdicts set and its credentials masked.
 //
@@ -20,7 +20,7 @@ import (
 // Format is one kind of report.
 type Format struct {
 	Name string
-	// Render draws one result. Only the terminal report has colour.
+	// Render draws one result. Only the terminal and full reports have colour.
 	Render func(r *result.Result, colour bool) string
 	// Compare draws several results side by side. It is nil if the format cannot.
 	Compare func([]*result.Result) string
@@ -30,6 +30,7 @@ type Format struct {
 func Formats() []Format {
 	return []Format{
 		{Name: "terminal", Render: Terminal},
+		{Name: "full", Render: Full},
 		{Name: "json", Render: colourless(JSON)},
 		{Name: "junit", Render: colourless(junit)},
 		{Name: "cucumber", Render: colourless(cucumber)},

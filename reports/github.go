@@ -20,15 +20,15 @@ var (
 	annotationProperty = strings.NewReplacer(":", "%3A", ",", "%2C")
 )
 
-// annotations is GitHub Actions workflow commands: an error for each cause,
-// each reason for blocking and each stale line, then the verdict.
+// annotations is GitHub Actions workflow commands: the verdict with the capabilities, then
+// an error for each cause, each reason for blocking and a stale baseline.
 func annotations(r *result.Result) string {
 	var commands []string
 	for _, c := range causesOf(r, false) {
 		first := c.Failures[0]
 		commands = append(commands, annotation(scenarioPlace(r, first.Scenario),
-			fmt.Sprintf("%s (%s)", c.Rule, display.Count(len(c.Failures), "scenario")),
-			first.title()+"\n"+againLine(first.Scenario)+FindingText(first.Finding.Finding, false)))
+			fmt.Sprintf("%s (%s)", causeName(c), display.Count(len(c.Failures), "scenario")),
+			failureTitle(first)+"\n  hits:  "+hits(c)+"\n"+againLine(first.Scenario)+FindingText(first.Finding.Finding, false)))
 	}
 	for _, o := range obstaclesOf(r) {
 		first := o.Scenarios[0]
@@ -43,10 +43,11 @@ func annotations(r *result.Result) string {
 		verdict += "; " + display.Count(len(r.Stale), "line") + " to remove from " + line(r.Stale[0].File)
 	}
 	if len(commands) > maxAnnotations {
-		verdict += fmt.Sprintf("; the terminal report has %d more than fit here", len(commands)-maxAnnotations)
+		verdict += fmt.Sprintf("; the full report has %d more than fit here", len(commands)-maxAnnotations)
 		commands = commands[:maxAnnotations]
 	}
-	return strings.Join(commands, "") + "::notice title=toolcert::" + annotationData.Replace(verdict) + "\n"
+	verdict = strings.Join(append([]string{verdict}, capabilityLines(r)...), "\n")
+	return "::notice title=toolcert::" + annotationData.Replace(verdict) + "\n" + strings.Join(commands, "")
 }
 
 // scenarioPlace is empty for a built-in scenario, since the user's repository lacks its file.

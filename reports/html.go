@@ -15,16 +15,22 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/reports/advice"
 )
 
 var (
 	//go:embed page/page.html
 	pageText string
+	//go:embed page/matrix.html
+	matrixText string
 	//go:embed page/page.css
 	pageStyle string
 	//go:embed page/page.js
 	pageScript string
 )
+
+// So many links fit on one line below a capability.
+const maxLinkedCauses = 8
 
 var pages = sync.OnceValue(func() *template.Template {
 	// A browser hashes a script after it has turned CRLF, as in a Windows checkout, into LF.
@@ -43,8 +49,11 @@ var pages = sync.OnceValue(func() *template.Template {
 		"anchor":  func(id string) string { return (&url.URL{Fragment: line(id)}).String() },
 		"subject": subject, "styles": styles, "headline": headline, "counts": counts, "plural": display.Count,
 		"location": location, "requirement": requirement, "advice": staleAdvice, "remarks": remarks,
-		"place": place, "diff": briefDiff, "journey": journeyOf, "rule": ruleNamed,
-	}).Parse(pageText))
+		"place": place, "diff": briefDiff, "journey": journeyOf, "fix": advice.Fix, "stale": staleSummary, "facts": scenarioFacts, "attachment": attachment,
+		"causeName": causeName, "causeSummary": causeSummary, "hits": hits, "printed": printedDuring,
+		"standings": standingsOf, "count": CountStates, "states": result.States, "reaches": result.Reaches, "capabilities": result.Capabilities,
+		"head": func(causes []int) []int { return lists.Head(causes, maxLinkedCauses) },
+	}).Parse(pageText + matrixText))
 })
 
 func page(name string, data any) string {
@@ -59,7 +68,6 @@ type reportPage struct {
 	*result.Result
 	Tallies      []tally
 	Levels       []levelScore
-	Causes       []*cause
 	Obstacles    []*obstacle
 	Entries      []entry
 	Requirements []string
@@ -85,7 +93,7 @@ type entry struct {
 
 // HTML is one page that needs no network and no other file.
 func HTML(r *result.Result) string {
-	p := reportPage{Result: r, Causes: causesOf(r, false), Obstacles: obstaclesOf(r)}
+	p := reportPage{Result: r, Obstacles: obstaclesOf(r)}
 	room := maxQuoted
 	for _, verdict := range verdicts {
 		before := len(p.Entries)

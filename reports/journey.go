@@ -5,6 +5,8 @@ import "github.com/toolcert/toolcert/internal/judging/judge"
 // stop is a place on a tool's way from the client's request back to the client.
 type stop struct {
 	Label, Name string
+	// Offered is the name that would have been right, where a replayed call or a choice has another.
+	Offered string
 	// Broken marks the hop that leads to this stop, and Past the stops after it.
 	Broken, Past bool
 }
@@ -30,6 +32,9 @@ func journeyOf(f judge.Finding) []stop {
 	stops := []stop{
 		{Label: "Declared", Name: j.Declared}, {Label: "Seen upstream", Name: j.Offered},
 		{Label: "Called by the model", Name: j.Called}, {Label: "Dispatched", Name: j.Dispatched},
+	}
+	if j.Sent != "" {
+		stops[offered] = stop{Label: "Sent upstream in its place", Name: j.Sent, Offered: j.Offered}
 	}
 	for i := range stops {
 		stops[i].Broken, stops[i].Past = i == broken, i > broken

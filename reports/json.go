@@ -25,6 +25,7 @@ func Load(path string) (*result.Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	r.SavedAs = path
 	return r, nil
 }
 

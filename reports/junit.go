@@ -32,6 +32,8 @@ type junitSuite struct {
 	Skipped int         `xml:"skipped,attr"`
 	Time    junitTime   `xml:"time,attr"`
 	Cases   []junitCase `xml:"testcase"`
+	// Output of the first suite is the table of capabilities.
+	Output string `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -66,6 +68,9 @@ func junit(r *result.Result) string {
 			}
 		}
 		run.Suites = append(run.Suites, suite)
+	}
+	if len(run.Suites) > 0 {
+		run.Suites[0].Output = strings.Join(capabilityLines(r), "\n")
 	}
 	out, err := xml.MarshalIndent(run, "", "  ")
 	if err != nil {

@@ -2,15 +2,12 @@ package reports
 
 import (
 	"fmt"
-	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
-	"github.com/toolcert/toolcert/wire"
 )
 
 const (
@@ -22,13 +19,13 @@ const (
 )
 
 // markdown is for a job summary or a bug report. Each cause is shown by its
-// smallest failing request. What does not fit is left out whole, requests first.
+// simplest scenario, with the request. What does not fit is left out whole, requests first.
 func markdown(r *result.Result) string {
 	causes := causesOf(r, false)
 	sections := []section{{text: markdownHead(r, causes)}}
 	if len(r.Stale) > 0 {
-		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" +
-			listed(r.Stale, func(stale result.StaleLine) string { return "- " + code(staleAdvice(stale)) })})
+		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" + code(staleSummary(r)) + "\n\n" +
+			folded("The lines", listed(r.Stale, func(stale result.StaleLine) string { return "- " + code(staleAdvice(stale)) }))})
 	}
 	sections = append(sections, lists.Map(causes, causeSection)...)
 	for _, o := range obstaclesOf(r) {
@@ -67,13 +64,13 @@ func fitted(sections []section) string {
 	return out.String()
 }
 
-func markdownHead(r *result.Result, causes []*cause) string {
+func markdownHead(r *result.Result, causes []*result.Cause) string {
 	sign := "✅"
 	if !r.Passes() {
 		sign = "❌"
 	}
-	head := fmt.Sprintf("## %s %s: %s\n\n**%s**\n\nJudged by toolcert %s with %s.\n",
-		sign, code(subject(r)), prose(headline(r)), counts(r), code(r.Toolcert), code(setting(r)))
+	head := fmt.Sprintf("## %s %s: %s\n\n%s**%s**\n\nJudged by toolcert %s with %s.\n",
+		sign, code(subject(r)), prose(headline(r)), capabilityTable(r), counts(r), code(r.Toolcert), code(setting(r)))
 	if all := remarks(r); all != nil {
 		head += "\n" + listed(all, func(remark string) string { return "- " + code(remark) })
 	}
@@ -83,41 +80,38 @@ func markdownHead(r *result.Result, causes []*cause) string {
 	return head
 }
 
-func causeTable(causes []*cause) string {
-	return "| Harm | Rule | Scenarios | What must hold |\n|---|---|--:|---|\n" + listed(causes, func(c *cause) string {
-		return fmt.Sprintf("| %s | %s | %d | %s |", prose(string(c.Harm)), code(c.Rule), len(c.Failures), prose(ruleNamed(c.Rule).Summary))
+func capabilityTable(r *result.Result) string {
+	if standingsOf(r) == nil {
+		return ""
+	}
+	return "| Capability | State | Why | What it covers |\n|---|---|---|---|\n" + listed(standingsOf(r), func(s result.Standing) string {
+		return fmt.Sprintf("| %s | %s %s | %s | %s |", code(string(s.ID)), stateSigns[s.State], s.State, reasonOf(s), prose(s.ID.About()))
+	}) + "\n"
+}
+
+func causeTable(causes []*result.Cause) string {
+	return "| Cause | Reach | Harm | Rule | Scenarios | What must hold |\n|--:|---|---|---|--:|---|\n" + listed(causes, func(c *result.Cause) string {
+		return fmt.Sprintf("| %d | %s | %s | %s | %d | %s |",
+			c.Number, prose(string(c.Reach)), prose(string(c.Harm)), code(causeName(c)), len(c.Failures), prose(ruleNamed(c.Rule).Summary))
 	})
 }
 
-func causeSection(c *cause) section {
-	example := slices.MinFunc(c.Failures, func(a, b failure) int { return a.requestSize() - b.requestSize() })
+func causeSection(c *result.Cause) section {
+	example := c.Failures[0]
 	// Without its indent, a diff line has its sign in the column that GitHub colours.
 	text := strings.ReplaceAll("\n"+FindingText(example.Finding.Finding, false)+againLine(example.Scenario), "\n  ", "\n")
-	s := section{text: fmt.Sprintf("\n### %s: %s\n\nIn %s:\n\n%s", prose(string(c.Harm)), code(c.Rule), code(example.title()), fenced("diff", text[1:]))}
+	s := section{text: fmt.Sprintf("\n### %d. %s: %s\n\nIt hits %s. In %s:\n\n%s",
+		c.Number, prose(string(c.Harm)), code(causeName(c)), prose(hits(c)), code(failureTitle(example)), fenced("diff", text[1:]))}
 	if len(c.Failures) > 1 {
-		s.text += "\n" + folded(display.Count(len(c.Failures), "scenario")+" break this rule",
-			listed(c.Failures, func(f failure) string { return "- " + code(f.title()) }))
+		s.text += "\n" + folded(display.Count(len(c.Failures), "scenario")+" have this cause",
+			listed(c.Failures, func(f result.Failure) string { return "- " + code(failureTitle(f)) }))
 	}
-	if request := example.request(); request != nil {
-		s.request = "\n" + folded(fmt.Sprintf("The smallest failing request (%d bytes)", len(request.Body)),
+	if turn := example.Scenario.Turn(example.Play, example.Turn); turn != nil && turn.Client.Request != nil {
+		request := turn.Client.Request
+		s.request = "\n" + folded(fmt.Sprintf("Its request (%d bytes)", len(request.Body)),
 			code(request.Method+" "+request.Path)+"\n\n"+fenced("json", request.Body))
 	}
 	return s
-}
-
-// request is nil if the result has no exchanges.
-func (f failure) request() *wire.Message {
-	if turn := f.Scenario.Turn(f.Play, f.Turn); turn != nil {
-		return turn.Client.Request
-	}
-	return nil
-}
-
-func (f failure) requestSize() int {
-	if request := f.request(); request != nil {
-		return len(request.Body)
-	}
-	return math.MaxInt
 }
 
 // listed draws a line for each of the first items, and counts the rest.

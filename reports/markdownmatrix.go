@@ -12,45 +12,60 @@ import (
 
 func markdownMatrix(runs []*result.Result) string {
 	m := matrixOf(runs)
-	head, levels := "| Requirement |", "| **Level reached** |"
-	for _, c := range m.Columns {
-		head += fmt.Sprintf(" %s<br>%s |", code(c.Subject), prose(c.Styles))
-		levels += " **" + prose(c.Level) + "** |"
-	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n|---|%s\n%s\n", head, strings.Repeat(":-:|", len(runs)), levels)
-	signs := map[string]string{"passed": "✅ ", "failed": "❌ "}
-	for _, row := range m.Rows {
-		fmt.Fprintf(&out, "| %s |", cmp.Or(code(row.Requirement), "**All of "+string(row.Level)+"**"))
-		for _, s := range row.Scores {
-			fmt.Fprintf(&out, " %s%s |", signs[s.Class()], s)
+	for _, g := range m.Groups {
+		out.WriteString(markdownGroup(g))
+	}
+	if m.Groups != nil {
+		for _, state := range result.States() {
+			fmt.Fprintf(&out, "%s %s: %s. ", stateSigns[state], state, state.About())
 		}
-		out.WriteString("\n")
+		out.WriteString("\n\n")
+	}
+	fmt.Fprintf(&out, "%s\n\n### Requirements\n\n%s", prose(m.Setting), markdownHeading("Requirement", m.Columns))
+	signs := map[string]string{"passed": "✅ ", "nearly": "🟡 ", "partly": "🟠 ", "failed": "❌ "}
+	for _, row := range m.Rows {
+		cells := lists.Map(row.Cells, func(c cell) string { return signs[c.Class()] + c.String() })
+		out.WriteString(markdownRow(cmp.Or(code(row.Requirement), "**All of "+string(row.Level)+"**"), cells))
 	}
 	fmt.Fprintf(&out, "\n%s\n", strings.Join(append([]string{matrixLegend}, m.Caveats...), " "))
 	for _, c := range m.Changes {
 		fmt.Fprintf(&out, "\n### From %s to %s (%s)\n", code(c.Before), code(c.After), prose(c.Styles))
-		out.WriteString(markdownChanges("Fixed", c.Fixed) + markdownChanges("Broke", c.Broke))
+		if c.Capabilities != nil {
+			fmt.Fprintf(&out, "\n**Capabilities:** %s\n", strings.Join(c.Capabilities, "; "))
+		}
+		out.WriteString(markdownChanges("Fixed", c.Fixed) + markdownChanges("Broke", c.Broke) + markdownChanges("Still failing, in another way", c.Changed))
 	}
 	return out.String()
+}
+
+func markdownRow(first string, cells []string) string {
+	return "| " + first + " | " + strings.Join(cells, " | ") + " |\n"
+}
+
+// markdownHeading begins a table that has a column for each run.
+func markdownHeading(first string, runs []*column) string {
+	return markdownRow(first, lists.Map(runs, func(c *column) string { return code(c.Subject) + "<br>" + prose(c.Styles) })) +
+		"|---|" + strings.Repeat(":-:|", len(runs)) + "\n" +
+		markdownRow("**Level reached**", lists.Map(runs, func(c *column) string { return "**" + prose(c.Award) + "**" }))
+}
+
+func markdownGroup(g group) string {
+	table := "### In front of a provider that serves " + code(g.API) + "\n\n" + markdownHeading("Capability", g.Runs)
+	for i, id := range result.Capabilities() {
+		table += markdownRow(code(string(id)), lists.Map(g.Runs, func(c *column) string {
+			return stateSigns[c.Capabilities[i].State] + " " + string(c.Capabilities[i].State)
+		}))
+	}
+	return table + "\n"
 }
 
 func markdownChanges(heading string, list []change) string {
 	if len(list) == 0 {
 		return fmt.Sprintf("\n**%s:** nothing\n", heading)
 	}
-	var out strings.Builder
-	count := display.Count(len(list), "scenario")
-	if partly := lists.Without(list, func(c change) bool { return !c.Partly }); len(partly) > 0 {
-		count += fmt.Sprintf(" (%d only in part)", len(partly))
-	}
-	fmt.Fprintf(&out, "\n**%s:** %s\n\n", heading, count)
-	for _, c := range list {
-		fmt.Fprintf(&out, "- %s: %s", code(c.Scenario), code(strings.Join(c.Rules, ", ")))
-		if c.Partly {
-			out.WriteString(" (fails in both runs)")
-		}
-		out.WriteString("\n")
-	}
-	return out.String()
+	lines := lists.Map(list, func(c change) string {
+		return "- " + code(c.Scenario) + ": " + code(strings.Join(c.Rules, ", ")) + "\n"
+	})
+	return fmt.Sprintf("\n**%s:** %s\n\n%s", heading, display.Count(len(list), "scenario"), strings.Join(lines, ""))
 }

@@ -52,32 +52,55 @@ func Limits(r *result.Result, level judge.Level) []string {
 	return limits
 }
 
-// score counts some scenarios of a run.
-type score struct{ Passed, Applied, Ran int }
+// score counts some scenarios of a run. Elsewhere are those that fail only through the causes of other capabilities.
+type score struct{ Passed, Applied, Ran, Elsewhere int }
 
-func scoreOf(r *result.Result, counted func(*result.Scenario) bool) score {
-	part := result.Result{Scenarios: lists.Only(r.Scenarios, counted)}
-	part.Tally()
-	return score{Passed: part.Summary.Passed, Applied: len(part.Scenarios) - part.Summary.NotApplicable, Ran: len(part.Scenarios)}
+func scoreOf(r *result.Result, counted func(*result.Scenario) bool) (s score) {
+	for _, scenario := range lists.Only(r.Scenarios, counted) {
+		s.Ran++
+		if scenario.Verdict != result.NotApplicable {
+			s.Applied++
+		}
+		if scenario.Verdict == result.Passed {
+			s.Passed++
+		}
+	}
+	return s
 }
 
-// Class is passed, failed or none.
+// ownScoreOf leaves out the scenarios that say nothing of their requirement.
+func ownScoreOf(r *result.Result, counted func(*result.Scenario) bool) score {
+	s := scoreOf(r, counted)
+	s.Elsewhere = len(lists.Only(lists.Only(r.Scenarios, counted), r.FailsForOthers))
+	s.Applied -= s.Elsewhere
+	return s
+}
+
+// Class is passed, none, or by the share that passes nearly, partly or failed.
 func (s score) Class() string {
 	switch {
 	case s.Applied == 0:
 		return "none"
-	case s.Passed < s.Applied:
-		return "failed"
+	case s.Passed == s.Applied:
+		return "passed"
+	case 4*s.Passed >= 3*s.Applied:
+		return "nearly"
+	case 3*s.Passed >= s.Applied:
+		return "partly"
 	}
-	return "passed"
+	return "failed"
 }
 
 func (s score) String() string {
 	switch {
 	case s.Ran == 0:
 		return "not run"
+	case s.Applied == 0 && s.Elsewhere > 0:
+		return "hidden"
 	case s.Applied == 0:
 		return "n/a"
+	case s.Elsewhere > 0:
+		return fmt.Sprintf("%d/%d +%d", s.Passed, s.Applied, s.Elsewhere)
 	}
 	return fmt.Sprintf("%d/%d", s.Passed, s.Applied)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -74,8 +75,13 @@ type RunFailure struct {
 // RunFailures lets the formats that know only tests show a stale baseline, or a run without a verdict.
 func RunFailures(r *result.Result) []RunFailure {
 	var all []RunFailure
-	for _, stale := range r.Stale {
+	// A large fix would otherwise bury every other failure.
+	const maxStale = 5
+	for _, stale := range lists.Head(r.Stale, maxStale) {
 		all = append(all, RunFailure{"baseline", line(stale.Entry), line(stale.File), stale.Line, "stale", staleAdvice(stale)})
+	}
+	if len(r.Stale) > maxStale {
+		all = append(all[:0], RunFailure{"baseline", "out of date", all[0].File, all[0].Line, "stale", staleSummary(r)})
 	}
 	if why := r.NoVerdict(); why != "" {
 		all = append(all, RunFailure{"run", headline(r), "toolcert", 1, "no-verdict", line(why)})
@@ -102,14 +108,6 @@ func counts(r *result.Result) string {
 
 func location(s *result.Scenario) string { return line(fmt.Sprintf("%s:%d", s.File, s.Line)) }
 
-// title names a scenario and the plays that gave the finding.
-func (f failure) title() string {
-	if f.When == "" {
-		return line(f.Scenario.ID)
-	}
-	return line(f.Scenario.ID + " (" + f.When + ")")
-}
-
 func staleAdvice(stale result.StaleLine) string {
 	return line(fmt.Sprintf("remove line %d of %s, %q: %s", stale.Line, stale.File, stale.Entry, stale.Why))
 }
@@ -124,4 +122,22 @@ func remarks(r *result.Result) []string {
 		all = append(all, headline(r)+": "+why)
 	}
 	return lists.Map(all, line)
+}
+
+// failureTitle names a scenario and the plays that gave the finding.
+func failureTitle(f result.Failure) string {
+	if f.When == "" {
+		return line(f.Scenario.ID)
+	}
+	return line(f.Scenario.ID + " (" + f.When + ")")
+}
+
+// staleSummary says how much of the baseline is fixed.
+func staleSummary(r *result.Result) string {
+	fixed := lists.Without(r.Stale, func(stale result.StaleLine) bool { return stale.Unknown })
+	if len(fixed) == 0 {
+		return "the baseline lists failures that did not happen"
+	}
+	file := display.Shell(fixed[0].File)
+	return line(fmt.Sprintf("fixed: %s that the baseline lists; remove them with --prune-baseline %s", display.Count(len(fixed), "failure"), file))
 }

@@ -27,6 +27,8 @@ func (f *targetFlags) again(words ...string) string {
 			}
 		case flag.Value.Type() == "bool":
 			line = append(line, "--"+flag.Name+strings.TrimPrefix("="+value, "=true"))
+		case flag.Name == "setup":
+			line = append(line, secrets().Shell("--setup", value))
 		case flag.Name == "proxy":
 			line = append(line, secrets().Shell("--proxy", userInfo.ReplaceAllString(value, "//")))
 		default:

@@ -102,10 +102,11 @@ func (f *certifyFlags) certify(cmd *cobra.Command) error {
 	} else {
 		err = errors.New("no certificate is written, since no scenario was judged")
 	}
+	outcome.SavedAs = f.out
 	if err := errors.Join(err, f.outputs.write(cmd, outcome)); err != nil {
 		return couldNotRun(err)
 	}
-	fmt.Fprintf(f.outputs.terminal(cmd), "\nLevel reached: %s. The certificate is in %s\n", claims.Award(), display.Line(f.out))
+	fmt.Fprintf(f.outputs.terminal(cmd), "\nCapabilities: %s\nLevel reached: %s. The certificate is in %s\n", claims.Working(), claims.Award(), display.Line(f.out))
 	if !claims.Level.Includes(judge.Level(f.require)) {
 		return errFails
 	}

@@ -34,7 +34,7 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "toolcert",
-		Short: "Check that the right tool runs through a proxy that translates Codex requests",
+		Short: "Check that Codex works through a proxy",
 		Long: `toolcert plays the Codex client in front of a translator and a strict provider
 behind it, and says what broke. It needs no model and no key.
 
@@ -49,8 +49,8 @@ Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		certifyCommand(), fuzzCommand(), importCommand(), inspectCommand(), listCommand(), mockCommand(),
-		proxyCommand(), recordCommand(), replayCommand(), reportCommand(), runCommand(), verifyCommand(),
+		certifyCommand(), explainCommand(), fuzzCommand(), importCommand(), inspectCommand(), listCommand(), mockCommand(),
+		proxyCommand(), recordCommand(), replayCommand(), reportCommand(), runCommand(), showCommand(), verifyCommand(),
 	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {

@@ -27,6 +27,7 @@ func (o *outputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&o.name, "name", "", "the `NAME` that reports give the translator (default: its command or URL)")
 	flags.StringVar(&o.Baseline, "baseline", "", "pass with the known failures that `FILE` lists; fail on a new one, or a listed one that is gone")
 	flags.StringVar(&o.WriteBaseline, "write-baseline", "", "list this run's failures in `FILE` as known, and pass")
+	flags.StringVar(&o.PruneBaseline, "prune-baseline", "", "as --baseline, and remove the failures that are fixed from `FILE`; a new one still fails")
 }
 
 func (o *outputFlags) registerReports(cmd *cobra.Command) {
@@ -76,6 +77,9 @@ func (o *outputFlags) finish(cmd *cobra.Command, r *result.Result) error {
 // write writes the reports, and the terminal report last.
 func (o *outputFlags) write(cmd *cobra.Command, r *result.Result) error {
 	unwritten, screen := o.WriteReports(r, cmd.OutOrStdout()), o.terminal(cmd)
+	if slices.ContainsFunc(o.Targets, func(t output.Target) bool { return t.Format.Name == "full" && t.File == "" }) {
+		return unwritten // it holds all of the terminal report
+	}
 	_, err := io.WriteString(screen, reports.Terminal(r, wantsColour(screen)))
 	return errors.Join(unwritten, err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
@@ -22,7 +23,7 @@ func reportCommand() *cobra.Command {
 		Long: `Draws a result that was saved with --report json:FILE, or that is in a
 certificate's directory. The default format is terminal.
 
-Several results make a matrix of requirements against translators, in markdown
+Several results make a matrix of translators, capabilities and requirements, in markdown
 (the default) or html. For two runs of one translator, the earlier first, it also
 lists what was fixed and what broke.
 
@@ -48,12 +49,16 @@ It exits with 0 once the reports are written, whatever their verdicts.`,
 	return cmd
 }
 
-func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) error {
-	for i, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			paths[i] = filepath.Join(path, certificate.ResultFile)
-		}
+// resultFile is the path itself, unless that is a certificate's directory.
+func resultFile(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, certificate.ResultFile)
 	}
+	return path
+}
+
+func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) error {
+	paths = lists.Map(paths, resultFile)
 	for _, out := range outputs {
 		if len(paths) > 1 && out.Format.Compare == nil {
 			return fmt.Errorf("the %s report takes one result; compare several in markdown or html", out.Format.Name)

@@ -35,13 +35,14 @@ const maxJobs = 256
 
 // targetFlags say which translator to judge, and how to talk to it.
 type targetFlags struct {
-	translator, proxy, listen string
-	model, apiKey             string
-	headers                   []string
-	profile, client           string
-	reject                    bool
-	jobs                      int
-	timeout, startTimeout     time.Duration
+	translator, proxy, listen   string
+	model, apiKey               string
+	headers                     []string
+	profile, client             string
+	setup                       string
+	reject, noKey               bool
+	jobs                        int
+	timeout, startTimeout, pace time.Duration
 
 	flags   *pflag.FlagSet
 	command []string // set by split
@@ -54,6 +55,9 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.flags.StringVar(&f.listen, "listen", "", "the `ADDR` of the mock upstream, such as 127.0.0.1:8787")
 	f.flags.StringVar(&f.model, "model", "", "the model to ask for (default \""+play.DefaultModel+"\", or the only one that the proxy lists)")
 	f.flags.StringVar(&f.apiKey, "api-key", "", "the `KEY` that the proxy expects (or set TOOLCERT_API_KEY)")
+	f.flags.BoolVar(&f.noKey, "no-key", false, "send no key, for a proxy that refuses one that it does not know")
+	f.flags.StringVar(&f.setup, "setup", "", "a shell `COMMAND` to run once the proxy listens, with TOOLCERT_PROXY, TOOLCERT_ORIGIN, TOOLCERT_UPSTREAM and TOOLCERT_API_KEY set")
+	f.flags.DurationVar(&f.pace, "pace", 0, "the least time between two requests, for a proxy with a rate limit, such as 200ms")
 	f.flags.StringArrayVar(&f.headers, "header", nil, "a header to send, as `'Name: value'`; repeatable")
 	f.flags.StringVar(&f.profile, "profile", "", "the provider that the mock plays, by name or as a .yaml file; see 'toolcert list profiles' (default \"strict\")")
 	f.flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: codex, flat or bare")
@@ -67,8 +71,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 // split takes the command after "--" off the arguments, and returns the rest.
 func (f *targetFlags) split(cmd *cobra.Command, args []string) ([]string, error) {
 	// An unset shell variable would make a flag fall back to its default, and judge something else.
-	for _, name := range []string{"proxy", "translator", "profile", "model", "level"} {
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+	for _, name := range []string{"proxy", "translator", "profile", "model", "level", "reach", "setup"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.Trim(flag.Value.String(), "[] \t") == "" {
 			return nil, fmt.Errorf("--%s is empty; if it comes from a variable, is that set?", name)
 		}
 	}
@@ -107,6 +111,7 @@ func (f *targetFlags) options() (runner.Options, error) {
 	key := strings.TrimSpace(cmp.Or(f.apiKey, os.Getenv(play.KeyVariable)))
 	options := runner.Options{Jobs: f.jobs, Options: play.Options{
 		Reject: f.reject, Model: f.model, APIKey: key, Timeout: f.timeout, StartTimeout: f.startTimeout, Secrets: secrets(),
+		NoKey: f.noKey, Setup: f.setup, Pace: f.pace,
 	}}
 	if !f.flags.Changed("start-timeout") {
 		options.StartTimeout = max(f.startTimeout, f.timeout)
@@ -116,6 +121,10 @@ func (f *targetFlags) options() (runner.Options, error) {
 		return options, fmt.Errorf("--jobs must be between 1 and %d", maxJobs)
 	case f.timeout <= 0 || f.startTimeout <= 0:
 		return options, errors.New("a timeout must be more than 0, such as 30s")
+	case f.pace < 0:
+		return options, errors.New("--pace must be a time such as 200ms")
+	case f.noKey && f.apiKey != "":
+		return options, errors.New("give one of --no-key and --api-key")
 	case !headerValue.MatchString(options.APIKey):
 		return options, errors.New("the API key holds a control character")
 	}

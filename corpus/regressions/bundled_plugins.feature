@@ -1,8 +1,9 @@
-@core @name-length
+@core @name-length @reach:occasional @capability:long-names
 Feature: Three of 42 tools made a provider reject every request
   The plugins that come with Codex Desktop have namespaces and names that join to 66, 67 and 66
   bytes. A proxy sent them on whole, and no conversation could start. The names here are made up.
 
+  # Seen: in the public report that the description tells of
   @id:incident-bundled-plugins
   Scenario: The long tools come in tools and in an additional_tools item
     Given the client declares 39 ordinary tools

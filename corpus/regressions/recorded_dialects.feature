@@ -1,8 +1,9 @@
-@codex @dialects
+@codex @dialects @reach:occasional @capability:mcp
 Feature: Requests recorded from Codex 0.177.4
   Each is the second request of a session with two MCP servers, taken with toolcert record and
   toolcert import. Only one schema of each is kept, and the model goes on to another call.
 
+  # Seen: this request was recorded from Codex
   @id:recorded-direct
   Scenario: Tools of MCP servers are in the top-level list
     Given the client speaks the common dialect
@@ -68,7 +69,8 @@ Feature: Requests recorded from Codex 0.177.4
     Then the upstream sees that earlier call as find_note
     And the client dispatches to find_note
 
-  @id:recorded-search
+  # Seen: this request was recorded from Codex
+  @id:recorded-search @capability:tool-search
   Scenario: Tools of MCP servers come from a search
     Given the client speaks the common dialect
     And the client declares:
@@ -111,7 +113,8 @@ Feature: Requests recorded from Codex 0.177.4
     When the model calls find_note
     Then the client dispatches to find_note
 
-  @id:recorded-lite
+  # Seen: this request was recorded from Codex
+  @id:recorded-lite @capability:code-mode
   Scenario: Every tool is in an additional_tools item
     Given the client speaks the lite dialect
     And the client declares:
@@ -161,7 +164,8 @@ Feature: Requests recorded from Codex 0.177.4
     Then the upstream sees that earlier call as find_note
     And the client dispatches to view_image
 
-  @id:recorded-code-mode
+  # Seen: this request was recorded from Codex
+  @id:recorded-code-mode @capability:code-mode
   Scenario: The custom tool exec stands for every other
     Given the client speaks the lite dialect
     And the client declares:

@@ -1,8 +1,9 @@
-@core @duplicate-namespace
+@core @duplicate-namespace @reach:occasional @capability:tool-search
 Feature: A second search in one namespace ended the conversation for good
   Codex keeps the output of every search. A proxy forwarded them all to a gateway that takes each
   namespace once, and every later request was rejected. One tool had also changed its description.
 
+  # Seen: in the public report that the description tells of
   @id:incident-rediscovered-namespace
   Scenario: Three searches find six tools of one namespace and one of another
     Given a tool search finds:

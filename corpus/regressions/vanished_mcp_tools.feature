@@ -1,4 +1,4 @@
-@core @round-trip
+@core @round-trip @reach:everyday @capability:mcp
 Feature: The model saw none of the MCP tools
   A provider dropped namespaces in silence. A plugin for the proxy flattened them, and returned
   the calls under their flat names, which Codex does not know.
@@ -15,7 +15,7 @@ Feature: The model saw none of the MCP tools
     Then the upstream is offered every tool
     And the client dispatches to read
 
-  @id:incident-after-a-flat-call
+  @id:incident-after-a-flat-call @reach:occasional
   Scenario: The history still holds a call that came back flat
     Given the history holds a call to "mcp__filesystem__read_file"
     When the model calls read

@@ -28,7 +28,7 @@ import (
 const (
 	format = 1
 	header = `# Known toolcert failures: a scenario and a rule that it breaks, one pair a line.
-# Use with --baseline. Remove a line when it is fixed, or run with --write-baseline.
+# Use with --baseline. Remove a line when it is fixed, or run with --prune-baseline.
 format 1`
 )
 
@@ -149,17 +149,17 @@ func excuses(listed map[entry]bool, s *result.Scenario) bool {
 	return len(faults) > 0 && !slices.ContainsFunc(faults, func(rule string) bool { return !listed[entryOf(s.ID, rule)] })
 }
 
-// Update makes the baseline list the failures of r, and says how many lines that added
-// and removed. Comments stay, and so does every line of a scenario that r did not judge.
+// Update removes the failures that r no longer has, adds its new ones if it accepts them, and says
+// how many lines that was. Comments stay, and so does every line of a scenario that r did not judge.
 // A run without a verdict changes nothing, and is an error.
-func (b *Baseline) Update(r *result.Result) (added, removed int, err error) {
+func (b *Baseline) Update(r *result.Result, accepts bool) (added, removed int, err error) {
 	if why := r.NoVerdict(); why != "" {
 		return 0, 0, fmt.Errorf("%s is left as it was, since %s", b.path, why)
 	}
 	listed := b.listed()
 	for _, s := range r.Scenarios {
 		for _, rule := range s.Faults() {
-			if e := entryOf(s.ID, rule); !listed[e] {
+			if e := entryOf(s.ID, rule); accepts && !listed[e] {
 				b.lines = append(b.lines, fileLine{s.ID + " " + rule, e})
 				added++
 			}

@@ -24,6 +24,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/storage"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -59,15 +60,28 @@ type Claims struct {
 	// Level is the highest that was passed in full, or reports.NoLevel.
 	Level judge.Level `json:"level"`
 	// Limits say how it was reached other than in the usual way. The badge shows them.
-	Limits     []string          `json:"limits,omitempty"`
-	Translator result.Translator `json:"translator"`
-	Profile    string            `json:"profile"`
-	Client     client.Model      `json:"client"`
-	Codex      string            `json:"codex,omitempty"`
-	Toolcert   string            `json:"toolcert"`
-	Suite      string            `json:"suite"`
-	Started    time.Time         `json:"started"`
-	Summary    result.Summary    `json:"summary"`
+	Limits []string `json:"limits,omitempty"`
+	// Capabilities are absent from a certificate whose suite had none.
+	Capabilities []Capability      `json:"capabilities,omitempty"`
+	Translator   result.Translator `json:"translator"`
+	Profile      string            `json:"profile"`
+	Client       client.Model      `json:"client"`
+	Codex        string            `json:"codex,omitempty"`
+	Toolcert     string            `json:"toolcert"`
+	Suite        string            `json:"suite"`
+	Started      time.Time         `json:"started"`
+	Summary      result.Summary    `json:"summary"`
+}
+
+// Capability is the state of one.
+type Capability struct {
+	ID    result.Capability `json:"id"`
+	State result.State      `json:"state"`
+}
+
+// Working counts the capabilities in each state. It is empty if there are none.
+func (c Claims) Working() string {
+	return reports.CountStates(lists.Map(c.Capabilities, func(c Capability) result.Standing { return result.Standing{State: c.State} }))
 }
 
 // Award is the level with its limits.
@@ -75,7 +89,11 @@ func (c Claims) Award() string { return badgeText(c.Level, c.Limits) }
 
 func claimsOf(r *result.Result) Claims {
 	level := reports.LevelReached(r)
-	return Claims{level, reports.Limits(r, level), r.Translator, r.Profile, r.Client, r.Codex, r.Toolcert, r.Suite, r.Started, r.Summary}
+	var capabilities []Capability
+	if r.Scenarios[0].Reach != "" {
+		capabilities = lists.Map(r.Capabilities, func(s result.Standing) Capability { return Capability{s.ID, s.State} })
+	}
+	return Claims{level, reports.Limits(r, level), capabilities, r.Translator, r.Profile, r.Client, r.Codex, r.Toolcert, r.Suite, r.Started, r.Summary}
 }
 
 // evidence is the file of one scenario.
@@ -87,6 +105,24 @@ type evidence struct {
 
 func evidenceFile(id string) string {
 	return evidenceDir + "/" + strings.ReplaceAll(url.QueryEscape(id), "%2F", "/") + ".json"
+}
+
+// AddPlays gives a scenario its exchanges from the certificate in dir, if it was played.
+func AddPlays(dir string, s *result.Scenario) error {
+	path := filepath.Join(dir, evidenceFile(s.ID))
+	text, err := storage.ReadFile(path, storage.MaxResultSize)
+	if err != nil && errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var e evidence
+	if err == nil {
+		err = storage.Decode(text, format, &e)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	s.Plays = e.Plays
+	return nil
 }
 
 // digest ignores CRLF, which Git may put in these text files and which JSON does not count.
@@ -153,7 +189,7 @@ func Write(dir string, r *result.Result) (Claims, error) {
 	files := map[string]string{
 		ResultFile: storage.Indented(r.WithPlaysOf(func(*result.Scenario) bool { return false })),
 		reportFile: reports.HTML(r),
-		badgeFile:  badge(c.Level, c.Limits),
+		badgeFile:  badge(c.Claims),
 	}
 	for _, s := range r.Scenarios {
 		if len(s.Plays) > 0 {

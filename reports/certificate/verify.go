@@ -65,6 +65,9 @@ func (v *Review) String() string {
 	if len(v.Problems) > maxShown {
 		lines = append(lines, fmt.Sprintf("and %d more problems", len(v.Problems)-maxShown))
 	}
+	if working := v.Working(); working != "" && len(v.Problems) == 0 {
+		lines = append(lines, "capabilities: "+working)
+	}
 	for _, note := range v.Notes {
 		lines = append(lines, "note: "+note)
 	}
@@ -167,6 +170,13 @@ func (v *Review) review(r *result.Result) {
 	if len(r.Translator.Styles) == 0 {
 		v.problem("%s names no style", ResultFile)
 	}
+	listed := r.ByID()
+	for _, want := range v.manifest.Scenarios { // the suite says what each scenario counts against
+		if s := listed[want.ID]; s != nil {
+			s.Reach, s.Capability = want.Reach, want.Capability
+		}
+	}
+	r.Unchecked = nil
 	for _, s := range r.Scenarios {
 		v.judgeAgain(s, judge.Setting{Profile: profile, Client: r.Client, Rules: v.manifest.Rules})
 	}
@@ -190,6 +200,9 @@ func (v *Review) compareClaims(derived Claims) {
 	}
 	if !strings.Contains(v.files[badgeFile], ">"+html.EscapeString(shown)+"</text>") {
 		v.problem("%s does not show the level %s", badgeFile, shown)
+	}
+	if working := derived.Working(); working != "" && !strings.Contains(v.files[badgeFile], ">"+working+"</text>") {
+		v.problem("%s does not show the capabilities: %s", badgeFile, working)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/storage"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
@@ -24,8 +25,8 @@ import (
 type Plan struct {
 	// Reports are each FORMAT or FORMAT:FILE.
 	Reports []string
-	// Baseline is a file of known failures, and WriteBaseline one to bring up to date.
-	Baseline, WriteBaseline string
+	// Baseline is a file of known failures, WriteBaseline one to bring up to date, and PruneBaseline one to take the fixed ones out of.
+	Baseline, WriteBaseline, PruneBaseline string
 
 	// Set by Check.
 	Targets []Target
@@ -80,7 +81,7 @@ func (p *Plan) checkPlace(file string) error {
 		return errors.New("only one report can go to standard output; give the others a file, as FORMAT:FILE")
 	case file == "":
 		return nil
-	case taken || SamePlace(file, p.Baseline) || SamePlace(file, p.WriteBaseline):
+	case taken || SamePlace(file, p.Baseline) || SamePlace(file, cmp.Or(p.WriteBaseline, p.PruneBaseline)):
 		return errors.New("another report or the baseline has that file")
 	}
 	return storage.CheckWritable(file)
@@ -99,12 +100,15 @@ func SamePlace(a, b string) bool {
 }
 
 func (p *Plan) readBaseline() (err error) {
-	path := cmp.Or(p.WriteBaseline, p.Baseline)
+	written := cmp.Or(p.WriteBaseline, p.PruneBaseline)
+	path := cmp.Or(written, p.Baseline)
 	switch {
 	case path == "":
 		return nil
+	case p.WriteBaseline != "" && p.PruneBaseline != "":
+		return errors.New("--write-baseline accepts new failures and --prune-baseline does not; use one of them")
 	case p.Baseline != "" && !SamePlace(p.Baseline, path):
-		return errors.New("--baseline and --write-baseline name different files; use one of them")
+		return errors.New("--baseline and the baseline to write are different files; use one of them")
 	}
 	p.Known, err = baseline.Load(path)
 	missing := errors.Is(err, fs.ErrNotExist)
@@ -114,7 +118,7 @@ func (p *Plan) readBaseline() (err error) {
 	if missing {
 		p.Known, err = baseline.Parse(path, "")
 	}
-	if p.WriteBaseline == "" {
+	if written == "" {
 		return err
 	}
 	return cmp.Or(storage.CheckWritable(path), err)
@@ -132,25 +136,29 @@ func (p *Plan) Clear() error {
 
 // ApplyBaseline marks the known failures of a finished run. If it writes the baseline, it tells log.
 func (p *Plan) ApplyBaseline(r *result.Result, log io.Writer) error {
-	if p.WriteBaseline == "" {
+	written := cmp.Or(p.WriteBaseline, p.PruneBaseline)
+	if written == "" {
 		if p.Known != nil {
 			p.Known.Apply(r)
 		}
 		return nil
 	}
-	added, removed, err := p.Known.Update(r)
+	added, removed, err := p.Known.Update(r, p.WriteBaseline != "")
 	if err != nil {
 		return err
 	}
-	if err := storage.WriteFile(p.WriteBaseline, p.Known.String()); err != nil {
+	if err := storage.WriteFile(written, p.Known.String()); err != nil {
 		return err
 	}
-	fmt.Fprintf(log, "wrote %s: %d added, %d removed\n", display.Line(p.WriteBaseline), added, removed)
+	fmt.Fprintf(log, "wrote %s: %d added, %d removed\n", display.Line(written), added, removed)
 	return nil
 }
 
 // WriteReports writes each report but a terminal one without a file, even if another fails.
 func (p *Plan) WriteReports(r *result.Result, stdout io.Writer) error {
+	if saved, ok := lists.First(p.Targets, func(t Target) bool { return t.Format.Name == "json" && t.File != "" }); ok {
+		r.SavedAs = saved.File
+	}
 	var failures []error
 	for _, target := range p.Targets {
 		if target.File != "" || target.TakesStdout() {

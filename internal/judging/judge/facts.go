@@ -156,6 +156,9 @@ func (t *turnFacts) locate(f *Finding) {
 	if f.Tool != (wire.ToolID{}) {
 		f.Journey = t.journey(f.Tool)
 	}
+	if f.Journey != nil && f.Side == UpstreamSide && t.upstreamRequest != nil {
+		f.Journey.Sent = t.nameAt(f.At)
+	}
 }
 
 // The places that many findings have.

@@ -74,6 +74,7 @@ type Finding struct {
 type Journey struct {
 	Declared   string `json:"declared,omitempty"`
 	Offered    string `json:"offered,omitempty"` // as the upstream saw it
+	Sent       string `json:"sent,omitempty"`    // as the replayed call or the choice at fault names it
 	Called     string `json:"called,omitempty"`  // as the model called it
 	Dispatched string `json:"dispatched,omitempty"`
 }
@@ -112,7 +113,7 @@ func (r *Judgement) Rewrite(change func(string) string) {
 func (f *Finding) Rewrite(change func(string) string) {
 	texts := []*string{&f.Message, &f.Path, (*string)(&f.At.Below), &f.Expected, &f.Actual}
 	if j := f.Journey; j != nil {
-		texts = append(texts, &j.Offered, &j.Called)
+		texts = append(texts, &j.Offered, &j.Sent, &j.Called)
 	}
 	for _, text := range texts {
 		*text = change(*text)

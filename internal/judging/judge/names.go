@@ -68,3 +68,15 @@ func (t *turnFacts) journey(id wire.ToolID) *Journey {
 	}
 	return journey
 }
+
+// nameAt is the name of the upstream request's replayed call or choice that holds a place, or is empty.
+func (t *turnFacts) nameAt(at wire.Ref) string {
+	request := t.upstreamRequest
+	if call, isCall := lists.First(request.Calls, func(call wire.Call) bool { return call.Ref() == at.Owner() }); isCall {
+		return spell(call.Tool)
+	}
+	if (at.Part == wire.PartChoice || at.Part == wire.PartChosen) && len(request.Choice.Tools) == 1 {
+		return spell(request.Choice.Tools[0].ID)
+	}
+	return ""
+}

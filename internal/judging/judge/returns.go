@@ -159,6 +159,9 @@ func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {
 	case owner == nil: // one that a log does not identify
 	case r.Handling == client.Unsupported:
 		t.reportNotRestored(r, owner.ID)
+		if owner.Latest().Kind == r.call.Kind { // the name hides no fault in the arguments
+			t.checkPayload(r, owner.Latest())
+		}
 	case !t.aliases.owns(t.declared.Exact(r.Tool.ID), name):
 		t.reportClient(wrongDispatch, Finding{
 			At: r.ref(), Tool: owner.ID, Expected: t.line(owner.ID), Actual: t.line(r.Tool.ID),
@@ -167,7 +170,7 @@ func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {
 	case r.Handling == client.Aborted:
 		t.reportKind(r)
 	default:
-		t.checkPayload(r)
+		t.checkPayload(r, r.Tool)
 	}
 }
 
@@ -217,10 +220,10 @@ func (t returnCheck) checkUnofferedName(r *returned, all []*turnFacts) {
 	}
 }
 
-func (t returnCheck) checkPayload(r *returned) {
+func (t returnCheck) checkPayload(r *returned, tool *wire.Tool) {
 	want, got := r.called.Payload, r.call.Payload
 	switch {
-	case r.Tool.Kind == wire.KindSearch:
+	case tool.Kind == wire.KindSearch:
 		if gjson.Get(r.call.Raw, "arguments").IsObject() && wire.SameJSON(cmp.Or(want, "{}"), got) {
 			return
 		}
@@ -228,7 +231,7 @@ func (t returnCheck) checkPayload(r *returned) {
 		if got == r.called.RawPayload && r.called.Kind == wire.KindSearch {
 			return // the provider's own quirk, which a scenario may ask to have mended
 		}
-	case r.Tool.Kind == wire.KindCustom && r.called.Kind == wire.KindFunction:
+	case tool.Kind == wire.KindCustom && r.called.Kind == wire.KindFunction:
 		members := gjson.Get(want, "@values").Array()
 		if wire.Validate(want) != nil || len(members) != 1 || members[0].Type != gjson.String {
 			return // no one way to read it
@@ -237,8 +240,8 @@ func (t returnCheck) checkPayload(r *returned) {
 	case strings.TrimSpace(want) == "" && got == "{}":
 		return
 	}
-	if got != want || r.Tool.Kind == wire.KindSearch {
-		t.reportPayload(r, r.Tool.ID, want, got)
+	if got != want || tool.Kind == wire.KindSearch {
+		t.reportPayload(r, tool.ID, want, got)
 	}
 }
 

@@ -47,6 +47,8 @@ type Turn struct {
 	HeldBack bool `json:"held_back,omitzero"`
 	// Printed holds the lines of the translator's output that quote this turn or the key.
 	Printed []string `json:"printed,omitempty"`
+	// Output is the end of what the translator printed while it failed on its own.
+	Output string `json:"output,omitempty"`
 	// Ran, if set, lists the tools that a real client ran. It counts in place of what the modelled client would run.
 	Ran *[]wire.ToolID `json:"ran,omitzero"`
 	// Failure goes with Ran: it is why the real client failed the turn, if it did.

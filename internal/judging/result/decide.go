@@ -24,7 +24,7 @@ func (s *Scenario) JudgeAgain(setting judge.Setting) {
 // Decide sets the verdict, findings and notes from a judgement on each play. A
 // scenario without plays is not applicable.
 func (s *Scenario) Decide(judgements []judge.Judgement) {
-	s.Verdict, s.Findings, s.Notes = Passed, []Finding{}, nil
+	s.Verdict, s.Findings, s.Notes, s.Stopped = Passed, []Finding{}, nil, false
 	if len(s.Plays) == 0 {
 		s.Verdict = NotApplicable
 		return
@@ -43,6 +43,7 @@ func (s *Scenario) Decide(judgements []judge.Judgement) {
 		if s.Notes == nil {
 			s.Notes = judgement.Notes // the other plays would say the same with other markers
 		}
+		s.Stopped = s.Stopped || play.Blocked != "" && play.Streamed && (!play.Socket || s.Capability == WebSocket)
 		switch {
 		case slices.ContainsFunc(judgement.Findings, play.reached):
 			s.Verdict, s.Reason = Failed, ""
@@ -51,7 +52,9 @@ func (s *Scenario) Decide(judgements []judge.Judgement) {
 		}
 	}
 	for i := range s.Findings {
-		s.Findings[i].When = s.when(givenBy[keyOf(s.Findings[i].Finding)])
+		plays := givenBy[keyOf(s.Findings[i].Finding)]
+		s.Findings[i].When = s.when(plays)
+		s.describe(&s.Findings[i], plays)
 	}
 	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.Harm.Rank() - b.Harm.Rank() })
 }

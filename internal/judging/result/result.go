@@ -38,10 +38,17 @@ type Result struct {
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
 	Summary Summary   `json:"summary"`
+	// Capabilities and Causes follow from the scenarios. Tally sets them.
+	Capabilities []Standing `json:"capabilities"`
+	Causes       []*Cause   `json:"causes"`
 	// Scenarios are the selected ones, in the order of their files.
 	Scenarios []*Scenario `json:"scenarios"`
 	// Unselected holds the ids of the scenarios that were loaded and filtered out.
 	Unselected []string `json:"unselected,omitempty"`
+	// Unchecked holds the capabilities of those that are everyday.
+	Unchecked []Capability `json:"unchecked,omitempty"`
+	// SavedAs is the file that holds this result, if one does.
+	SavedAs string `json:"-"`
 	// Stale holds the lines that must be removed from the baseline. Any of them fails the run.
 	Stale []StaleLine `json:"stale,omitempty"`
 }
@@ -119,13 +126,18 @@ type Scenario struct {
 	Line    int         `json:"line"`
 	Steps   []Step      `json:"steps,omitempty"`
 	Level   judge.Level `json:"level"`
+	Reach   Reach       `json:"reach,omitempty"`
+	// Capability is what it is about. With the reach other-clients, it does not count against that.
+	Capability Capability `json:"capability,omitempty"`
 	// Tags are the requirement tags, without their @. The first is the one in the id.
 	Tags    []string `json:"tags"`
 	Verdict Verdict  `json:"verdict"`
 	// Reason says why the scenario was blocked or not applicable.
 	Reason string `json:"reason,omitempty"`
 	// LeftOut says of a scenario that is not applicable that only this run could not check it.
-	LeftOut  bool      `json:"left_out,omitzero"`
+	LeftOut bool `json:"left_out,omitzero"`
+	// Stopped says that a play in the way that Codex would send it did not get to its last turn.
+	Stopped  bool      `json:"stopped,omitzero"`
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes,omitempty"`
 	// Again is a shell command that repeats the scenario. It holds no key.
@@ -140,6 +152,9 @@ type Step struct {
 	Keyword string `json:"keyword"`
 	Text    string `json:"text"`
 	Line    int    `json:"line"`
+	// Table and DocString are what stands below it.
+	Table     [][]string `json:"table,omitempty"`
+	DocString string     `json:"doc_string,omitempty"`
 }
 
 // Play is a scenario played once, against one style, streamed or not.
@@ -177,9 +192,14 @@ type Finding struct {
 	When string `json:"when,omitempty"`
 	// Known says that the baseline lists this rule for this scenario.
 	Known bool `json:"known,omitzero"`
+	// Traits say what is particular about where it strikes. Hides says that the scenario's own question then has no answer.
+	Traits []string `json:"traits,omitempty"`
+	Hides  bool     `json:"hides,omitzero"`
+	// Cause is the number of its cause.
+	Cause int `json:"cause,omitzero"`
 }
 
-// Tally sets the summary from the verdicts.
+// Tally sets the summary, the causes and the capabilities from the scenarios.
 func (r *Result) Tally() {
 	r.Summary = Summary{}
 	counts := map[Verdict]*int{
@@ -191,6 +211,8 @@ func (r *Result) Tally() {
 			*count++
 		}
 	}
+	r.findCauses()
+	r.Capabilities = lists.Map(Capabilities(), r.standing)
 }
 
 // Conforms reports whether nothing failed and nothing was blocked.

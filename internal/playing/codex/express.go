@@ -111,7 +111,7 @@ func (c *Client) obstacle(script play.Script) string {
 
 func requestObstacle(cs *play.Case) string {
 	switch {
-	case cs.Request != "" || cs.Members != "":
+	case cs.Request != "" || cs.Members != "" && outputSchema(cs) == "":
 		return "the real Codex writes its own requests, and the scenario dictates a part of one"
 	case slices.ContainsFunc(cs.Expect, func(e judge.Expectation) bool { return e.Path != "" && e.Side != judge.ClientSide }):
 		return "the scenario looks at a path in the request, which the real Codex lays out in its own way"
@@ -125,6 +125,14 @@ func requestObstacle(cs *play.Case) string {
 		return "the real Codex sends the whole history, and no previous_response_id"
 	}
 	return ""
+}
+
+// outputSchema is that of a case which dictates nothing else of its request, or is empty.
+func outputSchema(cs *play.Case) string {
+	if gjson.Get(cs.Members, "@values.#").Int() != 1 {
+		return ""
+	}
+	return gjson.Get(cs.Members, "text.format.schema").Raw
 }
 
 // Codex refuses to start a server with any other name. The two annotation characters enclose an alias.

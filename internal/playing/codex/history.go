@@ -42,7 +42,7 @@ func (p *realPlay) lead(ctx context.Context, s *session, first *play.Case) error
 	if listed := lists.Only(first.Tools, p.serves); p.dialect == play.Searching && len(listed) > 0 {
 		history = append([]play.Item{{Kind: play.Search, Tools: listed}}, history...)
 	}
-	err := s.begin(ctx)
+	err := s.begin(ctx, "outputSchema", outputSchema(first))
 	for _, item := range history {
 		if err == nil {
 			err = p.makeHistory(ctx, s, item)

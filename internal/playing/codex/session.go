@@ -116,8 +116,8 @@ func (s *session) say(ctx context.Context, text string, options ...string) error
 }
 
 // begin has the user say the first thing, and waits for the request.
-func (s *session) begin(ctx context.Context) error {
-	if err := s.say(ctx, "Go ahead. "+marker.Turn.New()); err != nil {
+func (s *session) begin(ctx context.Context, options ...string) error {
+	if err := s.say(ctx, "Go ahead. "+marker.Turn.New(), options...); err != nil {
 		return err
 	}
 	return s.await(ctx)

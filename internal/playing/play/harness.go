@@ -39,7 +39,13 @@ type Options struct {
 	Reject bool
 	Model  string
 	APIKey string // a random one if empty
+	// NoKey sends no Authorization header.
+	NoKey  bool
 	Header http.Header
+	// Setup is a shell command to run each time that the translator has begun to listen.
+	Setup string
+	// Pace is the least time between two requests.
+	Pace time.Duration
 	// Secrets, if set, is the masker to use. It learns the run's keys.
 	Secrets *secret.Masker
 	// SingleTry leaves a timeout or a restart to the caller, and sends no request twice.
@@ -65,12 +71,14 @@ type Harness struct {
 	watcher  *watcher
 	stops    []func()
 
-	responders   sync.Map     // by token
-	strays       atomic.Int64 // upstream requests that no turn claimed
-	grouped      sync.Mutex   // held while a group is in flight
-	splitsGroups atomic.Bool  // the translator has kept part of a group waiting
-	health       health
-	traffic      traffic
+	responders      sync.Map     // by token
+	strays          atomic.Int64 // upstream requests that no turn claimed
+	grouped         sync.Mutex   // held while a group is in flight
+	splitsGroups    atomic.Bool  // the translator has kept part of a group waiting
+	health          health
+	traffic         traffic
+	pacer           pacer
+	waitedForOutput atomic.Bool
 	// workingProbe is the probe that first reached the mock.
 	workingProbe probe
 
@@ -104,6 +112,9 @@ func Open(ctx context.Context, target translators.Target, options Options) (_ *H
 	}
 	h.client = newClient(h.KeepAlive || h.running().Concurrent)
 	h.stops = append(h.stops, h.stopTranslator)
+	if err := h.setUp(ctx); err != nil {
+		return nil, err
+	}
 	return h, h.findStyle(ctx)
 }
 
@@ -144,6 +155,7 @@ func (h *Harness) Restart(ctx context.Context) error {
 	err := h.start(ctx)
 	var turn judge.Turn
 	if err == nil {
+		_ = h.setUp(ctx) // it may fail where the translator has kept its settings; the probe tells
 		turn, err = h.awaitRecovery(ctx)
 	}
 	if err == nil && len(turn.Upstream) == 0 {

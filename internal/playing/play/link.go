@@ -41,6 +41,7 @@ type Link struct {
 // The link is nil unless it was taken.
 func (c *Conversation) Upgrade(ctx context.Context, header http.Header) (*Link, *wire.Message) {
 	h := c.harness
+	h.pace(ctx)
 	ctx, cancel := context.WithTimeout(ctx, h.socketTimeout())
 	defer cancel()
 	hop := wire.Hop{Request: &wire.Message{Method: http.MethodGet, Socket: &wire.OverSocket{Upgrade: true}}}
@@ -65,6 +66,7 @@ func (c *Conversation) Upgrade(ctx context.Context, header http.Header) (*Link, 
 
 // Prewarm has send make a prewarm with that body. The mock answers in text whatever it causes upstream.
 func (c *Conversation) Prewarm(body string, send func() wire.Hop) {
+	c.harness.pace(context.Background())
 	attempts := make(chan wire.Hop, maxAttempts)
 	observe := func(_ context.Context, hop wire.Hop) {
 		select {

@@ -28,7 +28,7 @@ func (o *Options) clientKey() string {
 
 // learnSecrets teaches the masker what is known before the translator starts.
 func (h *Harness) learnSecrets(target translators.Target) {
-	h.Secrets.LearnLaunch(target.Command)
+	h.Secrets.LearnLaunch(append(slices.Clone(target.Command), h.Setup))
 	for _, values := range h.Header {
 		for _, value := range values {
 			h.Secrets.Add(secret.Key{Text: value, Variable: HeaderVariable})
@@ -120,7 +120,7 @@ func (c *Conversation) masked(masker *secret.Masker) []judge.Turn {
 		turn.Key = ""
 		turn.Exchange = turn.MapMessages(func(m wire.Message) *wire.Message { return c.harness.maskMessage(masker, m) })
 		turn.Printed = mapped(turn.Printed, func(line *string) { *line = masker.Mask(*line) })
-		turn.Failure = masker.Mask(turn.Failure)
+		turn.Failure, turn.Output = masker.Mask(turn.Failure), maskProse(masker, turn.Output)
 	})
 }
 

@@ -56,7 +56,9 @@ func (h *Harness) newRequest(ctx context.Context, method, path, body string, own
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "toolcert")
-	request.Header.Set("Authorization", "Bearer "+h.APIKey)
+	if !h.NoKey {
+		request.Header.Set("Authorization", "Bearer "+h.APIKey)
+	}
 	maps.Copy(request.Header, own)
 	maps.Copy(request.Header, h.Header)
 	request.Host = h.Header.Get("Host")

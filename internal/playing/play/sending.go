@@ -77,6 +77,8 @@ func (t *Sending) play(ctx context.Context) (judge.Turn, error) {
 		}
 		return reply
 	})()
+	h.pace(ctx)
+	printedBefore := h.watcher.written.Load()
 	hop, err := t.ask(ctx)
 	t.mu.Lock()
 	t.finished = true
@@ -85,6 +87,9 @@ func (t *Sending) play(ctx context.Context) (judge.Turn, error) {
 		return judge.Turn{}, err
 	}
 	t.turn.Client = hop
+	if t.c.Answer.Fails == "" && (hop.Response.Status >= http.StatusInternalServerError || !hop.Response.Broken.IsZero()) {
+		t.turn.Output = h.printedSince(ctx, printedBefore)
+	}
 	return t.turn, nil
 }
 

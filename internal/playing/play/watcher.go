@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/toolcert/toolcert/internal/base/display"
@@ -28,6 +29,8 @@ const (
 // for the texts of the turns that ask for it. It keeps only what it finds.
 type watcher struct {
 	key string
+	// written counts the bytes of output so far.
+	written atomic.Int64
 
 	mu      sync.Mutex
 	partial []byte              // a line that has not ended yet
@@ -53,6 +56,7 @@ func (w *watcher) watch(token, body string) {
 func (w *watcher) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.written.Add(int64(len(p)))
 	w.partial = append(w.partial, p...)
 	searched, kept := bytes.LastIndexByte(w.partial, '\n')+1, 0
 	if len(w.partial)-searched > maxLineBytes {

@@ -30,6 +30,7 @@ type run struct {
 // interrupted. The result then holds what was judged, and is marked as incomplete.
 func Run(ctx context.Context, selection *suite.Selection, options Options) (*result.Result, error) {
 	r, started := &run{Session: newSession(options), selection: selection}, time.Now()
+	r.onlyCodex = selection.OnlyCodex
 	err := r.open(ctx)
 	for _, scenario := range selection.Scenarios {
 		one := r.begin(ctx, scenario, selection.Untagged)
@@ -126,6 +127,9 @@ func (r *run) result(err error) *result.Result {
 	for _, s := range r.selection.Suite.Scenarios {
 		if selected[s.ID] == nil {
 			out.Unselected = append(out.Unselected, s.ID)
+		}
+		if selected[s.ID] == nil && s.Reach == result.Everyday && !slices.Contains(out.Unchecked, s.Capability) {
+			out.Unchecked = append(out.Unchecked, s.Capability)
 		}
 	}
 	for _, harness := range r.harnesses {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -47,7 +48,7 @@ type scenarioRun struct {
 func (s *Session) begin(ctx context.Context, scenario *suite.Scenario, level judge.Level) *scenarioRun {
 	r := &scenarioRun{Scenario: scenario, session: s, outcome: &result.Scenario{
 		ID: scenario.ID, Name: scenario.Name, Feature: scenario.Feature, File: scenario.File.Name, Line: scenario.Line, Steps: scenario.Steps,
-		Level: cmp.Or(scenario.Level, level), Tags: append([]string{}, scenario.Requirements...),
+		Level: cmp.Or(scenario.Level, level), Reach: scenario.Reach, Capability: scenario.Capability, Tags: append([]string{}, scenario.Requirements...),
 		Verdict: result.Blocked, Reason: result.NotRun, Findings: []result.Finding{},
 	}}
 	for _, harness := range s.harnesses {
@@ -82,7 +83,7 @@ func (r *scenarioRun) addPlays(harness *play.Harness, modes []play.Mode) {
 	if r.session.Codex != nil {
 		return
 	}
-	for _, mode := range modes {
+	for _, mode := range lists.Only(modes, func(mode play.Mode) bool { return mode.Streamed || !r.session.onlyCodex }) {
 		r.conversations = append(r.conversations, harness.Converse(mode))
 		r.plays = append(r.plays, result.Play{Style: harness.Style, Streamed: mode.Streamed, Socket: mode.Socket})
 	}

@@ -52,6 +52,7 @@ type Options struct {
 type Session struct {
 	Options
 	harnesses []*play.Harness
+	onlyCodex bool     // no unstreamed plays
 	retries   sync.Map // the reasons for which requests were sent again
 }
 

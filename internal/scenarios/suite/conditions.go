@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -12,6 +13,8 @@ import (
 
 // Conditions say when and how a scenario is played.
 type Conditions struct {
+	Reach      result.Reach      `json:"reach,omitempty"`
+	Capability result.Capability `json:"capability,omitempty"`
 	// Styles are those that it applies to. None means all.
 	Styles []wire.Style `json:"styles,omitempty"`
 	// Flattening adds to them every style that does not keep namespaces.

@@ -189,7 +189,12 @@ func (o *outline) compile(pickle *messages.Pickle, builder steps.Builder) (*Scen
 	}
 	for _, step := range pickle.Steps {
 		written := o.steps[step.AstNodeIds[0]]
-		s.Steps = append(s.Steps, result.Step{Keyword: strings.TrimSpace(written.Keyword), Text: step.Text, Line: int(written.Location.Line)})
+		plain := stepOf(step)
+		shown := result.Step{Keyword: strings.TrimSpace(written.Keyword), Text: step.Text, Line: int(written.Location.Line), Table: plain.Table}
+		if plain.DocString != nil {
+			shown.DocString = *plain.DocString
+		}
+		s.Steps = append(s.Steps, shown)
 	}
 	if line, err := s.compile(pickle, example, builder); err != nil {
 		return nil, o.at(line, err)

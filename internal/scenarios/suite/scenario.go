@@ -60,9 +60,13 @@ func (s *Scenario) Place() string { return fmt.Sprintf("%s:%d", s.File.Name, s.L
 // applyTags reads the tags, the feature's first, and makes the id. Example is an outline row's first cell.
 func (s *Scenario) applyTags(tags []*messages.PickleTag, example string) error {
 	name := slug(s.Name)
+	s.Reach = result.Occasional
 	for _, written := range tags {
 		tag := strings.ToLower(strings.TrimPrefix(written.Name, "@"))
 		key, value, _ := strings.Cut(tag, ":")
+		if key == "reach" || key == "capability" { // a scenario's own replaces its feature's
+			s.Tags = slices.DeleteFunc(s.Tags, func(earlier string) bool { return strings.HasPrefix(earlier, key+":") })
+		}
 		s.Tags = append(s.Tags, tag)
 		switch {
 		case slices.Contains(judge.Levels(), judge.Level(tag)):
@@ -77,6 +81,14 @@ func (s *Scenario) applyTags(tags []*messages.PickleTag, example string) error {
 			s.Styles = append(s.Styles, wire.Style(value))
 		case key == "needs" && provider.Check(value).Known():
 			s.Needs = append(s.Needs, provider.Check(value))
+		case key == "reach" && slices.Contains(result.Reaches(), result.Reach(value)):
+			s.Reach = result.Reach(value)
+		case key == "capability" && slices.Contains(result.Capabilities(), result.Capability(value)):
+			s.Capability = result.Capability(value)
+		case key == "reach":
+			return fmt.Errorf("@%s names no reach; use one of %s", tag, result.Reaches())
+		case key == "capability":
+			return fmt.Errorf("@%s names no capability; use one of %s", tag, result.Capabilities())
 		case key == "style" || key == "needs":
 			return fmt.Errorf("@%s names no style or provider rule; see 'toolcert list'", tag)
 		case !slices.Contains(s.Requirements, tag):

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -27,6 +26,8 @@ type Filter struct {
 	Tags string
 	// IDs are whole ids, or their beginnings up to a slash.
 	IDs []string
+	// Reaches are those to run. None means all.
+	Reaches []string
 }
 
 // Selection is the scenarios that a filter picked.
@@ -35,6 +36,8 @@ type Selection struct {
 	Scenarios []*Scenario
 	// Level is the run's level, and Untagged that of scenarios without a level tag.
 	Level, Untagged judge.Level
+	// OnlyCodex leaves the unstreamed plays out, since only other clients send those.
+	OnlyCodex bool
 }
 
 // Select applies a filter. It is an error if nothing matches, or a tag or id is unknown.
@@ -50,10 +53,17 @@ func (s *Suite) Select(filter Filter) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	asked := lists.Without(s.Scenarios, func(scenario *Scenario) bool {
-		return !matches(scenario.Tags) || len(filter.IDs) > 0 && !slices.ContainsFunc(filter.IDs, scenario.hasID)
+	wanted := lists.Map(filter.Reaches, func(name string) result.Reach { return result.Reach(strings.ToLower(strings.TrimSpace(name))) })
+	if i := slices.IndexFunc(wanted, func(reach result.Reach) bool { return reach.Rank() < 0 }); i >= 0 {
+		return nil, fmt.Errorf("unknown reach %q: use one or more of %s", filter.Reaches[i], result.Reaches())
+	}
+	reaches := func(reach result.Reach) bool {
+		return len(wanted) == 0 || slices.Contains(wanted, reach)
+	}
+	asked := lists.Only(s.Scenarios, func(scenario *Scenario) bool {
+		return matches(scenario.Tags) && reaches(scenario.Reach) && (len(filter.IDs) == 0 || slices.ContainsFunc(filter.IDs, scenario.hasID))
 	})
-	selection := &Selection{Suite: s, Level: level, Untagged: level}
+	selection := &Selection{Suite: s, Level: level, Untagged: level, OnlyCodex: !reaches(result.OtherClients)}
 	selection.Scenarios = lists.Without(asked, func(scenario *Scenario) bool { return !level.Includes(scenario.Level) })
 	if filter.Level == "" && len(selection.Scenarios) < len(asked) && (filter.Any || len(filter.IDs) > 0 || len(selection.Scenarios) == 0) {
 		selection.Scenarios, selection.Level = asked, judge.Hardened
@@ -75,19 +85,10 @@ func (s *Suite) checkIDs(ids []string) error {
 	for _, id := range ids {
 		if !slices.ContainsFunc(s.Scenarios, func(scenario *Scenario) bool { return scenario.hasID(id) }) {
 			known := lists.Map(s.Scenarios, func(scenario *Scenario) string { return scenario.ID })
-			return fmt.Errorf("no scenario matches the id %q; the nearest is %s", id, nearest(id, known))
+			return fmt.Errorf("no scenario matches the id %q; the nearest is %s", id, display.Nearest(id, known))
 		}
 	}
 	return nil
-}
-
-func nearest(typed string, known []string) string {
-	if len(known) == 0 {
-		return "none"
-	}
-	return slices.MinFunc(known, func(a, b string) int {
-		return levenshtein.ComputeDistance(typed, a) - levenshtein.ComputeDistance(typed, b)
-	})
 }
 
 // Scope says how much of the built-in suite was picked.

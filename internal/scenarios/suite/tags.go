@@ -9,6 +9,7 @@ import (
 
 	tagexpressions "github.com/cucumber/tag-expressions/go/v7"
 
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
@@ -28,7 +29,7 @@ func (s *Suite) tagMatcher(expression string) (func(tags []string) bool, error) 
 	for _, token := range tagToken.FindAllString(strings.ToLower(expression), -1) {
 		tag := strings.TrimPrefix(token, "@")
 		if operators[token] == "" && !slices.Contains(known, tag) {
-			return nil, fmt.Errorf("no scenario has the tag @%s; the nearest is @%s", tag, nearest(tag, known))
+			return nil, fmt.Errorf("no scenario has the tag @%s; the nearest is @%s", tag, display.Nearest(tag, known))
 		}
 		words = append(words, cmp.Or(operators[token], tag))
 	}

@@ -1,0 +1,148 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/judge"
+)
+
+// Cause is one bug, as far as findings can tell: a rule, and the fewest traits with which it is broken.
+type Cause struct {
+	// Number is its place in the result's list, from 1.
+	Number int        `json:"number"`
+	Rule   string     `json:"rule"`
+	Traits []string   `json:"traits,omitempty"`
+	Harm   judge.Harm `json:"harm"`
+	Reach  Reach      `json:"reach"`
+	// Capability is what it counts against.
+	Capability Capability `json:"capability,omitempty"`
+	// Scenarios are the ids of those that it strikes, the simplest first.
+	Scenarios []string `json:"scenarios"`
+	// Known says that the baseline lists all of its findings.
+	Known bool `json:"known,omitzero"`
+
+	// Failures has the first finding in each of those scenarios.
+	Failures []Failure `json:"-"`
+
+	// spreads says that its findings in the scenarios of other capabilities are the same bug.
+	spreads bool
+}
+
+// Failure is a finding in its scenario.
+type Failure struct {
+	Scenario *Scenario
+	*Finding
+}
+
+// reach is the scenario's, unless Codex would not be hit.
+func (f Failure) reach() Reach {
+	if f.Harm == judge.OffSpec || slices.Contains(f.Traits, unstreamed) {
+		return OtherClients
+	}
+	return cmp.Or(f.Scenario.Reach, Occasional)
+}
+
+// ofRule holds the rules that tell their capability, wherever they are broken.
+var ofRule = map[string]Capability{
+	"name-length": LongNames, "image-lost": Images, "image-as-text": Images, "image-replaced": Images,
+	"reasoning-lost": Reasoning, "reasoning-dropped": Reasoning, "reasoning-replay": Reasoning, "usage-changed": LongSessions,
+	"compaction-missing": LongSessions, "summary-lost": LongSessions, "trigger-misplaced": LongSessions,
+	"search-lost": ToolSearch, "tools-as-message": CodeMode,
+}
+
+// capability is what a cause counts against if this is its simplest failure, and whether it spreads.
+func (f Failure) capability() (_ Capability, spreads bool) {
+	own := f.Scenario.Capability
+	switch byTool := capabilityOfTool(f.Traits); {
+	case slices.Contains(f.Traits, overSocket):
+		return WebSocket, true
+	case ofRule[f.Rule] != "":
+		return ofRule[f.Rule], true
+	case f.reach() != Everyday:
+		return own, false
+	case byTool != "":
+		return byTool, true
+	}
+	return own, own == Prompt || own == Shell || own == MCP || own == CodeMode // the scenarios of the others use these
+}
+
+// explains reports whether a failure is the cause again, in a scenario that is no simpler.
+func (c *Cause) explains(f Failure) bool {
+	if c.Rule != f.Rule || slices.ContainsFunc(c.Traits, func(trait string) bool { return !slices.Contains(f.Traits, trait) }) {
+		return false
+	}
+	return c.spreads || c.Failures[0].Scenario.Capability == f.Scenario.Capability || slices.Contains(f.Traits, overSocket)
+}
+
+// simplerFirst puts a failure before those that it may explain.
+func simplerFirst(a, b Failure) int {
+	count := func(is bool) int {
+		if is {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(
+		count(slices.Contains(a.Traits, overSocket))-count(slices.Contains(b.Traits, overSocket)),
+		a.reach().Rank()-b.reach().Rank(),
+		len(a.Traits)-len(b.Traits),
+		count(a.Scenario.Capability != a.ownCapability())-count(b.Scenario.Capability != b.ownCapability()),
+		a.Scenario.Capability.Rank()-b.Scenario.Capability.Rank(),
+		count(a.Scenario.Reason != "")-count(b.Scenario.Reason != ""), // it was blocked
+		len(a.Scenario.Steps)-len(b.Scenario.Steps),
+	)
+}
+
+func (f Failure) ownCapability() Capability {
+	capability, _ := f.capability()
+	return capability
+}
+
+// findCauses gives each finding its cause, and lists those by reach, then harm.
+func (r *Result) findCauses() {
+	var failures []Failure
+	for _, s := range r.Scenarios {
+		for i := range s.Findings {
+			failures = append(failures, Failure{s, &s.Findings[i]})
+		}
+	}
+	slices.SortStableFunc(failures, simplerFirst)
+	r.Causes = []*Cause{}
+	for _, f := range failures {
+		c, known := lists.First(r.Causes, func(c *Cause) bool { return c.explains(f) })
+		if !known {
+			c = &Cause{Rule: f.Rule, Traits: f.Traits, Harm: f.Harm, Reach: f.reach()}
+			c.Capability, c.spreads = f.capability()
+			r.Causes = append(r.Causes, c)
+		}
+		c.Failures = append(c.Failures, f)
+	}
+	slices.SortStableFunc(r.Causes, func(a, b *Cause) int {
+		return cmp.Or(a.Reach.Rank()-b.Reach.Rank(), a.Harm.Rank()-b.Harm.Rank(), a.Capability.Rank()-b.Capability.Rank(), len(b.Failures)-len(a.Failures))
+	})
+	for i, c := range r.Causes {
+		c.settle(i + 1)
+	}
+}
+
+// settle numbers the cause, and keeps one failure for each scenario. Those that no baseline lists come first.
+func (c *Cause) settle(number int) {
+	for _, f := range c.Failures {
+		f.Cause = number
+	}
+	isKnown := func(f Failure) bool { return f.Known }
+	sorted := slices.Concat(lists.Without(c.Failures, isKnown), lists.Only(c.Failures, isKnown))
+	c.Number, c.Known = number, sorted[0].Known
+	c.Failures = lists.Map(lists.Group(sorted, func(f Failure) *Scenario { return f.Scenario }), func(own []Failure) Failure { return own[0] })
+	c.Scenarios = lists.Map(c.Failures, func(f Failure) string { return f.Scenario.ID })
+}
+
+// FailsForOthers reports a scenario that fails only through causes of other capabilities, which so says nothing against its requirement.
+func (r *Result) FailsForOthers(s *Scenario) bool {
+	return len(s.Findings) > 0 && !slices.ContainsFunc(s.Findings, func(f Finding) bool {
+		c := r.Causes[f.Cause-1]
+		return s.Capability == "" || c.Capability == s.Capability || !c.spreads && c.Failures[0].Scenario.Capability == s.Capability
+	})
+}
