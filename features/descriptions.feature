@@ -36,7 +36,8 @@ Feature: The model is told all that the client says of its tools
     When the model calls shell
     Then every rule holds
 
-  @hardened @id:namespace @capability:mcp
+  # Seen: in the tools and options that the real Codex adds to each request with --codex
+  @hardened @id:namespace @capability:mcp @reach:occasional
   Scenario: A namespace says how its tools are to be used
     Given the client declares:
       | as   | namespace | name  | namespace members                                                |
@@ -44,7 +45,8 @@ Feature: The model is told all that the client says of its tools
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:grammar @capability:apply-patch
+  # Seen: in the tools and options that the real Codex adds to each request with --codex
+  @hardened @id:grammar @capability:apply-patch @reach:occasional
   Scenario: Only its grammar says what a patch looks like
     Given the client declares:
       | as    | name        | kind   | members                                                                                                                              |
@@ -52,7 +54,8 @@ Feature: The model is told all that the client says of its tools
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:search-sources @capability:tool-search
+  # Seen: in the tools and options that the real Codex adds to each request with --codex
+  @hardened @id:search-sources @capability:tool-search @reach:occasional
   Scenario: The description of the search names what it can find
     Given the client also declares this entry:
       """json

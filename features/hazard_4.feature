@@ -1,4 +1,4 @@
-@core @hazard-4 @flattening @reach:occasional @capability:long-names
+@core @hazard-4 @flattening @reach:occasional @capability:mcp
 Feature: A name that no declaration backs stays unresolved
   It must reach the upstream as no declared tool's alias, or be refused.
 

@@ -1,4 +1,4 @@
-@core @hazard-5 @flattening @reach:occasional @capability:long-names
+@core @hazard-5 @flattening @reach:occasional @capability:mcp
 Feature: A bare local name goes to its only owner, or nowhere
   Older histories and other clients leave the namespace out.
 

@@ -1,4 +1,4 @@
-@core @hazard-6 @flattening @reach:other-clients @capability:long-names
+@core @hazard-6 @flattening @reach:other-clients @capability:mcp
 Feature: A joined name outranks a local name
   A name can be A's joined name and B's own. It goes to A or nowhere, never to B.
 

@@ -38,7 +38,8 @@ Feature: Options and headers that change the answer arrive
       """
     Then every rule holds
 
-  @hardened @id:tuning
+  # Seen: in the tools and options that the real Codex adds to each request with --codex
+  @hardened @id:tuning @reach:occasional
   Scenario: Options that tune the answer or its cost
     Given the client speaks the common dialect
     And the request also has:

@@ -47,7 +47,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
-  @id:order @reach:everyday
+  @id:order @reach:occasional
   Scenario: A conversation of several turns, with a later developer message
     Given the history holds a developer message
     And the history holds a user message

@@ -36,7 +36,7 @@ func causeSummary(c *result.Cause) string {
 
 // hits says who is hit.
 func hits(c *result.Cause) string {
-	if c.Capability == "" || c.Reach == result.OtherClients || c.Harm == judge.Leak {
+	if c.CountsAgainst() == "" {
 		return line(fmt.Sprintf("%s: %s", c.Reach, c.Reach.About()))
 	}
 	return line(fmt.Sprintf("%s, %s: %s", c.Capability, c.Reach, c.Reach.About()))

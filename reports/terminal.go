@@ -139,7 +139,7 @@ func (s *screen) recap(r *result.Result, causes []*result.Cause) {
 	table := tabwriter.NewWriter(s, 0, 0, 2, ' ', 0)
 	for _, c := range lists.Head(causes, maxRecap) {
 		const maxName = 56
-		fmt.Fprintf(table, "  %d\t%s\t%s\t%s\t%s\t%s\n", c.Number, line(string(c.Reach)), line(string(c.Harm)), line(string(c.Capability)),
+		fmt.Fprintf(table, "  %d\t%s\t%s\t%s\t%s\t%s\n", c.Number, line(string(c.Reach)), line(string(c.Harm)), line(string(c.CountsAgainst())),
 			display.Clip(causeName(c), maxName), display.Count(len(c.Failures), "scenario"))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

@@ -8,36 +8,47 @@ work=${TOOLCERT_CACHE:-.cache}/certificates
 published=reports/published
 rm -rf "$work"
 mkdir -p "$work"
+# OmniRoute takes only a key that it has been told of.
+TOOLCERT_API_KEY=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+export TOOLCERT_API_KEY
 
 # certify FOLDER NAME VERSION [TARGET...]
 certify() {
 	folder=$1 name=$2 version=$3
 	shift 3
-	echo "== $folder"
 	./toolcert certify --name "$name" --version "$version" --require none --out "$work/$folder" \
-		--report "terminal:$work/$folder.txt" "$@" | tail -n 3
+		--report "full:$work/$folder.txt" "$@" | tail -n 2
 	./toolcert verify "$work/$folder"
-	folders="${folders:-} $folder"
 }
 
-# both_routes RECIPE NAME VERSION
-both_routes() {
+# route RECIPE NAME VERSION chat|responses
+route() {
+	model=chat/mock-chat
+	[ "$4" = chat ] || model=resp/mock-resp
 	"recipes/$1.sh" install "$3"
-	certify "$1-$3-chat" "$2" "$3" --model chat/mock-chat -- "recipes/$1.sh" start "$3"
-	certify "$1-$3-responses" "$2" "$3" --model resp/mock-resp -- "recipes/$1.sh" start "$3"
+	certify "$1-$3-$4" "$2" "$3" --model "$model" -- "recipes/$1.sh" start "$3"
 }
 
+# 9router spends minutes in cooldowns, so its routes wait side by side with the rest.
+recipes/9router.sh install 0.5.69
+route 9router 9router 0.5.69 chat &
+first=$!
+route 9router 9router 0.5.69 responses &
+second=$!
 certify reference reference "$(./toolcert --version | cut -d' ' -f3)" --translator reference
-both_routes opencodex opencodex 2.63.0
-both_routes opencodex opencodex 2.100.40
-both_routes litellm LiteLLM 1.108.22
-both_routes 9router 9router 0.5.69
+route codex-rosetta codex-rosetta 0.1.0 chat
+for api in chat responses; do
+	route opencodex opencodex 2.63.0 "$api"
+	route opencodex opencodex 2.100.40 "$api"
+	route litellm LiteLLM 1.108.22 "$api"
+	route omniroute OmniRoute 3.7.9 "$api"
+done
+wait "$first"
+wait "$second"
 
 # Nothing published is touched until every run has worked.
 rm -f "${published:?}"/*.txt
-set --
-for folder in $folders; do
-	cp "$work/$folder.txt" "$published/"
-	set -- "$@" "$work/$folder"
-done
-./toolcert report "$@" --report "markdown:$published/matrix.md" --report "html:$published/matrix.html"
+cp "$work"/*.txt "$published/"
+# An earlier version comes first, so that the matrix lists what changed.
+./toolcert report "$work/reference" "$work"/opencodex-2.63.0-*/ "$work"/opencodex-2.100.40-*/ "$work"/litellm-*/ "$work"/9router-*/ "$work"/omniroute-*/ "$work"/codex-rosetta-*/ \
+	--report "markdown:$published/matrix.md" --report "html:$published/matrix.html"

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
-	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
 // Reach says who sends what a scenario sends.
@@ -137,7 +136,7 @@ const (
 )
 
 func (r *Result) standing(id Capability) Standing {
-	against := lists.Only(r.Causes, func(c *Cause) bool { return c.Capability == id && c.Reach != OtherClients && c.Harm != judge.Leak })
+	against := lists.Only(r.Causes, func(c *Cause) bool { return c.CountsAgainst() == id })
 	s := Standing{ID: id, State: Works, Causes: lists.Map(against, func(c *Cause) int { return c.Number })}
 	everyday := lists.Only(r.Scenarios, func(s *Scenario) bool { return s.Capability == id && s.Reach == Everyday && s.Verdict != NotApplicable })
 	switch hiding, hidden := r.hiding(everyday); {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/wire"
 )
 
 // Cause is one bug, as far as findings can tell: a rule, and the fewest traits with which it is broken.
@@ -16,7 +17,7 @@ type Cause struct {
 	Traits []string   `json:"traits,omitempty"`
 	Harm   judge.Harm `json:"harm"`
 	Reach  Reach      `json:"reach"`
-	// Capability is what it counts against.
+	// Capability is what it is about.
 	Capability Capability `json:"capability,omitempty"`
 	// Scenarios are the ids of those that it strikes, the simplest first.
 	Scenarios []string `json:"scenarios"`
@@ -49,23 +50,45 @@ var ofRule = map[string]Capability{
 	"name-length": LongNames, "image-lost": Images, "image-as-text": Images, "image-replaced": Images,
 	"reasoning-lost": Reasoning, "reasoning-dropped": Reasoning, "reasoning-replay": Reasoning, "usage-changed": LongSessions,
 	"compaction-missing": LongSessions, "summary-lost": LongSessions, "trigger-misplaced": LongSessions,
-	"search-lost": ToolSearch, "tools-as-message": CodeMode,
+	"search-lost": ToolSearch, "tools-as-message": CodeMode, "namespace-description-lost": MCP, "grammar-lost": ApplyPatch,
 }
 
 // capability is what a cause counts against if this is its simplest failure, and whether it spreads.
 func (f Failure) capability() (_ Capability, spreads bool) {
 	own := f.Scenario.Capability
-	switch byTool := capabilityOfTool(f.Traits); {
+	switch {
 	case slices.Contains(f.Traits, overSocket):
 		return WebSocket, true
 	case ofRule[f.Rule] != "":
 		return ofRule[f.Rule], true
+	case slices.Contains(f.Traits, inLite) && f.reach() == Everyday && own.Rank() <= CodeMode.Rank():
+		return CodeMode, true
+	case slices.Contains(memberRules, f.Rule) && f.Traits != nil:
+		return own, true
 	case f.reach() != Everyday:
 		return own, false
-	case byTool != "":
-		return byTool, true
+	case f.Tool != (wire.ToolID{}):
+		return capabilityOfTool(f.Traits), true
 	}
 	return own, own == Prompt || own == Shell || own == MCP || own == CodeMode // the scenarios of the others use these
+}
+
+// followsFrom holds the rules that a provider's request breaks by itself once something else is lost from it.
+var followsFrom = map[string][]string{
+	"choice-without-tools": toolLosses, "parallel-without-tools": toolLosses, "empty-tools": toolLosses, "choice-undeclared": toolLosses,
+	"result-orphan": {"history-lost"}, "call-unanswered": {"result-lost"}, "deltas-differ": {"arguments-changed"},
+}
+
+var toolLosses = []string{"tool-lost", "search-lost"}
+
+// root is the finding of the same turn that this one follows from, or nil.
+func (f Failure) root() *Finding {
+	for i, other := range f.Scenario.Findings {
+		if other.Turn == f.Turn && slices.Contains(followsFrom[f.Rule], other.Rule) {
+			return &f.Scenario.Findings[i]
+		}
+	}
+	return nil
 }
 
 // explains reports whether a failure is the cause again, in a scenario that is no simpler.
@@ -110,13 +133,19 @@ func (r *Result) findCauses() {
 	}
 	slices.SortStableFunc(failures, simplerFirst)
 	r.Causes = []*Cause{}
-	for _, f := range failures {
+	causeOf := map[*Finding]*Cause{}
+	follows := func(f Failure) bool { return f.root() != nil }
+	for _, f := range lists.Without(failures, follows) {
 		c, known := lists.First(r.Causes, func(c *Cause) bool { return c.explains(f) })
 		if !known {
 			c = &Cause{Rule: f.Rule, Traits: f.Traits, Harm: f.Harm, Reach: f.reach()}
 			c.Capability, c.spreads = f.capability()
 			r.Causes = append(r.Causes, c)
 		}
+		c.Failures, causeOf[f.Finding] = append(c.Failures, f), c
+	}
+	for _, f := range lists.Only(failures, follows) {
+		c := causeOf[f.root()]
 		c.Failures = append(c.Failures, f)
 	}
 	slices.SortStableFunc(r.Causes, func(a, b *Cause) int {
@@ -145,4 +174,12 @@ func (r *Result) FailsForOthers(s *Scenario) bool {
 		c := r.Causes[f.Cause-1]
 		return s.Capability == "" || c.Capability == s.Capability || !c.spreads && c.Failures[0].Scenario.Capability == s.Capability
 	})
+}
+
+// CountsAgainst is its capability, unless Codex works in spite of it.
+func (c *Cause) CountsAgainst() Capability {
+	if c.Reach == OtherClients || c.Harm == judge.Leak {
+		return ""
+	}
+	return c.Capability
 }

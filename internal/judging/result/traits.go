@@ -20,12 +20,13 @@ const (
 	foundTool    = "found by a search"
 	customTool   = "a custom tool"
 	searchTool   = "tool_search"
+	inLite       = "in a lite request"
 	longName     = "a long name"
 	overSocket   = "over WebSocket"
 	unstreamed   = "not streamed"
 )
 
-// capabilityOfTool is the most particular one that a tool with these traits needs, or is empty.
+// capabilityOfTool is the most particular one that a tool with these traits needs.
 func capabilityOfTool(traits []string) Capability {
 	has := func(trait string) bool { return slices.Contains(traits, trait) }
 	switch {
@@ -40,7 +41,7 @@ func capabilityOfTool(traits []string) Capability {
 	case has(inNamespace):
 		return MCP
 	}
-	return ""
+	return Shell
 }
 
 var (
@@ -59,7 +60,7 @@ const maxErrorTrait = 60
 
 // describe sets a finding's traits, and whether it hides the scenario's question. Plays are the indexes of those that gave it.
 func (s *Scenario) describe(f *Finding, plays []int) {
-	turn := s.Turn(f.Play, f.Turn)
+	request := s.request(f)
 	switch {
 	case slices.Contains(turnEnders, f.Rule):
 		f.Hides = true
@@ -68,9 +69,12 @@ func (s *Scenario) describe(f *Finding, plays []int) {
 		}
 	case slices.Contains(memberRules, f.Rule) && lastMember.MatchString(f.Path):
 		f.Traits = []string{lastMember.FindStringSubmatch(f.Path)[1]}
-	case f.Tool != (wire.ToolID{}) && turn != nil:
-		f.Traits = toolTraits(f.Tool, turn)
+	case f.Tool != (wire.ToolID{}):
+		f.Traits = toolTraits(f.Tool, request)
 		f.Hides = (f.Harm == judge.Lost || f.Harm == judge.WrongTool) && s.calls(f.Play, f.Tool)
+	}
+	if f.Tool == (wire.ToolID{}) && ofRule[f.Rule] == "" && request.Holds(wire.ItemAdditionalTools) {
+		f.Traits = append(f.Traits, inLite)
 	}
 	only := func(is func(Play) bool) bool {
 		return !slices.ContainsFunc(plays, func(i int) bool { return !is(s.Plays[i]) })
@@ -92,7 +96,17 @@ func (s *Scenario) calls(play int, tool wire.ToolID) bool {
 	})
 }
 
-func toolTraits(id wire.ToolID, turn *judge.Turn) (traits []string) {
+// request is the client's in a finding's turn. It is empty if the result lacks that.
+func (s *Scenario) request(f *Finding) *wire.Request {
+	if turn := s.Turn(f.Play, f.Turn); turn != nil && turn.Client.Request != nil {
+		if request, err := responses.ReadRequest(turn.Client.Request.Body); err == nil {
+			return request
+		}
+	}
+	return &wire.Request{}
+}
+
+func toolTraits(id wire.ToolID, request *wire.Request) (traits []string) {
 	add := func(trait string, has bool) {
 		if has {
 			traits = append(traits, trait)
@@ -101,13 +115,6 @@ func toolTraits(id wire.ToolID, turn *judge.Turn) (traits []string) {
 	id = id.Canonical()
 	add(inNamespace, id.Namespace != "")
 	add(longName, len(id.Joined()) > provider.UsualNameLimit)
-	if turn.Client.Request == nil {
-		return traits
-	}
-	request, err := responses.ReadRequest(turn.Client.Request.Body)
-	if err != nil {
-		return traits
-	}
 	if entry := client.NewRegistry(request).Exact(id); entry != nil {
 		tool, holder := entry.Latest(), ""
 		if tool.At.Item != wire.None {
