@@ -8,7 +8,7 @@ Feature: A reply has what the client needs
       | as   | namespace  | name       | schema                            |
       | list | mcp__files | list_roots | {"type":"object","properties":{}} |
 
-  @id:call
+  @id:call @capability:mcp
   Scenario: The model makes a call without arguments
     When the model calls list with:
       """
@@ -18,6 +18,7 @@ Feature: A reply has what the client needs
 
   @id:text @capability:prompt
   Scenario: The model answers in text
+    Given the client speaks the direct dialect
     When the model answers in text
     Then the client dispatches to nothing
 

@@ -22,13 +22,25 @@ Feature: A compaction request has history and no tools
   Scenario: Codex asks for a summary in words, and goes on from it
     Given the client speaks the lite dialect
     And the client declares:
-      | as   | namespace  | name      |
-      | read | mcp__files | read_file |
-    When the model calls read
+      | as    | name         |
+      | shell | exec_command |
+    When the model calls shell
     Given the conversation goes on
     When the model answers in text
     Given the client asks for a local compaction
     When the model answers in text
     Then every rule holds
-    When the model calls read
-    Then the client dispatches to read
+    When the model calls shell
+    Then the client dispatches to shell
+
+  @id:without-tools @reach:occasional
+  Scenario: Codex asks for a summary in words, with an empty list of tools
+    Given the client speaks the direct dialect
+    And the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    When the model answers in text
+    Given the conversation goes on
+    And the client asks for a local compaction
+    When the model answers in text
+    Then every rule holds

@@ -21,6 +21,10 @@ Feature: A custom tool's call returns as a custom call, with its raw input
     Examples:
       | where        | namespace |
       | flat         |           |
+
+    @reach:occasional
+    Examples:
+      | where        | namespace |
       | in functions | functions |
 
   @id:input-is-json

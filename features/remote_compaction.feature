@@ -5,8 +5,8 @@ Feature: A long session survives its compaction
   Background:
     Given the client speaks the direct dialect
     And the client declares:
-      | as   | namespace  | name      |
-      | read | mcp__files | read_file |
+      | as    | name         |
+      | shell | exec_command |
 
   @id:one-item
   Scenario: A trigger yields one compaction item
@@ -18,14 +18,14 @@ Feature: A long session survives its compaction
 
   @id:summary-goes-back
   Scenario: The summary stands for the work, and the work does not return
-    When the model calls read
+    When the model calls shell
     Given the conversation goes on
     When the model answers in text
     Given the client asks for a remote compaction
     When the model answers in text
     Then every rule holds
-    When the model calls read
-    Then the client dispatches to read
+    When the model calls shell
+    Then the client dispatches to shell
 
   @id:foreign-summary @reach:occasional
   Scenario: The history holds the summary of another backend

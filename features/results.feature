@@ -6,14 +6,14 @@ Feature: Results arrive whole, with their calls
       | as    | name         |
       | shell | exec_command |
 
-  @id:long @reach:everyday
+  @id:long @reach:everyday @capability:mcp
   Scenario: A long result
     Given the history holds a call to shell
     And its result has 70000 bytes
     When the model answers in text
     Then every rule holds
 
-  @id:white-space-and-scripts @reach:everyday
+  @id:white-space-and-scripts @reach:everyday @capability:mcp
   Scenario: A result with indentation, colour codes and text outside ASCII
     Given the history holds a call to shell
     And its result says:

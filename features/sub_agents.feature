@@ -5,6 +5,7 @@ Feature: A sub-agent gets its task, and its parent the answer
   Background:
     Given the client speaks the lite dialect
     When the model starts a sub-agent and waits for it
+    Then the client dispatches to "spawn_agent" in "collaboration" and "wait_agent" in "collaboration"
     Given the sub-agent takes up its task
     When the model answers in text
 

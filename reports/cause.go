@@ -31,7 +31,7 @@ func causeName(c *result.Cause) string {
 
 // causeSummary is what must hold, in the catalogue's words if it has the rule.
 func causeSummary(c *result.Cause) string {
-	return cmp.Or(ruleNamed(c.Rule).Summary, c.Failures[0].Message)
+	return line(cmp.Or(ruleNamed(c.Rule).Summary, c.Failures[0].Message))
 }
 
 // hits says who is hit.

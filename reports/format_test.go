@@ -52,7 +52,9 @@ func hostile(t testing.TB) *result.Result {
 		}
 	}
 	r := sample(t)
+	r.Causes, r.Capabilities = nil, nil // a saved result's are worked out again
 	poison(reflect.ValueOf(r))
+	r.Tally()
 	return r
 }
 

@@ -11,7 +11,7 @@ import (
 
 func TestHTMLGoesFromVerdictToEvidence(t *testing.T) {
 	page := reports.HTML(sample(t))
-	inOrder(t, page, "<h1>does not conform", "<b>wrong-dispatch", `href="#hazard-3/twin"`, "<b>name-length",
+	inOrder(t, page, "<h1>does not conform", "<b>1. wrong-dispatch", "How to fix it.", `href="#hazard-3/twin"`, "<b>2. name-length",
 		`id="hazard-3/twin"`, `class="journey"`, "<del>- twin</del>", "<ins>+ sheets / get</ins>",
 		"Client request", "Upstream request", "<mark>&#34;too_long&#34;</mark>", "Upstream reply", "Client reply")
 	if outside := regexp.MustCompile(`src=|href="[^#]|url\(|@import|Bearer`).FindString(page); outside != "" {
@@ -26,6 +26,7 @@ func TestHTMLMarksTheBrokenHop(t *testing.T) {
 		want    string
 	}{
 		{judge.UpstreamSide, judge.Journey{Declared: "a", Offered: "b", Called: "b", Dispatched: "a"}, "Seen upstream"},
+		{judge.UpstreamSide, judge.Journey{Declared: "a", Offered: "b", Sent: "c"}, "Sent upstream in its place <b>breaks here</b></span><code>c</code>"},
 		{judge.ClientSide, judge.Journey{Declared: "a"}, "Seen upstream"},
 		{judge.ClientSide, judge.Journey{Declared: "a", Offered: "a"}, "Called by the model"},
 		{judge.ClientSide, judge.Journey{Declared: "a", Offered: "a", Called: "a"}, "Dispatched"},
@@ -47,7 +48,7 @@ func TestHTMLKeepsTheMarkOfALargeBodyAndStaysSmall(t *testing.T) {
 }
 
 func TestHTMLKeepsHostileTextAsText(t *testing.T) {
-	for page, scripts := range map[string]int{reports.HTML(hostile(t)): 1, draw(t, "html", sample(t), hostile(t)): 0} {
+	for page, scripts := range map[string]int{reports.HTML(hostile(t)): 1, draw(t, "html", sample(t), hostile(t)): 1} {
 		if strings.Count(page, "<script") != scripts || strings.Contains(page, "<img") || strings.Contains(page, "' onload") {
 			t.Errorf("live markup in:\n%s", page)
 		}

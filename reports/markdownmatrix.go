@@ -34,7 +34,7 @@ func markdownMatrix(runs []*result.Result) string {
 		if c.Capabilities != nil {
 			fmt.Fprintf(&out, "\n**Capabilities:** %s\n", strings.Join(c.Capabilities, "; "))
 		}
-		out.WriteString(markdownChanges("Fixed", c.Fixed) + markdownChanges("Broke", c.Broke) + markdownChanges("Still failing, in another way", c.Changed))
+		out.WriteString(markdownChanges("Broke", c.Broke) + markdownChanges("Fixed", c.Fixed) + markdownChanges("Still failing, in another way", c.Changed))
 	}
 	return out.String()
 }

@@ -65,7 +65,7 @@ func matrixOf(runs []*result.Result) matrix {
 		if r.Scope != result.Whole || r.Incomplete != "" {
 			level = "partial run"
 		}
-		m.Columns = append(m.Columns, &column{r, i + 1, subject(r), styles(r), level})
+		m.Columns = append(m.Columns, &column{r, i + 1, distinctSubject(runs, i), styles(r), level})
 		// Two results are always compared: one translator may run under two names, such as two URLs.
 		for _, before := range slices.Backward(runs[:i]) {
 			if len(runs) == 2 || before.Translator.Name == r.Translator.Name && styles(before) == styles(r) {
@@ -76,6 +76,15 @@ func matrixOf(runs []*result.Result) matrix {
 	}
 	m.Groups, m.Rows = groupsOf(m.Columns), rowsOf(m.Columns)
 	return m
+}
+
+// distinctSubject adds a run's number where its name and styles are also another's.
+func distinctSubject(runs []*result.Result, i int) string {
+	alike := lists.Only(runs, func(r *result.Result) bool { return subject(r) == subject(runs[i]) && styles(r) == styles(runs[i]) })
+	if len(alike) > 1 {
+		return fmt.Sprintf("%s, run %d", subject(runs[i]), i+1)
+	}
+	return subject(runs[i])
 }
 
 func matrixSetting(runs []*result.Result) string {
@@ -92,9 +101,11 @@ func groupsOf(columns []*column) (groups []group) {
 		runs := lists.Only(columns, func(c *column) bool {
 			return standingsOf(c.Result) != nil && slices.ContainsFunc(c.Translator.Styles, func(style wire.Style) bool { return apis.OfStyle(style) == api })
 		})
-		slices.SortStableFunc(runs, func(a, b *column) int {
-			return cmp.Or(b.usable()-a.usable(), b.count(result.Works)-a.count(result.Works))
-		})
+		if len(columns) > 2 { // two are a before and an after
+			slices.SortStableFunc(runs, func(a, b *column) int {
+				return cmp.Or(b.usable()-a.usable(), b.count(result.Works)-a.count(result.Works))
+			})
+		}
 		if len(runs) > 0 {
 			groups = append(groups, group{api.Endpoint(), runs})
 		}

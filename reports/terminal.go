@@ -160,7 +160,8 @@ func (s *screen) stale(r *result.Result) {
 	}
 	fmt.Fprintf(s, "\n%s %s\n", s.paint("STALE", color.Bold, color.FgYellow), staleSummary(r))
 	for _, stale := range r.Stale {
-		if s.full || stale.Unknown { // no command removes such a line
+		const few = 3
+		if s.full || len(r.Stale) <= few || stale.Unknown { // no command removes an unknown one
 			fmt.Fprintf(s, "  %s\n", staleAdvice(stale))
 		}
 	}

@@ -23,11 +23,11 @@ func TestTerminalShowsEachCauseOnceWorstFirst(t *testing.T) {
 		"FAIL name-length/long", "1 more scenario", "hazard-3/twin\n",
 		"BLOCKED isolation/busy", "the first request was refused", "again: toolcert run --id isolation/busy",
 		`remove line 4 of known.txt, "round-trip/plain tool-lost": the scenario passes now`,
-		"2 causes", "1 scenario passed with a note")
+		"1 scenario passed with a note")
 	if !strings.HasSuffix(report, "\nFAIL does not conform: 1 passed, 2 failed, 1 blocked, 1 known, 1 not applicable (1.5s)\n") {
 		t.Errorf("the verdict is not last:\n%s", report)
 	}
-	if strings.Count(report, "a name must fit") != 1 || strings.Contains(report, "event-order") {
+	if strings.Count(report, "cause: 2, name-length") != 1 || strings.Contains(report, "event-order") {
 		t.Errorf("a cause is repeated, or a known one is shown:\n%s", report)
 	}
 }

@@ -28,7 +28,10 @@ type misbehavingProxy struct {
 	fault, upstreamKey, mark, leak string
 	slow, startDelay               time.Duration
 	dieAt, restartAt, breakAt      int64
-	prints, noise                  int
+	prints, noise, burst           int
+	needs                          string
+	refusesKeys, onlyStreams       bool
+	recent                         atomic.Int64 // requests of the last half second
 
 	next     http.Handler
 	requests atomic.Int64
@@ -52,6 +55,10 @@ func testProxy() {
 	flags.Int64Var(&p.breakAt, "break-at", 0, "answer 502 from this request on")
 	flags.IntVar(&p.prints, "print", 0, "print each request, through a buffer of this size")
 	flags.IntVar(&p.noise, "noise", 0, "print this many bytes after each request")
+	flags.StringVar(&p.needs, "needs", "", "answer 503 until this file exists")
+	flags.BoolVar(&p.refusesKeys, "refuses-keys", false, "answer 401 to any key")
+	flags.BoolVar(&p.onlyStreams, "only-streams", false, "refuse a request that is not streamed")
+	flags.IntVar(&p.burst, "burst", 0, "answer 429 past this many requests in half a second")
 	_ = flags.Parse(os.Args[1:]) // an error ends the process
 
 	upstream := os.Getenv("TOOLCERT_UPSTREAM")
@@ -81,13 +88,18 @@ func (p *misbehavingProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	n := p.requests.Add(1)
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
+	p.recent.Add(1)
+	time.AfterFunc(500*time.Millisecond, func() { p.recent.Add(-1) })
 	p.busy.Lock()
 	if p.prints > 0 {
 		fmt.Fprintf(p.output, "%s\n%s\n", body, strings.Repeat("-", p.noise))
 	}
 	time.Sleep(p.slow)
 	p.busy.Unlock()
-	switch {
+	switch status := p.turnsAway(r, body); {
+	case status != 0:
+		wire.WriteJSON(w, status, wire.Error{Message: "Not so."}.Body())
+		return
 	case n > 1 && p.leak != "" && (p.leak != "some" || bytes.Contains(body, []byte("mcp__files"))):
 		p.tellAll(w, r)
 		return
@@ -105,6 +117,21 @@ func (p *misbehavingProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.next.ServeHTTP(w, r)
 }
 
+// turnsAway is the status with which a gateway refuses the request, or 0.
+func (p *misbehavingProxy) turnsAway(r *http.Request, body []byte) int {
+	switch _, missing := os.Stat(p.needs); {
+	case p.refusesKeys && r.Header["Authorization"] != nil:
+		return http.StatusUnauthorized
+	case p.needs != "" && missing != nil:
+		return http.StatusServiceUnavailable
+	case p.onlyStreams && !bytes.Contains(body, []byte(`"stream":true`)):
+		return http.StatusBadRequest
+	case p.burst > 0 && p.recent.Load() > int64(p.burst):
+		return http.StatusTooManyRequests
+	}
+	return 0
+}
+
 // tellAll gives away the proxy's arguments and variables, and the request's headers.
 func (p *misbehavingProxy) tellAll(w http.ResponseWriter, r *http.Request) {
 	// Bare values, so that no name or form gives them away.
@@ -115,6 +142,9 @@ func (p *misbehavingProxy) tellAll(w http.ResponseWriter, r *http.Request) {
 	case "dying":
 		fmt.Println(all)
 		os.Exit(1)
+	case "crash":
+		w.WriteHeader(http.StatusInternalServerError)
+		fmt.Println("KeyError in a request with", known[4])
 	case "output":
 		fmt.Println(all, r.Header)
 		p.next.ServeHTTP(w, r)

@@ -27,7 +27,10 @@ var fixes = sync.OnceValue(func() (byRule map[string]string) {
 // Fix is what to change, in a sentence or two. It is empty for a rule that this version lacks.
 func Fix(rule string) string { return fixes()[rule] }
 
-var link = regexp.MustCompile(`\[([^]]*)\]\([^)]*\)`)
+var (
+	link       = regexp.MustCompile(`\[([^]]*)\]\([^)]*\)`)
+	sourceLink = regexp.MustCompile(`\[[^]]*\]\(\.\./\.\./([^)]*)\)`)
+)
 
 // Page is the text of the rule's page without the rows of tables that are about other rules.
 func Page(rule judge.Rule) string {
@@ -38,7 +41,8 @@ func Page(rule judge.Rule) string {
 			kept.WriteString(line)
 		}
 	}
-	return link.ReplaceAllString(emptyTable.ReplaceAllString(kept.String(), ""), "$1")
+	page := emptyTable.ReplaceAllString(kept.String(), "")
+	return link.ReplaceAllString(sourceLink.ReplaceAllString(page, "toolcert's $1"), "$1")
 }
 
 // emptyTable matches a table that has no rows left, with any line that leads up to it.

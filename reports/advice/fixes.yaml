@@ -1,7 +1,7 @@
 # What to change in a translator that breaks each rule. One or two sentences, to stand alone under a finding.
 
 # Tools
-tool-lost: Gather tools from tools, from each additional_tools and tool_search_output item, and from the tools of each namespace. Offer every one, a custom tool as a function with one string argument where the API has no such kind.
+tool-lost: Offer every tool of tools, additional_tools and tool_search_output, and of each namespace in them. Name it namespace__name, cut to 64 bytes, and use that name in history and the choice too. The namespace functions is the same as none.
 tool-repeated: Keep one table of tools for each request, keyed by namespace and name, and offer each entry once.
 description-changed: Copy the description whole. Add your own words before or after it.
 schema-changed: Pass parameters on as raw JSON. If a provider refuses a keyword, rewrite it so that it accepts the same arguments.
@@ -23,7 +23,7 @@ history-wrong-tool: Name each replayed call by its namespace and name, through t
 history-guessed: Give a replayed call that no declaration backs a legal name that no offered tool has.
 history-adopted: Look a replayed name up among the declared names only. If it equals an alias by chance, give it another.
 history-misnamed: Name each replayed call by its namespace and name, through the same table as the tools.
-history-lost: Translate every kind of call in input, also custom_tool_call and tool_search_call, with its result.
+history-lost: Replay every call in input with its result, whatever its kind and whether or not a message comes before it. On Chat, neighbouring calls share one assistant message, and a call without a result gets a placeholder.
 history-changed: Replay arguments as the string that they are, once, without parsing and writing them again.
 result-lost: Translate every output item, also custom_tool_call_output. Its output may be a string or a list of parts, and one call may have several.
 result-mispaired: Pair results with calls by call_id, taking the nearest earlier call. If you rewrite an id, rewrite both.
@@ -70,7 +70,7 @@ frame-stray: Send nothing after the final event of a reply. Ignore response.inte
 
 # Returned calls
 wrong-dispatch: Restore a call by exact lookup of its alias in the table of this request, never by splitting or by its end.
-name-not-restored: Keep a table from each alias to its namespace and name, and return the call with both members, in every event and in the final output.
+name-not-restored: Return each call with the name and namespace that the client declared, in output_item.done and the final output. Look them up in a table from the request. On Chat, a custom tool's call comes under custom, not function.
 kind-changed: Keep each tool's kind in the table of names. Return a custom tool's call as a custom_tool_call, with the one string argument as its input.
 call-lost: Gather calls by index, start a new one at a new id, and send response.output_item.done for each when the upstream ends, whatever its finish reason.
 call-unreadable: Give each call a string call_id, a name, and arguments or input as a string.
@@ -119,7 +119,7 @@ choice-null: Leave tool_choice out when it is unset.
 item-shape: Give each Chat message a role that Chat has, and content or tool_calls. Drop namespace from calls.
 call-shape: Replay each call with its id, its name and its arguments as a string.
 foreign-member: Build the upstream request from the members that its API has. Do not copy the client's.
-request-shape: Write this member as the upstream's API defines it. On Chat, parts are of type text and image_url.
+request-shape: Write this member as the upstream's API defines it. Chat nests what Responses has flat, as in image_url.url, format.grammar.definition and response_format.json_schema.schema.
 member-refused: Drop this member for this provider.
 value-refused: Map this value to the nearest one that the provider takes.
 part-refused: Replace this kind of part with text for this provider.

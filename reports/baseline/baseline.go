@@ -28,7 +28,7 @@ import (
 const (
 	format = 1
 	header = `# Known toolcert failures: a scenario and a rule that it breaks, one pair a line.
-# Use with --baseline. Remove a line when it is fixed, or run with --prune-baseline.
+# Use with --baseline. Remove a line when it is fixed, or run with --write-baseline.
 format 1`
 )
 

@@ -103,7 +103,7 @@ func TestFormat1AsUsersSaveIt(t *testing.T) {
 	frozen := strings.ReplaceAll(string(data), "\r\n", "\n")
 	failures := []string{"hazard-3/twin name-length history-wrong-tool", "isolation/busy blocked"}
 	fresh := parse(t, "")
-	if _, _, err := fresh.Update(run(failures...)); err != nil || fresh.String() != frozen {
+	if _, _, err := fresh.Update(run(failures...), true); err != nil || fresh.String() != frozen {
 		t.Errorf("wrote:\n%s", fresh)
 	}
 	for _, text := range []string{
@@ -134,7 +134,7 @@ func TestParseNamesTheLine(t *testing.T) {
 
 func TestUpdateKeepsCommentsAndUnselectedEntries(t *testing.T) {
 	b := parse(t, "format 1\r\n# Ours\r\na x # ticket 7\r\nb x\r\nc x\r\ngone x\r\n")
-	added, removed, err := b.Update(run("a x y", "b passed", "c unselected"))
+	added, removed, err := b.Update(run("a x y", "b passed", "c unselected"), true)
 	if want := "format 1\r\n# Ours\r\na x # ticket 7\r\nc x\r\ngone x\r\na y\r\n"; err != nil || b.String() != want || added != 1 || removed != 1 {
 		t.Errorf("got %q, %d added, %d removed", b, added, removed)
 	}
@@ -154,7 +154,7 @@ func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
 		}
 		b := parse(t, "")
 		for _, outcome := range runs {
-			if _, _, err := b.Update(run(outcome...)); err != nil {
+			if _, _, err := b.Update(run(outcome...), true); err != nil {
 				t.Fatal(err)
 			}
 		}

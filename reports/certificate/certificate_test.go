@@ -95,8 +95,8 @@ func TestBadgeIsSVG(t *testing.T) {
 	var svg struct {
 		Title string `xml:"title"`
 	}
-	check(xml.Unmarshal([]byte(badge(judge.Codex, []string{"<b>"})), &svg))
-	if svg.Title != "toolcert: codex, <b>" {
+	check(xml.Unmarshal([]byte(badge(Claims{Level: judge.Codex, Limits: []string{"<b>"}, Capabilities: []Capability{{result.MCP, result.Broken}}})), &svg))
+	if svg.Title != "toolcert: codex, <b>; mcp broken" {
 		t.Errorf("got %q", svg.Title)
 	}
 }

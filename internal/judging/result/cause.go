@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -114,8 +115,16 @@ func simplerFirst(a, b Failure) int {
 		count(a.Scenario.Capability != a.ownCapability())-count(b.Scenario.Capability != b.ownCapability()),
 		a.Scenario.Capability.Rank()-b.Scenario.Capability.Rank(),
 		count(a.Scenario.Reason != "")-count(b.Scenario.Reason != ""), // it was blocked
-		len(a.Scenario.Steps)-len(b.Scenario.Steps),
+		a.Scenario.length()-b.Scenario.length(),
 	)
+}
+
+// length is about how much there is to read in the scenario.
+func (s *Scenario) length() (length int) {
+	for _, step := range s.Steps {
+		length += len(step.Text) + len(step.DocString) + len(strings.Join(slices.Concat(step.Table...), ""))
+	}
+	return length
 }
 
 func (f Failure) ownCapability() Capability {

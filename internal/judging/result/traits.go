@@ -112,10 +112,13 @@ func toolTraits(id wire.ToolID, request *wire.Request) (traits []string) {
 			traits = append(traits, trait)
 		}
 	}
+	entry := client.NewRegistry(request).Exact(id)
+	// A lite request has every plain tool in the default namespace, so only elsewhere does that set one apart.
+	listed := entry != nil && entry.Latest().At.Item == wire.None
 	id = id.Canonical()
-	add(inNamespace, id.Namespace != "")
+	add(inNamespace, id.Namespace != "" || listed && entry.Latest().ID.Namespace != "")
 	add(longName, len(id.Joined()) > provider.UsualNameLimit)
-	if entry := client.NewRegistry(request).Exact(id); entry != nil {
+	if entry != nil {
 		tool, holder := entry.Latest(), ""
 		if tool.At.Item != wire.None {
 			holder = request.Items[tool.At.Item].Type
