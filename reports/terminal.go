@@ -108,7 +108,8 @@ func (s *screen) cause(c *result.Cause) {
 		fmt.Fprintf(s, "  it printed meanwhile:\n%s", indented(strings.Join(lists.Map(printed[max(0, len(printed)-lastLines):], line), "\n"), "         "))
 	}
 	fmt.Fprintf(s, "  cause: %d, %s\n  hits:  %s\n", c.Number, causeName(c), hits(c))
-	s.again(first.Scenario, lists.Map(c.Failures[1:], failureTitle))
+	others := lists.Only(c.Failures[1:], func(f result.Failure) bool { return f.Known == c.Known })
+	s.again(first.Scenario, lists.Map(others, failureTitle))
 }
 
 func (s *screen) obstacle(o *obstacle) {

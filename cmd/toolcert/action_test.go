@@ -61,10 +61,10 @@ func TestAction(t *testing.T) {
 		code         int
 		log, summary string
 	}{
-		{map[string]string{"command": proxy, "args": "--id\nround-trip\n\n", "reports": "my reports"}, exitConforms, `::notice .*me/my-proxy: no failure in a partial run`, "✅"},
+		{map[string]string{"command": proxy, "args": "--id\nround-trip\n\n", "reach": "everyday", "reports": "my reports"}, exitConforms, `::notice .*me/my-proxy: no failure in a partial run`, "✅"},
 		{
 			map[string]string{"command": proxy + " --style responses --upstream-key my-private-one", "args": "--id=round-trip\r\n--profile=no-namespaces", "api-key": "sk-private-0123456789"},
-			exitFails, `(?s)^::stop-commands::\w{32}\n.*FAIL.*\n::\w{32}::\n::error title=`, "❌",
+			exitFails, `(?s)^::stop-commands::\w{32}\n.*FAIL.*\n::\w{32}::\n::notice .*\n::error title=`, "❌",
 		},
 		{map[string]string{"command": proxy, "baseline": "$(echo no) such"}, exitBadInput, `no baseline at \$\(echo no\) such`, ""},
 		{nil, exitBadInput, "Set the command input", ""},

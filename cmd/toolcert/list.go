@@ -61,7 +61,7 @@ func list(out io.Writer, topic string, filter filterFlags, paths []string) error
 			return err
 		}
 		for _, s := range selection.Scenarios {
-			fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", display.Line(s.ID), cmp.Or(s.Level, "any"), s.Reach, s.Capability, display.Line(s.Name))
+			fmt.Fprintf(out, "%s\t%s\t%s\n", display.Line(s.ID), cmp.Or(s.Level, "any"), display.Line(s.Name))
 		}
 	case "steps":
 		for _, step := range steps.Vocabulary() {

@@ -150,6 +150,6 @@ func TestAForgedBadgeIsCaught(t *testing.T) {
 	dir := t.TempDir()
 	must(Write(dir, honestRun(t)))
 	check(storage.WriteFile(filepath.Join(dir, badgeFile), badge(Claims{Level: judge.Hardened})))
-	edit(dir, File, digest(badge(Claims{Level: judge.Codex})), digest(badge(judge.Hardened, nil)))
+	edit(dir, File, digest(badge(Claims{Level: judge.Codex})), digest(badge(Claims{Level: judge.Hardened})))
 	wantReview(t, dir, released(), false, "badge.svg does not show the level codex")
 }

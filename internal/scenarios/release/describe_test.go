@@ -47,6 +47,9 @@ func describeTurn(c *play.Case) release.Demand {
 	for i := range turn.Expect {
 		turn.Expect[i].Step = 0 // it changes no verdict
 	}
+	if c.Compacts == play.Local { // such a request may have no tools
+		return turn
+	}
 	for _, tool := range c.Declared() {
 		if tool.Raw == "" && !play.HoldsAlias(tool.ID.Joined()) && !slices.Contains(turn.Tools, tool.ID.Name) {
 			turn.Tools = append(turn.Tools, tool.ID.Name)
