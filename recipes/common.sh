@@ -7,7 +7,7 @@
 #
 # Both functions see $version and $dir, the install folder. start_it also sees
 # $recipes, $scratch (the throw-away HOME and working folder) and $upstream_key.
-# Every recipe serves the models chat/mock-chat and resp/mock-resp, and takes any client key.
+# As far as its translator can, a recipe serves the models chat/mock-chat and resp/mock-resp, and takes any client key.
 
 set -eu
 
