@@ -97,6 +97,14 @@ func TestCausesAreBugsAndBreakOnlyTheirCapabilities(t *testing.T) {
 		withSecondFault("no-restore", strings.Clone, func(reply string) string { return arguments.ReplaceAllString(reply, `"$1":"{}"`) }),
 		[]string{"name-not-restored [in a namespace] mcp ", "arguments-changed [] shell "}, "shell mcp",
 	}, {
+		withSecondFault("declining", func(body string) string {
+			if strings.Contains(body, "input_image") {
+				return without(body, "tools", "function")
+			}
+			return body
+		}, strings.Clone),
+		[]string{"tool-lost [] images "}, "images",
+	}, {
 		builtIn("no-cap"), []string{"name-length [] long-names name-length/"}, "long-names",
 	}, {
 		builtIn("restores-from-the-frame"), []string{"name-not-restored "}, "websocket",

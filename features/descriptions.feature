@@ -65,3 +65,11 @@ Feature: The model is told all that the client says of its tools
       """
     When the model answers in text
     Then every rule holds
+
+  @hardened @id:patch-grammar @reach:occasional @capability:apply-patch
+  Scenario: The grammar of apply_patch, as Codex has it
+    Given the client declares:
+      | as    | name        | kind   |
+      | patch | apply_patch | custom |
+    When the model calls patch
+    Then the client dispatches to patch

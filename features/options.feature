@@ -86,3 +86,12 @@ Feature: Options and headers that change the answer arrive
       | write | write_file | {"strict":true} |
     When the model calls write
     Then every rule holds
+
+  @hardened @id:effort @reach:occasional
+  Scenario: The user has set a reasoning effort, and changes it
+    Given the client speaks the lite dialect
+    When the model answers in text
+    Given the conversation goes on
+    And the user changes the reasoning effort
+    When the model answers in text
+    Then every rule holds

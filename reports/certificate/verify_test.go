@@ -148,8 +148,10 @@ func TestForgeriesAreCaught(t *testing.T) {
 
 func TestAForgedBadgeIsCaught(t *testing.T) {
 	dir := t.TempDir()
-	must(Write(dir, honestRun(t)))
-	check(storage.WriteFile(filepath.Join(dir, badgeFile), badge(Claims{Level: judge.Hardened})))
-	edit(dir, File, digest(badge(Claims{Level: judge.Codex})), digest(badge(Claims{Level: judge.Hardened})))
+	honest := must(Write(dir, honestRun(t)))
+	forged := honest
+	forged.Level = judge.Hardened
+	check(storage.WriteFile(filepath.Join(dir, badgeFile), badge(forged)))
+	edit(dir, File, digest(badge(honest)), digest(badge(forged)))
 	wantReview(t, dir, released(), false, "badge.svg does not show the level codex")
 }

@@ -133,6 +133,9 @@ func resuming() []Translator {
 		Name: "aliases-in-memory", Rule: "history-misnamed", Summary: "knows an earlier call's alias only if it has not restarted since",
 		change: callsInMemory,
 	}, {
+		Name: "forgets-calls-of-earlier-turns", Rule: "history-misnamed", Summary: "knows a call's alias only until the user's next message",
+		change: when(has(`input.@reverse.0.role`), onRequest(each("input", only("call_id", only("name", identify(wire.ToolID{Name: "unknown_tool"})))))),
+	}, {
 		Name: "refuses-tools-in-both-places", Rule: "refused", Level: core, Summary: "refuses a request with a tools list and additional_tools",
 		change: when(inBothPlaces, refusing("Declare tools in one place.")),
 	}})

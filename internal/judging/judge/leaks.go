@@ -96,7 +96,7 @@ func (t leakCheck) run() {
 // HeaderShowsKey reports whether a header gives the client's key away.
 func HeaderShowsKey(name, value, key string) bool {
 	describesMessage := name == "Accept" || name == "Content-Type" || name == "User-Agent"
-	return !describesMessage && secret.Shows(name+": "+value, key)
+	return !describesMessage && name != key && secret.Shows(name+": "+value, key)
 }
 
 func (t leakCheck) checkToolMembers(at wire.Ref, object gjson.Result, declarations []*wire.Tool) {

@@ -62,10 +62,14 @@ type Retry string
 const (
 	Queued    Retry = "queued"    // it timed out among others, and was answered alone
 	Restarted Retry = "restarted" // the translator was away for a moment
+	Cooling   Retry = "cooling"   // the translator turned every request away for a moment
 )
 
 // Note tells a reader of the retry.
 func (r Retry) Note() string {
+	if r == Cooling {
+		return "after some reply of the provider it turned every request away for a moment, and those were sent again"
+	}
 	if r == Queued {
 		return "it queues requests: one that timed out among others was answered when it was sent again alone"
 	}

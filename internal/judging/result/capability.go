@@ -139,17 +139,17 @@ func (r *Result) standing(id Capability) Standing {
 	against := lists.Only(r.Causes, func(c *Cause) bool { return c.CountsAgainst() == id })
 	s := Standing{ID: id, State: Works, Causes: lists.Map(against, func(c *Cause) int { return c.Number })}
 	everyday := lists.Only(r.Scenarios, func(s *Scenario) bool { return s.Capability == id && s.Reach == Everyday && s.Verdict != NotApplicable })
-	switch hiding, hidden := r.hiding(everyday); {
+	switch hiders, hidden := hiding(everyday); {
 	case len(against) > 0 && against[0].Reach == Everyday:
 		s.State = Broken
 	case len(everyday) == 0 || slices.Contains(r.Unchecked, id):
 		s.State, s.Why = Unknown, WhyNotRun
 	case id == WebSocket && !r.Translator.Sockets:
 		s.State, s.Why, s.Causes = Unknown, WhyNotOffered, nil
-	case hidden && hiding == nil:
+	case hidden && hiders == nil:
 		s.State, s.Why = Unknown, WhyNotRun
 	case hidden:
-		s.State, s.Why, s.Causes = Unknown, WhyHidden, hiding
+		s.State, s.Why, s.Causes = Unknown, WhyHidden, hiders
 	case len(against) > 0:
 		s.State = Mostly
 	}
@@ -157,17 +157,14 @@ func (r *Result) standing(id Capability) Standing {
 }
 
 // hiding reports whether one of the scenarios did not get to its question, and lists the causes of that.
-func (r *Result) hiding(scenarios []*Scenario) (causes []int, hidden bool) {
-	for _, s := range scenarios {
-		stopped := s.Stopped
-		for _, f := range s.Findings {
-			ownTransport := !slices.Contains(f.Traits, overSocket) || s.Capability == WebSocket
-			if (f.Hides || stopped) && ownTransport && !slices.Contains(f.Traits, unstreamed) {
-				causes = append(causes, f.Cause)
-			}
+func hiding(scenarios []*Scenario) (causes []int, hidden bool) {
+	for _, s := range lists.Only(scenarios, func(s *Scenario) bool { return s.Hidden || s.Reason == NotRun }) {
+		findings := lists.Only(s.Findings, func(f Finding) bool { return f.Hides })
+		if len(findings) == 0 { // it was blocked
+			findings = s.Findings
 		}
-		hidden = hidden || stopped || s.Reason == NotRun
+		causes, hidden = append(causes, lists.Map(findings, func(f Finding) int { return f.Cause })...), true
 	}
 	slices.Sort(causes)
-	return slices.Compact(causes), hidden || causes != nil
+	return slices.Compact(causes), hidden
 }

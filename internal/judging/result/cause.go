@@ -149,6 +149,9 @@ func (r *Result) findCauses() {
 		if !known {
 			c = &Cause{Rule: f.Rule, Traits: f.Traits, Harm: f.Harm, Reach: f.reach()}
 			c.Capability, c.spreads = f.capability()
+			if r.worksElsewhere(f) {
+				c.Capability, c.spreads = f.Scenario.Capability, false
+			}
 			r.Causes = append(r.Causes, c)
 		}
 		c.Failures, causeOf[f.Finding] = append(c.Failures, f), c
@@ -163,6 +166,15 @@ func (r *Result) findCauses() {
 	for i, c := range r.Causes {
 		c.settle(i + 1)
 	}
+}
+
+// worksElsewhere reports whether a failure's kind of tool works in its own scenarios, so that the fault lies in what this scenario adds.
+func (r *Result) worksElsewhere(f Failure) bool {
+	ofTool := f.ownCapability()
+	if f.Tool == (wire.ToolID{}) || ofTool != capabilityOfTool(f.Traits) || ofTool.Rank() >= f.Scenario.Capability.Rank() {
+		return false
+	}
+	return slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return s.Capability == ofTool && s.Reach == Everyday && s.Verdict == Passed })
 }
 
 // settle numbers the cause, and keeps one failure for each scenario. Those that no baseline lists come first.

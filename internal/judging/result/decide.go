@@ -24,7 +24,7 @@ func (s *Scenario) JudgeAgain(setting judge.Setting) {
 // Decide sets the verdict, findings and notes from a judgement on each play. A
 // scenario without plays is not applicable.
 func (s *Scenario) Decide(judgements []judge.Judgement) {
-	s.Verdict, s.Findings, s.Notes, s.Stopped = Passed, []Finding{}, nil, false
+	s.Verdict, s.Findings, s.Notes, s.Hidden = Passed, []Finding{}, nil, false
 	if len(s.Plays) == 0 {
 		s.Verdict = NotApplicable
 		return
@@ -43,7 +43,6 @@ func (s *Scenario) Decide(judgements []judge.Judgement) {
 		if s.Notes == nil {
 			s.Notes = judgement.Notes // the other plays would say the same with other markers
 		}
-		s.Stopped = s.Stopped || play.Blocked != "" && play.Streamed && (!play.Socket || s.Capability == WebSocket)
 		switch {
 		case slices.ContainsFunc(judgement.Findings, play.reached):
 			s.Verdict, s.Reason = Failed, ""
@@ -51,12 +50,27 @@ func (s *Scenario) Decide(judgements []judge.Judgement) {
 			s.Verdict, s.Reason = Blocked, cmp.Or(s.Reason, play.Blocked)
 		}
 	}
+	hidden := lists.Map(s.Plays, func(play Play) bool { return play.Blocked != "" })
 	for i := range s.Findings {
 		plays := givenBy[keyOf(s.Findings[i].Finding)]
 		s.Findings[i].When = s.when(plays)
 		s.describe(&s.Findings[i], plays)
+		for _, play := range plays {
+			hidden[play] = hidden[play] || s.Findings[i].Hides
+		}
 	}
+	s.Hidden = s.isHiddenInEach(hidden)
 	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.Harm.Rank() - b.Harm.Rank() })
+}
+
+// isHiddenInEach reports whether no play that Codex would send has answered the question. One dialect is enough for that.
+func (s *Scenario) isHiddenInEach(hidden []bool) bool {
+	for i, play := range s.Plays {
+		if !hidden[i] && play.Streamed && play.Socket == (s.Capability == WebSocket) {
+			return false
+		}
+	}
+	return slices.Contains(hidden, true)
 }
 
 // reached reports whether a finding answers a question of the scenario, and is

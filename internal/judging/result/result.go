@@ -136,8 +136,8 @@ type Scenario struct {
 	Reason string `json:"reason,omitempty"`
 	// LeftOut says of a scenario that is not applicable that only this run could not check it.
 	LeftOut bool `json:"left_out,omitzero"`
-	// Stopped says that a play in the way that Codex would send it did not get to its last turn.
-	Stopped  bool      `json:"stopped,omitzero"`
+	// Hidden says that a fault kept it from its question, in each play that Codex would send.
+	Hidden   bool      `json:"hidden,omitzero"`
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes,omitempty"`
 	// Again is a shell command that repeats the scenario. It holds no key.

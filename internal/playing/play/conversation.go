@@ -115,7 +115,7 @@ func (c *Conversation) play(ctx context.Context, sendings []*Sending) error {
 		return err
 	}
 	for _, first := range attempts {
-		if err := c.keep(ctx, c.harness.retryIfQueuedOrRestarted(ctx, first)); err != nil {
+		if err := c.keep(ctx, c.harness.retryIfDisturbed(ctx, first)); err != nil {
 			return err
 		}
 	}

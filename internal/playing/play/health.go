@@ -57,7 +57,10 @@ func (h *Harness) markDown(why error) {
 // CheckHealth marks the translator as down if it no longer passes on the request that it
 // passed on at the start. Failures since then may say nothing about its translating.
 func (h *Harness) CheckHealth(ctx context.Context) {
-	if h.Down() != nil || h.health.cooling {
+	h.health.mu.Lock()
+	isKnown := h.health.down != nil || h.health.cooling
+	h.health.mu.Unlock()
+	if isKnown {
 		return
 	}
 	turn, err := h.awaitRecovery(ctx)
@@ -116,6 +119,9 @@ func (h *Harness) review(ctx context.Context, a *attempt) error {
 			return fmt.Errorf("after the upstream failed, %w", state.down)
 		}
 		state.cooling = len(after.Upstream) == 0
+	case a.send != nil && state.down == nil && h.metCooldown(ctx, turn): // its request cannot be sent again
+		state.cooling = true
+		return errors.New("the translator turned every request away just then")
 	}
 	return turnedAway(turn)
 }

@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,25 +56,22 @@ func (t *Sending) attempt(ctx context.Context) attempt {
 	return attempt{t, turn, err}
 }
 
-// retryIfQueuedOrRestarted sends a request again, alone, if its first try may have suffered from
+// retryIfDisturbed sends a request again, alone, if its first try may have suffered from
 // other requests or from a restart. It returns the try that counts.
-func (h *Harness) retryIfQueuedOrRestarted(ctx context.Context, first attempt) attempt {
+func (h *Harness) retryIfDisturbed(ctx context.Context, first attempt) attempt {
 	why := h.reasonToRetry(ctx, first)
 	if why == "" {
 		return first
 	}
 	defer h.traffic.enterAlone()()
+	h.CheckHealth(ctx)
 	if h.Down() != nil {
-		return first
-	}
-	if _, err := h.awaitRecovery(ctx); err != nil {
-		h.markDown(err)
 		return first
 	}
 	second := (&Sending{harness: h, c: first.c, out: first.out, group: newGroup(1)}).attempt(ctx)
 	switch {
 	case second.unreachable != nil:
-	case why == judge.Restarted:
+	case why != judge.Queued:
 		second.turn.Retried = why
 	case !second.turn.Client.Response.TimedOut():
 		second.turn.Retried = why
@@ -92,6 +90,8 @@ func (h *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 		return ""
 	case a.turn.Client.Response.TimedOut():
 		return judge.Queued
+	case h.metCooldown(ctx, &a.turn):
+		return judge.Cooling
 	case a.turn.Client.Response.Broken.IsZero():
 		return ""
 	}
@@ -100,6 +100,16 @@ func (h *Harness) reasonToRetry(ctx context.Context, a attempt) judge.Retry {
 		return judge.Restarted
 	}
 	return ""
+}
+
+// metCooldown reports whether a turn was turned away by a translator that now turns away what it took at the start.
+// Any odd reply of the provider can cause that, in another scenario.
+func (h *Harness) metCooldown(ctx context.Context, turn *judge.Turn) bool {
+	if len(turn.Upstream) > 0 || turn.Client.Response.Status < http.StatusInternalServerError {
+		return false
+	}
+	after, err := h.probe(ctx, h.workingProbe)
+	return err == nil && len(after.Upstream) == 0
 }
 
 // awaitRecovery probes until the translator has restarted, or has worked off the requests

@@ -299,3 +299,27 @@ func (j joined) Client(name string) (wire.ToolID, bool) {
 	}
 	return wire.ToolID{}, false
 }
+
+func TestCooldownAfterAnOddReplyPoisonsNoOtherScenario(t *testing.T) {
+	t.Parallel()
+	var coolUntil, passedOn, turnedAway atomic.Int64
+	targets := inFront(func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if time.Now().UnixNano() < coolUntil.Load() {
+				turnedAway.Add(1)
+				answer(http.StatusBadGateway, "cooling down")(w, r)
+				return
+			}
+			reply := httptest.NewRecorder()
+			next.ServeHTTP(reply, r)
+			if passedOn.Add(1) == 6 {
+				coolUntil.Store(time.Now().Add(300 * time.Millisecond).UnixNano())
+			}
+			answer(reply.Code, reply.Body.String())(w, r)
+		}
+	})
+	r, err := run(t, ids("round-trip"), runner.Options{Targets: targets})
+	if err != nil || r.Summary.Passed != len(r.Scenarios) || turnedAway.Load() == 0 || !slices.Contains(r.Notes, judge.Cooling.Note()) {
+		t.Errorf("got %+v, %v, %v, with %d turned away", r.Summary, r.Notes, err, turnedAway.Load())
+	}
+}
