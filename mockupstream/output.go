@@ -30,8 +30,9 @@ type stop struct {
 // Without this gap the two sides of a cut would often reach the reader in one read.
 const cutGap = time.Millisecond
 
-func rejection(profile *provider.Profile, status int, e wire.Error) *output {
-	return &output{status: status, body: profile.Rejection(status, e)}
+func rejection(profile *provider.Profile, api wire.API, status int, e wire.Error) *output {
+	status, body := profile.Refusal(api, status, e)
+	return &output{status: status, body: body}
 }
 
 func (o *output) header() http.Header {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -39,6 +40,9 @@ type renderer struct {
 }
 
 func render(req *wire.Request, reply *Reply, profile *provider.Profile, id string) *output {
+	traits := req.API.Traits()
+	reply = new(*reply)
+	reply.Shapes = lists.Without(reply.Shapes, func(shape wire.Shape) bool { return slices.Contains(traits.UnsentShapes, shape) })
 	if slices.Contains(reply.Shapes, wire.ShapeNoStream) {
 		req = new(*req)
 		req.Stream, req.SkipsUsage = false, false
@@ -49,7 +53,7 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		r.failure.Message = cmp.Or(r.failure.Message, defaultFailure)
 	}
 	switch {
-	case r.failure.Mode == FailBefore:
+	case r.failure.Mode == FailBefore, r.failure.Mode == FailInside && r.failure.Code != "" && traits.LimitsBeforeStream:
 		return r.httpError(profile, cmp.Or(r.failure.Status, http.StatusInternalServerError))
 	case r.failure.Mode == FailInside && !req.Stream:
 		return r.httpError(profile, http.StatusInternalServerError)
@@ -112,7 +116,7 @@ func (r *renderer) brokenOff(body string) string {
 }
 
 func (r *renderer) httpError(profile *provider.Profile, status int) *output {
-	return rejection(profile, status, r.error(status))
+	return rejection(profile, r.req.API, status, r.error(status))
 }
 
 func (r *renderer) error(status int) wire.Error {
@@ -163,10 +167,10 @@ func (r *renderer) usage() *wire.Usage {
 	if r.Has(wire.ShapeNoUsage) {
 		return nil
 	}
-	usage := &wire.Usage{Input: int64(len(r.req.Raw)/bytesPerToken + 1)}
+	usage := &wire.Usage{Input: tokensIn(r.req.Raw)}
 	usage.Cached = usage.Input / 3
 	for _, p := range r.Parts {
-		tokens := int64(len(p.Content)/bytesPerToken + 1)
+		tokens := tokensIn(p.Content)
 		usage.Output += tokens
 		if p.Reasoning {
 			usage.Reasoning = tokens
@@ -174,6 +178,8 @@ func (r *renderer) usage() *wire.Usage {
 	}
 	return usage
 }
+
+func tokensIn(text string) int64 { return int64(len(text)/bytesPerToken + 1) }
 
 // event adds one event to a stream, in the byte-level shapes.
 func (r *renderer) event(e wire.Event) {

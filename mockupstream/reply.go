@@ -19,6 +19,8 @@ type Reply struct {
 	Calls   []wire.Call
 	Shapes  []wire.Shape
 	Failure *Failure
+	// Strict refuses a request with violations, though the mock is lenient.
+	Strict bool
 	// Forgets keeps no history of this response, and closes the connection or socket behind it.
 	Forgets bool
 

@@ -1,5 +1,5 @@
-// Package mockupstream is a model provider without a model. It serves Chat
-// Completions and Responses, streamed and not, and refuses what a profile of
+// Package mockupstream is a model provider without a model. It serves every
+// API of package apis, streamed and not, and refuses what a profile of
 // package provider refuses, in that provider's words.
 //
 // Goals: replies that are scripted to the byte, awkward streams and failures
@@ -7,10 +7,9 @@
 //
 // Non-goals: authentication, and judging a translator.
 //
-// Its routes, each also below /v1:
+// It has the routes that each API lists, and these, each also below /v1:
 //
-//	POST   /chat/completions
-//	POST   /responses, /responses/compact
+//	POST   /responses/compact
 //	GET    /responses  a WebSocket
 //	GET    /models, /models/{id}
 //	GET    /journal    the latest requests, their violations and the replies
@@ -21,10 +20,12 @@ import (
 	"cmp"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/gorilla/mux"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -67,7 +68,9 @@ func New(options Options) *Server {
 	s.journal.size = cmp.Or(options.JournalSize, defaultJournalSize)
 	for _, prefix := range []string{"/v1", ""} {
 		for _, api := range apis.All() {
-			s.router.HandleFunc(prefix+api.Endpoint(), func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, api) }).Methods(http.MethodPost)
+			for _, route := range api.Routes() {
+				s.addRoute(prefix, route, api)
+			}
 		}
 		s.router.HandleFunc(prefix+responses.CompactEndpoint, func(w http.ResponseWriter, r *http.Request) { responses.ServeCompact(w, r, s) }).Methods(http.MethodPost)
 		s.router.HandleFunc(prefix+responses.API.Endpoint(), func(w http.ResponseWriter, r *http.Request) { socket.Serve(w, r, s) }).
@@ -85,6 +88,20 @@ func New(options Options) *Server {
 	return s
 }
 
+func (s *Server) addRoute(prefix string, route wire.Route, api wire.API) {
+	added := s.router.HandleFunc(prefix+route.Pattern, func(w http.ResponseWriter, r *http.Request) {
+		if route.Answer == nil {
+			s.answer(w, r, api)
+			return
+		}
+		body, _ := wire.ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength) // what came is counted
+		wire.WriteJSON(w, http.StatusOK, route.Answer(wire.Asked{Model: listedModel, Tokens: tokensIn(body)}))
+	}).Methods(route.Method)
+	if route.Header != "" {
+		added.Headers(route.Header, "")
+	}
+}
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
 
 func modelObject(id string) string {
@@ -93,14 +110,15 @@ func modelObject(id string) string {
 
 func (s *Server) noRoute(status int, problem string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		message := problem + " (" + r.Method + " " + r.URL.Path + "). The mock serves POST /v1/chat/completions, POST /v1/responses, POST /v1/responses/compact, a WebSocket at /v1/responses, GET /v1/models, and GET or DELETE /journal."
-		s.refuse(w, r, status, wire.Error{Message: message, Type: wire.InvalidRequest})
+		posts := lists.Map(apis.All(), func(api wire.API) string { return "POST /v1" + api.Endpoint() })
+		message := problem + " (" + r.Method + " " + r.URL.Path + "). The mock serves " + strings.Join(posts, ", ") + ", POST /v1/responses/compact, a WebSocket at /v1/responses, GET /v1/models, and GET or DELETE /journal."
+		s.refuse(w, r, responses.API, status, wire.Error{Message: message, Type: wire.InvalidRequest})
 	}
 }
 
 // refuse answers a request that has no readable body or no route.
-func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, e wire.Error) {
-	out := rejection(s.options.Profile, status, e)
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, api wire.API, status int, e wire.Error) {
+	out := rejection(s.options.Profile, api, status, e)
 	s.journal.add(r, nil, nil, out)
 	out.send(r.Context(), w, nil)
 }
@@ -122,7 +140,7 @@ func (s *Server) read(r *http.Request, api wire.API) (*wire.Request, int, wire.E
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
 	req, status, refusal := s.read(r, api)
 	if req == nil {
-		s.refuse(w, r, status, refusal)
+		s.refuse(w, r, api, status, refusal)
 		return
 	}
 	profile, id := s.options.Profile, "mock"+strconv.FormatUint(s.served.Add(1), 10)
@@ -134,12 +152,13 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
 		reply = improvise(req, profile, id)
 	}
 	var violations []provider.Violation
-	if !s.options.Lenient || s.journal.size > 0 {
-		violations = profile.Check(req)
+	refuses := reply.Strict || !s.options.Lenient
+	if refuses || s.journal.size > 0 {
+		violations = profile.CheckAtMock(req)
 	}
 	var out *output
-	if len(violations) > 0 && !s.options.Lenient {
-		out = rejection(profile, violations[0].Status, violations[0].Error)
+	if len(violations) > 0 && refuses {
+		out = rejection(profile, api, violations[0].Status, violations[0].Error)
 	} else {
 		out = render(req, &reply, profile, id)
 	}

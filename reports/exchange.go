@@ -89,11 +89,11 @@ func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []messag
 	for _, part := range []struct {
 		route string
 		*wire.Message
-		side judge.Side
-		api  wire.API
+		side   judge.Side
+		layout wire.Layout
 	}{
 		{"Client request", turn.Client.Request, "", nil},
-		{"Upstream request" + label, upstream.Request, judge.UpstreamSide, apis.Of(upstream.Request)},
+		{"Upstream request" + label, upstream.Request, judge.UpstreamSide, layoutOf(upstream.Request)},
 		{"Upstream reply", upstream.Response, "", nil},
 		{"Client reply", turn.Client.Response, judge.ClientSide, responses.API},
 	} {
@@ -101,9 +101,19 @@ func messagesOf(turn *judge.Turn, findings []result.Finding, room *int) []messag
 		m := message{Route: part.route, Absent: part.Message == nil, AtFault: len(own) > 0}
 		if !m.Absent {
 			faults := lists.Map(own, func(f result.Finding) wire.Ref { return f.At })
-			*room -= m.quote(part.Message, part.api, faults, min(max(*room, minMessage), maxMessage))
+			*room -= m.quote(part.Message, part.layout, faults, min(max(*room, minMessage), maxMessage))
 		}
 		messages = append(messages, m)
 	}
 	return messages
+}
+
+// layoutOf knows where the places of findings are in a request, which may be missing or unreadable.
+func layoutOf(m *wire.Message) wire.Layout {
+	if m != nil {
+		if request, err := apis.ReadRequest(m); err == nil {
+			return request
+		}
+	}
+	return apis.Of(m)
 }

@@ -35,13 +35,13 @@ type stretch struct{ start, end int }
 
 // quote keeps about limit bytes of the body, around the faulty places, and returns how many that was.
 // Headers are left out: they carry credentials and explain few findings.
-func (m *message) quote(from *wire.Message, api wire.API, faults []wire.Ref, limit int) (size int) {
+func (m *message) quote(from *wire.Message, layout wire.Layout, faults []wire.Ref, limit int) (size int) {
 	m.Start, m.Broken = startOf(from), from.Broken.String()
 	body := strings.ReplaceAll(from.Body, "\r\n", "\n")
 	if value := wire.Raw(body); len(body) <= maxIndented && wire.Validate(body) == nil && value.Indent(jsontext.WithIndent("  ")) == nil {
 		body = string(value)
 	}
-	m.Body = cut(body, lists.Map(faults, func(at wire.Ref) stretch { return locate(body, api, at) }))
+	m.Body = cut(body, lists.Map(faults, func(at wire.Ref) stretch { return locate(body, layout, at) }))
 	if len(body) > limit {
 		m.Start += fmt.Sprintf(" (part of %d bytes)", len(from.Body))
 	}
@@ -79,9 +79,9 @@ func startOf(m *wire.Message) string {
 }
 
 // locate finds a place in a body. In a stream that is the event which holds it: its item's done event, or else the last.
-func locate(body string, api wire.API, at wire.Ref) stretch {
+func locate(body string, layout wire.Layout, at wire.Ref) stretch {
 	if !wire.IsStream(body) {
-		if found := gjson.Get(body, string(api.Path(at))); found.Index > 0 && wire.Validate(body) == nil {
+		if found := gjson.Get(body, string(layout.Path(at))); found.Index > 0 && wire.Validate(body) == nil {
 			return stretch{found.Index, min(found.Index+len(found.Raw), len(body))}
 		}
 		return stretch{}

@@ -31,7 +31,7 @@ const (
 // Command is a translator that toolcert starts, and stops with all its
 // descendants. {port} and {upstream} in its arguments, and PORT and
 // TOOLCERT_UPSTREAM in its environment, say where to listen and where the
-// upstream is. The rest of the environment is toolcert's own, unchanged.
+// upstream is. {origin} is {upstream} without its /v1. The rest of the environment is toolcert's own, unchanged.
 //
 // The context given to Start bounds only the wait for the port. The Name is the
 // program's alone, because arguments may hold keys.
@@ -45,7 +45,7 @@ func Command(argv []string) Target {
 		if err != nil {
 			return nil, err
 		}
-		fill := strings.NewReplacer("{port}", port, "{upstream}", upstream)
+		fill := strings.NewReplacer("{port}", port, "{upstream}", upstream, "{origin}", strings.TrimSuffix(upstream, "/v1"))
 		cmd := exec.Command(argv[0], lists.Map(argv[1:], fill.Replace)...)
 		cmd.Env = append(os.Environ(), "PORT="+port, "TOOLCERT_UPSTREAM="+upstream)
 		tree, err := process.Start(cmd, process.Observer(ctx))

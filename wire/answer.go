@@ -135,7 +135,7 @@ func Prefix(text string, n int) string {
 	return text[:n]
 }
 
-// Shapes lists every shape.
+// Shapes lists those shapes. Package apis adds the ones that belong to a single API.
 func Shapes() []Shape {
 	return []Shape{
 		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,

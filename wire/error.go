@@ -18,6 +18,14 @@ type Error struct {
 // InvalidRequest is the Type of an error that is the caller's fault.
 const InvalidRequest = "invalid_request_error"
 
+// The codes of the errors that a client acts on.
+const (
+	CodeOverflow  = "context_length_exceeded"
+	CodeRateLimit = "rate_limit_exceeded"
+	CodeQuota     = "insufficient_quota"
+	CodeOutage    = "server_error"
+)
+
 // Body is the error in OpenAI's envelope.
 func (e Error) Body() string {
 	param, code := rawjson.QuoteOrNull(e.Param), rawjson.QuoteOrNull(e.Code)
@@ -58,7 +66,7 @@ func DecodeRequest(r *http.Request, api API) (*Request, int, Error) {
 	body, err := ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
 	if err == nil {
 		var request *Request
-		if request, err = api.ReadRequest(&Message{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: body}); err == nil {
+		if request, err = api.ReadRequest(&Message{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(), Header: r.Header, Body: body}); err == nil {
 			return request, http.StatusOK, Error{}
 		}
 	}

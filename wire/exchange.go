@@ -2,6 +2,7 @@ package wire
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
@@ -10,8 +11,10 @@ import (
 // Message is one HTTP request or reply. Body is decoded, whatever
 // Content-Encoding says; a streamed body is the whole event stream.
 type Message struct {
-	Method string      `json:"method,omitempty"`
-	Path   string      `json:"path,omitempty"`
+	Method string `json:"method,omitempty"`
+	Path   string `json:"path,omitempty"`
+	// Query is known only while a request is served. It is never stored, since it may hold a key.
+	Query  url.Values  `json:"-"`
 	Status int         `json:"status,omitzero"`
 	Header http.Header `json:"header,omitempty"`
 	Body   string      `json:"body"`

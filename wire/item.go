@@ -109,7 +109,9 @@ type Result struct {
 	Kind   Kind
 	CallID string
 	Output Content // empty for a search, whose tools are in Request.Tools
-	Item   int
+	// Value is the raw JSON that Output was read from, in an API whose results are objects.
+	Value string
+	Item  int
 }
 
 // Ref is the result's place.

@@ -26,6 +26,7 @@ type Part string
 const (
 	PartBody   Part = "body"
 	PartHeader Part = "header"
+	PartPrompt Part = "prompt" // Request.Instructions
 	PartTools  Part = "tools"
 	PartTool   Part = "tool" // or a namespace
 	PartItems  Part = "items"
@@ -109,10 +110,10 @@ func (p Path) String() string {
 	return pathEscape.ReplaceAllString(pathIndex.ReplaceAllString(string(p), "[$1]"), "$1")
 }
 
-// Spell words a place in a message of that API for a reader.
-func Spell(api API, ref Ref) string {
+// Spell words a place in a message for a reader. An API is a layout too.
+func Spell(layout Layout, ref Ref) string {
 	if ref.Part == PartHeader {
 		return "header " + ref.Below.String()
 	}
-	return api.Path(ref).String()
+	return layout.Path(ref).String()
 }

@@ -21,6 +21,7 @@ type Reply struct {
 	Usage           *Usage
 	Text, Reasoning string
 	Calls           []Call
+	Signatures      []Signature
 
 	// The rest is for the API that the client speaks.
 	Items    []gjson.Result // from output_item.done events, or from output

@@ -36,6 +36,41 @@ type Request struct {
 	Choice     Choice
 	// Problems are the items and chosen tools that do not have the API's shape.
 	Problems []Problem
+
+	// Signatures are those of the model's earlier reasoning.
+	Signatures []Signature
+	// WantsSignatures says that the model will need the signatures of its reply back.
+	WantsSignatures bool
+	// Settings is set by an API whose members are unlike the client's. It has a key for each of the
+	// client's settings that the API has a place for, such as text.format.schema.
+	Settings map[string]Setting
+	// Layout is set by an API that nests its items and tools, so that the numbers of a Ref are not those in the body.
+	Layout Layout
+}
+
+// Layout knows where the parts of one request stand.
+type Layout interface{ Path(Ref) Path }
+
+// Setting is what a request has for one of the client's settings.
+type Setting struct {
+	At Path
+	// Value is raw JSON, as the client would write it. It is empty if the request lacks the setting.
+	Value string
+	// Lacks lists values of the client's for which the API has none.
+	Lacks []string
+	// Waived says that the value cannot be held to the client's: another setting rules it out, or it has a scale of its own.
+	Waived bool
+}
+
+// Signature is a token for the model's reasoning, which only the provider can read.
+type Signature struct {
+	Token string
+	// Text is the reasoning that must stay with it, if any.
+	Text string
+	// Late says that text or a call stands before it in its message.
+	Late bool
+	// At is its place in a request.
+	At Ref
 }
 
 // Problem is a place that does not have the shape that its API defines.
@@ -45,7 +80,7 @@ type Problem struct {
 	Expected, Actual string
 }
 
-// Misfit is a place that does not fit the API's schema.
+// Misfit is a place that does not fit the API's schema, or breaks one of its own checks.
 type Misfit struct {
 	At Ref
 	// Member is the path of that place without its indexes.
@@ -53,6 +88,14 @@ type Misfit struct {
 	// Foreign says that the member belongs to another API.
 	Foreign          bool
 	Expected, Actual string
+
+	// Check is one of Traits.OwnChecks. It is empty for the schema.
+	Check string
+	Tool  ToolID
+	// Message, if set, is the provider's wording in place of the profile's.
+	Message string
+	// OnlyAtMock says that it holds only if the mock got the request. A log may lack headers, and has a real provider's signatures.
+	OnlyAtMock bool
 }
 
 // Field is a top-level member of a request. Value.Index is its offset in Request.Raw.
@@ -75,10 +118,18 @@ func (r *Request) Field(key string) gjson.Result {
 func (r *Request) Children(ns *Namespace) []Tool { return r.Tools[ns.First:ns.End] }
 
 // Spell words a place in the request for a reader.
-func (r *Request) Spell(ref Ref) string { return Spell(r.API, ref) }
+func (r *Request) Spell(ref Ref) string { return Spell(r, ref) }
+
+// Path says where a place is in the request.
+func (r *Request) Path(ref Ref) Path {
+	if r.Layout != nil {
+		return r.Layout.Path(ref)
+	}
+	return r.API.Path(ref)
+}
 
 // At returns the value at a place.
-func (r *Request) At(ref Ref) gjson.Result { return gjson.Get(r.Raw, string(r.API.Path(ref))) }
+func (r *Request) At(ref Ref) gjson.Result { return gjson.Get(r.Raw, string(r.Path(ref))) }
 
 // AsksCompaction reports whether the model is to sum the conversation up in one compaction item.
 func (r *Request) AsksCompaction() bool {

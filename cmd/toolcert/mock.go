@@ -15,8 +15,8 @@ func mockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mock",
 		Short: "Serve a strict provider that needs no model and no key",
-		Long: `Serves Chat Completions and Responses, and rejects what the profile's provider
-rejects, with its status and error body.
+		Long: `Serves every upstream API, and rejects what the profile's provider rejects,
+with its status and error body.
 
 It obeys a forced tool choice. A line "call NAME {ARGUMENTS}" in the prompt makes
 it call that tool; write NAMESPACE/NAME for a tool in a namespace. After a tool's

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators/reference"
@@ -30,10 +31,8 @@ func proxyCommand() *cobra.Command {
 		Long: `Run the reference translator until Ctrl-C. It prints the base URL to give to Codex,
 and logs one line per request to stderr, without prompts, arguments or keys.
 
-Styles:
-  chat            flatten to Chat Completions
-  responses       stay on Responses and merge repeated namespaces
-  responses-flat  stay on Responses and flatten namespaces
+A style is the provider's API, to which tools are flattened. On Responses there are two:
+responses keeps namespaces and merges repeated ones, and responses-flat flattens them.
 
 The provider's key comes from TOOLCERT_UPSTREAM_KEY or --upstream-key. Whoever can
 reach the address can spend it. The client's own key is never passed on.`,
@@ -57,7 +56,7 @@ reach the address can spend it. The client's own key is never passed on.`,
 	flags := cmd.Flags()
 	flags.StringVar(&address, "listen", "", "`ADDR` to serve on: HOST:PORT or PORT (default: a free port on 127.0.0.1)")
 	flags.StringVar(&options.Upstream, "upstream", "", "the provider's base `URL`, which usually ends in /v1")
-	flags.StringVar((*string)(&options.Style), "style", string(wire.StyleChat), "`STYLE`: chat, responses or responses-flat")
+	flags.StringVar((*string)(&options.Style), "style", string(wire.StyleChat), "`STYLE`: "+styleList())
 	flags.StringVar(&profile, "profile", "", "adapt requests to the provider `NAME` or .yaml file, and refuse what it cannot do")
 	flags.StringVar(&options.Key, "upstream-key", "", "the provider's `KEY`; prefer TOOLCERT_UPSTREAM_KEY, which other users cannot see")
 	return cmd
@@ -70,7 +69,7 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 	case upstream.User != nil:
 		return errors.New("--upstream takes no user or password: put the key in TOOLCERT_UPSTREAM_KEY")
 	case !slices.Contains(apis.Styles(), options.Style):
-		return fmt.Errorf("unknown style %q: use chat, responses or responses-flat", options.Style)
+		return fmt.Errorf("unknown style %q: use %s", options.Style, styleList())
 	case profile == "":
 		return nil
 	}
@@ -79,4 +78,10 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 		return fmt.Errorf("the profile %s has no style %s: its styles are %v", options.Profile.Name, options.Style, options.Profile.Styles)
 	}
 	return err
+}
+
+func styleList() string {
+	names := lists.Map(apis.Styles(), func(style wire.Style) string { return string(style) })
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

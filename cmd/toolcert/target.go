@@ -28,7 +28,8 @@ const targetHelp = `TARGET is one of:
   --translator NAME          a built-in one; see 'toolcert list translators'
   --proxy URL --listen ADDR  a running proxy whose upstream is http://ADDR/v1
   -- COMMAND ARGS...         a proxy to start and stop. {port} and {upstream} in ARGS, and PORT and
-                             TOOLCERT_UPSTREAM in its environment, say where to listen and where the mock is`
+                             TOOLCERT_UPSTREAM in its environment, say where to listen and where the mock is.
+                             {origin} is {upstream} without its /v1`
 
 // More would only exhaust open files.
 const maxJobs = 256

@@ -63,11 +63,19 @@ const (
 
 	PartRefused          Check = "part-refused"
 	OptionsWithoutStream Check = "options-without-stream"
+
+	CallIDPattern       Check = "call-id-pattern"
+	SchemaKeyword       Check = "schema-keyword"
+	EmptyContent        Check = "empty-content"
+	SignatureInvalid    Check = "signature-invalid"
+	ChoiceUnderThinking Check = "choice-under-thinking"
+	ThinkingBudget      Check = "thinking-budget"
+	CacheMarks          Check = "cache-marks"
 )
 
 type definition struct {
 	check   Check
-	run     func(*checker)
+	run     func(*checker) // nil for a check that only an API's own reader can make
 	summary string
 }
 
@@ -87,6 +95,9 @@ var definitions = []definition{
 	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
 	{PartRefused, (*checker).partRefused, "no message has a part of a type that the provider refuses"},
 	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
+	{EmptyContent, nil, "no message or part is empty"},
+	{ThinkingBudget, nil, "a budget for thinking is large enough, and below the limit on output"},
+	{CacheMarks, nil, "a request has no more marks for the prompt cache than the provider takes"},
 	{NameLength, (*checker).nameLength, "every tool name fits the provider's length limit"},
 	{NamePattern, (*checker).namePattern, "every tool name has only characters that the provider allows"},
 	{NameStart, (*checker).nameStart, "every flat tool name starts with a character that the provider allows there"},
@@ -103,11 +114,14 @@ var definitions = []definition{
 	{SchemaRecursive, (*checker).schemaRecursive, "no schema refers back to itself"},
 	{SchemaRefType, (*checker).schemaRefType, "no schema has a type beside a $ref"},
 	{SchemaItems, (*checker).schemaItems, "the schema of an array says what its items are"},
+	{SchemaKeyword, nil, "a schema has only keywords that the provider takes in that place"},
 	{ChoiceWithoutTools, (*checker).choiceWithoutTools, "a tool choice is sent only with tools"},
 	{ChoiceUndeclared, (*checker).choiceUndeclared, "a tool choice names only tools that the request offers"},
 	{ChoiceUnsupported, (*checker).choiceUnsupported, "the tool choice is of a mode that the provider supports"},
+	{ChoiceUnderThinking, nil, "a model that thinks is not forced to make a call"},
 	{ItemIDPrefix, (*checker).itemIDPrefix, "the id of a replayed item starts with the prefix of its type"},
 	{CallID, (*checker).callID, "every call id has a length and characters that the provider allows"},
+	{CallIDPattern, (*checker).callIDPattern, "every call id has only characters that the provider allows"},
 	{CallCount, (*checker).callCount, "a message has no more calls than the provider takes"},
 	{CallNamespace, (*checker).callNamespace, "a replayed call to a namespaced tool keeps its namespace"},
 	{DuplicateCallID, (*checker).duplicateCallID, "no two calls have the same id"},
@@ -116,6 +130,7 @@ var definitions = []definition{
 	{CallUnanswered, (*checker).callUnanswered, "every replayed call has its result where the provider expects it"},
 	{ResultOrphan, (*checker).resultOrphan, "every result answers a call"},
 	{MessageOrder, (*checker).messageOrder, "messages stand in an order of roles that the provider takes"},
+	{SignatureInvalid, nil, "every signature is one that the provider gave"},
 	{ReasoningReplay, (*checker).reasoningReplay, "replayed calls come back with the reasoning that the provider sent"},
 }
 
@@ -150,14 +165,26 @@ type Violation struct {
 
 // Check returns every violation in the request, ordered by check and then by
 // place. A provider that rejects the request reports the first.
-func (p *Profile) Check(req *wire.Request) []Violation {
+func (p *Profile) Check(req *wire.Request) []Violation { return p.check(req, false) }
+
+// CheckAtMock is Check for a request that the mock got. Only then are all of its headers known,
+// and the signatures that the provider has given.
+func (p *Profile) CheckAtMock(req *wire.Request) []Violation { return p.check(req, true) }
+
+func (p *Profile) check(req *wire.Request, atMock bool) []Violation {
 	c := p.checker(req)
 	c.traits = req.API.Traits()
-	c.misfits = sync.OnceValue(func() []wire.Misfit { return req.API.CheckRequest(req) })
+	c.misfits = sync.OnceValue(func() []wire.Misfit {
+		return lists.Without(req.API.CheckRequest(req), func(misfit wire.Misfit) bool { return misfit.OnlyAtMock && !atMock })
+	})
 	for _, d := range definitions {
 		for i := range p.Rules {
 			c.rule = &p.Rules[i]
-			if c.rule.covers(d.check, req.API) {
+			switch {
+			case !c.rule.covers(d.check, req.API):
+			case slices.Contains(c.traits.OwnChecks, string(d.check)):
+				c.ownCheck()
+			case d.run != nil:
 				d.run(c)
 			}
 		}
@@ -212,6 +239,8 @@ type problem struct {
 	member           string
 	// unworded says that the rule's message is for another kind of problem.
 	unworded bool
+	// message, if set, is the API's own wording.
+	message string
 	// The rest fills the placeholders of the rule's message.
 	value              string
 	count, limit, item int
@@ -235,9 +264,11 @@ func (c *checker) report(b problem) {
 	if b.unworded {
 		rule = &Rule{Check: rule.Check, Status: rule.Status, Type: rule.Type, Param: rule.Param}
 	}
+	place := string(c.req.Path(b.at.Owner()))
+	entry := strings.Join(lists.Head(strings.Split(place, "."), 2), ".")
 	fill := func(template string) string {
 		return expand(template,
-			"{path}", path, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
+			"{path}", path, "{place}", place, "{entry}", entry, "{name}", display.Clip(b.tool.Name, maxQuoted), "{namespace}", display.Clip(b.tool.Namespace, maxQuoted),
 			"{value}", display.Clip(b.value, maxQuoted), "{expected}", b.expected, "{actual}", b.actual,
 			"{count}", strconv.Itoa(b.count), "{limit}", strconv.Itoa(b.limit), "{item}", strconv.Itoa(b.item))
 	}
@@ -245,7 +276,7 @@ func (c *checker) report(b problem) {
 		Check: rule.Check, At: b.at, Path: path, Name: b.tool, Member: b.member, Expected: b.expected, Actual: b.actual,
 		Status: cmp.Or(rule.Status, 400),
 		Error: wire.Error{
-			Message: fill(cmp.Or(rule.Message, "Invalid '{path}': expected {expected}, but got {actual}.")),
+			Message: cmp.Or(b.message, fill(cmp.Or(rule.Message, "Invalid '{path}': expected {expected}, but got {actual}."))),
 			Type:    cmp.Or(rule.Type, wire.InvalidRequest),
 			Param:   fill(rule.Param),
 			Code:    rule.Code,

@@ -90,6 +90,9 @@ func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 			if p.IgnoresNamespaces && rule.Check == provider.DuplicateNamespace {
 				continue // inherited, and never reached: see TestToolEntries
 			}
+			if rule.API != "" && rule.API != string(chat) && rule.API != string(responses) {
+				continue // the package of its API has the requests for it
+			}
 			breakAndKeep(t, p, rule, chat)
 			breakAndKeep(t, p, rule, responses)
 		}

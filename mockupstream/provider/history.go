@@ -21,7 +21,11 @@ func (c *checker) itemShape() {
 	c.reportProblems(wire.PartItem, wire.PartCall)
 }
 
+// callShape leaves arguments that are objects to the API's schema.
 func (c *checker) callShape() {
+	if c.traits.ObjectArguments {
+		return
+	}
 	for i := range c.req.Calls {
 		call := &c.req.Calls[i]
 		refuse := func(detail wire.Detail, expected, actual string) {

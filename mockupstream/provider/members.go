@@ -21,7 +21,7 @@ func (c *checker) foreignMember() {
 
 func (c *checker) requestShape() {
 	for _, misfit := range c.misfits() {
-		if !misfit.Foreign {
+		if !misfit.Foreign && misfit.Check == "" {
 			c.reportMisfit(misfit, misfit.Expected)
 		}
 	}
@@ -35,11 +35,20 @@ func (c *checker) reportMisfit(misfit wire.Misfit, expected string) {
 		if owner.Part == wire.PartBody || v.At.Below != "" && v.Check != ToolType && v.At.Below != "role" {
 			owner = v.At
 		}
-		if strings.HasPrefix(string(at), string(c.req.API.Path(owner))+".") {
+		if strings.HasPrefix(string(at), string(c.req.Path(owner))+".") {
 			return
 		}
 	}
-	c.report(problem{at: misfit.At, member: string(misfit.Member), expected: expected, actual: misfit.Actual})
+	c.report(problem{at: misfit.At, member: string(misfit.Member), expected: expected, actual: misfit.Actual, message: misfit.Message})
+}
+
+// ownCheck reports what the API has found under the rule's check.
+func (c *checker) ownCheck() {
+	for _, misfit := range c.misfits() {
+		if misfit.Check == string(c.rule.Check) {
+			c.report(problem{at: misfit.At, tool: misfit.Tool, member: string(misfit.Member), expected: misfit.Expected, actual: misfit.Actual, message: misfit.Message})
+		}
+	}
 }
 
 // memberRefused is about the top-level members, or about those of the items that the rule is in.

@@ -7,7 +7,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// eachName applies test to every name in the tools, the history and the choice.
+// eachName applies test to every name in the tools and, unless the rule is in them alone, in the history and the choice.
 // A name is a child's if it has a namespace, or if it leaves out the default one.
 func (c *checker) eachName(test func(id wire.ToolID, child bool) (problem, bool)) {
 	check := func(id wire.ToolID, child bool, index int, at wire.Ref) {
@@ -24,6 +24,9 @@ func (c *checker) eachName(test func(id wire.ToolID, child bool) (problem, bool)
 		if tool.ID.Namespace == wire.DefaultNamespace {
 			defaults.add(0, tool.ID.Name)
 		}
+	}
+	if c.rule.In == "tools" {
+		return
 	}
 	isChild := func(id wire.ToolID) bool { return id.Namespace != "" || defaults.has(0, id.Name) }
 	for i := range c.req.Calls {

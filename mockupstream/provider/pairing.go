@@ -32,6 +32,15 @@ func (c *checker) callID() {
 	}
 }
 
+func (c *checker) callIDPattern() {
+	for i := range c.req.Calls {
+		if call := &c.req.Calls[i]; !c.rule.Characters.Holds(call.CallID) {
+			expected := "only the characters " + c.rule.Characters.String()
+			c.report(problem{at: call.Ref().With(wire.DetailCallID), tool: call.Tool, value: call.CallID, expected: expected, actual: strconv.Quote(call.CallID)})
+		}
+	}
+}
+
 func (c *checker) duplicateCallID() {
 	seen := c.emptySet()
 	for i := range c.req.Calls {

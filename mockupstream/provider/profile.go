@@ -66,7 +66,7 @@ type Habits struct {
 type Envelope struct {
 	// Body is JSON with the placeholders {message}, {type}, {param}, {code},
 	// {status} and {openai}, which is OpenAI's whole body as a string. If it is
-	// empty, the body is OpenAI's.
+	// empty, the body is the API's own.
 	Body string
 	// ByStatus replaces Body for some statuses.
 	ByStatus map[int]string `yaml:"by-status"`
@@ -134,6 +134,15 @@ func (p *Profile) Rule(check Check, api wire.API) (Rule, bool) {
 // Has reports whether the profile has a rule for the check, in any API.
 func (p *Profile) Has(check Check) bool {
 	return slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Check == check })
+}
+
+// Refusal is the status and the body of an error reply: in the provider's envelope, or without one in the API's.
+func (p *Profile) Refusal(api wire.API, status int, e wire.Error) (int, string) {
+	if cmp.Or(p.Envelope.ByStatus[status], p.Envelope.Body) != "" {
+		return status, p.Rejection(status, e)
+	}
+	e.Message = p.Envelope.Prefix + e.Message
+	return api.WriteError(status, e)
 }
 
 // Rejection is the body of an error reply, in the provider's envelope.

@@ -24,7 +24,7 @@ func TestProfilesAreComplete(t *testing.T) {
 		}
 		for _, rule := range p.Rules {
 			used[rule.Check] = true
-			if rule.Check.Summary() == "" || rule.Source == "" || !date.MatchString(rule.Date) || !slices.Contains([]string{"", string(chat), string(responses)}, rule.API) {
+			if rule.Check.Summary() == "" || rule.Source == "" || !date.MatchString(rule.Date) || rule.API != "" && endpoint(rule.API).api().Name() != rule.API {
 				t.Errorf("%s: incomplete rule %+v", p.Name, rule)
 			}
 		}

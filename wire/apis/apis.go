@@ -3,6 +3,7 @@ package apis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,12 +29,14 @@ func Of(request *wire.Message) wire.API {
 	if api := Matching(request); api != nil {
 		return api
 	}
-	for _, api := range append([]wire.API{responses.API}, All()...) {
-		if request != nil && gjson.Get(request.Body, string(api.Path(wire.Ref{Part: wire.PartItems}))).Exists() {
-			return api
-		}
+	has := func(path string) bool { return request != nil && gjson.Get(request.Body, path).Exists() }
+	holders := lists.Only(append([]wire.API{responses.API}, All()...), func(api wire.API) bool {
+		return has(string(api.Path(wire.Ref{Part: wire.PartItems})))
+	})
+	if api, told := lists.First(holders, func(api wire.API) bool { return slices.ContainsFunc(api.Traits().Signs, has) }); told {
+		return api
 	}
-	return responses.API
+	return append(holders, responses.API)[0]
 }
 
 // ReadRequest reads a request in the API that it is for.
@@ -53,6 +56,15 @@ func ReadReply(hop wire.Hop) *wire.Reply {
 		}
 	}
 	return responses.ReadReply(hop.Response.Body)
+}
+
+// Shapes lists the shapes of every API.
+func Shapes() []wire.Shape {
+	shapes := wire.Shapes()
+	for _, api := range All() {
+		shapes = append(shapes, api.Traits().OwnShapes...)
+	}
+	return shapes
 }
 
 const flatSuffix = "-flat"

@@ -3,11 +3,12 @@ package apis_test
 import (
 	"fmt"
 
+	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 )
 
-func ExampleStyles() {
-	for _, style := range apis.Styles() {
+func ExampleOfStyle() {
+	for _, style := range []wire.Style{wire.StyleChat, wire.StyleResponses, wire.StyleResponsesFlat} {
 		fmt.Println(style, apis.OfStyle(style).Endpoint(), apis.KeepsNamespaces(style))
 	}
 	// Output:

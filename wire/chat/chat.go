@@ -12,17 +12,23 @@ import (
 // API is Chat Completions.
 var API wire.API = api{}
 
-type api struct{}
+type api struct{ reading.OpenAI }
 
 func (api) Name() string     { return "chat" }
 func (api) Endpoint() string { return "/chat/completions" }
+
+func (a api) Address(string, bool) string { return a.Endpoint() }
+
+func (a api) Routes() []wire.Route {
+	return []wire.Route{{Method: http.MethodPost, Pattern: a.Endpoint()}}
+}
 
 func (a api) Match(method, path string) bool {
 	return strings.EqualFold(method, http.MethodPost) && strings.HasSuffix(path, a.Endpoint())
 }
 
 func (api) Traits() wire.Traits {
-	return wire.Traits{CallsInMessage: true, OptionalCallID: true, ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`}
+	return wire.Traits{CallsInMessage: true, OptionalCallID: true, TextResults: true, ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`}
 }
 
 func (api) Path(ref wire.Ref) wire.Path {

@@ -13,10 +13,16 @@ import (
 // API is Responses.
 var API wire.API = api{}
 
-type api struct{}
+type api struct{ reading.OpenAI }
 
 func (api) Name() string     { return "responses" }
 func (api) Endpoint() string { return "/responses" }
+
+func (a api) Address(string, bool) string { return a.Endpoint() }
+
+func (a api) Routes() []wire.Route {
+	return []wire.Route{{Method: http.MethodPost, Pattern: a.Endpoint()}}
+}
 
 func (a api) Match(method, path string) bool {
 	return strings.EqualFold(method, http.MethodPost) && strings.HasSuffix(path, a.Endpoint())
@@ -30,6 +36,8 @@ func (api) Path(ref wire.Ref) wire.Path {
 	var path wire.Path
 	at := ref.Place
 	switch ref.Part {
+	case wire.PartPrompt:
+		path = "instructions"
 	case wire.PartTools:
 		path = "tools"
 	case wire.PartTool:

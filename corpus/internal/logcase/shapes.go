@@ -27,5 +27,5 @@ func shapesOf(exchange wire.Exchange, reply *wire.Reply) shapes {
 	if reply.Streamed && strings.Contains(body, "\ndata:{") {
 		found = append(found, wire.ShapeNoSpace)
 	}
-	return slices.DeleteFunc(wire.Shapes(), func(shape wire.Shape) bool { return !slices.Contains(found, shape) })
+	return slices.DeleteFunc(apis.Shapes(), func(shape wire.Shape) bool { return !slices.Contains(found, shape) })
 }

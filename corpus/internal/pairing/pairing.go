@@ -45,7 +45,7 @@ func Read(m *wire.Message) *Content {
 		}
 	}
 	c.said = said.String()
-	c.add(request.Field("instructions").Str)
+	c.add(request.Instructions)
 	for _, call := range request.Calls {
 		c.add(call.CallID + "\n" + call.Payload)
 	}

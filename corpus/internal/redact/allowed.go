@@ -5,6 +5,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 )
 
@@ -39,7 +42,7 @@ func roles(keys map[role]string) map[string]role {
 	return byKey
 }
 
-// protocolMembers are the keys of requests, replies, events and errors in every API.
+// protocolMembers are the keys of requests, replies, events and errors in OpenAI's APIs. Any other API names its own.
 var protocolMembers = roles(map[role]string{
 	protocol: `input messages instructions content text output refusal description definition tools allowed_tools
 		function custom function_call tool_calls choices delta part item response reasoning reasoning_content
@@ -68,7 +71,7 @@ var protocolMembers = roles(map[role]string{
 var schemaMembers = roles(map[role]string{
 	schema: `items prefixItems additionalItems additionalProperties unevaluatedProperties propertyNames contains
 		anyOf oneOf allOf not if then else description title $comment pattern nullable deprecated readOnly writeOnly
-		uniqueItems minItems maxItems minLength maxLength minProperties maxProperties
+		uniqueItems any_of minItems maxItems minLength maxLength minProperties maxProperties
 		minimum maximum exclusiveMinimum exclusiveMaximum multipleOf`,
 	schemas:   `properties $defs definitions dependentSchemas`,
 	patterns:  `patternProperties`,
@@ -77,6 +80,21 @@ var schemaMembers = roles(map[role]string{
 	reference: `$ref $schema`,
 	data:      `default const enum example examples $id`,
 })
+
+var apiRoles = map[wire.Role]role{
+	wire.RoleStructure: protocol, wire.RoleCount: count, wire.RoleWord: word, wire.RoleToolName: name,
+	wire.RoleID: id, wire.RolePayload: payload, wire.RoleSchema: schema,
+}
+
+// roleInAPI asks every API about a member, since a log may lack the request that would tell which one it is.
+func roleInAPI(object gjson.Result, key string) (role, bool) {
+	for _, api := range apis.All() {
+		if found, known := apiRoles[api.RoleOf(object, key)]; known {
+			return found, true
+		}
+	}
+	return data, false
+}
 
 // isAPIKey holds the keys of every API's schema. They stay, so that a request fits the schema as it did.
 var isAPIKey = sync.OnceValue(func() map[string]bool {
@@ -96,7 +114,7 @@ var usualDescription = regexp.MustCompile(`^Tools in the [\w-]{1,128} namespace\
 var dataKeys = map[string]bool{"input": true, "query": true, "limit": true}
 
 var (
-	otherWords  = regexp.MustCompile(`^(u?int(8|16|32|64)?|date-time|ipv[46]|invalid-argument|INVALID_ARGUMENT|\d{3,4}|web_search[a-z_]*_20[\d_]{6,8})$`)
+	otherWords  = regexp.MustCompile(`^(u?int(8|16|32|64)?|date-time|ipv[46]|invalid-argument|[A-Z]+(_[A-Z]+){0,3}|base64|image/(png|jpeg|gif|webp)|application/(pdf|json)|text/plain|\d{3,4}|web_search[a-z_]*_20[\d_]{6,8})$`)
 	publicModel = regexp.MustCompile(`^([a-z-]{1,20}/)?(gpt|o\d|codex|deepseek|kimi|glm|qwen|gemini|claude|grok|mistral|llama|muse|minimax)[a-z\d.-]{0,24}$`)
 	contentPart = regexp.MustCompile(`^((input_|output_)?(text|image|file|audio)|image_url|encrypted_content|computer_screenshot)$`)
 	draft       = regexp.MustCompile(`^https?://json-schema\.org/draft[-/][\d-]+/schema#?$`)

@@ -171,7 +171,7 @@ func (r *Redactor) jsonText(text string) string {
 	var out string
 	if budget := maxValues; fits(gjson.Parse(text), &budget) {
 		out = r.rewrite(text, data)
-	} else if out = `{"text":"` + r.opaque(text) + `"}`; text[0] == '[' {
+	} else if out = `{"text":"` + r.opaque(wire.Canonical(text)) + `"}`; text[0] == '[' {
 		out = "[" + out + "]"
 	}
 	// Texts that differ in spacing or escapes alone still differ.

@@ -85,7 +85,7 @@ func (r *Redactor) message(m *wire.Message) *wire.Message {
 	out := &wire.Message{Status: m.Status, Broken: m.Broken, Socket: m.Socket}
 	if m.Method != "" || m.Path != "" {
 		// Gateways put account ids in the rest of the path.
-		out.Method, out.Path = http.MethodPost, "/v1"+apis.Of(m).Endpoint()
+		out.Method, out.Path = http.MethodPost, r.address(m)
 	}
 	for name, pattern := range keptHeaders {
 		if value := pattern.FindString(m.Header.Get(name)); value != "" {
@@ -102,6 +102,16 @@ func (r *Redactor) message(m *wire.Message) *wire.Message {
 		out.Body = r.document(body)
 	}
 	return out
+}
+
+// address keeps of a request's path only what its API reads there.
+func (r *Redactor) address(m *wire.Message) string {
+	api := apis.Of(m)
+	told, _ := api.ReadRequest(&wire.Message{Path: m.Path, Body: "{}"}) // that body can be read
+	if told.Model != "" {
+		told.Model = (&rewriter{Redactor: r}).string(told.Model, model)
+	}
+	return "/v1" + api.Address(told.Model, told.Stream)
 }
 
 // prose redacts any free text.

@@ -87,6 +87,9 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		}
 		return w.key(key), data
 	}
+	if role, known := roleInAPI(object, key); known && as != schema {
+		return key, role
+	}
 	role, known := members[key]
 	switch {
 	case !known && as != schema && isAPIKey()[key]:

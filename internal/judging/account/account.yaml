@@ -2,6 +2,9 @@
 # is found again at the client, or its row says why it may go. account.go explains the keys.
 #
 # A cell's level is codex where real Codex or a cited provider is hurt by the loss, and otherwise hardened.
+#
+# The cell "every" is for each API that has none of its own. An API that is unlike the client's needs none: its reader
+# gives the settings in the client's terms, and one for which it has no place may go.
 rows:
   # The conversation
   - piece: prompts and messages, with their roles, parts and order
@@ -23,7 +26,7 @@ rows:
   - piece: the phase of an assistant message
     of: [message, reply message]
     members: [phase]
-    chat: &no-place {may-go: the API has no place for it}
+    every: &no-place {may-go: the API has no place for it}
     responses: {level: hardened}
   - piece: replayed reasoning
     of: [reasoning]
@@ -32,12 +35,12 @@ rows:
   - piece: a replayed search of the web
     of: [web_search_call]
     members: [type, action]
-    chat: *no-place
+    every: *no-place
     responses: {level: hardened, needs: ['tools.#(type=="web_search")', 'input.#(type=="web_search_call")']}
   - piece: a replayed generated image
     of: [image_generation_call]
     members: [type, result, revised_prompt]
-    chat: *no-place
+    every: *no-place
     responses: {level: hardened, needs: ['tools.#(type=="image_generation")', 'input.#(type=="image_generation_call")']}
   - piece: the summary of a remote compaction, and the request for one
     of: [compaction, compaction_trigger]
@@ -61,7 +64,9 @@ rows:
   - piece: that a tool is a function
     of: [function]
     members: [type]
-    every: {level: hardened}
+    chat: {level: hardened}
+    responses: {level: hardened}
+    every: *no-place
   - piece: descriptions of tools
     of: [function, custom, tool_search]
     members: [description]
@@ -84,17 +89,18 @@ rows:
     members: [strict]
     when: ==false
     chat: {level: codex, at: [function.strict], default: "false"}
-    responses: {level: codex, default: "false"}
+    every: {level: codex, default: "false"}
   # Without the member, the Responses API makes a function strict where it can.
   - piece: whether a function is strict
     of: [function]
     members: [strict]
     chat: {level: hardened, at: [function.strict], default: "false"}
     responses: {level: hardened}
+    every: {may-go: only some models of the API take it}
   - piece: that the client runs the search
     of: [tool_search]
     members: [execution]
-    chat: *no-place
+    every: *no-place
     responses: {level: codex}
   - piece: that a tool waits for a search
     of: [function, custom]
@@ -107,12 +113,12 @@ rows:
   - piece: the limits of a web search
     of: [web_search]
     members: [external_web_access, filters]
-    chat: *no-place
+    every: *no-place
     responses: {level: codex}
   - piece: what a hosted tool may reach
     of: [mcp, file_search]
     members: [server_label, server_url, allowed_tools, require_approval, vector_store_ids, filters]
-    chat: *no-place
+    every: *no-place
     responses: {level: hardened}
   - piece: the tool choice
     of: [request]
@@ -130,7 +136,7 @@ rows:
     members: [parallel_tool_calls]
     when: ==false
     responses: {level: codex, default: "true", needs: &has-tools [tools.0, 'input.#(type=="additional_tools")']}
-    chat: {level: hardened, default: "true", needs: *has-tools}
+    every: {level: hardened, default: "true", needs: *has-tools}
   - piece: that calls may be parallel
     of: [request]
     members: [parallel_tool_calls]
@@ -141,18 +147,20 @@ rows:
     of: [request]
     members: [text.format.type]
     chat: {level: codex, at: [response_format.type], default: '"text"'}
-    responses: {level: codex, default: '"text"'}
+    every: {level: codex, default: '"text"'}
   - piece: the output schema
     of: [request]
     members: [text.format.schema]
     match: schema
     chat: {level: codex, at: [response_format.json_schema.schema], needs: [response_format.json_schema]}
     responses: {level: codex, needs: ['[text.format].#(type=="json_schema")']}
+    every: {level: codex}
   - piece: whether the output schema is strict
     of: [request]
     members: [text.format.strict]
     chat: {level: codex, at: [response_format.json_schema.strict], default: "false", needs: [response_format.json_schema]}
     responses: {level: codex, default: "false", needs: ['[text.format].#(type=="json_schema")']}
+    every: *no-place
   - piece: the name and description of the output schema
     of: [request]
     members: [text.format.name, text.format.description]
@@ -163,17 +171,18 @@ rows:
     becomes: {minimal: [low], xhigh: [high], max: [xhigh, high]}
     chat: {level: hardened, at: [reasoning_effort, reasoning.effort], instead: [thinking, enable_thinking, thinking_budget, chat_template_kwargs]}
     responses: {level: hardened}
+    every: {level: hardened, default: '"none"'}
   - piece: how reasoning is summed up and kept
     of: [request]
     members: [reasoning.summary, reasoning.context]
-    chat: *no-place
+    every: *no-place
     responses: {level: hardened}
   # Without it a reasoning item is replayed by its id alone, which a provider that stores nothing does not know.
   - piece: that reasoning is to come encrypted
     of: [request]
     members: [include]
     match: contains
-    chat: *no-place
+    every: *no-place
     responses: {level: codex}
   # Without it the provider keeps the user's conversation.
   - piece: whether the provider may store the turn
@@ -182,17 +191,20 @@ rows:
     when: ==false
     chat: {level: codex, default: "false"}
     responses: {level: codex, default: "true"}
+    every: *no-place
   - piece: verbosity and the service tier
     of: [request]
     members: [text.verbosity, service_tier]
     chat: &only-openai {may-go: most providers of the API have no place for it}
     responses: {level: hardened}
+    every: *no-place
   - piece: the key of the prompt cache
     of: [request]
     members: [prompt_cache_key]
     match: present
     chat: *only-openai
     responses: {level: hardened}
+    every: *no-place
   - piece: sampling
     of: [request]
     members: [temperature, top_p]
@@ -201,7 +213,7 @@ rows:
     of: [request]
     members: [max_output_tokens]
     chat: {level: hardened, at: [max_completion_tokens, max_tokens]}
-    responses: {level: hardened}
+    every: {level: hardened}
   - piece: what the provider holds of the conversation
     of: [request]
     members: [previous_response_id, conversation]
@@ -210,7 +222,7 @@ rows:
     of: [request]
     members: [max_tool_calls, truncation, context_management, prompt, prompt_cache_options, prompt_cache_retention, top_logprobs,
               background, background_options, moderation, access_programs, image]
-    chat: *no-place
+    every: *no-place
     responses: {level: hardened}
   - piece: labels of the request
     of: [request]
@@ -223,7 +235,7 @@ rows:
   - piece: the lite header
     of: [header]
     members: [x-openai-internal-codex-responses-lite]
-    chat: *no-place
+    every: *no-place
     responses: {level: codex, needs: ['input.[0].#(type=="additional_tools").tools.#(type=="namespace")']}
   - piece: the client's key
     of: [header]
@@ -253,7 +265,7 @@ rows:
     of: [reply reasoning]
     members: [encrypted_content]
     match: present
-    chat: *no-place
+    every: *no-place
     responses: {level: codex}
   # Codex compacts by the last count, so without it a long session ends in an overflow.
   - piece: usage

@@ -26,9 +26,9 @@ const (
 
 // The codes that Codex acts on.
 const (
-	CodeOverflow  = "context_length_exceeded"
-	CodeRateLimit = "rate_limit_exceeded"
-	CodeQuota     = "insufficient_quota"
+	CodeOverflow  = wire.CodeOverflow
+	CodeRateLimit = wire.CodeRateLimit
+	CodeQuota     = wire.CodeQuota
 )
 
 // streamErrorKinds gives the kind of a failed response by its code. Any other is Passing.

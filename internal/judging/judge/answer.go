@@ -153,10 +153,9 @@ func (t answerCheck) checkUsage() {
 	counts := func(u *wire.Usage) string { return fmt.Sprintf("input %d, output %d", u.Input, u.Output) }
 	details := func(u *wire.Usage) string { return fmt.Sprintf("cached %d, reasoning %d", u.Cached, u.Reasoning) }
 	// Some providers count reasoning apart from the output, and a translator may add it.
-	apart := counted.Total > counted.Input+counted.Output && told.Input == counted.Input && told.Output > counted.Output && told.Total == counted.Total
+	apart := counted.Total > counted.Input+counted.Output && told.Input == counted.Input && told.Output == counted.Total-counted.Input && told.Total == counted.Total
 	switch {
-	case apart:
-	case counts(counted) != counts(told) || told.Total != counted.Total && told.Total != counted.Input+counted.Output:
+	case !apart && counts(counted) != counts(told) || told.Total != counted.Total && told.Total != counted.Input+counted.Output:
 		r := usageChanged
 		if !t.clientRequest.Stream {
 			r = hintLost // Codex always asks for a stream

@@ -144,7 +144,7 @@ func (t *contentCheck) followPrompt(p *piece) {
 	t.accept(p, at)
 	holder := t.upstream.pieceAt(at.start)
 	switch {
-	case !t.begun && holder.role == roleUser && p.Attachment == "":
+	case !t.begun && holder.role == roleUser && p.Attachment == "" && (p.item == wire.None || !t.traits.NoDeveloperRole):
 		t.reportRole(promptDemoted, p, at)
 	case at.start < from.offset && holder.item > t.firstItem:
 		t.reportOrder(p, at)
@@ -248,7 +248,7 @@ func (t *contentCheck) reportRole(r *Rule, p *piece, at span) {
 
 func placeOf(p *piece) wire.Ref {
 	if p.item == wire.None {
-		return wire.MemberRef("instructions")
+		return thePrompt
 	}
 	return wire.ItemRef(p.item)
 }
@@ -312,7 +312,7 @@ func (t *contentCheck) checkEmptyMessages(sent []piece) {
 		case lite && item.Role != roleAssistant:
 			f.Message = "an additional_tools item became an empty " + item.Role + " message"
 			t.reportUpstream(toolsAsMessage, f)
-		case t.counts[messageLost.ID] == 0 && len(t.missing) == 0 && !t.violates(provider.ItemShape):
+		case t.counts[messageLost.ID] == 0 && len(t.missing) == 0 && !t.violates(provider.ItemShape) && !t.violates(provider.EmptyContent):
 			f.Message = "the upstream got an empty " + item.Role + " message that the client did not send"
 			t.reportUpstream(valueInvented, f)
 		}

@@ -45,8 +45,7 @@ func (t *contentCheck) checkMissingAttachments() {
 		case !mentioned && !t.hasWordsInPlace(p):
 			f.Message = t.describe(p) + " was left out, and the model is not told"
 			t.reportUpstream(t.ruleForLost(p), f)
-		// Where calls stand in a message, a result holds only text.
-		case p.role == roleResult && (t.upstreamRequest.API.Traits().CallsInMessage || !t.applies(imageReplaced)):
+		case p.role == roleResult && (t.traits.TextResults || !t.applies(imageReplaced)):
 			t.note("%s was replaced with a placeholder, as allowed", t.describe(p))
 		default:
 			f.Expected, f.Actual, f.Message = "an image part", "a placeholder", t.describe(p)+" was replaced with a placeholder"
@@ -82,7 +81,7 @@ func (t *contentCheck) base64InText(p *piece) string {
 func (t *contentCheck) checkDetail(sent, arrived *piece) {
 	asked, passed := cmp.Or(sent.Detail, "auto"), cmp.Or(arrived.Detail, "auto")
 	// Few providers have the detail original, and auto is at least as fine as high.
-	if asked != passed && (asked == "low" || passed == "low") {
+	if asked != passed && !t.traits.NoImageDetail && (asked == "low" || passed == "low") {
 		t.reportUpstream(hintLost, Finding{
 			At: placeOf(arrived), Expected: "the detail " + asked, Actual: "the detail " + passed,
 			Message: t.describe(sent) + " reached the upstream with another detail",

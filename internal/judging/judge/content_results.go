@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -70,10 +72,22 @@ func (t *contentCheck) followResult(pieces []piece, a answer) {
 		if ok && slices.Contains(a.items, t.upstream.pieceAt(at.start).item) {
 			t.accept(p, at)
 			rest.start = at.end
-		} else if !t.isEncodedIn(own, p) {
+		} else if !t.isEncodedIn(own, p) && !t.isValueOf(a, p) {
 			t.explainResult(p, own, a, mayMove)
 		}
 	}
+}
+
+// isValueOf reports whether a text that is JSON became the object of its result, or a member of that.
+func (t *contentCheck) isValueOf(a answer, p *piece) bool {
+	same := func(value gjson.Result) bool { return wire.SameValue(p.Text, value.Raw) }
+	return slices.ContainsFunc(t.upstreamRequest.Results, func(result wire.Result) bool {
+		if result.Value == "" || !slices.Contains(a.items, result.Item) {
+			return false
+		}
+		object := gjson.Parse(result.Value)
+		return same(object) || slices.ContainsFunc(object.Get("@values").Array(), same)
+	})
 }
 
 // isEncodedIn reports whether a text was put in a stretch as JSON, as Codex itself once did with a list of parts.
@@ -144,7 +158,7 @@ func (t *contentCheck) checkIDsDistinct() {
 			continue
 		}
 		at, id := slot{id: replay.CallID}, t.clientRequest.Calls[i].CallID
-		if t.upstreamRequest.API.Traits().CallsInMessage {
+		if t.traits.CallsInMessage {
 			at.message = replay.Item
 		}
 		if other, taken := owners[at]; taken && other != id {

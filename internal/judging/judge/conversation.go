@@ -32,6 +32,7 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 	if previous := earlier[len(earlier)-1]; previous.upstreamReply != nil && previous.clientReply != nil {
 		t.checkReasoningReplayed(previous)
 		t.checkEncryptedReasoningReplayed(previous)
+		t.checkSignaturesReplayed(previous)
 		t.checkPlainReasoningUnchanged(previous)
 		t.checkRemembered(previous)
 		t.checkIDsFresh(previous)
@@ -99,7 +100,8 @@ func (t requestPair) compareAlias(r *Rule, earlier *turnFacts, id wire.ToolID, s
 func (t conversationCheck) checkReasoningReplayed(previous *turnFacts) {
 	_, wanted := t.Profile.Rule(provider.ReasoningReplay, t.upstreamRequest.API)
 	reasoning := previous.upstreamReply.Reasoning
-	if !wanted || reasoning == "" || !t.live || t.violates(provider.ReasoningReplay) || !t.continues(previous) {
+	signed := previous.upstreamReply.Signatures != nil // the provider then asks for the signature
+	if !wanted || signed || reasoning == "" || !t.live || t.violates(provider.ReasoningReplay) || !t.continues(previous) {
 		return
 	}
 	if !strings.Contains(t.upstreamRequest.Raw, strings.Trim(wire.Encode(reasoning), `"`)) {
@@ -133,6 +135,38 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 				At: theItems, Expected: quote(sealed.Str), Actual: nothing,
 				Message: "the encrypted reasoning that came with the replayed call did not go back to the provider",
 			})
+		}
+	}
+}
+
+// checkSignaturesReplayed sees that each signature goes back once, unchanged, and with the calls that it came with.
+// A provider may take a stand-in or nothing in its place, and the model then goes on without its reasoning.
+func (t conversationCheck) checkSignaturesReplayed(previous *turnFacts) {
+	refused := t.violates(provider.ReasoningReplay) || t.violates(provider.SignatureInvalid)
+	if !t.live || refused || !t.continues(previous) || !previous.upstreamRequest.WantsSignatures {
+		return
+	}
+	firstCall := t.replays[t.firstReplayed(previous)]
+	for _, given := range previous.upstreamReply.Signatures {
+		back := lists.Only(t.upstreamRequest.Signatures, func(s wire.Signature) bool { return s.Token == given.Token })
+		if len(back) == 0 {
+			t.reportUpstream(signatureLost, Finding{
+				At: theItems, Expected: quote(given.Token), Actual: nothing,
+				Message: "the signature that came with the replayed call did not go back to the provider, so the model has lost its reasoning",
+			})
+			continue
+		}
+		switch f := (Finding{At: back[0].At}); {
+		case back[0].Text != given.Text:
+			f.Expected, f.Actual = aroundDifference(given.Text, back[0].Text)
+			f.Message = "signed reasoning went back to the provider with another text"
+			t.reportUpstream(textChanged, f)
+		case len(back) > 1:
+			f.Expected, f.Actual, f.Message = "once", fmt.Sprintf("%d times", len(back)), "a signature went back to the provider more than once"
+			t.reportUpstream(signatureMoved, f)
+		case back[0].Late && !given.Late, firstCall != nil && back[0].At.Place.Item != firstCall.Item:
+			f.Expected, f.Actual, f.Message = "at the start of the model's message", "elsewhere", "a signature went back to the provider in another place than it came"
+			t.reportUpstream(signatureMoved, f)
 		}
 	}
 }
@@ -175,8 +209,18 @@ func (t conversationCheck) checkIDsFresh(previous *turnFacts) {
 
 // continues reports whether the history replays a call of the previous turn.
 func (t *turnFacts) continues(previous *turnFacts) bool {
+	return t.firstReplayed(previous) != wire.None
+}
+
+// firstReplayed is the index among the client's calls of the previous turn's first call, or wire.None.
+func (t *turnFacts) firstReplayed(previous *turnFacts) int {
 	calls := previous.clientReply.Reply.Calls
-	return len(calls) > 0 && slices.ContainsFunc(t.clientRequest.Calls, func(c wire.Call) bool { return c.CallID == calls[0].CallID })
+	for i, call := range slices.Backward(t.clientRequest.Calls) {
+		if len(calls) > 0 && call.CallID == calls[0].CallID {
+			return i
+		}
+	}
+	return wire.None
 }
 
 func (t conversationCheck) checkRemembered(previous *turnFacts) {

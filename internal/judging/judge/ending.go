@@ -143,7 +143,8 @@ func (t endingCheck) upstreamError() (client.ErrorKind, string) {
 	if t.upstreamReply != nil {
 		return client.KindOfStreamError(t.upstreamReply.Code), t.upstreamReply.Failure
 	}
-	return client.KindOfHTTPError(t.hop.Response), wire.ErrorMessage(t.hop.Response.Body)
+	failure := t.upstreamRequest.API.ReadError(t.hop.Response.Body)
+	return client.KindOfHTTPError(&wire.Message{Status: t.hop.Response.Status, Body: failure.Body()}), failure.Message
 }
 
 func (t endingCheck) isPassing() bool {
@@ -159,7 +160,7 @@ func (t endingCheck) checkKindKept(f Finding) {
 	f.Actual = quote(fmt.Sprintf("%s: %s", got.Kind, got.Failure))
 	// Other clients read a failed response that is not streamed as they please.
 	readByCodex := t.clientRequest.Stream || got.Status/100 != 2
-	outage := response.Status >= http.StatusInternalServerError || t.upstreamReply != nil && t.upstreamReply.Code == "server_error"
+	outage := response.Status >= http.StatusInternalServerError || t.upstreamReply != nil && t.upstreamReply.Code == wire.CodeOutage
 	switch {
 	case !readByCodex:
 	case kind != client.Final && kind != client.Passing && got.Kind != kind:

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
@@ -29,6 +30,7 @@ type attempt struct {
 	hop             *wire.Hop
 	upstreamRequest *wire.Request
 	upstreamReply   *wire.Reply // if it is a 2xx
+	traits          wire.Traits // of its API
 	aliases         *Aliases
 	replays         []*wire.Call // for each of the client's calls, the upstream's
 	violations      []provider.Violation
@@ -107,7 +109,12 @@ func (t *turnFacts) readUpstream() {
 	if t.Style == "" {
 		t.Style = StyleOf(t.clientRequest, t.upstreamRequest)
 	}
-	t.violations = t.Profile.Check(t.upstreamRequest)
+	t.traits = t.upstreamRequest.API.Traits()
+	if t.live {
+		t.violations = t.Profile.CheckAtMock(t.upstreamRequest)
+	} else {
+		t.violations = t.Profile.Check(t.upstreamRequest)
+	}
 	t.replays = matchCalls(t.clientRequest.Calls, t.upstreamRequest.Calls)
 	if reply := t.hop.Response; reply != nil && reply.Status/100 == 2 {
 		t.upstreamReply = t.upstreamRequest.API.ReadReply(reply)
@@ -136,6 +143,10 @@ func (t *attempt) carriesAsMuch(request *wire.Request, aliases *Aliases) bool {
 	if len(aliases.of) != len(t.aliases.of) {
 		return len(aliases.of) > len(t.aliases.of)
 	}
+	// What follows a refusal with the same tools is its repair, whatever that has left out.
+	if refusal := t.hop.Response; refusal != nil && refusal.Status == http.StatusBadRequest && len(aliases.of) > 0 {
+		return true
+	}
 	return markedTexts(request) >= markedTexts(t.upstreamRequest)
 }
 
@@ -163,6 +174,7 @@ func (t *turnFacts) locate(f *Finding) {
 
 // The places that many findings have.
 var (
+	thePrompt = wire.Ref{Part: wire.PartPrompt}
 	theTools  = wire.Ref{Part: wire.PartTools}
 	theItems  = wire.Ref{Part: wire.PartItems}
 	theChoice = wire.Ref{Part: wire.PartChoice}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -180,12 +181,14 @@ func (t toolNames) allowedLines(r resolution) string {
 func (t historyCheck) checkReplayedPayload(call, replay *wire.Call) {
 	switch {
 	// https://github.com/MetaFARS/codex-relay/issues/57
-	case call.Kind == wire.KindFunction && replay.Payload == "" && t.upstreamRequest.API.Traits().CallsInMessage && t.applies(emptyArguments):
+	case call.Kind == wire.KindFunction && replay.Payload == "" && t.traits.CallsInMessage && !t.traits.ObjectArguments && t.applies(emptyArguments):
 		t.reportUpstream(emptyArguments, Finding{
 			At: replay.Ref(), Tool: call.Tool, Expected: "{}", Actual: `""`,
 			Message: fmt.Sprintf("an earlier call to %s is replayed with empty arguments, which providers that parse them refuse", t.name(call.Tool)),
 		})
-	case wire.SameJSON(call.Payload, replay.Payload):
+	case wire.SameJSON(call.Payload, replay.Payload) && !t.traits.ObjectArguments:
+	case t.traits.ObjectArguments && wire.SameValue(call.Payload, cmp.Or(replay.Payload, "{}")):
+	case t.traits.ObjectArguments && call.Kind == wire.KindFunction && !wire.IsObject(call.Payload): // the API has no form for them
 	case call.Kind == wire.KindCustom && wraps(replay.Payload, call.Payload):
 	case call.Kind == wire.KindFunction && wire.Validate(call.Payload) != nil: // strict providers need it mended
 	default:

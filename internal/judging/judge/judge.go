@@ -60,7 +60,10 @@ func (t *turnFacts) checkRequest(earlier []*turnFacts) {
 		descriptionCheck{t.requestPair}.run()
 		newContentCheck(t.requestPair).run()
 		memberCheck{turnFacts: t}.run()
-		if !t.mayHaveEnforcedChoice() {
+		switch {
+		case t.wasLeftToModel():
+			t.note("the model takes no forced choice, so the choice was left to it, as allowed")
+		case !t.mayHaveEnforcedChoice():
 			choiceCheck{t.requestPair}.run()
 		}
 		conversationCheck{t}.run(earlier)
@@ -83,4 +86,9 @@ func (t *turnFacts) checkReply(all []*turnFacts) {
 // mayHaveEnforcedChoice reports a translator that may have held the model to the choice itself, by failing the turn.
 func (t *turnFacts) mayHaveEnforcedChoice() bool {
 	return t.clientReply != nil && t.clientReply.Refused() && len(t.clientReply.Reply.Calls) == 0 && !t.upstreamFailed()
+}
+
+// wasLeftToModel reports a forced choice that became a free one, since the model takes no other.
+func (t *turnFacts) wasLeftToModel() bool {
+	return t.upstreamRequest != nil && t.modelCannotBeForced() && !t.upstreamRequest.Choice.Forces()
 }

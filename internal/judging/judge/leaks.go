@@ -62,22 +62,17 @@ type leakCheck struct {
 func (t leakCheck) run() {
 	for _, field := range t.upstreamRequest.Fields {
 		own := t.clientRequest.Field(field.Key)
-		if contentMembers[field.Key] || own.Raw == field.Value.Raw {
+		if contentMembers[field.Key] || holdsPart(t.upstreamRequest, field, thePrompt, theItems, theTools, theChoice) || own.Raw == field.Value.Raw {
 			continue
 		}
-		if !own.Exists() && !isParameter(field.Key, field.Value) || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
+		// A closed schema has refused whatever the API does not know.
+		unknown := !own.Exists() && !t.traits.ClosedSchema && !isParameter(field.Key, field.Value)
+		if unknown || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
 			t.reportBookkeeping(wire.MemberRef(field.Key), field.Value.Raw)
 		}
 	}
-	for _, entry := range t.declared.Entries {
-		for _, tool := range t.aliases.of[entry] {
-			t.checkToolMembers(tool.Ref(), gjson.Parse(tool.Raw), entry.Declarations)
-		}
-	}
-	for _, replay := range t.replays {
-		if replay != nil {
-			t.checkCallMembers(replay.Ref(), gjson.Parse(replay.Raw))
-		}
+	if !t.traits.ClosedSchema {
+		t.checkNestedMembers()
 	}
 	header, key := t.hop.Request.Header, cmp.Or(t.turn.Key, KeyMask)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
@@ -90,6 +85,27 @@ func (t leakCheck) run() {
 	}
 	if secret.Shows(t.upstreamRequest.Raw, key) && !strings.Contains(t.clientRequest.Raw, key) {
 		t.reportKey(wire.Ref{Part: wire.PartBody})
+	}
+}
+
+// holdsPart reports whether one of those parts of a request is in a top-level member.
+func holdsPart(request *wire.Request, field wire.Field, parts ...wire.Ref) bool {
+	return slices.ContainsFunc(parts, func(part wire.Ref) bool {
+		key, _, _ := strings.Cut(string(request.Path(part)), ".")
+		return key == field.Key
+	})
+}
+
+func (t leakCheck) checkNestedMembers() {
+	for _, entry := range t.declared.Entries {
+		for _, tool := range t.aliases.of[entry] {
+			t.checkToolMembers(tool.Ref(), gjson.Parse(tool.Raw), entry.Declarations)
+		}
+	}
+	for _, replay := range t.replays {
+		if replay != nil {
+			t.checkCallMembers(replay.Ref(), gjson.Parse(replay.Raw))
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/account"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // memberCheck applies the rows of the account that compare single members.
@@ -63,12 +64,20 @@ func (t *turnFacts) answered() bool {
 }
 
 // settingsOf is a request without its conversation and tools, so that looking into it is cheap.
+// If its API is unlike the client's, these are the settings in the client's terms.
 func settingsOf(request *wire.Request) string {
-	items, tools := request.API.Path(theItems), request.API.Path(theTools)
+	if request.Settings != nil {
+		settings := "{}"
+		for member, setting := range request.Settings {
+			if setting.Value != "" {
+				settings, _ = sjson.SetRaw(settings, member, setting.Value) // the path is valid
+			}
+		}
+		return settings
+	}
 	var members []string
 	for _, field := range request.Fields {
-		isPrompt := request.Instructions != "" && field.Value.Str == request.Instructions
-		if key := wire.Path(field.Key); key != items && key != tools && !isPrompt {
+		if !holdsPart(request, field, thePrompt, theItems, theTools) {
 			members = append(members, rawjson.Quote(field.Key)+":"+field.Value.Raw)
 		}
 	}
@@ -79,7 +88,7 @@ func settingsOf(request *wire.Request) string {
 func headerObject(header http.Header) string {
 	var members rawjson.Members
 	for _, row := range account.Load().Of(account.Header) {
-		if row.Every == nil {
+		if row.Cell(responses.API).Level != "" {
 			for _, name := range row.Members {
 				members = append(members, name, rawjson.OptionalQuote(header.Get(name)))
 			}
@@ -205,18 +214,13 @@ func (t memberCheck) checkCarried(h holder, row *account.Row, cell *account.Cell
 	if !t.applies(r) || t.full(r) {
 		return
 	}
-	arrived, carried := arrival(h.targets, row, cell, paths, value)
-	if carried || !t.isNeeded(cell) {
-		return
-	}
-	taken := func(path string) bool { return t.Profile.Takes(t.upstreamRequest.API, path, value.String()) }
-	if h.kind == account.Request && !slices.ContainsFunc(paths, taken) {
-		t.leave("the provider has no place for it", member)
+	arrived, carried := t.arrival(h.targets, row, cell, paths, value)
+	if carried || !t.isNeeded(cell) || h.kind == account.Request && t.maySettingGo(member, paths, value) {
 		return
 	}
 	f := Finding{Side: h.side, At: h.at, Tool: h.tool, Expected: quote(value.Raw), Actual: quote(cmp.Or(arrived, nothing))}
 	if len(h.targets) == 1 && h.at != theItems && h.at != theOutput {
-		f.At.Below = wire.Path(paths[0])
+		f.At.Below = t.pathOfSetting(paths[0])
 	}
 	what := "was lost"
 	if arrived != "" {
@@ -226,15 +230,37 @@ func (t memberCheck) checkCarried(h holder, row *account.Row, cell *account.Cell
 	t.report(r, f)
 }
 
+// maySettingGo reports whether the API or the provider cannot take a setting as the client has it, and notes that.
+func (t memberCheck) maySettingGo(member string, paths []string, value gjson.Result) bool {
+	taken := func(path string) bool {
+		return t.Profile.Takes(t.upstreamRequest.API, string(t.pathOfSetting(path)), value.String())
+	}
+	switch setting, placed := t.upstreamRequest.Settings[member]; {
+	case t.upstreamRequest.Settings != nil && !placed, slices.Contains(setting.Lacks, value.String()):
+		t.leave("the API has no place for it", member)
+	case setting.Waived:
+	case !slices.ContainsFunc(paths, taken):
+		t.leave("the provider has no place for it", member)
+	default:
+		return false
+	}
+	return true
+}
+
+// pathOfSetting is where the upstream request has what the account calls path.
+func (t memberCheck) pathOfSetting(path string) wire.Path {
+	return cmp.Or(t.upstreamRequest.Settings[path].At, wire.Path(path))
+}
+
 // arrival reports whether a value is in any of the targets, and otherwise returns what stands in its place.
-func arrival(targets []string, row *account.Row, cell *account.Cell, paths []string, value gjson.Result) (other string, carried bool) {
+func (t memberCheck) arrival(targets []string, row *account.Row, cell *account.Cell, paths []string, value gjson.Result) (other string, carried bool) {
 	for _, target := range targets {
 		if slices.ContainsFunc(cell.Instead, func(path string) bool { return gjson.Get(target, path).Exists() }) {
 			return "", true
 		}
 		for _, path := range paths {
 			if found := gjson.Get(target, path); found.Type != gjson.Null {
-				if matches(row, value, found) {
+				if t.matches(row, value, found) {
 					return "", true
 				}
 				other = found.Raw
@@ -244,15 +270,18 @@ func arrival(targets []string, row *account.Row, cell *account.Cell, paths []str
 	return other, other == "" && cell.Default != "" && wire.SameJSON(value.Raw, cell.Default)
 }
 
-func matches(row *account.Row, sent, found gjson.Result) bool {
+func (t memberCheck) matches(row *account.Row, sent, found gjson.Result) bool {
 	switch row.Match {
 	case account.Present:
 		return !isEmpty(found)
 	case account.Schema:
 		// A provider refuses a strict schema that lacks these.
-		const needed = "[type,additionalProperties]"
+		needed := "[type,additionalProperties]"
+		if t.traits.ReducedSchemas { // such a dialect has no additionalProperties
+			needed = "type"
+		}
 		broken := jsonschema.Parse(found.Raw).Defect() != nil && jsonschema.Parse(sent.Raw).Defect() == nil
-		return compareSchemas(sent.Raw, found.Raw) == nil && !broken && wire.SameJSON(sent.Get(needed).Raw, found.Get(needed).Raw)
+		return compareSchemas(sent.Raw, found.Raw, t.traits.ReducedOutputSchema) == nil && !broken && wire.SameJSON(sent.Get(needed).Raw, found.Get(needed).Raw)
 	case account.Contains:
 		return !slices.ContainsFunc(sent.Array(), func(element gjson.Result) bool { return !strings.Contains(found.Raw, element.Raw) })
 	}
@@ -272,7 +301,7 @@ func (t memberCheck) checkInventions(asked, passed string) {
 				continue
 			}
 			t.reportUpstream(valueInvented, Finding{
-				At: wire.Ref{Part: wire.PartBody, Below: wire.Path(member)}, Expected: nothing, Actual: quote(value.Raw),
+				At: wire.Ref{Part: wire.PartBody, Below: t.pathOfSetting(member)}, Expected: nothing, Actual: quote(value.Raw),
 				Message: fmt.Sprintf("the client did not ask for this %s, which %s", member, invention.Harm),
 			})
 		}

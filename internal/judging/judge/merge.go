@@ -134,7 +134,7 @@ func (t mergeCheck) overtaken(first, union *wire.Namespace) bool {
 func (t mergeCheck) childrenReplaced(before, after []*wire.Namespace) bool {
 	for i, ns := range before {
 		if !slices.EqualFunc(t.clientRequest.Children(ns), t.upstreamRequest.Children(after[i]), func(a, b wire.Tool) bool {
-			return compareSchemas(a.Schema, b.Schema) == nil
+			return compareSchemas(a.Schema, b.Schema, false) == nil
 		}) {
 			return true
 		}

@@ -142,7 +142,7 @@ func (t offerCheck) checkSchema(entry *client.Entry, offered *wire.Tool) {
 			t.checkInputSchema(entry, offered)
 			return
 		}
-		loss = compareSchemas(declaration.Schema, offered.Schema)
+		loss = compareSchemas(declaration.Schema, offered.Schema, t.traits.ReducedSchemas)
 		if loss == nil {
 			t.checkRootType(entry, declaration, offered)
 			return

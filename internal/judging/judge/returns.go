@@ -77,7 +77,7 @@ func (t returnCheck) run(all []*turnFacts) {
 
 // checkOrder sees that a call comes after the one that the model made before it, since Codex starts them in turn.
 func (t returnCheck) checkOrder(r *returned, earlier []returned) {
-	if len(earlier) == 0 || !t.upstreamRequest.API.Traits().CallsInMessage && !t.live {
+	if len(earlier) == 0 || !t.traits.CallsInMessage && !t.live {
 		return
 	}
 	if before := earlier[len(earlier)-1]; before.call != nil && before.called != nil && before.call.Item > r.call.Item {
@@ -121,7 +121,7 @@ func (t returnCheck) checkHalfCall(r *returned) {
 		return
 	}
 	// Unless the upstream says itself which calls are whole, whole arguments are JSON.
-	whole := r.called != nil && (t.upstreamRequest.API.Traits().MarksCallsDone || wire.Validate(r.called.Payload) == nil)
+	whole := r.called != nil && (t.traits.MarksCallsDone || wire.Validate(r.called.Payload) == nil)
 	if !whole {
 		t.reportClient(halfCall, Finding{
 			At: r.ref(), Expected: "no finished call", Actual: quote(spell(r.call.Tool) + " " + r.call.Payload),
@@ -199,7 +199,7 @@ func (t returnCheck) checkUnofferedName(r *returned, all []*turnFacts) {
 	case r.call.Tool.Canonical() == name.Canonical():
 		f.Message, f.Expected = fmt.Sprintf("the model called %s, which it was not offered", spell(name)), ""
 		t.blameOther(ByProvider, unofferedCall, f)
-		if r.call.Kind == r.called.Kind && r.call.Payload != r.called.Payload && strings.TrimSpace(r.called.Payload) != "" {
+		if r.call.Kind == r.called.Kind && !t.sameArguments(r.called.Payload, r.call.Payload) && strings.TrimSpace(r.called.Payload) != "" {
 			t.reportPayload(r, name, r.called.Payload, r.call.Payload)
 		}
 	case r.Tool != nil:
@@ -237,12 +237,17 @@ func (t returnCheck) checkPayload(r *returned, tool *wire.Tool) {
 			return // no one way to read it
 		}
 		want = members[0].Str
-	case strings.TrimSpace(want) == "" && got == "{}":
+	case t.sameArguments(want, got):
 		return
 	}
 	if got != want || tool.Kind == wire.KindSearch {
 		t.reportPayload(r, tool.ID, want, got)
 	}
+}
+
+// sameArguments asks for the same bytes, unless the API has arguments only as a value.
+func (t *attempt) sameArguments(want, got string) bool {
+	return got == want || strings.TrimSpace(want) == "" && got == "{}" || t.traits.ObjectArguments && wire.SameValue(want, got)
 }
 
 func (t returnCheck) reportPayload(r *returned, tool wire.ToolID, want, got string) {
@@ -257,10 +262,11 @@ func (t returnCheck) checkCallID(r *returned, earlier []returned) {
 	f := Finding{At: r.ref().Member("call_id"), Tool: t.calledTool(r), Expected: quote(want), Actual: quote(cmp.Or(got, nothing))}
 	shared := slices.ContainsFunc(earlier, func(other returned) bool { return other.call != nil && other.call.CallID == got })
 	switch {
+	case t.traits.LooseCallIDs && got != "" && !shared:
 	case want != "" && got != want:
 		f.Message = fmt.Sprintf("the model's call %s came back as %s", want, f.Actual)
 		t.reportClient(callIDChanged, f)
-	case want == "" && (got == "" || shared) && t.upstreamRequest.API.Traits().OptionalCallID:
+	case want == "" && (got == "" || shared) && t.traits.OptionalCallID:
 		f.Expected, f.Message = "an id of its own", "the model's call had no id, and came back with an empty or shared one"
 		t.reportClient(callIDMissing, f)
 	}

@@ -167,6 +167,8 @@ var (
 	anyDescriptionChanged = descriptionChanged.extended("unmarked", Codex)
 	anySchemaChanged      = schemaChanged.extended("every-kind", Codex)
 	anyReasoningLost      = reasoningLost.extended("encrypted", Codex)
+	signatureLost         = reasoningLost.extended("signed", Codex)
+	signatureMoved        = orderChanged.extended("signed", Hardened)
 	anyErrorChanged       = errorChanged.extended("as-codex-acts", Codex)
 	anyCallIDMissing      = callIDMissing.extended("across-turns", Codex)
 	itemIDRepeated        = itemIDMismatch.extended("repeated", Hardened)
@@ -195,7 +197,7 @@ var (
 	callRepeated     = rule("call-repeated", Core, WrongTool, pageStreams, "the client must get each call once, and no other")
 	callIDChanged    = rule("call-id-changed", Core, Corrupted, pageRoundTrip, "a call must return with its call id")
 	callIDMissing    = rule("call-id-missing", Codex, Corrupted, pageStreams, "a call that came without an id must get one of its own")
-	argumentsChanged = rule("arguments-changed", Core, Corrupted, pageRoundTrip, "a call's arguments or input must return byte for byte")
+	argumentsChanged = rule("arguments-changed", Core, Corrupted, pageRoundTrip, "a call's arguments or input must return byte for byte, or as the same value where the API has only that")
 	deltasDiffer     = rule("deltas-differ", Core, Corrupted, pageStreams, "a call's deltas must add up to its arguments")
 	textLost         = rule("text-lost", Core, Lost, pageStreams, "the model's text must reach the client as a finished item")
 	nameGuessed      = rule("name-guessed", Core, WrongTool, pageGuessing, "a returned name that no declaration backs must not run a declared tool")
@@ -243,6 +245,7 @@ var providerPages = map[provider.Check]string{
 	provider.ChoiceShape: pageChoice, provider.ChoiceUndeclared: pageChoice, provider.ChoiceWithoutTools: pageChoice,
 	provider.ItemShape: pageHistory, provider.CallUnanswered: pageHistory, provider.ResultOrphan: pageHistory,
 	provider.ReasoningReplay: pageHistory, provider.SchemaRoot: pageSchemas, provider.SchemaRecursive: pageSchemas,
+	provider.SignatureInvalid: pageHistory, provider.CallIDPattern: pageHistory, provider.SchemaKeyword: pageSchemas, provider.ChoiceUnderThinking: pageChoice,
 	provider.RequestShape: pageShape, provider.ForeignMember: pageShape, provider.OptionsWithoutStream: pageShape,
 }
 

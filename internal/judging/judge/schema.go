@@ -32,14 +32,16 @@ type schemas []*jsonschema.Node
 type schemaComparer struct {
 	following []*jsonschema.Node // the declared root, and the targets of the references that led here
 	steps     int
+	reduced   bool
 }
 
-func compareSchemas(declared, offered string) *schemaLoss {
+// compareSchemas lets a reduced schema do without bounds, and without fixed values other than strings.
+func compareSchemas(declared, offered string, reduced bool) *schemaLoss {
 	if declared == "" || declared == offered {
 		return nil
 	}
 	root := jsonschema.Parse(declared)
-	c := schemaComparer{following: []*jsonschema.Node{root}}
+	c := schemaComparer{following: []*jsonschema.Node{root}, reduced: reduced}
 	return c.compare("", root, c.alternatives(schemas{jsonschema.Parse(offered)}, 0), true)
 }
 
@@ -85,6 +87,7 @@ func (c *schemaComparer) compareKeyword(path wire.Path, value *jsonschema.Node, 
 	key := value.Key
 	found, kept := offered.get(key), true
 	switch {
+	case c.reduced && mayBeReduced(value):
 	case key == "properties":
 		return c.compareProperties(path.Member(key), value, found, whole)
 	case key == "items" && value.IsObject():
@@ -112,6 +115,13 @@ func (c *schemaComparer) compareKeyword(path wire.Path, value *jsonschema.Node, 
 		return nil
 	}
 	return lossAt(path.Member(key), value, found)
+}
+
+func mayBeReduced(keyword *jsonschema.Node) bool {
+	if keyword.Key == "enum" || keyword.Key == "const" {
+		return slices.ContainsFunc(keyword.Values(), func(value *jsonschema.Node) bool { return value.Text() == "" })
+	}
+	return slices.Contains(constraints, keyword.Key)
 }
 
 func (c *schemaComparer) compareProperties(path wire.Path, declared *jsonschema.Node, offered schemas, whole bool) *schemaLoss {

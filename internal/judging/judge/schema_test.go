@@ -34,7 +34,7 @@ func TestCompareSchemas(t *testing.T) {
 		"definitions gone":  {cycle, `{"type":"object","properties":{"n":{"$ref":"#/$defs/n"}}}`, "properties.n.type"},
 	} {
 		got := ""
-		if loss := compareSchemas(c.declared, c.offered); loss != nil {
+		if loss := compareSchemas(c.declared, c.offered, false); loss != nil {
 			got = string(loss.path)
 		}
 		if got != c.lossAt {

@@ -197,6 +197,7 @@ func (t stepCheck) run(first *turnFacts) {
 	for _, e := range t.turn.Expect {
 		switch {
 		case unanswerable && (t.upstreamRequest == nil || e.isAboutReply()):
+		case t.wasLeftToModel() && (e.Claim == ClaimChosen || e.Claim == ClaimDispatched):
 		case e.Path != "":
 			t.checkPath(e, explained)
 		case e.Claim == ClaimSameAlias && t.upstreamRequest != nil && first.upstreamRequest != nil:

@@ -63,12 +63,16 @@ const (
 	Queued    Retry = "queued"    // it timed out among others, and was answered alone
 	Restarted Retry = "restarted" // the translator was away for a moment
 	Cooling   Retry = "cooling"   // the translator turned every request away for a moment
+	Repairing Retry = "repairing" // the mock took a request that the translator repairs once it is refused
 )
 
 // Note tells a reader of the retry.
 func (r Retry) Note() string {
 	if r == Cooling {
 		return "after some reply of the provider it turned every request away for a moment, and those were sent again"
+	}
+	if r == Repairing {
+		return "it repairs some requests once the provider has refused them, so the mock refused those"
 	}
 	if r == Queued {
 		return "it queues requests: one that timed out among others was answered when it was sent again alone"

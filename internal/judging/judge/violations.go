@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // violationKey is a violation wherever it stands, since a translator may move things.
@@ -61,12 +64,14 @@ func (t violationCheck) faultOf(v provider.Violation, own map[violationKey]bool)
 			return ByClient
 		}
 		return ByTranslator
-	case v.Check == provider.ToolCount && t.tooManyTools(), v.Check == provider.ChoiceUnsupported && t.choiceUnsupported():
+	case v.Check == provider.ToolCount && t.tooManyTools(), v.Check == provider.ChoiceUnsupported && t.choiceUnsupported(),
+		v.Check == provider.ChoiceUnderThinking && t.modelCannotBeForced():
 		return ByProvider
 	case v.Check == provider.ResultOrphan && t.upstreamRequest.Continues,
 		v.Check == provider.ChoiceUndeclared && t.choiceUnresolved(),
 		(v.At.Part == wire.PartChoice || v.At.Part == wire.PartChosen) && t.keepsNamespaces && t.choiceNamespaced(),
 		v.Check == provider.ReasoningReplay && t.lacksEarlierReasoning(v),
+		v.Check == provider.SignatureInvalid && t.bringsOtherSignatures(),
 		own[keyOfViolation(v)]:
 		return ByClient
 	}
@@ -78,6 +83,15 @@ func (t violationCheck) lacksEarlierReasoning(v provider.Violation) bool {
 	later := t.upstreamRequest.Items[v.At.Place.Item:]
 	return slices.ContainsFunc(later, func(item wire.Item) bool { return item.Role == roleUser }) &&
 		!t.clientRequest.Holds(wire.ItemReasoning)
+}
+
+// bringsOtherSignatures reports a history that began before the mock's first reply, and has sealed reasoning which a
+// translator cannot tell from its provider's. OpenAI's it can.
+func (t violationCheck) bringsOtherSignatures() bool {
+	return t.index == 0 && slices.ContainsFunc(t.clientRequest.Items, func(item wire.Item) bool {
+		sealed := gjson.Get(item.Raw, "encrypted_content").Str
+		return item.Type == wire.ItemReasoning && sealed != "" && !responses.IsCiphertext(sealed)
+	})
 }
 
 // ownHistoryViolations are the profile's objections to replayed calls that no declaration backs.
@@ -97,5 +111,12 @@ func (t *turnFacts) tooManyTools() bool {
 }
 
 func (t *turnFacts) choiceUnsupported() bool {
-	return !t.Profile.Supports(apis.OfStyle(t.Style), t.clientRequest.Choice.Mode)
+	return !t.Profile.Supports(apis.OfStyle(t.Style), t.clientRequest.Choice.Mode) || t.modelCannotBeForced()
+}
+
+// modelCannotBeForced reports a forced choice for a model that takes none. A translator may refuse that, or leave the choice to the model.
+func (t *turnFacts) modelCannotBeForced() bool {
+	cannot := apis.OfStyle(t.Style).Traits().CannotBeForced
+	model := cmp.Or(t.upstreamRequest, t.clientRequest).Model
+	return cannot != nil && t.clientRequest.Choice.Forces() && cannot(model)
 }

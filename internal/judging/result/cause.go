@@ -49,7 +49,8 @@ func (f Failure) reach() Reach {
 // ofRule holds the rules that tell their capability, wherever they are broken.
 var ofRule = map[string]Capability{
 	"name-length": LongNames, "image-lost": Images, "image-as-text": Images, "image-replaced": Images,
-	"reasoning-lost": Reasoning, "reasoning-dropped": Reasoning, "reasoning-replay": Reasoning, "usage-changed": LongSessions,
+	"reasoning-lost": Reasoning, "reasoning-dropped": Reasoning, "reasoning-replay": Reasoning, "signature-invalid": Reasoning,
+	"usage-changed":      LongSessions,
 	"compaction-missing": LongSessions, "summary-lost": LongSessions, "trigger-misplaced": LongSessions,
 	"search-lost": ToolSearch, "tools-as-message": CodeMode, "namespace-description-lost": MCP, "grammar-lost": ApplyPatch,
 }

@@ -117,6 +117,8 @@ func requestObstacle(cs *play.Case) string {
 		return "the scenario looks at a path in the request, which the real Codex lays out in its own way"
 	case cs.Choice.Mode != "" && cs.Choice.Mode != wire.ChoiceAuto:
 		return "the real Codex always sends the tool choice auto"
+	case cs.EndsWithModel:
+		return "the real Codex ends a request with the model's message only when it asks again after a reply that broke off"
 	case cs.Together:
 		return "a real Codex has one request in flight at a time"
 	case cs.Zstd:

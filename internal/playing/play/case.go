@@ -79,6 +79,8 @@ type Events struct {
 	Restarts bool
 	// ChangesEffort adds an item that sets another reasoning effort.
 	ChangesEffort bool
+	// EndsWithModel ends the request with a message of the model's, as when Codex asks again after a reply broke off.
+	EndsWithModel bool
 	// Interrupts asks to stop the reply once it has begun. UnknownID names a response that nobody knows. Both are for a socket.
 	Interrupts, UnknownID bool
 }

@@ -115,7 +115,8 @@ func (c *Conversation) play(ctx context.Context, sendings []*Sending) error {
 		return err
 	}
 	for _, first := range attempts {
-		if err := c.keep(ctx, c.harness.retryIfDisturbed(ctx, first)); err != nil {
+		counted := c.harness.retryIfRepairable(ctx, c.harness.retryIfDisturbed(ctx, first))
+		if err := c.keep(ctx, counted); err != nil {
 			return err
 		}
 	}

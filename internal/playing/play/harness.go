@@ -48,7 +48,7 @@ type Options struct {
 	Pace time.Duration
 	// Secrets, if set, is the masker to use. It learns the run's keys.
 	Secrets *secret.Masker
-	// SingleTry leaves a timeout or a restart to the caller, and sends no request twice.
+	// SingleTry leaves a timeout or a restart to the caller.
 	SingleTry bool
 	// KeepAlive reuses connections, so that a long run does not use up the ports.
 	// A server with one thread is stuck on an idle connection, so it is off by default.
@@ -78,6 +78,7 @@ type Harness struct {
 	health          health
 	traffic         traffic
 	pacer           pacer
+	repairs         repairs
 	waitedForOutput atomic.Bool
 	// workingProbe is the probe that first reached the mock.
 	workingProbe probe

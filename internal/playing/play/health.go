@@ -70,6 +70,13 @@ func (h *Harness) CheckHealth(ctx context.Context) {
 	h.markDown(err)
 }
 
+// expectCooldown has the next request wait until the translator passes a probe on.
+func (h *Harness) expectCooldown() {
+	h.health.mu.Lock()
+	defer h.health.mu.Unlock()
+	h.health.cooling = true
+}
+
 // ready waits out a cooldown, and returns why no request can be made.
 func (h *Harness) ready(ctx context.Context) error {
 	state := &h.health

@@ -37,11 +37,16 @@ type Sending struct {
 	send         Sender
 	// Delivered tells a paused upstream that the client has a piece of its reply.
 	Delivered func()
+	// refused is a kind of violation that the mock refuses in this turn.
+	refused violationKind
 
 	mu       sync.Mutex
 	turn     judge.Turn
 	aliases  map[string]string // by handle
 	finished bool
+	// violations are those of the latest upstream request, and tookViolation says that the mock answered it all the same.
+	violations    []violationKind
+	tookViolation bool
 }
 
 // play sends the request and returns the turn. The error is errUnreachable.
@@ -63,6 +68,7 @@ func (t *Sending) play(ctx context.Context) (judge.Turn, error) {
 		offered := h.Profile.Offered(request)
 		aliases := judge.Identify(declared, offered)
 		reply := model.respond(declared, aliases, request, offered)
+		reply.Strict = t.noteViolations(request)
 		reply.Observe = func(ctx context.Context, hop wire.Hop) {
 			t.watch(hop.Response.Body)
 			t.observe(hop, aliases)

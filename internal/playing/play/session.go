@@ -159,6 +159,9 @@ func agentMessage(author, recipient string, parts ...string) string {
 // closing returns the items that the turn's events put at the end of its request.
 func (e Events) closing() []string {
 	var items []string
+	if e.EndsWithModel {
+		items = append(items, message("assistant", "I will look into it. "+marker.Text.New()))
+	}
 	if e.ChangesEffort {
 		items = append(items, rawjson.Object("type", rawjson.Quote(wire.ItemSettings), "reasoning", `{"effort":"high"}`))
 	}

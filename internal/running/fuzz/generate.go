@@ -244,7 +244,7 @@ func (d *draft) addDelivery(t *testCase) {
 	}
 	t.Answer.Speaks, t.Answer.Reasons = d.chance(8), d.chance(8)
 	// One shape at a time is what providers are known to send.
-	shape := oneOf(d.dice, wire.Shapes()...)
+	shape := oneOf(d.dice, slices.Concat(wire.Shapes(), apis.OfStyle(d.style).Traits().OwnShapes)...)
 	if d.chance(30) && !slices.Contains(unmendedShapes, shape) && (!slices.Contains(hardenedShapes, shape) || d.asks(judge.Hardened)) {
 		t.Answer.Shapes = []wire.Shape{shape}
 	}

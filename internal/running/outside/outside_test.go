@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/features"
-	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/running/builtin"
-	"github.com/toolcert/toolcert/internal/running/runner"
-	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/running/outside"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // sample is one line of a script's input.
@@ -28,32 +28,11 @@ type sample struct {
 // playAll returns the hops on each side of the reference, in the scenarios that are wanted.
 func playAll(t *testing.T, profile *provider.Profile, wanted func(play.Script) bool) (client, upstream []sample) {
 	t.Helper()
-	loaded, err := features.Load()
-	if err != nil {
-		t.Fatal(err)
-	}
-	var ids []string
-	for _, scenario := range loaded.Scenarios {
-		if wanted(scenario.Script) {
-			ids = append(ids, scenario.ID)
-		}
-	}
-	selection, err := loaded.Select(suite.Filter{Level: judge.Hardened, IDs: ids})
-	if err != nil {
-		t.Fatal(err)
-	}
-	targets, _, err := builtin.Targets(builtin.Reference, profile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	options := runner.Options{Targets: targets, Evidence: true}
-	options.Profile = profile
-	outcome, err := runner.Run(t.Context(), selection, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, scenario := range outcome.Scenarios {
+	for _, scenario := range outside.Play(t, builtin.Reference, profile, wanted) {
 		for _, played := range scenario.Plays {
+			if api := apis.OfStyle(played.Style); api != chat.API && api != responses.API {
+				continue // its package has its own SDK read these
+			}
 			name := scenario.ID + " " + string(played.Style)
 			for _, turn := range played.Turns {
 				client = appendServed(client, name+" reference", turn.Client)

@@ -145,7 +145,7 @@ func (r *run) result(err error) *result.Result {
 	if r.Codex != nil && out.Scope == result.Whole {
 		out.Scope = result.Partial
 	}
-	for _, retry := range []judge.Retry{judge.Queued, judge.Restarted, judge.Cooling} {
+	for _, retry := range []judge.Retry{judge.Queued, judge.Restarted, judge.Cooling, judge.Repairing} {
 		if _, happened := r.retries.Load(retry); happened {
 			out.Notes = append(out.Notes, retry.Note())
 		}

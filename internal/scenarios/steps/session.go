@@ -21,6 +21,8 @@ var (
 		"Stops a translator that toolcert started, and starts it again.")
 	_ = define(Given, "the user changes the reasoning effort", event(func(e *play.Events) { e.ChangesEffort = true }),
 		"Adds a configuration_update item to the next request.")
+	_ = define(Given, "the request ends with an assistant message", event(func(e *play.Events) { e.EndsWithModel = true }),
+		"As when Codex asks again after a reply that broke off behind its text.")
 	_ = define(Given, "the user interrupts the reply", event(func(e *play.Events) { e.Interrupts = true }),
 		"Sends response.interrupt once the next reply has begun.")
 	_ = define(Given, "the client names a response that nobody knows", event(func(e *play.Events) { e.UnknownID = true }),

@@ -11,6 +11,7 @@ import (
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 const (
@@ -63,12 +64,12 @@ var (
 )
 
 func shapeList() string {
-	names := lists.Map(wire.Shapes(), func(shape wire.Shape) string { return string(shape) })
+	names := lists.Map(apis.Shapes(), func(shape wire.Shape) string { return string(shape) })
 	return strings.Join(names, "; ")
 }
 
 func addsShape(b *Builder, a arguments) error {
-	shapes := wire.Shapes()
+	shapes := apis.Shapes()
 	i := slices.IndexFunc(shapes, func(shape wire.Shape) bool { return is(a.words[0], string(shape)) })
 	if i < 0 {
 		return fmt.Errorf("unknown shape %q; the shapes are: %s", a.words[0], shapeList())

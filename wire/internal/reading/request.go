@@ -47,7 +47,7 @@ func PastLimit(r *wire.Request) error {
 	switch {
 	case max(len(r.Tools), len(r.Namespaces)) > wire.MaxTools:
 		return errTooManyTools
-	case max(len(r.Fields), len(r.Items), len(r.Calls), len(r.Choice.Tools)) > wire.MaxEntries:
+	case max(len(r.Fields), len(r.Items), len(r.Calls), len(r.Signatures), len(r.Choice.Tools)) > wire.MaxEntries:
 		return errTooManyEntries
 	}
 	return nil

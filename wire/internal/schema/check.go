@@ -104,11 +104,15 @@ func (c *checker) object(name string) {
 	}
 	var present uint // a bit for each required member
 	for key := range c.in.Members {
-		required := slices.Index(o.required, key)
+		name := key
+		if c.snakeCase {
+			name = CamelCase(key)
+		}
+		required := slices.Index(o.required, name)
 		if required >= 0 {
 			present |= 1 << required
 		}
-		if t := cmp.Or(o.members[key], o.members["*"]); t != nil {
+		if t := cmp.Or(o.members[name], o.members["*"]); t != nil {
 			c.value(step{key: key}, t, required < 0)
 		}
 	}

@@ -17,6 +17,7 @@
 // empty; number; integer; bool; object; any; =word; [TYPE], or [TYPE]+ if it must not be empty;
 // the name of an object or a union; none; and foreign, for a member that belongs to another API.
 // Members that an object does not name pass, since providers have their own, unless it has the key "*" for them.
+// With snake-case: true beside the objects, a member in camel case may also be written in snake case.
 package schema
 
 import (
@@ -32,8 +33,9 @@ import (
 
 // Schema is a parsed description.
 type Schema struct {
-	objects map[string]*object
-	unions  map[string]*union
+	objects   map[string]*object
+	unions    map[string]*union
+	snakeCase bool
 }
 
 type object struct {
@@ -63,15 +65,16 @@ type valueType struct {
 // Parse reads a description. It panics on a bad one, since descriptions are compiled in.
 func Parse(text string) *Schema {
 	var file struct {
-		Objects map[string]map[string]string
-		Unions  map[string]*union
+		Objects   map[string]map[string]string
+		Unions    map[string]*union
+		SnakeCase bool `yaml:"snake-case"`
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&file); err != nil {
 		panic(err)
 	}
-	s := &Schema{objects: map[string]*object{"object": {}}, unions: file.Unions}
+	s := &Schema{objects: map[string]*object{"object": {}}, unions: file.Unions, snakeCase: file.SnakeCase}
 	for name := range file.Objects {
 		s.objects[name] = &object{members: map[string]*valueType{}}
 	}
@@ -140,4 +143,19 @@ func (s *Schema) Keys() []string {
 		keys = slices.AppendSeq(keys, maps.Keys(o.members))
 	}
 	return lists.Distinct(keys)
+}
+
+// CamelCase turns a key in snake case into camel case.
+func CamelCase(key string) string {
+	if !strings.Contains(key, "_") {
+		return key
+	}
+	words := strings.Split(key, "_")
+	for i, word := range words[1:] {
+		if word == "" {
+			return key
+		}
+		words[i+1] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return strings.Join(words, "")
 }
