@@ -62,6 +62,9 @@ func mustLoad(name string) *Profile {
 }
 
 func load(name string) (*Profile, error) {
+	if name == apisProfile {
+		return loadAPIs()
+	}
 	text, err := files.ReadFile("profiles/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
 		return nil, unknownProfile(name)
@@ -164,7 +167,7 @@ func (f *profileFile) validate(text []byte) error {
 			return fmt.Errorf("envelope: %w", err)
 		}
 	}
-	return cmp.Or(allKnown("style", f.Styles, apis.Styles()), allKnown("shape", f.Habits.Shapes, wire.Shapes()))
+	return cmp.Or(allKnown("style", f.Styles, apis.Styles()), allKnown("shape", f.Habits.Shapes, apis.Shapes()))
 }
 
 func allKnown[Word ~string](what string, given, known []Word) error {
@@ -197,7 +200,7 @@ func (r *Rule) validate() error {
 		checks []Check
 	}{
 		{"a limit above 0", r.Limit > 0, []Check{NameLength, ToolCount, CallCount, CallID}},
-		{"characters", r.Characters != nil, []Check{NamePattern, NameStart}},
+		{"characters", r.Characters != nil, []Check{NamePattern, NameStart, CallIDPattern}},
 		{"a field", r.Field != "", []Check{ToolField, ValueRefused}},
 		{"allow or deny", r.Allow != nil || r.Deny != nil, []Check{ToolType, ToolField, MemberRefused, ValueRefused, PartRefused, ReservedNamespace, CustomUnsupported, ItemIDPrefix}},
 		{"not-after or not-last", r.NotAfter != nil || r.NotLast != nil, []Check{MessageOrder}},

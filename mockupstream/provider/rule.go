@@ -30,6 +30,7 @@ type Rule struct {
 	// Field is the gjson path of the member that the rule is about.
 	Field string
 	// In is the role or the type of the items whose members the rule is about. If it is empty, they are the request's.
+	// A rule on names that is in tools leaves the history and the choice alone.
 	In string
 	// NotAfter gives, for a role, the roles that it may not follow. NotLast are those that may not end a request.
 	NotAfter map[string][]string `yaml:"not-after"`
@@ -48,7 +49,7 @@ type Rule struct {
 	// Status defaults to 400, Type to invalid_request_error, and Message to one
 	// made of the path, what was expected and what came. Message and Param may
 	// hold {path}, {name}, {namespace}, {value}, {count}, {limit}, {item},
-	// {expected} and {actual}.
+	// {expected} and {actual}. {place} is the tool, item or call with dots, as in messages.1.content.0, and {entry} its first two steps.
 	Status                     int
 	Message, Type, Param, Code string
 }
