@@ -22,3 +22,14 @@ Feature: An integer keeps every digit
       | post | mcp__chat | post | {"type":"object","properties":{"channel":{"type":"integer","enum":[1234567890123456789]}}} |
     When the model answers in text
     Then the upstream is offered post
+
+  @id:returned-arguments @style:anthropic
+  Scenario: The model's call keeps an id just above 2^53, where arguments are an object
+    Given the client declares:
+      | as     | namespace | name           |
+      | delete | mcp__chat | delete_message |
+    When the model calls delete with:
+      """json
+      {"message_id": 9007199254740993, "text": "caf\u00e9", "weight": 1.50}
+      """
+    Then the client dispatches to delete

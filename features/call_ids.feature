@@ -11,3 +11,20 @@ Feature: A call and its result keep one id between them, within the provider's l
     And those calls have ids of 160 bytes
     When the model answers in text
     Then every rule holds
+
+  # https://github.com/lidge-jun/opencodex/issues/1767
+  @id:illegal-characters @needs:call-id-pattern
+  Scenario: Another provider's ids have dots and colons
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    And the history holds this item:
+      """json
+      {"type": "function_call", "call_id": "functions.exec_command:0", "name": "exec_command", "arguments": "{\"text\":\"pwd\"}"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "function_call_output", "call_id": "functions.exec_command:0", "output": "The folder is /home/user/project."}
+      """
+    When the model answers in text
+    Then every rule holds

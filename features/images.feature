@@ -79,7 +79,7 @@ Feature: Images reach the model
     When the model answers in text
     Then every rule holds
 
-  @hardened @id:result-stays-an-image @style:responses @style:responses-flat
+  @hardened @id:result-stays-an-image @style:responses @style:responses-flat @style:anthropic
   Scenario: A result's image stays an image, since the API has a place for it
     Given the history holds a call to view
     And its result holds an image

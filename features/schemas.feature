@@ -111,3 +111,16 @@ Feature: An awkward schema is accepted, with its meaning kept
     Given the conversation goes on
     When the model answers in text
     Then every rule holds
+
+  @id:root-union @needs:schema-keyword
+  Scenario Outline: The root is an object with <keyword>
+    Given the client declares:
+      | as   | namespace | name | schema                                                                                                                            |
+      | find | mcp__docs | find | {"type":"object","properties":{"text":{"type":"string"},"id":{"type":"integer"}},"<keyword>":[{"required":["text"]},{"required":["id"]}]} |
+    When the model calls find
+    Then the client dispatches to find
+
+    Examples:
+      | keyword |
+      | anyOf   |
+      | allOf   |

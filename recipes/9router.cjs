@@ -47,8 +47,9 @@ async function setUp(port, password) {
     return reply.json();
   }
   await call("POST", "auth/login", { password });
-  for (const [prefix, apiType] of [["chat", "chat"], ["resp", "responses"]]) {
-    const { node } = await call("POST", "provider-nodes", { name: prefix, prefix, apiType, baseUrl: TOOLCERT_UPSTREAM });
+  const routes = { chat: { apiType: "chat" }, resp: { apiType: "responses" }, anth: { type: "anthropic-compatible" } };
+  for (const [prefix, kind] of Object.entries(routes)) {
+    const { node } = await call("POST", "provider-nodes", { name: prefix, prefix, ...kind, baseUrl: TOOLCERT_UPSTREAM });
     await call("POST", "providers", { provider: node.id, name: prefix, apiKey: UPSTREAM_KEY });
   }
   // It makes client keys itself, so toolcert could not know one. This admits local clients only.

@@ -8,6 +8,7 @@
 # Both functions see $version and $dir, the install folder. start_it also sees
 # $recipes, $scratch (the throw-away HOME and working folder) and $upstream_key.
 # As far as its translator can, a recipe serves the models chat/mock-chat and resp/mock-resp, and takes any client key.
+# It serves anth/$claude and gem/$gemini too, from $origin. Those are real names, since translators go by them.
 
 set -eu
 
@@ -51,7 +52,7 @@ clean_up() {
 	rm -rf "$scratch"
 }
 
-# shellcheck disable=SC2034 # upstream_key is for the recipe
+# shellcheck disable=SC2034 # the recipe uses what this sets
 prepare_start() {
 	[ -e "$dir/.installed" ] || fail "$version is not in $cache; run: $0 install $version"
 	# Both go into configuration files as they are.
@@ -63,6 +64,7 @@ prepare_start() {
 	http://?*) ;;
 	*) fail "set TOOLCERT_UPSTREAM to the mock's URL, as in http://127.0.0.1:9000/v1" ;;
 	esac
+	origin=${TOOLCERT_UPSTREAM%/v1} claude=claude-sonnet-4-5 gemini=gemini-3-pro-preview
 	child=
 	scratch=$(mktemp -d "${TMPDIR:-/tmp}/toolcert-recipe.XXXXXX")
 	scratch=$(CDPATH='' cd -- "$scratch" && pwd -P)

@@ -21,6 +21,10 @@ start_it() {
 		    litellm_params: {model: custom_openai/mock-chat, $provider}
 		  - model_name: resp/mock-resp
 		    litellm_params: {model: openai/mock-resp, $provider}
+		  - model_name: anth/$claude
+		    litellm_params: {model: anthropic/$claude, api_base: "$origin", api_key: "$upstream_key"}
+		  - model_name: gem/$gemini
+		    litellm_params: {model: gemini/$gemini, api_base: "$origin/v1beta", api_key: "$upstream_key"}
 		router_settings: {num_retries: 0, disable_cooldowns: true}
 		general_settings: {master_key: "sk-$(random_key)", custom_auth: litellm_auth.admit}
 	EOF

@@ -17,15 +17,17 @@ install_it() {
 
 start_it() {
 	mkdir -m 700 opencodex codex
-	provider="\"baseUrl\": \"$TOOLCERT_UPSTREAM\", \"apiKey\": \"$upstream_key\", \"allowPrivateNetwork\": true, \"liveModels\": false"
+	provider="\"apiKey\": \"$upstream_key\", \"allowPrivateNetwork\": true, \"liveModels\": false"
 	# Below the providers, every setting keeps it away from other programs or from the network.
 	cat >opencodex/config.json <<-EOF
 		{
 		  "port": $PORT, "hostname": "127.0.0.1", "websockets": ${OPENCODEX_WEBSOCKETS:-false},
 		  "defaultProvider": "chat", "openaiProviderTierVersion": 2,
 		  "providers": {
-		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], $provider},
-		    "resp": {"adapter": "openai-responses", "models": ["mock-resp"], $provider}
+		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], "baseUrl": "$TOOLCERT_UPSTREAM", $provider},
+		    "resp": {"adapter": "openai-responses", "models": ["mock-resp"], "baseUrl": "$TOOLCERT_UPSTREAM", $provider},
+		    "anth": {"adapter": "anthropic", "models": ["$claude"], "baseUrl": "$origin", $provider},
+		    "gem": {"adapter": "google", "models": ["$gemini"], "baseUrl": "$origin", $provider}
 		  },
 		  "clientIntegrations": {"codex": false, "grok": false, "claude-desktop": false},
 		  "claudeCode": {"enabled": false},

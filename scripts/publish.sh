@@ -21,10 +21,13 @@ certify() {
 	./toolcert verify "$work/$folder"
 }
 
-# route RECIPE NAME VERSION chat|responses
+# route RECIPE NAME VERSION API
 route() {
-	model=chat/mock-chat
-	[ "$4" = chat ] || model=resp/mock-resp
+	case $4 in
+	chat) model=chat/mock-chat ;;
+	responses) model=resp/mock-resp ;;
+	anthropic) model=anth/claude-sonnet-4-5 ;;
+	esac
 	"recipes/$1.sh" install "$3"
 	certify "$1-$3-$4" "$2" "$3" --model "$model" -- "recipes/$1.sh" start "$3"
 }
@@ -35,6 +38,8 @@ route 9router 9router 0.5.69 chat &
 first=$!
 route 9router 9router 0.5.69 responses &
 second=$!
+route 9router 9router 0.5.69 anthropic &
+third=$!
 certify reference reference "$(./toolcert --version | cut -d' ' -f3)" --translator reference
 route codex-rosetta codex-rosetta 0.1.0 chat
 for api in chat responses; do
@@ -43,8 +48,11 @@ for api in chat responses; do
 	route litellm LiteLLM 1.108.22 "$api"
 	route omniroute OmniRoute 3.7.9 "$api"
 done
+route opencodex opencodex 2.100.40 anthropic
+route litellm LiteLLM 1.108.22 anthropic
 wait "$first"
 wait "$second"
+wait "$third"
 
 # Nothing published is touched until every run has worked.
 rm -f "${published:?}"/*.txt

@@ -18,6 +18,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 var baseURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+/v1`)
@@ -83,7 +84,7 @@ func TestTheRealCodexCompletesASessionWithOnlyItsBaseURLSet(t *testing.T) {
 	if os.Getenv("TOOLCERT_CODEX") == "" {
 		t.Skip("set TOOLCERT_CODEX to the path that recipes/codex.sh prints")
 	}
-	for _, style := range []wire.Style{wire.StyleChat, wire.StyleResponsesFlat, wire.StyleResponses} {
+	for _, style := range apis.Styles() {
 		t.Run(string(style), func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
@@ -93,7 +94,7 @@ func TestTheRealCodexCompletesASessionWithOnlyItsBaseURLSet(t *testing.T) {
 			serving(t, 1, "proxy", "--listen", proxy, "--style", string(style), "--upstream", taps[0])
 			codex := codexExec(t, taps[1])
 			script := `text("ran " + 6*7)`
-			if style == wire.StyleChat {
+			if !apis.OfStyle(style).Traits().Namespaces { // there a function stands for a custom tool
 				script = `{"input":` + wire.Encode(script) + `}`
 			}
 			codex("call exec " + script)

@@ -60,7 +60,7 @@ const (
 func All() []Translator {
 	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
 		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers(),
-		sessions(), socketFaults())
+		sessions(), socketFaults(), anthropicFaults())
 }
 
 // madeFor fills in what the translators of one requirement share.
@@ -68,6 +68,14 @@ func madeFor(tag, level string, all []Translator) []Translator {
 	for i := range all {
 		t := &all[i]
 		t.Tag, t.Level, t.Style = tag, cmp.Or(t.Level, level), cmp.Or(t.Style, wire.StyleChat)
+	}
+	return all
+}
+
+// inStyle gives translators one style.
+func inStyle(style wire.Style, all []Translator) []Translator {
+	for i := range all {
+		all[i].Style = style
 	}
 	return all
 }
@@ -137,7 +145,7 @@ func (t *translation) translate() {
 	}
 	options := t.Options
 	if t.Namer == nil {
-		t.Namer = reference.KeepTail
+		t.Namer = reference.NamerFor(t.Style, nil)
 	}
 	options.Namer = func(declared []wire.ToolID) reference.Names {
 		t.names = t.Namer(declared)

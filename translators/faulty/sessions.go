@@ -126,6 +126,9 @@ func callsInMemory(t *translation) {
 
 func resuming() []Translator {
 	inBothPlaces := func(r *wire.Request) bool { return r.Holds(wire.ItemAdditionalTools) && has("tools.0")(r) }
+	hasFinishedTurn := func(r *wire.Request) bool {
+		return has(`input.@reverse.0.role`)(r) && has(`input.#(role=="assistant")`)(r)
+	}
 	return madeFor("resume", codex, []Translator{{
 		Name: "summary-in-memory", Rule: "summary-lost", Summary: "keeps a compaction's summary in memory, and gives the client a key",
 		change: when(func(r *wire.Request) bool { return r.AsksCompaction() || r.Holds(wire.ItemCompaction) }, keptInMemory),
@@ -134,7 +137,7 @@ func resuming() []Translator {
 		change: callsInMemory,
 	}, {
 		Name: "forgets-calls-of-earlier-turns", Rule: "history-misnamed", Summary: "knows a call's alias only until the user's next message",
-		change: when(has(`input.@reverse.0.role`), onRequest(each("input", only("call_id", only("name", identify(wire.ToolID{Name: "unknown_tool"})))))),
+		change: when(hasFinishedTurn, onRequest(each("input", only("call_id", only("name", identify(wire.ToolID{Name: "unknown_tool"})))))),
 	}, {
 		Name: "refuses-tools-in-both-places", Rule: "refused", Level: core, Summary: "refuses a request with a tools list and additional_tools",
 		change: when(inBothPlaces, refusing("Declare tools in one place.")),

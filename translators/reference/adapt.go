@@ -6,6 +6,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
@@ -15,7 +16,7 @@ import (
 // repair mends the given violations, with the request's meaning kept, and returns the new body.
 type repair func(x *exchange, out *wire.Request, broken []provider.Violation) string
 
-// repairs run in this order, each at most once. There is none for too many
+// repairs are for OpenAI's APIs, which many providers copy. They run in this order, each at most once. There is none for too many
 // tools or an unsupported choice: all that could be done is to offer less.
 var repairs = []struct {
 	run    repair
@@ -49,7 +50,7 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	err := check(body)
 	for _, repair := range repairs {
 		broken := lists.Without(violations, func(v provider.Violation) bool { return !slices.Contains(repair.checks, v.Check) })
-		if err == nil && len(broken) > 0 {
+		if err == nil && len(broken) > 0 && x.native == nil {
 			err = check(repair.run(x, out, broken))
 		}
 	}
@@ -65,9 +66,13 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	return out.Raw, nil
 }
 
-func defaultNamer(profile *provider.Profile, api wire.API) Namer {
+// NamerFor returns KeepTail, or where a name may not begin with a digit one that is like it. The profile may be nil.
+func NamerFor(style wire.Style, profile *provider.Profile) Namer {
+	if native := styleNamed(style).native; native != nil && native.letterFirst {
+		return keepTailLetterFirst
+	}
 	if profile != nil {
-		if rule, _ := profile.Rule(provider.NameStart, api); !rule.Characters.Holds("0") {
+		if rule, _ := profile.Rule(provider.NameStart, apis.OfStyle(style)); !rule.Characters.Holds("0") {
 			return keepTailLetterFirst
 		}
 	}

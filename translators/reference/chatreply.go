@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
@@ -31,33 +30,16 @@ type openCall struct {
 }
 
 func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
-	var emit func(wire.Event)
-	if request.Stream {
-		x.startStream(upstream)
-		emit = x.emit
-	}
-	r := chatReply{exchange: x, calls: map[*chat.Call]*openCall{}}
-	r.out = responses.NewWriter(x.id, request, time.Now().Unix(), emit)
-	var body string
-	switch ending, failure := r.read(upstream); ending {
+	r := chatReply{exchange: x, out: x.startReply(request, upstream), calls: map[*chat.Call]*openCall{}}
+	ending, failure := r.read(upstream)
+	switch ending {
 	case wire.Completed:
 		r.finishCalls()
-		body = r.out.Complete(r.in.Tokens())
 	case wire.Incomplete:
 		r.closeProse()
-		x.ending = ending
-		body = r.out.Stop(strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1), r.in.Tokens())
-	default:
-		x.ending = ending
-		if !request.Stream {
-			x.fail(http.StatusBadGateway, failure)
-			return
-		}
-		r.out.Fail(failure.Code, failure.Message)
 	}
-	if !request.Stream {
-		x.writeJSON(http.StatusOK, body)
-	}
+	reason := strings.Replace(r.in.FinishReason, "length", "max_output_tokens", 1)
+	x.endReply(request, r.out, outcome{ending, reason, failure, r.in.Tokens()})
 }
 
 // read passes the reply on as far as it goes, and says how it ended. The client

@@ -14,12 +14,8 @@ import (
 
 // toChat turns a Responses request into a Chat Completions request.
 func (x *exchange) toChat(request *wire.Request) (string, error) {
-	if key := storedHistory(request); key != "" {
-		return "", refuse(key, "Chat Completions stores no history. Send the whole conversation as input, without %s", key)
-	}
-	x.tools = newToolset(request, x.Namer, func(string) bool { return false })
-	for _, tool := range x.tools.hosted {
-		x.unsupported("tool", string(tool.Kind))
+	if err := x.flattenToFunctions(request, "Chat Completions"); err != nil {
+		return "", err
 	}
 	tools := make([]string, len(x.tools.offers))
 	for i, o := range x.tools.offers {
@@ -43,6 +39,18 @@ func (x *exchange) toChat(request *wire.Request) (string, error) {
 		body = append(body, "stream", "true", "stream_options", `{"include_usage":true}`)
 	}
 	return rawjson.Object(append(body, toolMembers...)...), nil
+}
+
+// flattenToFunctions makes the toolset for an API that has only functions, and stores no history.
+func (x *exchange) flattenToFunctions(request *wire.Request, api string) error {
+	if key := storedHistory(request); key != "" {
+		return refuse(key, "%s stores no history. Send the whole conversation as input, without %s", api, key)
+	}
+	x.tools = newToolset(request, x.Namer, func(string) bool { return false })
+	for _, tool := range x.tools.hosted {
+		x.unsupported("tool", string(tool.Kind))
+	}
+	return nil
 }
 
 // storedHistory names what refers to history that the provider holds, if anything does.

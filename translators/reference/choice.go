@@ -2,13 +2,21 @@ package reference
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
 	"github.com/toolcert/toolcert/wire/responses"
+)
+
+var (
+	errNothingToCall  = refuse("tool_choice", "The choice demands a call, but there is no tool to offer")
+	errInvalidChoice  = refuse("tool_choice", "The choice is not auto, none, required, a named tool or a list of allowed tools")
+	errNothingAllowed = refuse("tool_choice", "The choice allows no tool that the upstream has")
 )
 
 // toolMembers returns the tools, tool_choice and parallel_tool_calls of a
@@ -18,7 +26,7 @@ func (s *toolset) toolMembers(request *wire.Request, api wire.API, tools []strin
 	parallel := rawjson.Present(request.Field("parallel_tool_calls"))
 	if len(tools) == 0 {
 		if err == nil && demandsCall(&request.Choice) {
-			err = refuse("tool_choice", "The choice demands a call, but there is no tool to offer")
+			err = errNothingToCall
 		}
 		choice, parallel = "", "" // providers refuse these without tools
 	}
@@ -34,7 +42,7 @@ func (s *toolset) choice(choice *wire.Choice, api wire.API) (string, error) {
 	case "":
 		return "", nil
 	case wire.ChoiceInvalid:
-		return "", refuse("tool_choice", "The choice is not auto, none, required, a named tool or a list of allowed tools")
+		return "", errInvalidChoice
 	case wire.ChoiceNamed:
 		return s.chosen(choice.Tools[0], api)
 	case wire.ChoiceAllowed:
@@ -47,15 +55,54 @@ func (s *toolset) choice(choice *wire.Choice, api wire.API) (string, error) {
 	return choice.Raw, nil
 }
 
-func (s *toolset) chosen(tool wire.Chosen, api wire.API) (string, error) {
+// offerFor returns the one offer that a choice means.
+func (s *toolset) offerFor(tool wire.Chosen) (*offer, error) {
 	if !tool.Kind.Callable() {
-		return "", refuse("tool_choice", "The upstream has no way to choose a tool of type %q", tool.Kind)
+		return nil, refuse("tool_choice", "The upstream has no way to choose a tool of type %q", tool.Kind)
 	}
 	alias, _ := s.upstream(tool.ID, tool.Kind)
 	o := s.byAlias[alias]
 	if o == nil {
-		return "", refuse("tool_choice", "The choice names %s, which is not exactly one declared tool", tool.ID)
+		return nil, refuse("tool_choice", "The choice names %s, which is not exactly one declared tool", tool.ID)
 	}
+	return o, nil
+}
+
+// chosenOffers is for an API that has no hosted tool of the client's. It returns the offers to which a choice
+// limits the model, and none if it sets no limit. It refuses a choice that cannot be kept.
+func (s *toolset) chosenOffers(choice *wire.Choice) (offers []*offer, err error) {
+	tools := choice.Tools
+	switch {
+	case choice.Mode == wire.ChoiceInvalid:
+		return nil, errInvalidChoice
+	case len(s.offers) == 0 && demandsCall(choice):
+		return nil, errNothingToCall
+	case choice.Mode == wire.ChoiceHosted:
+		tools = []wire.Chosen{{ID: wire.SearchID, Kind: wire.Kind(gjson.Get(choice.Raw, "type").Str)}}
+	case choice.Mode == wire.ChoiceAllowed:
+		tools = lists.Only(tools, func(tool wire.Chosen) bool { return tool.Kind.Callable() || tool.Kind == wire.KindNamespace })
+		if len(tools) == 0 {
+			return nil, errNothingAllowed
+		}
+	}
+	for _, tool := range tools {
+		o, err := s.offerFor(tool)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(offers, o) {
+			offers = append(offers, o)
+		}
+	}
+	return offers, nil
+}
+
+func (s *toolset) chosen(tool wire.Chosen, api wire.API) (string, error) {
+	o, err := s.offerFor(tool)
+	if err != nil {
+		return "", err
+	}
+	alias := o.alias
 	if api == chat.API {
 		return rawjson.Object("type", `"function"`, "function", rawjson.Object("name", rawjson.Quote(alias))), nil
 	}
@@ -78,7 +125,7 @@ func (s *toolset) allowed(choice *wire.Choice, api wire.API) (string, error) {
 		}
 	}
 	if len(entries) == 0 {
-		return "", refuse("tool_choice", "The choice allows no tool that the upstream has")
+		return "", errNothingAllowed
 	}
 	set := rawjson.Object("mode", rawjson.Quote(cmp.Or(choice.Inner, wire.ChoiceAuto)), "tools", rawjson.Array(entries...))
 	if api == chat.API {

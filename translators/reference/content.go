@@ -42,11 +42,16 @@ func (x *exchange) chatContent(content wire.Content) chatContent {
 		} else if file := chatAttachment(part); file != "" {
 			c.addFile(file)
 		} else {
-			kind := x.unsupported("part", part.Get("type").Str)
-			c.addText(rawjson.Quote("[A part of type " + kind + " was left out: the provider cannot take it.]"))
+			c.addText(x.leftOut(part))
 		}
 	}
 	return c
+}
+
+// leftOut is the raw text that stands for a part which the provider cannot take.
+func (x *exchange) leftOut(part gjson.Result) string {
+	kind := x.unsupported("part", part.Get("type").Str)
+	return rawjson.Quote("[A part of type " + kind + " was left out: the provider cannot take it.]")
 }
 
 func partText(part gjson.Result) string {

@@ -10,11 +10,13 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // exchange is all the state there is: one request and its reply.
 type exchange struct {
 	*Options
+	style
 	client   *statusWriter
 	incoming *http.Request
 	id       string
@@ -60,6 +62,45 @@ func (x *exchange) startStream(upstream *http.Response) {
 	x.client.Header().Set("Cache-Control", "no-cache")
 	x.client.WriteHeader(http.StatusOK)
 	upstream.Body = flushBeforeRead{upstream.Body, http.NewResponseController(x.client.ResponseWriter)}
+}
+
+// startReply begins a reply that the proxy writes item by item.
+func (x *exchange) startReply(request *wire.Request, upstream *http.Response) *responses.Writer {
+	var emit func(wire.Event)
+	if request.Stream {
+		x.startStream(upstream)
+		emit = x.emit
+	}
+	return responses.NewWriter(x.id, request, time.Now().Unix(), emit)
+}
+
+// outcome is how the upstream's reply ended.
+type outcome struct {
+	ending wire.Ending
+	// reason is for one that is incomplete, and failure for one that failed or was cut.
+	reason  string
+	failure wire.Error
+	usage   *wire.Usage
+}
+
+// endReply ends what startReply began.
+func (x *exchange) endReply(request *wire.Request, out *responses.Writer, end outcome) {
+	x.ending = end.ending
+	var body string
+	switch {
+	case end.ending == wire.Completed:
+		body = out.Complete(end.usage)
+	case end.ending == wire.Incomplete:
+		body = out.Stop(end.reason, end.usage)
+	case request.Stream:
+		out.Fail(end.failure.Code, end.failure.Message)
+	default:
+		x.fail(http.StatusBadGateway, end.failure)
+		return
+	}
+	if !request.Stream {
+		x.writeJSON(http.StatusOK, body)
+	}
 }
 
 // flushBeforeRead sends the client all there is whenever the proxy might have

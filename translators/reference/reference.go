@@ -1,9 +1,10 @@
 // Package reference is a translator between the Codex client and a provider,
-// written to be read and good enough to use. It has three styles:
+// written to be read and good enough to use. styles.go lists its styles:
 //
 //	chat            Responses to Chat Completions  chatrequest.go, chatreply.go
 //	responses-flat  Responses without namespaces   flatrequest.go, flatreply.go
 //	responses       repeated namespaces merged     merge.go, relay.go
+//	anthropic       Responses to Messages          anthropic.go, turns.go, blockreply.go
 //
 // Start with names.go, which holds the six naming hazards, and toolset.go, the
 // one table per request behind tools, history, choice and the reply. What
@@ -38,7 +39,7 @@ type Options struct {
 	Upstream string
 	// Style is chat if empty.
 	Style wire.Style
-	// Key goes to the upstream as a bearer token. The client's own never does.
+	// Key goes to the upstream as a bearer token, or in the header that its API has for it. The client's own never does.
 	Key string
 	// Profile is the provider. Requests are adapted to it where their meaning
 	// can be kept, and refused where not. If nil, the provider speaks for itself.
@@ -47,7 +48,7 @@ type Options struct {
 	Log *slog.Logger
 	// Transport makes the upstream calls.
 	Transport http.RoundTripper
-	// Namer names the tools in the styles that flatten. It is KeepTail if nil.
+	// Namer names the tools in the styles that flatten. If nil, it is what NamerFor returns.
 	Namer Namer
 }
 
@@ -62,7 +63,7 @@ func New(options Options) http.Handler {
 		options.Transport = defaultTransport()
 	}
 	if options.Namer == nil {
-		options.Namer = defaultNamer(options.Profile, apis.OfStyle(options.Style))
+		options.Namer = NamerFor(options.Style, options.Profile)
 	}
 	return handler{&options}
 }
@@ -72,7 +73,7 @@ type handler struct{ *Options }
 // ServeHTTP turns the frames of a socket, and a request to compact, into the POSTs that they stand for.
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path := strings.TrimPrefix(r.URL.Path, "/v1")
-	x := &exchange{Options: h.Options, client: &statusWriter{ResponseWriter: w}, incoming: r, api: apis.OfStyle(h.Style), id: strings.ToLower(rand.Text())}
+	x := &exchange{Options: h.Options, style: styleNamed(h.Style), client: &statusWriter{ResponseWriter: w}, incoming: r, api: apis.OfStyle(h.Style), id: strings.ToLower(rand.Text())}
 	switch {
 	case r.Header["Origin"] != nil: // or any web page could spend the key
 		defer x.log(time.Now())
@@ -110,35 +111,29 @@ func (x *exchange) translate() {
 		x.fail(http.StatusBadRequest, failure)
 		return
 	}
-	convert, answer := x.toChat, x.fromChat
-	switch x.Style {
-	case wire.StyleResponses:
-		convert, answer = x.merge, x.relay
-	case wire.StyleResponsesFlat:
-		convert, answer = x.toFlat, x.fromFlat
-	}
+	answer := x.answer
 	if x.summarises(request) {
-		answer = x.fromSummary
+		answer = (*exchange).fromSummary
 	}
 	start := time.Now()
 	x.toolsIn, x.toolsOut, x.namespaces = len(request.Tools), len(request.Tools), len(request.Namespaces)
-	body, err := x.upstreamBody(request, convert)
+	body, err := x.upstreamBody(request)
 	x.conversion = time.Since(start)
 	if err != nil {
 		x.refused(err)
 		return
 	}
-	upstream := x.call(x.api.Endpoint(), strings.NewReader(body), x.translatedHeader(request))
+	upstream := x.call(x.address(request), strings.NewReader(body), x.translatedHeader(request))
 	if upstream == nil {
 		return
 	}
 	defer upstream.Body.Close()
 	x.ending = wire.Completed
-	answer(request, upstream)
+	answer(x, request, upstream)
 }
 
-// upstreamBody is what goes upstream for a request, given the conversion of the style.
-func (x *exchange) upstreamBody(request *wire.Request, convert func(*wire.Request) (string, error)) (string, error) {
+// upstreamBody is what goes upstream for a request.
+func (x *exchange) upstreamBody(request *wire.Request) (string, error) {
 	if err := checkDeclarations(request); err != nil {
 		return "", err
 	}
@@ -146,7 +141,7 @@ func (x *exchange) upstreamBody(request *wire.Request, convert func(*wire.Reques
 	if err != nil {
 		return "", err
 	}
-	body, err := convert(request)
+	body, err := x.convert(x, request)
 	if err != nil || x.Profile == nil {
 		return body, err
 	}

@@ -56,8 +56,8 @@ func TestOfficialSDKReadsReplies(t *testing.T) {
 			t.Fatalf("%s: deltas %q, error %v", style, deltas, stream.Err())
 		}
 		for _, response := range []sdk.Response{*whole, streamed} {
-			got := response.Output[2].AsFunctionCall()
-			if got.Namespace != "mcp__files" || got.Name != "read" || got.CallID != "call_1" || got.Arguments != called.Payload ||
+			got := response.Output[len(response.Output)-1].AsFunctionCall()
+			if got.Namespace != "mcp__files" || got.Name != "read" || !strings.HasSuffix(got.CallID, "_1") || got.Arguments != called.Payload ||
 				response.OutputText() != "Reading." || response.Usage.TotalTokens == 0 {
 				t.Errorf("%s: %s", style, response.RawJSON())
 			}
@@ -106,8 +106,11 @@ func TestSecretsStayOnTheirSide(t *testing.T) {
 			out := httptest.NewRecorder()
 			reference.New(reference.Options{Upstream: upstream.URL, Style: style, Key: "secret-upstream", Log: slog.New(slog.NewTextHandler(&log, nil))}).ServeHTTP(out, in)
 			upstream.Close()
-			if header.Get("Authorization") != "Bearer secret-upstream" || strings.Contains(fmt.Sprint(header), "secret-client") {
+			if strings.Count(fmt.Sprint(header), "secret-upstream") != 1 || strings.Contains(fmt.Sprint(header), "secret-client") {
 				t.Errorf("%s: upstream got %v", style, header)
+			}
+			if style == wire.StyleChat && header.Get("Authorization") != "Bearer secret-upstream" {
+				t.Errorf("%s: the key is no bearer token in %v", style, header)
 			}
 			if out.Code != http.StatusUnauthorized || !strings.Contains(out.Body.String(), "Wrong key") || strings.Contains(fmt.Sprint(out.Header(), out.Body), "secret") {
 				t.Errorf("%s: client got %d %v %s", style, out.Code, out.Header(), out.Body)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/jsonschema"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -85,4 +86,45 @@ func (c schemaChanges) addItems(n *jsonschema.Node, _ bool) {
 	if n.IsArrayWithoutItems() {
 		c[n] = append(c[n], "items", "{}")
 	}
+}
+
+var unionKeywords = []string{"allOf", "anyOf", "oneOf"}
+
+// objectSchema returns a schema whose root is a plain object, as the native APIs need. Arguments are always one.
+// A union at the root gives way to the properties of all its branches, and is then told in words.
+func objectSchema(schema string) string {
+	root := jsonschema.Parse(schema)
+	if !root.IsObject() {
+		return `{"type":"object","properties":{}}`
+	}
+	changes, said := rawjson.Members{"type", `"object"`}, root.Get("description").Text()
+	branches := []*jsonschema.Node{root}
+	for _, keyword := range unionKeywords {
+		if union := root.Get(keyword); union != nil {
+			changes, said = append(changes, keyword, ""), said+" The arguments must fit this "+keyword+": "+union.Raw()
+			branches = append(branches, union.Values()...)
+		}
+	}
+	if len(branches) > 1 {
+		changes = append(changes, "properties", mergedProperties(branches), "description", rawjson.Quote(strings.TrimSpace(said)))
+	}
+	return rawjson.With(schema, changes...)
+}
+
+// mergedProperties lets a property that differs between the branches be any of its forms.
+func mergedProperties(branches []*jsonschema.Node) string {
+	var all []*jsonschema.Node
+	for _, branch := range branches {
+		all = slices.Concat(all, branch.Get("properties").Children(), branch.Target().Get("properties").Children())
+	}
+	var members []string
+	for _, same := range lists.Group(all, func(property *jsonschema.Node) string { return property.Key }) {
+		forms := lists.Distinct(lists.Map(same, (*jsonschema.Node).Raw))
+		merged := forms[0]
+		if len(forms) > 1 {
+			merged = rawjson.Object("anyOf", rawjson.Array(forms...))
+		}
+		members = append(members, rawjson.Quote(same[0].Key)+":"+merged)
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -128,16 +127,9 @@ func (x *exchange) fromSummary(request *wire.Request, upstream *http.Response) {
 		x.fail(http.StatusBadGateway, failure)
 		return
 	}
-	var emit func(wire.Event)
-	if request.Stream {
-		x.startStream(upstream)
-		emit = x.emit
-	}
-	out := responses.NewWriter(x.id, request, time.Now().Unix(), emit)
+	out := x.startReply(request, upstream)
 	out.AddCompaction(summaryPrefix + base64.RawURLEncoding.EncodeToString([]byte(reply.Text)))
-	if whole := out.Complete(reply.Usage); !request.Stream {
-		x.writeJSON(http.StatusOK, whole)
-	}
+	x.endReply(request, out, outcome{ending: wire.Completed, usage: reply.Usage})
 }
 
 // continuationError refuses a frame with the result of a call that its socket's history lacks. The

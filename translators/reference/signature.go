@@ -10,10 +10,13 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Gemini signs a call in its extra_content and wants that back with the call.
+// Gemini signs a call, and Claude its thinking, and each wants that back with the history.
 // The proxy keeps no state, so the client carries it, in the encrypted_content
 // of a reasoning item. The prefix tells ours from a provider's; the number is the format.
 const signaturePrefix = "toolcert.1."
+
+// noCall stands for the call id where the signature is that of reasoning.
+const noCall = "no call"
 
 func sealSignature(callID, extraContent string) string {
 	return signaturePrefix + base64.RawURLEncoding.EncodeToString([]byte(rawjson.Object("call_id", rawjson.Quote(callID), "extra_content", extraContent)))

@@ -136,9 +136,9 @@ func (o *offer) description() string {
 
 // The rest bridges the kinds that an upstream lacks, by way of functions.
 
-// function returns the members that declare the tool as a function.
-func (o *offer) function() rawjson.Members {
-	description, schema := o.description(), o.Schema
+// asFunction returns the raw description and schema of the function that stands for the tool.
+func (o *offer) asFunction() (description, schema string) {
+	description, schema = o.description(), o.Schema
 	switch o.Kind {
 	case wire.KindCustom:
 		about := "The whole input of the tool, as plain text."
@@ -150,6 +150,12 @@ func (o *offer) function() rawjson.Members {
 		description = cmp.Or(description, `"Search for more tools."`)
 		schema = cmp.Or(schema, `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`)
 	}
+	return description, schema
+}
+
+// function returns the members that declare the tool as a function in OpenAI's APIs.
+func (o *offer) function() rawjson.Members {
+	description, schema := o.asFunction()
 	strict := ""
 	if o.Strict == "true" {
 		strict = o.Strict

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -63,6 +64,15 @@ func copyHeaders(to, from http.Header, names ...string) http.Header {
 	return to
 }
 
+// address is the path of a translated request below the base URL, and its query.
+func (x *exchange) address(request *wire.Request) string {
+	path := x.api.Address(url.PathEscape(request.Model), request.Stream)
+	if x.native != nil && x.native.streamQuery != "" && request.Stream {
+		return path + "?" + x.native.streamQuery
+	}
+	return path
+}
+
 func (x *exchange) translatedHeader(request *wire.Request) http.Header {
 	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
 	if request.Stream {
@@ -108,19 +118,25 @@ func (x *exchange) relayError(upstream *http.Response) {
 	if x.Key != "" && (upstream.StatusCode == http.StatusUnauthorized || upstream.StatusCode == http.StatusForbidden) {
 		body = strings.ReplaceAll(body, x.Key, "[upstream key]") // some providers quote a key that they refuse
 	}
-	if wire.Validate(body) != nil {
+	switch {
+	case wire.Validate(body) != nil:
 		body = wire.Error{Message: strings.TrimSpace("The upstream answered " + upstream.Status + ". " + body), Type: "upstream_error"}.Body()
+	case x.native != nil: // Codex knows an overflow only by OpenAI's code
+		body = x.api.ReadError(body).Body()
 	}
 	x.writeJSON(upstream.StatusCode, body)
 }
 
 func (x *exchange) roundTrip(path string, body io.Reader, header http.Header) (*http.Response, error) {
-	target, err := url.JoinPath(x.Upstream, path)
+	base, err := url.Parse(x.Upstream)
 	if err != nil {
 		return nil, errors.New("its address is not a URL") // which may hold a secret
 	}
+	path, query, _ := strings.Cut(path, "?")
+	target := base.JoinPath(path)
+	target.RawQuery = strings.Trim(target.RawQuery+"&"+query, "&")
 	// The client's context, so that a hang-up cancels the call.
-	request, err := http.NewRequestWithContext(x.incoming.Context(), x.incoming.Method, target, body)
+	request, err := http.NewRequestWithContext(x.incoming.Context(), x.incoming.Method, target.String(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -128,10 +144,19 @@ func (x *exchange) roundTrip(path string, body io.Reader, header http.Header) (*
 		request.ContentLength = x.incoming.ContentLength
 	}
 	request.Header = copyHeaders(header, x.incoming.Header, "User-Agent")
-	if x.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+x.Key)
-	}
+	x.authorize(request.Header)
 	return x.Transport.RoundTrip(request)
+}
+
+func (x *exchange) authorize(header http.Header) {
+	keyHeader, key := "Authorization", "Bearer "+x.Key
+	if x.native != nil {
+		maps.Copy(header, x.native.header)
+		keyHeader, key = x.native.keyHeader, x.Key
+	}
+	if x.Key != "" {
+		header.Set(keyHeader, key)
+	}
 }
 
 func readBody(upstream *http.Response) (string, error) {
@@ -143,7 +168,7 @@ func isStream(request *wire.Request, upstream *http.Response) bool {
 	return request.Stream && !strings.Contains(upstream.Header.Get("Content-Type"), "json")
 }
 
-// readChunks yields a Chat reply's chunks. An unstreamed reply is one chunk.
+// readChunks yields a reply's chunks. An unstreamed reply is one chunk.
 func readChunks(upstream *http.Response) iter.Seq2[wire.Event, error] {
 	if strings.Contains(upstream.Header.Get("Content-Type"), "event-stream") {
 		return wire.ReadEvents(upstream.Body)

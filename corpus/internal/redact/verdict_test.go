@@ -47,7 +47,7 @@ func blamedAfterRedaction(t *testing.T, translator, tags string) (rules []string
 }
 
 func TestRedactionKeepsTheVerdictOnContent(t *testing.T) {
-	if rules := blamedAfterRedaction(t, builtin.Reference, "@prompts or @results or @images or @descriptions or @options or @answers or @provider-habits"); rules != nil {
+	if rules := blamedAfterRedaction(t, builtin.Reference, "@prompts or @results or @images or @descriptions or @options or @answers or @provider-habits or @turns or @schemas or @thinking or @early-endings or @call-ids"); rules != nil {
 		t.Errorf("the reference breaks %q", rules)
 	}
 	for translator, rule := range map[string]string{"last-prompt-wins": "message-lost", "drops-user-images": "image-lost", "drops-output-schema": "option-lost"} {

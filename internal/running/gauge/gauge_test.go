@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
@@ -28,6 +30,7 @@ var recorded = []string{
 	"dialects/direct", "dialects/search", "dialects/code-mode", "prompts/several-in-parts", "prompts/order", "images/from-the-user",
 	"images/among-parallel-results", "options/output-schema", "options/tuning", "options/sampling", "descriptions/namespace",
 	"descriptions/grammar", "answers/reasoning-goes-back", "answers/details", "hosted-tools/replayed",
+	"signatures/keeps-its-place",
 	"errors/before-the-stream", "errors/context-overflow/a-context-overflow", "errors/context-overflow/a-context-overflow-inside-its-stream",
 }
 
@@ -40,27 +43,44 @@ type reason struct {
 	// Mutants are each "STYLE MESSAGE PLACE: CHANGE", in which * is any text and (a|b) is either.
 	Mutants []string
 	// In limits the reason to the scenarios that it matches.
-	In       string
-	patterns []*regexp.Regexp
+	In string
 }
 
-func loadReasons(t *testing.T) []*reason {
+// pattern is one of a reason's mutants.
+type pattern struct {
+	written          string
+	mutant, scenario *regexp.Regexp
+	// needed says that it has explained a survivor.
+	needed bool
+}
+
+// loadPatterns reads the reasons here, and those that an API's package has for its own style.
+func loadPatterns(t *testing.T) (patterns []*pattern) {
 	t.Helper()
-	text, err := os.ReadFile("survivors.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var reasons []*reason
-	if err := yaml.Unmarshal(text, &reasons); err != nil {
-		t.Fatal(err)
-	}
 	syntax := strings.NewReplacer(`\*`, ".*", `\(`, "(", `\)`, ")", `\|`, "|")
-	for _, r := range reasons {
-		for _, written := range r.Mutants {
-			r.patterns = append(r.patterns, regexp.MustCompile("^"+syntax.Replace(regexp.QuoteMeta(written+" in "+cmp.Or(r.In, "*")))+"$"))
+	compile := func(written string) *regexp.Regexp {
+		return regexp.MustCompile("^" + syntax.Replace(regexp.QuoteMeta(written)) + "$")
+	}
+	files, _ := filepath.Glob("../../../wire/*/testdata/survivors.yaml") // the pattern is well formed
+	for _, file := range append(files, "survivors.yaml") {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var reasons []reason
+		if err := yaml.Unmarshal(text, &reasons); err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range reasons {
+			if r.Why == "" {
+				t.Errorf("%q have no reason", r.Mutants)
+			}
+			for _, written := range r.Mutants {
+				patterns = append(patterns, &pattern{written: written, mutant: compile(written), scenario: compile(cmp.Or(r.In, "*"))})
+			}
 		}
 	}
-	return reasons
+	return patterns
 }
 
 func record(t *testing.T) *result.Result {
@@ -86,9 +106,11 @@ func record(t *testing.T) *result.Result {
 
 // gauge counts the mutants by "STYLE MESSAGE PLACE: CHANGE".
 type gauge struct {
-	judged    int
-	tried     map[string]bool
-	survivors map[string]bool // each with " in SCENARIO"
+	made, judged int
+	patterns     []*pattern
+	// tried has the patterns that match each kind.
+	tried       map[string][]*pattern
+	unexplained map[string]bool // each with " in SCENARIO"
 }
 
 func (g *gauge) measure(t *testing.T, id string, play result.Play) {
@@ -123,48 +145,58 @@ func (g *gauge) spoil(id string, setting judge.Setting, turns []judge.Turn, name
 	defer func() { message.Body = original }()
 	for m := range mutants(read(original), "") {
 		key := string(setting.Style) + " " + name + " " + m.place + ": " + m.change
-		if g.survivors[key+" in "+id] {
+		g.made++
+		// A verdict tells nothing new where every reason that would explain it is known to be needed.
+		reasons := g.reasonsFor(key, id)
+		if g.unexplained[key+" in "+id] || len(reasons) > 0 && !slices.ContainsFunc(reasons, func(p *pattern) bool { return !p.needed }) {
 			continue
 		}
-		g.tried[key] = true
 		g.judged++
 		message.Body = write(m.document)
-		if judge.Judge(setting, turns).Findings == nil {
-			g.survivors[key+" in "+id] = true
+		if judge.Judge(setting, turns).Findings != nil {
+			continue
+		}
+		for _, p := range reasons {
+			p.needed = true
+		}
+		if len(reasons) == 0 {
+			g.unexplained[key+" in "+id] = true
 		}
 	}
+}
+
+func (g *gauge) reasonsFor(key, id string) []*pattern {
+	matching, known := g.tried[key]
+	if !known {
+		matching = lists.Only(g.patterns, func(p *pattern) bool { return p.mutant.MatchString(key) })
+		g.tried[key] = matching
+	}
+	return lists.Only(matching, func(p *pattern) bool { return p.scenario.MatchString(id) })
 }
 
 func TestEverySurvivorHasAReason(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the judge is pure, so the race detector has nothing to find here")
 	}
-	g := &gauge{tried: map[string]bool{}, survivors: map[string]bool{}}
+	g := &gauge{patterns: loadPatterns(t), tried: map[string][]*pattern{}, unexplained: map[string]bool{}}
 	for _, scenario := range record(t).Scenarios {
 		for _, play := range scenario.Plays {
 			g.measure(t, scenario.ID, play)
 		}
 	}
-	t.Logf("%d mutants of %d kinds; %d survive, counting each kind once in a scenario", g.judged, len(g.tried), len(g.survivors))
+	t.Logf("%d mutants of %d kinds, of which %d were judged", g.made, len(g.tried), g.judged)
 	for _, style := range apis.Styles() {
 		other := func(key string) bool { return !strings.HasPrefix(key, string(style)+" ") }
 		if kinds := len(slices.DeleteFunc(slices.Collect(maps.Keys(g.tried)), other)); kinds < leastDistinct {
 			t.Errorf("only %d kinds of mutant in the style %s", kinds, style)
 		}
 	}
-	unexplained := maps.Clone(g.survivors)
-	for _, r := range loadReasons(t) {
-		for i, pattern := range r.patterns {
-			explained := slices.DeleteFunc(slices.Collect(maps.Keys(g.survivors)), func(key string) bool { return !pattern.MatchString(key) })
-			if len(explained) == 0 || r.Why == "" {
-				t.Errorf("%q explains no survivor, or has no reason", r.Mutants[i])
-			}
-			for _, key := range explained {
-				delete(unexplained, key)
-			}
+	for _, p := range g.patterns {
+		if !p.needed {
+			t.Errorf("%q explains no survivor", p.written)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(unexplained)) {
+	for _, key := range slices.Sorted(maps.Keys(g.unexplained)) {
 		t.Errorf("survives: %s", key)
 	}
 }

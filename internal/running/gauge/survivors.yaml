@@ -1,5 +1,6 @@
 # Why the judge may pass some mutants. The reasons are model-written, and were reviewed by a second model.
 # A mutant is "STYLE MESSAGE PLACE: CHANGE". In a pattern * is any text, and (a|b) is either. "in" names scenarios.
+# The package of an API that is not OpenAI's has the reasons for its own style, in testdata/survivors.yaml.
 #
 # A reason that begins "A known gap" admits some harm, which the judge does not tell from what a right translator may do.
 # A pattern names a kind of place, so one that is harmless in a scenario also covers its like there.
@@ -170,5 +171,5 @@
 - why: Codex takes a call from its done event, and shows a message in any role.
   mutants: ["* stream [output_item.added].item.(arguments|input): *", "* stream [output_item.added].item.role: (change|cut|double)"]
 - why: The added item is a call, which Codex takes from its done event. That of a message or of reasoning is checked.
-  in: (answers/details|answers/reasoning-goes-back|dialects/*)
+  in: (answers/details|answers/reasoning-goes-back|dialects/*|signatures/*)
   mutants: ["* stream [output_item.added].item.type: *"]

@@ -1,6 +1,5 @@
 summary: The common rules of real providers together; the default
-extends: base/sdk
-styles: [chat, responses, responses-flat]
+extends: base/apis
 rules:
   - check: name-length
     api: chat
@@ -40,18 +39,24 @@ rules:
     source: https://github.com/openai/codex/issues/8174
     date: 2025-12
 
-  - check: name-start
+  - &name-start
+    check: name-start
+    api: chat
     characters: a-zA-Z0-9
     param: "{path}"
     code: invalid_value
     source: https://github.com/router-for-me/CLIProxyAPI/pull/5837
     date: undated
+  - {<<: *name-start, api: responses}
 
-  - check: duplicate-tool
+  - &duplicate-tool
+    check: duplicate-tool
+    api: chat
     message: Tool names must be unique.
     param: "{path}"
     source: https://github.com/decolua/9router/pull/3332
     date: 2026-08
+  - {<<: *duplicate-tool, api: responses}
 
   - check: duplicate-namespace
     api: responses
