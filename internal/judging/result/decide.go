@@ -59,18 +59,8 @@ func (s *Scenario) Decide(judgements []judge.Judgement) {
 			hidden[play] = hidden[play] || s.Findings[i].Hides
 		}
 	}
-	s.Hidden = s.isHiddenInEach(hidden)
+	s.Hidden = s.isHidden(hidden)
 	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.Harm.Rank() - b.Harm.Rank() })
-}
-
-// isHiddenInEach reports whether no play that Codex would send has answered the question. One dialect is enough for that.
-func (s *Scenario) isHiddenInEach(hidden []bool) bool {
-	for i, play := range s.Plays {
-		if !hidden[i] && play.Streamed && play.Socket == (s.Capability == WebSocket) {
-			return false
-		}
-	}
-	return slices.Contains(hidden, true)
 }
 
 // reached reports whether a finding answers a question of the scenario, and is
@@ -116,4 +106,13 @@ func (s *Scenario) when(plays []int) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+// isHidden goes by the first play that Codex would send, which is in the scenario's own dialect.
+func (s *Scenario) isHidden(hidden []bool) bool {
+	own := slices.IndexFunc(s.Plays, func(play Play) bool { return play.Streamed && play.Socket == (s.Capability == WebSocket) })
+	if own < 0 {
+		return slices.Contains(hidden, true)
+	}
+	return hidden[own]
 }

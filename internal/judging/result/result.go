@@ -136,7 +136,7 @@ type Scenario struct {
 	Reason string `json:"reason,omitempty"`
 	// LeftOut says of a scenario that is not applicable that only this run could not check it.
 	LeftOut bool `json:"left_out,omitzero"`
-	// Hidden says that a fault kept it from its question, in each play that Codex would send.
+	// Hidden says that a fault kept it from its question.
 	Hidden   bool      `json:"hidden,omitzero"`
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes,omitempty"`

@@ -33,11 +33,20 @@ func (c *Client) Dialects(script play.Script) (dialects []play.Dialect, why stri
 		return nil, "the real Codex declares all of its MCP tools in one way: in the tools list, in additional_tools or in search results"
 	case len(dialects) == 1:
 		return dialects, ""
+	case replaysFlatCall(script[0]):
+		// In a lite session such a call has a namespace or not, as the translator returned it.
+		return []play.Dialect{play.Direct}, ""
 	case len(conversations(script)) > 1 || slices.ContainsFunc(script[0].Tools, func(tool play.Tool) bool { return !c.serves(tool) }):
 		// A search orders its finds anew each time, and hides some of Codex's own tools.
 		return []play.Dialect{play.Direct, play.Lite}, ""
 	}
 	return []play.Dialect{play.Direct, play.Searching, play.Lite}, ""
+}
+
+func replaysFlatCall(first play.Case) bool {
+	return slices.ContainsFunc(first.History, func(item play.Item) bool {
+		return slices.ContainsFunc(item.Calls, func(call play.Call) bool { return call.Made().Tool.Namespace == "" })
+	})
 }
 
 // demands lists the dialects that parts of the case need.

@@ -94,9 +94,6 @@ func (p *realPlay) makeHistory(ctx context.Context, s *session, item play.Item) 
 		put(w.OpenReasoning(), "Let me think.")
 	}
 	for _, call := range lists.Map(calls, play.Call.Made) {
-		if p.dialect.IsLite() && call.Kind != wire.KindSearch { // there a model calls Codex's own tools in their namespace
-			call.Tool.Namespace = cmp.Or(call.Tool.Namespace, wire.DefaultNamespace)
-		}
 		put(w.OpenCall(call.Tool, call.Kind, call.CallID), call.Payload)
 	}
 	w.Complete(nil)

@@ -20,12 +20,13 @@ const mcpPrefix = "mcp__"
 
 // setup is what one process is configured with.
 type setup struct {
-	model   string
-	dialect play.Dialect
-	tools   []play.Tool // served over MCP
-	patches bool        // Codex offers apply_patch
-	later   []play.Tool // served too, and not yet configured
-	retries int         // of a request that fails
+	model     string
+	dialect   play.Dialect
+	tools     []play.Tool // served over MCP
+	patches   bool        // Codex offers apply_patch
+	webSearch bool        // Codex offers that hosted tool, as it does by default
+	later     []play.Tool // served too, and not yet configured
+	retries   int         // of a request that fails
 
 	// What the script needs of the session.
 	agents, remoteCompaction, resumes bool
@@ -107,14 +108,14 @@ func (h home) configure(s *setup, tap string) error {
 		servers[name] = tool.ID.Namespace
 	}
 	values := struct {
-		Model, Tap, Catalog, Prompt                   string
-		Servers                                       map[string]string
-		Prefixed, Search, Lite, CodeMode, Patches     bool
-		Agents, RemoteCompaction, AsOpenAI, WebSocket bool
-		Retries                                       int
+		Model, Tap, Catalog, Prompt                          string
+		Servers                                              map[string]string
+		Prefixed, Search, Lite, CodeMode, Patches, WebSearch bool
+		Agents, RemoteCompaction, AsOpenAI, WebSocket        bool
+		Retries                                              int
 	}{
 		Model: s.model, Tap: tap, Catalog: h.path("codex", "catalog.json"), Prompt: "You are a coding agent. " + marker.Text.New(), Servers: servers,
-		Prefixed: prefixed, Search: s.dialect == play.Searching, Lite: s.dialect.IsLite(), CodeMode: s.dialect == play.CodeMode, Patches: s.patches,
+		Prefixed: prefixed, Search: s.dialect == play.Searching, Lite: s.dialect.IsLite(), CodeMode: s.dialect == play.CodeMode, Patches: s.patches, WebSearch: s.webSearch,
 		Agents: s.agents, RemoteCompaction: s.remoteCompaction, AsOpenAI: s.asOpenAI, WebSocket: s.overSocket, Retries: s.retries,
 	}
 	for name, file := range homeFiles {

@@ -46,7 +46,7 @@ func (s *session) mismatch(cs *play.Case) string {
 		return "a search of the real Codex finds other tools than the scenario says"
 	}
 	replayed := lists.Without(request.Calls, func(call wire.Call) bool { return call.Kind == wire.KindSearch })
-	if cs.Follows == "" && !slices.EqualFunc(calls, replayed, func(id wire.ToolID, call wire.Call) bool { return id == call.Tool || id == call.Tool.Canonical() }) {
+	if cs.Follows == "" && !slices.EqualFunc(calls, replayed, func(id wire.ToolID, call wire.Call) bool { return id == call.Tool }) {
 		return "the real Codex does not replay the earlier calls as the scenario has them"
 	}
 	return ""

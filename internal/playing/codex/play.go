@@ -73,7 +73,7 @@ func (p *realPlay) converse(ctx context.Context, cases play.Script) error {
 
 // setupFor configures Codex for a first case and those that follow it.
 func (p *realPlay) setupFor(first *play.Case, rest play.Script) setup {
-	config := setup{model: p.harness.Model, dialect: p.dialect, overSocket: p.conversation.Socket}
+	config := setup{model: p.harness.Model, dialect: p.dialect, overSocket: p.conversation.Socket, webSearch: first.Dialect == play.Direct}
 	if config.overSocket {
 		config.retries = 1
 	}
