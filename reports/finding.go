@@ -38,12 +38,19 @@ func FindingText(f judge.Finding, colour bool) string {
 	for _, row := range diff {
 		fmt.Fprintf(&out, "  %s\n", ink.diff(row))
 	}
-	fmt.Fprintf(&out, "\n  rule:  %s", line(f.Rule))
-	if fix := advice.Fix(f.Rule); fix != "" {
-		fmt.Fprintf(&out, "; see toolcert explain %s\n  fix:   %s", f.Rule, strings.Join(wrapped(strings.Fields(fix), " "), "\n         "))
+	rule, fix := f.Rule, advice.Fix(f.Rule)
+	if fix != "" {
+		rule += "; see toolcert explain " + rule
 	}
-	out.WriteString("\n")
-	return out.String()
+	return out.String() + "\n" + Labelled("rule:", rule) + Labelled("fix:", fix)
+}
+
+// Labelled is a wrapped line below a finding. It is empty if the text is.
+func Labelled(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("  %-6s %s\n", label, strings.Join(wrapped(strings.Split(line(text), " "), " "), "\n         "))
 }
 
 // place says where a finding's diff was seen.

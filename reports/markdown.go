@@ -24,14 +24,14 @@ func markdown(r *result.Result) string {
 	causes := causesOf(r, false)
 	sections := []section{{text: markdownHead(r, causes)}}
 	if len(r.Stale) > 0 {
-		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" + code(staleSummary(r)) + "\n\n" +
-			folded("The lines", listed(r.Stale, func(stale result.StaleLine) string { return "- " + code(staleAdvice(stale)) }))})
+		sections = append(sections, section{text: "\n### The baseline lists failures that did not happen\n\n" + Code(staleSummary(r)) + "\n\n" +
+			folded("The lines", listed(r.Stale, func(stale result.StaleLine) string { return "- " + Code(staleAdvice(stale)) }))})
 	}
 	sections = append(sections, lists.Map(causes, causeSection)...)
 	for _, o := range obstaclesOf(r) {
 		sections = append(sections, section{text: fmt.Sprintf("\n### Blocked: %s\n\n%s\n%s",
-			display.Count(len(o.Scenarios), "scenario"), fenced("text", ScenarioText(o.Scenarios[0])),
-			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + code(s.ID) }))})
+			display.Count(len(o.Scenarios), "scenario"), Fenced("text", ScenarioText(o.Scenarios[0])),
+			listed(o.Scenarios, func(s *result.Scenario) string { return "- " + Code(s.ID) }))})
 	}
 	if known := causesOf(r, true); len(known) > 0 {
 		sections = append(sections, section{text: "\n" + folded("Known failures, which the baseline lists", causeTable(known))})
@@ -70,9 +70,9 @@ func markdownHead(r *result.Result, causes []*result.Cause) string {
 		sign = "❌"
 	}
 	head := fmt.Sprintf("## %s %s: %s\n\n%s**%s**\n\nJudged by toolcert %s with %s.\n",
-		sign, code(subject(r)), prose(headline(r)), capabilityTable(r), counts(r), code(r.Toolcert), code(setting(r)))
+		sign, Code(subject(r)), prose(headline(r)), capabilityTable(r), counts(r), Code(r.Toolcert), Code(setting(r)))
 	if all := remarks(r); all != nil {
-		head += "\n" + listed(all, func(remark string) string { return "- " + code(remark) })
+		head += "\n" + listed(all, func(remark string) string { return "- " + Code(remark) })
 	}
 	if len(causes) > 0 {
 		head += "\n" + causeTable(causes)
@@ -85,14 +85,14 @@ func capabilityTable(r *result.Result) string {
 		return ""
 	}
 	return "| Capability | State | Why | What it covers |\n|---|---|---|---|\n" + listed(standingsOf(r), func(s result.Standing) string {
-		return fmt.Sprintf("| %s | %s %s | %s | %s |", code(string(s.ID)), stateSigns[s.State], s.State, reasonOf(s), prose(s.ID.About()))
+		return fmt.Sprintf("| %s | %s %s | %s | %s |", Code(string(s.ID)), stateSigns[s.State], s.State, reasonOf(s), prose(s.ID.About()))
 	}) + "\n"
 }
 
 func causeTable(causes []*result.Cause) string {
 	return "| Cause | Reach | Harm | Rule | Scenarios | What must hold |\n|--:|---|---|---|--:|---|\n" + listed(causes, func(c *result.Cause) string {
 		return fmt.Sprintf("| %d | %s | %s | %s | %d | %s |",
-			c.Number, prose(string(c.Reach)), prose(string(c.Harm)), code(causeName(c)), len(c.Failures), prose(ruleNamed(c.Rule).Summary))
+			c.Number, prose(string(c.Reach)), prose(string(c.Harm)), Code(causeName(c)), len(c.Failures), prose(ruleNamed(c.Rule).Summary))
 	})
 }
 
@@ -101,15 +101,15 @@ func causeSection(c *result.Cause) section {
 	// Without its indent, a diff line has its sign in the column that GitHub colours.
 	text := strings.ReplaceAll("\n"+FindingText(example.Finding.Finding, false)+againLine(example.Scenario), "\n  ", "\n")
 	s := section{text: fmt.Sprintf("\n### %d. %s: %s\n\nIt hits %s. In %s:\n\n%s",
-		c.Number, prose(string(c.Harm)), code(causeName(c)), prose(hits(c)), code(failureTitle(example)), fenced("diff", text[1:]))}
+		c.Number, prose(string(c.Harm)), Code(causeName(c)), prose(hits(c)), Code(failureTitle(example)), Fenced("diff", text[1:]))}
 	if len(c.Failures) > 1 {
 		s.text += "\n" + folded(display.Count(len(c.Failures), "scenario")+" have this cause",
-			listed(c.Failures, func(f result.Failure) string { return "- " + code(failureTitle(f)) }))
+			listed(c.Failures, func(f result.Failure) string { return "- " + Code(failureTitle(f)) }))
 	}
 	if turn := example.Scenario.Turn(example.Play, example.Turn); turn != nil && turn.Client.Request != nil {
 		request := turn.Client.Request
 		s.request = "\n" + folded(fmt.Sprintf("Its request (%d bytes)", len(request.Body)),
-			code(request.Method+" "+request.Path)+"\n\n"+fenced("json", request.Body))
+			Code(request.Method+" "+request.Path)+"\n\n"+Fenced("json", request.Body))
 	}
 	return s
 }
@@ -136,8 +136,8 @@ var (
 	markup    = regexp.MustCompile("[\\\\`*_~$&<>|![\\]]")
 )
 
-// fenced is a code block that no text can close.
-func fenced(language, text string) string {
+// Fenced is a code block that no text can close.
+func Fenced(language, text string) string {
 	fence := "```"
 	for _, run := range backticks.FindAllString(text, -1) {
 		if len(run) >= len(fence) {
@@ -147,9 +147,9 @@ func fenced(language, text string) string {
 	return fence + language + "\n" + ended(display.Text(text)) + fence + "\n"
 }
 
-// code is outside text as inline code, where GitHub makes no link or mention of
+// Code is outside text as inline code, where GitHub makes no link or mention of
 // it. It is safe in a table.
-func code(text string) string {
+func Code(text string) string {
 	text = line(text)
 	switch {
 	case text == "":

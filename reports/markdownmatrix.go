@@ -26,11 +26,11 @@ func markdownMatrix(runs []*result.Result) string {
 	signs := map[string]string{"passed": "✅ ", "nearly": "🟡 ", "partly": "🟠 ", "failed": "❌ "}
 	for _, row := range m.Rows {
 		cells := lists.Map(row.Cells, func(c cell) string { return signs[c.Class()] + c.String() })
-		out.WriteString(markdownRow(cmp.Or(code(row.Requirement), "**All of "+string(row.Level)+"**"), cells))
+		out.WriteString(markdownRow(cmp.Or(Code(row.Requirement), "**All of "+string(row.Level)+"**"), cells))
 	}
 	fmt.Fprintf(&out, "\n%s\n", strings.Join(append([]string{matrixLegend}, m.Caveats...), " "))
 	for _, c := range m.Changes {
-		fmt.Fprintf(&out, "\n### From %s to %s (%s)\n", code(c.Before), code(c.After), prose(c.Styles))
+		fmt.Fprintf(&out, "\n### From %s to %s (%s)\n", Code(c.Before), Code(c.After), prose(c.Styles))
 		if c.Capabilities != nil {
 			fmt.Fprintf(&out, "\n**Capabilities:** %s\n", strings.Join(c.Capabilities, "; "))
 		}
@@ -45,15 +45,15 @@ func markdownRow(first string, cells []string) string {
 
 // markdownHeading begins a table that has a column for each run.
 func markdownHeading(first string, runs []*column) string {
-	return markdownRow(first, lists.Map(runs, func(c *column) string { return code(c.Subject) + "<br>" + prose(c.Styles) })) +
+	return markdownRow(first, lists.Map(runs, func(c *column) string { return Code(c.Subject) + "<br>" + prose(c.Styles) })) +
 		"|---|" + strings.Repeat(":-:|", len(runs)) + "\n" +
 		markdownRow("**Level reached**", lists.Map(runs, func(c *column) string { return "**" + prose(c.Award) + "**" }))
 }
 
 func markdownGroup(g group) string {
-	table := "### In front of a provider that serves " + code(g.API) + "\n\n" + markdownHeading("Capability", g.Runs)
+	table := "### In front of a provider that serves " + Code(g.API) + "\n\n" + markdownHeading("Capability", g.Runs)
 	for i, id := range result.Capabilities() {
-		table += markdownRow(code(string(id)), lists.Map(g.Runs, func(c *column) string {
+		table += markdownRow(Code(string(id)), lists.Map(g.Runs, func(c *column) string {
 			return stateSigns[c.Capabilities[i].State] + " " + string(c.Capabilities[i].State)
 		}))
 	}
@@ -65,7 +65,7 @@ func markdownChanges(heading string, list []change) string {
 		return fmt.Sprintf("\n**%s:** nothing\n", heading)
 	}
 	lines := lists.Map(list, func(c change) string {
-		return "- " + code(c.Scenario) + ": " + code(strings.Join(c.Rules, ", ")) + "\n"
+		return "- " + Code(c.Scenario) + ": " + Code(strings.Join(c.Rules, ", ")) + "\n"
 	})
 	return fmt.Sprintf("\n**%s:** %s\n\n%s", heading, display.Count(len(list), "scenario"), strings.Join(lines, ""))
 }

@@ -19,8 +19,8 @@ func importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE... --out DIR [TARGET]",
 		Short: "Turn logs into regression scenarios that are safe to commit",
-		Long: `Import writes a .feature file for each distinct case in the logs, which are those that
-'toolcert inspect' reads. A scenario asserts right behaviour, under whatever names a translator
+		Long: `Import writes a .feature file for each distinct turn that failed in the logs, which are those
+that 'toolcert inspect' reads. It writes the other turns if none failed, or with --all. A scenario asserts right behaviour, under whatever names a translator
 picks. It keeps tool names and structure, and no text or credential. A case that DIR already
 holds is not written again, and no file is ever changed.
 
@@ -44,6 +44,7 @@ Exit codes: 0 imported, 2 some input could not be read (the rest is imported), 3
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().BoolVar(&flags.All, "all", false, "also write the turns that did not fail")
 	cmd.Flags().StringVar(&out, "out", "", "the folder `DIR` for the scenarios")
 	return cmd
 }
@@ -75,6 +76,9 @@ func importLogs(cmd *cobra.Command, flags *logFlags, folder *featurefile.Folder)
 	})
 	if err == nil && flags.Requests > 0 {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s read: %s written, %d already there\n", display.Count(flags.Requests, "request"), display.Count(written, "scenario"), kept)
+	}
+	if err == nil && flags.LeftOut {
+		fmt.Fprintln(cmd.OutOrStdout(), "The turns that did not fail are left out; --all writes them too.")
 	}
 	return err
 }

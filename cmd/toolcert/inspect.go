@@ -2,48 +2,66 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os/signal"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
+// judgingFlags say how logs are judged where there is no target.
+type judgingFlags struct{ profile, client, level string }
+
+func (f *judgingFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.profile, "profile", "strict", "judge by the rules of the provider with this `NAME`, or in this .yaml file")
+	flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
+	flags.StringVar(&f.level, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
+}
+
+func (f *judgingFlags) setting() (judge.Setting, error) {
+	profile, badProfile := provider.Find(f.profile)
+	model, badClient := client.Named(f.client)
+	level, badLevel := judge.LevelNamed(f.level)
+	return judge.Setting{Profile: profile, Client: model, Level: level}, errors.Join(badProfile, badClient, badLevel)
+}
+
 func inspectCommand() *cobra.Command {
-	var profileName, clientName, levelName string
+	var rules judgingFlags
 	var printer inspect.Printer
 	cmd := &cobra.Command{
-		Use:   "inspect FILE...",
+		Use:   "inspect [FILE...]",
 		Short: "Say which rule a logged exchange broke, and whose fault it is",
-		Long: `Reads logs from files, folders or standard input (-) and judges each turn offline:
-the rule, the JSON path, the declared tool, and whether the client, the
-translator or the provider is at fault. What a log cannot tell is said so.
+		Long: `Reads logs and pasted text from files, folders, archives or standard input (-), or with
+no FILE your newest Codex session. It judges each turn offline: the rule, the JSON path, the
+declared tool, and whether the client, the translator or the provider is at fault. Where a
+log cannot tell, it gives the likely cause and the log that would settle it.
 
-The format is told from the content, which may be gzip or zstd:
+The format is told from the content:
 ` + logs.Formats() + `
 
-Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
-		Example: "  toolcert inspect logs/error-v1-responses-*.log\n  toolcert inspect ~/.codex/sessions --profile deepseek --json",
-		Args:    cobra.MinimumNArgs(1),
+Exit codes: 0 nothing failed, 1 a rule was broken or a turn ended in an error, 2 some input could not be read.`,
+		Example: "  toolcert inspect\n  toolcert inspect logs/error-v1-responses-*.log\n  toolcert inspect ~/.codex/sessions --profile deepseek --json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			profile, badProfile := provider.Find(profileName)
-			model, badClient := client.Named(clientName)
-			level, badLevel := judge.LevelNamed(levelName)
-			if err := errors.Join(badProfile, badClient, badLevel); err != nil {
+			setting, err := rules.setting()
+			if err != nil {
+				return err
+			}
+			if paths, err = orNewestSession(cmd, paths); err != nil {
 				return err
 			}
 			printer.Out, printer.Colour = cmd.OutOrStdout(), wantsColour(cmd.OutOrStdout())
-			return inspectLogs(cmd, paths, judge.Setting{Profile: profile, Client: model, Level: level}, &printer)
+			return inspectLogs(cmd, paths, setting, &printer)
 		},
 	}
+	rules.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&profileName, "profile", "strict", "judge by the rules of the provider with this `NAME`, or in this .yaml file")
-	flags.StringVar(&clientName, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
-	flags.StringVar(&levelName, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
 	flags.BoolVar(&printer.KeepText, "keep-text", false, "quote prompts, arguments, outputs and descriptions; "+keepTextPromise)
 	flags.BoolVar(&printer.JSON, "json", false, "print one JSON document")
 	return cmd
@@ -51,12 +69,14 @@ Exit codes: 0 no rule was broken, 1 one was, 2 some input could not be read.`,
 
 func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, printer *inspect.Printer) error {
 	signal.Reset() // there is nothing to clean up, and Ctrl-C must end a wait for input
-	for _, path := range paths {
+	for _, path := range logs.Distinct(paths) {
 		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
-			if err != nil {
+			if passed, is := errors.AsType[*logs.PassedOver](err); is {
+				printer.PassedOver = append(printer.PassedOver, passed)
+			} else if err != nil {
 				printer.Unreadable++
 				printError(cmd.ErrOrStderr(), err)
-			} else if err := printer.Print(turn, inspect.Turn(setting, turn.Turn)); err != nil {
+			} else if err := printer.Print(turn, inspect.Record(setting, turn)); err != nil {
 				return couldNotRun(err)
 			}
 		}
@@ -70,4 +90,16 @@ func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, prin
 		return errFails
 	}
 	return nil
+}
+
+// orNewestSession is the paths, or else the newest Codex session, which it names.
+func orNewestSession(cmd *cobra.Command, paths []string) ([]string, error) {
+	if len(paths) > 0 {
+		return paths, nil
+	}
+	newest, err := logs.NewestSession()
+	if err == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Reading the newest Codex session: %s\n", display.Line(newest))
+	}
+	return []string{newest}, err
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/importer"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/running/runner"
@@ -56,7 +59,9 @@ func (f *logFlags) parse(cmd *cobra.Command, args []string) (err error) {
 // each calls use for each distinct case, and reports the records that cannot be read.
 func (f *logFlags) each(cmd *cobra.Command, use func(*importer.Found) error) error {
 	for found, err := range f.Cases(cmd.Context(), f.paths) {
-		if err != nil {
+		if passed, is := errors.AsType[*logs.PassedOver](err); is {
+			fmt.Fprintln(cmd.ErrOrStderr(), "passed over:", display.Line(passed.Error()))
+		} else if err != nil {
 			f.unreadable++
 			printError(cmd.ErrOrStderr(), err)
 		} else if err := use(found); err != nil {

@@ -51,6 +51,7 @@ func replayLogs(cmd *cobra.Command, flags *logFlags, outputs *outputFlags) error
 		cases  []*importer.Found
 		loaded suite.Suite
 	)
+	flags.All = true
 	if err := flags.each(cmd, func(found *importer.Found) error {
 		cases = append(cases, found)
 		return found.Feature.Load(&loaded, "")

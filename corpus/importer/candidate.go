@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"hash/maphash"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/logcase"
 	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -24,8 +24,11 @@ const aheadTurns, aheadBytes = 64, 4 << 20
 // candidate is a logged turn, or the error in its place.
 type candidate struct {
 	logcase.Logged
-	at  logs.Place
-	err error
+	at      logs.Place
+	excerpt logs.Excerpt
+	err     error
+	// failed says that it broke a rule or ended in an error, whoever is at fault.
+	failed bool
 
 	lacksNamedTool bool
 	// traits are its faults, or else the sorts of call in its answer.
@@ -51,9 +54,9 @@ func (im *Importer) read(ctx context.Context, paths []string) <-chan *candidate 
 	go func() {
 		defer close(turns)
 		defer close(work)
-		for _, path := range paths {
+		for _, path := range logs.Distinct(paths) {
 			for logged, err := range logs.Read(path, im.Stdin) {
-				t := &candidate{Logged: logcase.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, err: err, studied: make(chan struct{})}
+				t := &candidate{Logged: logcase.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, excerpt: logged.Excerpt, err: err, studied: make(chan struct{})}
 				weight := int64(min(t.size(), aheadBytes))
 				if ahead.Acquire(ctx, weight) != nil {
 					return
@@ -81,13 +84,17 @@ func (t *candidate) classify(seed maphash.Seed) {
 		t.err = &logs.Error{At: t.at, Cause: fmt.Errorf("the client's request cannot be read: %w", err)}
 		return
 	}
-	if t.Client.Response != nil || len(t.Upstream) > 0 || t.Source.Format == logs.Rollout { // a request alone breaks no rule
-		diagnosis := inspect.Turn(t.Setting, t.Turn)
+	if t.Client.Response != nil || len(t.Upstream) > 0 || t.Source.Format == logs.Rollout || !t.excerpt.IsZero() { // a request alone breaks no rule
+		diagnosis := inspect.Record(t.Setting, logs.Record{Turn: t.Turn, Excerpt: t.excerpt})
 		t.lacksNamedTool = diagnosis.NoMatchingTool && t.Source.Format == logs.Rollout
-		t.Findings = slices.DeleteFunc(diagnosis.Findings, func(f judge.Finding) bool { return f.Fault != judge.ByTranslator })
+		t.Findings = lists.Map(lists.Only(diagnosis.Findings, inspect.Finding.IsTranslatorsToMend), func(f inspect.Finding) judge.Finding { return f.Finding })
+		t.failed = len(diagnosis.Findings) > 0
 	}
 	sketch := t.Sketch()
 	t.traits = rulesOf(t.Findings)
+	if t.failed && t.traits == nil {
+		t.traits = []string{"failed"}
+	}
 	t.likeness = maphash.String(seed, fmt.Sprint(t.traits)+wire.Encode(sketch.Case))
 	if t.traits != nil {
 		return

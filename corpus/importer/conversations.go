@@ -45,7 +45,7 @@ func (all *conversations) add(t *candidate) {
 	switch {
 	case c.learns(t):
 		all.keep(t)
-	case len(t.Findings) == 0:
+	case !t.failed:
 		c.last, all.held = t, all.held+t.size()
 	}
 	all.byTip[tip] = all.open.PushBack(c)

@@ -22,6 +22,8 @@ type Found struct {
 	// Rules are those that the logged translator broke, the first cause first.
 	Rules   []string
 	Feature *featurefile.Feature
+	// Failed is the turn as it was logged, if it failed. It is not redacted.
+	Failed *logs.Record
 	// LacksFaultyTool says that the log lacks the tool at fault, so a pass says nothing about it.
 	LacksFaultyTool bool
 
@@ -105,6 +107,9 @@ func (f *Found) size() string {
 
 // Summary says what the log shows, and how large the case is.
 func (f *Found) Summary() string {
+	if f.Rules == nil && f.Failed != nil {
+		return "failed, and shows no rule that a translator broke; " + f.size()
+	}
 	if f.Rules == nil {
 		return "shows no broken rule; " + f.size()
 	}

@@ -10,6 +10,7 @@ package importer
 import (
 	"container/list"
 	"context"
+	"fmt"
 	"hash/maphash"
 	"io"
 	"iter"
@@ -24,20 +25,27 @@ type Importer struct {
 	// Setting is what logged turns are judged against.
 	Setting  judge.Setting
 	KeepText bool
-	Stdin    io.Reader
+	// All also yields the turns that did not fail, where others did.
+	All   bool
+	Stdin io.Reader
 
 	// Requests counts those read so far.
 	Requests int
+	// LeftOut says that there were sound turns beside the failed ones.
+	LeftOut bool
 
 	seed          maphash.Seed
 	conversations conversations
 	known         map[uint64]bool // the likenesses and file names of the cases so far
 	yield         func(*Found, error) bool
 	stopped       bool
+	// sound holds the cases so far, until one has failed.
+	sound     []*Found
+	hasFailed bool
 }
 
 // Cases yields each distinct case in the logs. A record that cannot be used
-// yields a *logs.Error, and reading goes on. It stops when ctx ends.
+// yields a *logs.Error, what is no log a *logs.PassedOver, and reading goes on. It stops when ctx ends.
 func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found, error] {
 	return func(yield func(*Found, error) bool) {
 		im.seed, im.known, im.yield = maphash.MakeSeed(), map[uint64]bool{}, yield
@@ -64,6 +72,9 @@ func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found,
 			return
 		}
 		im.conversations.end()
+		for _, found := range im.sound {
+			im.send(found, nil)
+		}
 	}
 }
 
@@ -78,6 +89,10 @@ func (im *Importer) isNew(key uint64) bool {
 // keep yields a turn's case, unless an earlier turn gave it.
 func (im *Importer) keep(t *candidate) {
 	rules := rulesOf(t.Findings)
+	if !t.failed && im.hasFailed && !im.All {
+		im.LeftOut = true
+		return
+	}
 	if im.stopped || !im.isNew(t.likeness) {
 		return
 	}
@@ -90,10 +105,18 @@ func (im *Importer) keep(t *candidate) {
 		found.Case = *c
 		err = found.write()
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		im.send(nil, &logs.Error{At: t.at, Cause: err})
-	} else if im.isNew(maphash.String(im.seed, found.Feature.Name)) {
+	case !im.isNew(maphash.String(im.seed, found.Feature.Name+fmt.Sprint(t.failed))):
+	case t.failed:
+		found.Failed = &logs.Record{Turn: t.Turn, Excerpt: t.excerpt}
+		im.LeftOut, im.sound, im.hasFailed = im.LeftOut || len(im.sound) > 0, nil, true
 		im.send(found, nil)
+	case im.All:
+		im.send(found, nil)
+	default:
+		im.sound = append(im.sound, found)
 	}
 }
 

@@ -48,7 +48,7 @@ func cases(t testing.TB, log string) []*importer.Found { return casesOf(t, log, 
 
 func casesOf(t testing.TB, log string, keepText bool) (all []*importer.Found) {
 	t.Helper()
-	im := &importer.Importer{Setting: setting, KeepText: keepText, Stdin: strings.NewReader(log)}
+	im := &importer.Importer{All: true, Setting: setting, KeepText: keepText, Stdin: strings.NewReader(log)}
 	for found, err := range im.Cases(t.Context(), []string{"-"}) {
 		if err != nil {
 			t.Fatal(err)

@@ -160,6 +160,7 @@ func (c *content) markEchoes(said, words []string, starts map[string][]int, echo
 
 // conceal masks the keys in a diagnosis, and unless keepText is set leaves the user's content out.
 func (d *Diagnosis) conceal(exchange wire.Exchange, keepText bool) {
+	d.Findings = slices.Clone(d.Findings)
 	if len(d.Findings)+len(d.Notes) == 0 {
 		return
 	}
@@ -178,7 +179,7 @@ func (d *Diagnosis) conceal(exchange wire.Exchange, keepText bool) {
 	}
 	for i := range d.Findings {
 		f := &d.Findings[i]
-		if !keepText && quotesContent(f.Rule) && f.Expected+f.Actual != "" {
+		if !keepText && (quotesContent(f.Rule) || f.Cause != "" || f.Rule == string(provider.ValueRefused)) && !f.showsNoContent && f.Expected+f.Actual != "" {
 			f.Expected, f.Actual, d.Withheld = "", "", true
 		}
 		f.Rewrite(clean)

@@ -3,12 +3,15 @@ package inspect
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/internal/base/display"
-	"github.com/toolcert/toolcert/internal/judging/client"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -20,135 +23,155 @@ const providerFailed = "provider-failed"
 // An error's first lines say what it is about.
 const maxMessage = 600
 
-func errorIn(hop wire.Hop) string {
-	reply := hop.Response
-	switch {
-	case reply == nil || reply.Status == 0 && reply.Body == "":
-		return ""
-	case reply.Status/100 == 2:
-		if !strings.Contains(reply.Body, `"message"`) { // spares most healthy replies a second reading
-			return ""
-		}
-		return apis.ReadReply(hop).Failure
-	}
-	return cmp.Or(wire.ErrorMessage(reply.Body), strings.TrimSpace(reply.Body), fmt.Sprintf("HTTP %d", reply.Status))
+// failure is an error, and what it says.
+type failure struct {
+	providererror.Complaint
+	message, param string
+	// ofProvider says that the log shows it coming from the upstream, and inStream that this had taken the request.
+	ofProvider, inStream bool
 }
 
-// failure is the error that ended the turn, or is empty.
-func (in *inspection) failure() string {
-	attempt := in.exchange.LastAttempt()
-	// If the upstream's reply is there and sound, the error is the translator's own, which the judge has weighed.
-	if attempt.Response != nil {
-		return errorIn(attempt)
+func readFailure(reply *wire.Message) failure {
+	f := failure{Complaint: providererror.ReadReply(reply), param: gjson.Get(reply.Body, "error.param").Str}
+	f.message = cmp.Or(wire.ErrorMessage(reply.Body), strings.TrimSpace(reply.Body), http.StatusText(reply.Status))
+	if byStatus := providererror.OfStatus(f.Status); f.ID == "" || f.Vague && f.Rule != "" && byStatus.ID != "" {
+		f.Cause = byStatus
 	}
-	return errorIn(in.exchange.Client)
+	if reply.Status >= http.StatusBadRequest && providererror.Status(f.message) == 0 {
+		f.message = fmt.Sprintf("HTTP %d: %s", reply.Status, f.message)
+	}
+	f.message = display.Clip(f.message, maxMessage)
+	return f
+}
+
+func failureIn(hop wire.Hop) *failure {
+	reply := hop.Response
+	switch {
+	case reply == nil || reply.Status == 0 && reply.Body == "" || reply.Status == http.StatusSwitchingProtocols:
+		return nil
+	case reply.Status/100 != 2:
+		return new(readFailure(reply))
+	case !strings.Contains(reply.Body, `"message"`): // spares most healthy replies a second reading
+		return nil
+	}
+	read := apis.ReadReply(hop)
+	if read.Failure == "" {
+		return nil
+	}
+	f := readFailure(&wire.Message{Body: wire.Error{Message: read.Failure, Code: read.Code}.Body()})
+	f.inStream = true
+	return &f
+}
+
+// loggedFailure is the error that ended the turn, or is nil.
+func (in *inspection) loggedFailure() *failure {
+	attempt := in.exchange.LastAttempt()
+	if attempt.Response == nil {
+		if request := in.exchange.Client.Request; request != nil && request.Socket != nil && request.Socket.Upgrade {
+			return nil // Codex does without a socket
+		}
+		return failureIn(in.exchange.Client)
+	}
+	// If the upstream's reply is sound, any error is the translator's own, which the judge has weighed.
+	f := failureIn(attempt)
+	if f != nil {
+		f.ofProvider = true
+	}
+	return f
+}
+
+// pastedFailures leaves out those that say less than another. A paste often has one error in several wordings.
+func pastedFailures(replies []*wire.Message) []failure {
+	all := lists.Map(replies, readFailure)
+	if telling := lists.Only(all, failure.IsTelling); len(telling) > 0 {
+		return telling
+	}
+	return all
 }
 
 func (in *inspection) has(ruleID string) bool {
-	return slices.ContainsFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == ruleID })
+	return slices.ContainsFunc(in.Findings, func(f Finding) bool { return f.Rule == ruleID })
 }
 
-// explainError accounts for an error that no finding explains yet.
-func (in *inspection) explainError() {
-	failed := in.failure()
-	if failed == "" {
-		return
-	}
-	said, message := providererror.Read(failed), display.Clip(failed, maxMessage)
-	attempt := in.exchange.LastAttempt()
-	if said.Check != "" { // the error says whose it is
-		in.unownedError = ""
-	}
+// explain accounts for an error, and blames only whom the log shows to be at fault.
+func (in *inspection) explain(f failure) {
+	check, sent := provider.Check(f.Rule), in.exchange.LastAttempt().Request
+	isRefusal := !f.Vague && (f.Rule != "" || f.ID == "")
+	in.Findings = slices.DeleteFunc(in.Findings, func(found Finding) bool { return found.Rule == providerFailed && found.Cause == "" })
 	switch {
-	case said.Check != "" && in.has(string(said.Check)):
-	case said.Check != "" && in.request != nil:
-		in.explainFromRequest(said, message)
-	case said.Check != "" && attempt.Request != nil && in.judgeByProfileWith(said.Check, in.exchange):
-		in.Findings = slices.DeleteFunc(in.Findings, func(f judge.Finding) bool { return f.Rule == providerFailed })
-	case in.has(providerFailed) || slices.ContainsFunc(in.Findings, isViolation):
-	case attempt.Request != nil && attempt.Response != nil:
-		in.report(providerFailed, judge.Finding{Fault: judge.ByProvider, Message: "the upstream answered with an error, to a request that breaks no known rule: " + message})
-	case in.unownedError == "":
-		in.Notes = append(in.Notes, "the turn ended in an error that names no known rule, and whose fault it is cannot be told: "+message)
+	case f.ID != "" && slices.ContainsFunc(in.Findings, func(found Finding) bool { return found.Cause == f.ID }):
+	case f.ID == providererror.ClientLeft:
+		in.Notes = append(in.Notes, clientLeft)
+	case slices.ContainsFunc(in.Findings, func(found Finding) bool { return f.isAbout(found.Finding) && found.Cause == "" }):
+	case check.Known() && sent != nil && in.judgeByProfileWith(f):
+	case check.Known() && sent == nil && in.request != nil && in.traceToRequest(f):
+	case isRefusal && sent != nil && in.compareRequests(f):
+	case isRefusal && sent != nil && slices.ContainsFunc(in.Findings, Finding.isViolation):
+	default:
+		in.Findings = append(in.Findings, f.guess())
 	}
 }
 
-// judgeByProfileWith judges the exchange by the first profile under which it breaks the
-// check, and keeps the findings of that check. It reports whether there were any.
-func (in *inspection) judgeByProfileWith(check provider.Check, exchange wire.Exchange) bool {
+// guess is what an error says by itself.
+func (f failure) guess() Finding {
+	found := Finding{Finding: judge.Finding{Rule: f.Rule, Harm: judge.Rejected, Side: judge.UpstreamSide, Message: f.message, Path: f.Path, Fault: Untold}}
+	if rule, known := judge.RuleNamed(f.Rule); known {
+		found.Harm = rule.Harm
+	}
+	found.Cause, found.Likely, found.Usually = f.ID, f.Why, f.Usually
+	// Nothing in a request makes a provider run out, go down or break off.
+	isProviders := f.Usually == string(judge.ByProvider) || f.Status == http.StatusInternalServerError && f.Vague || f.inStream && f.ID == ""
+	if f.ofProvider && isProviders {
+		found.Rule, found.Fault, found.Cause, found.Likely, found.Usually = providerFailed, judge.ByProvider, cmp.Or(f.ID, providerFailed), "", ""
+	}
+	return found
+}
+
+// judgeByProfileWith judges the exchange by the first profile under which it breaks the rule
+// that an error names, and keeps those findings. It reports whether there were any.
+func (in *inspection) judgeByProfileWith(said failure) bool {
+	found, profile := in.breaking(said, in.exchange, "")
+	in.add(found...)
+	if profile != nil && profile != in.setting.Profile {
+		in.Notes = append(in.Notes, fmt.Sprintf("the provider's error names the rule %s, which is applied as the profile %s has it", found[0].Rule, profile.Name))
+	}
+	return found != nil
+}
+
+func (in *inspection) breaking(said failure, exchange wire.Exchange, style wire.Style) ([]judge.Finding, *provider.Profile) {
 	for _, profile := range append([]*provider.Profile{in.setting.Profile}, provider.All()...) {
-		if !profile.Has(check) {
+		if !profile.Has(provider.Check(said.Rule)) {
 			continue
 		}
 		setting := in.setting
-		setting.Profile = profile
-		judgement := judge.Judge(setting, []judge.Turn{{Exchange: exchange}})
-		found := slices.DeleteFunc(append(judgement.Findings, judgement.OfOthers...), func(f judge.Finding) bool { return f.Rule != string(check) })
-		if len(found) > 0 {
-			in.Findings = append(in.Findings, found...)
-			if profile != in.setting.Profile {
-				in.Notes = append(in.Notes, fmt.Sprintf("the provider's error names the rule %s, which is applied as the profile %s has it", check, profile.Name))
-			}
-			return true
+		setting.Profile, setting.Style = profile, style
+		if found := lists.Only(violations(setting, exchange), said.isAbout); len(found) > 0 {
+			return found, profile
 		}
 	}
-	return false
+	return nil, nil
 }
 
-// explainFromRequest traces a complaint to the client's request, for lack of the upstream's.
-func (in *inspection) explainFromRequest(said providererror.Complaint, message string) {
-	f := judge.Finding{Path: said.Path, Message: message}
-	candidate := candidates[said.Check]
-	if candidate == nil {
-		// If the request breaks the rule as it stands, the judge can say where, and who should have mended it.
-		before := len(in.Findings)
-		asItStands := wire.Hop{Request: in.exchange.Client.Request}
-		if in.judgeByProfileWith(said.Check, wire.Exchange{Client: asItStands, Upstream: []wire.Hop{asItStands}}) {
-			in.Findings[before].Message = message
-			in.Notes = append(in.Notes, "the place is that in the client's request, which breaks the rule as it stands")
-			return
-		}
+// isAbout reports whether an error is the one that a finding would cause.
+func (f failure) isAbout(found judge.Finding) bool {
+	switch provider.Check(f.Rule) {
+	case provider.NamePattern: // some have one wording for all that is wrong with a name
+		return found.Rule == f.Rule || found.Rule == string(provider.NameStart)
+	case provider.RequestShape, provider.ForeignMember, provider.MemberRefused, provider.ValueRefused: // each member is a fault of its own
+		top, _, _ := strings.Cut(found.Path, ".")
+		last := found.Path[strings.LastIndex(found.Path, ".")+1:]
+		return provider.Check(found.Rule).Known() && (strings.Contains(f.message, last) || !strings.Contains(top, "[") && strings.Contains(f.message, top))
 	}
-	var named, likely []*client.Entry
-	for _, entry := range in.declared.Entries {
-		if said.Name != "" && (said.Name == entry.ID.Name || slices.Contains(client.JoinedNames(entry.ID), said.Name)) {
-			named = append(named, entry)
-		} else if candidate != nil && candidate(in.declared, entry) {
-			likely = append(likely, entry)
-		}
-	}
-	if len(named) > 0 {
-		likely = named
-	}
-	switch {
-	case len(likely) == 1:
-		f.Tool = likely[0].ID
-	case len(likely) > 1:
-		names := make([]string, min(len(likely), maxPerKind))
-		for i := range names {
-			names[i] = likely[i].ID.String()
-		}
-		in.Notes = append(in.Notes, fmt.Sprintf("which tool the error is about cannot be told; %d could cause it: %s", len(likely), strings.Join(names, ", ")))
-	case candidate != nil:
-		in.NoMatchingTool = true
-		in.Notes = append(in.Notes, "which tool the error is about cannot be told: no tool that the log shows would cause it")
-	}
-	in.report(string(said.Check), f)
+	return f.Rule != "" && found.Rule == f.Rule
 }
 
-// candidates are the rules that flattening can break, and the tools that it can break them for.
-var candidates = map[provider.Check]func(*client.Registry, *client.Entry) bool{
-	provider.NameLength: func(_ *client.Registry, entry *client.Entry) bool { return isLong(entry.ID) },
-	provider.NameStart: func(_ *client.Registry, entry *client.Entry) bool {
-		return isLong(entry.ID) || strings.IndexAny(entry.ID.Canonical().Joined(), "_-0123456789") == 0
-	},
-	provider.NamePattern: func(_ *client.Registry, entry *client.Entry) bool {
-		return isLong(entry.ID) || hasOddCharacter(entry.ID)
-	},
-	provider.DuplicateTool: func(declared *client.Registry, entry *client.Entry) bool {
-		return len(entry.Declarations) > 1 || len(declared.Joined(entry.ID.Canonical().Joined())) > 1
-	},
-	provider.ToolType: func(_ *client.Registry, entry *client.Entry) bool {
-		return entry.ID.Namespace != "" || entry.Latest().Kind != wire.KindFunction
-	},
+// ErrorOf is the error that ended a turn, without keys or what it repeats of the conversation. It is empty if there is none.
+func ErrorOf(exchange wire.Exchange) string {
+	failed := cmp.Or((&inspection{exchange: exchange}).loggedFailure(), failureIn(exchange.Client))
+	if failed == nil {
+		return ""
+	}
+	d := Diagnosis{Findings: []Finding{failed.guess()}}
+	d.conceal(exchange, false)
+	return d.Findings[0].Message
 }

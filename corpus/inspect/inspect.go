@@ -1,38 +1,60 @@
 // Package inspect says what went wrong in a logged turn, with no proxy at hand.
 //
-// Goals: the judge's own judgement wherever the log has both sides; where it has
-// less, what the provider's error and the client's request still show; and a
-// plain note on what cannot be told.
+// Goals: the judge's own judgement wherever the log has both sides; a party only
+// where the log shows it, and the same one from every log of an incident; where it
+// has less, the likely cause, who usually makes it, and what would settle it.
 //
-// Non-goals: guessing. A request alone is never at fault for what a translator
-// might do with it.
+// Non-goals: a request alone is never at fault for what a translator might do with it.
 package inspect
 
 import (
 	"cmp"
-	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
 )
+
+// Untold is the party of a fault that the log does not show.
+const Untold judge.Party = "unknown"
+
+// Finding is a broken rule, or an error. The rule is empty if the error is about none.
+type Finding struct {
+	judge.Finding
+	// Repairable says of a client's fault that a translator can mend it.
+	Repairable bool `json:"repairable,omitzero"`
+	// Cause is the id of what an error's wording tells.
+	Cause string `json:"cause,omitempty"`
+	// Likely is the likely cause of an Untold fault, and Usually who mostly makes it.
+	Likely  string `json:"likely,omitempty"`
+	Usually string `json:"usually,omitempty"`
+
+	showsNoContent bool
+}
+
+func (f Finding) isViolation() bool { return provider.Check(f.Rule).Known() }
+
+// IsTranslatorsToMend reports a fault that a translator has made, can repair, or usually makes.
+func (f Finding) IsTranslatorsToMend() bool {
+	return f.Fault == judge.ByTranslator || f.Repairable || f.isViolation() && f.Usually == string(judge.ByTranslator)
+}
 
 // Diagnosis is what can be said of one turn. It quotes the log as it is, until a Printer conceals it.
 type Diagnosis struct {
 	// Findings are the broken rules, the translator's first.
-	Findings []judge.Finding `json:"findings"`
+	Findings []Finding `json:"findings"`
 	// Demands are what a translator has to handle in a request whose translation is not logged.
 	Demands []string `json:"demands,omitempty"`
 	// Notes say what the log lacks, and what could not be told.
 	Notes []string `json:"notes,omitempty"`
+	// Settle names the log that would tell what this one cannot.
+	Settle string `json:"settle,omitempty"`
 	// Withheld says that a finding's Expected and Actual are left out, since they quote content.
 	Withheld bool `json:"withheld,omitzero"`
 	// NoMatchingTool says that an error is about a tool, and the log shows none that would cause it.
@@ -44,62 +66,109 @@ type Diagnosis struct {
 // Like the judge, this many places are enough to show one fault.
 const maxPerKind = 20
 
-// A proxy is right to send these by itself, whatever the request holds.
-var aboutAccess = []int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests}
+const (
+	clientLeft = "the reply is not judged, since the client left before its end; that is nobody's fault"
+	bothSides  = "a log of both sides of the proxy, from toolcert record, CLIProxyAPI's request log or 9router's"
+)
 
 // inspection is one turn under way.
 type inspection struct {
 	Diagnosis
 	setting  judge.Setting
 	exchange wire.Exchange
-	request  *wire.Request // the client's; nil if there is none to read
+	request  *wire.Request // the client's, if its translation is not there to judge
 	declared *client.Registry
-	// unownedError is an error that may be the translator's or the provider's.
-	unownedError string
+	// isPartial says that the request was rebuilt or pasted, and may not be the one that failed.
+	isPartial bool
 }
 
 // Turn diagnoses one turn.
 func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
-	in := &inspection{setting: setting, exchange: turn.Exchange}
-	in.Notes = slices.Clone(turn.Notes)
-	own := turn.NothingSent && len(turn.Upstream) == 0 && in.failure() != ""
-	if own {
+	return Record(setting, logs.Record{Turn: turn})
+}
+
+// Record diagnoses a turn and the excerpt beside it.
+func Record(setting judge.Setting, record logs.Record) Diagnosis {
+	in := &inspection{setting: setting, exchange: record.Exchange}
+	in.Notes = slices.Clone(record.Notes)
+	in.isPartial = record.Source.Format == logs.Rollout || record.Source.Format == logs.Pasted
+	judged := in.judgeable()
+	failed := in.loggedFailure()
+	// A proxy is right to turn a request away for its key, its route or a limit, whatever it holds.
+	isOwn := record.NothingSent && len(record.Upstream) == 0 && failed != nil
+	if isOwn {
 		in.Notes = append(in.Notes, "nothing was sent upstream, so the error is the proxy's own")
-		if reply := turn.Client.Response; slices.Contains(aboutAccess, reply.Status) {
-			in.Notes = append(in.Notes, fmt.Sprintf("HTTP %d is about keys, routes or limits, not about translating: %s", reply.Status, display.Clip(in.failure(), maxMessage)))
-			return in.Diagnosis
-		}
 	}
-	if turn.Unpaired() {
-		in.checkUnpaired()
+	isOwn = isOwn && (failed.Usually == "" || failed.Usually == string(judge.ByTranslator) || !failed.Vague && failed.Rule != "")
+	if record.Unpaired() {
+		in.add(unpairedViolations(setting.Profile, in.exchange)...)
 	} else {
-		judged := in.judgeable()
-		last := judged.LastAttempt()
-		in.whole = judged.Client.Response != nil && (last.Request != nil && last.Response != nil || judged.Client.Request.IsPreparation())
-		judgement := judge.Judge(setting, []judge.Turn{{Exchange: judged, OwnError: own}})
-		in.Findings, in.Notes = slices.Concat(judgement.Findings, judgement.OfOthers), append(in.Notes, judgement.Notes...)
-		in.unownedError = judgement.UnownedError
-		in.readRequest(turn.Source.Format == logs.Rollout)
+		in.judge(judge.Turn{Exchange: judged, OwnError: isOwn}, failed == nil)
+		in.readRequest(record.Source.Format == logs.Rollout)
 	}
-	if !own {
-		in.explainError()
+	if record.Source.Format == logs.Pasted || record.Source.Format == logs.Request { // whoever pasted it may have shortened it
+		in.Findings = slices.DeleteFunc(in.Findings, func(f Finding) bool { return f.Rule == string(provider.RequestShape) && f.Path == "model" })
 	}
-	if in.unownedError != "" {
-		in.Notes = append(in.Notes, "the client got an error, and without the upstream's reply it cannot be told whose it is: "+in.unownedError)
+	if failed != nil && !isOwn {
+		in.explain(*failed)
 	}
-	in.noteLeniency()
-	slices.SortStableFunc(in.Findings, func(a, b judge.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	for _, pasted := range pastedFailures(record.Excerpt.Errors) {
+		in.explain(pasted)
+	}
+	in.checkExcerpt(record.Excerpt)
+	in.blameWhatWasSent()
+	in.conclude(failed == nil)
+	if len(in.Findings) == 0 && in.exchange.Client.Response == nil && len(record.Upstream) == 0 && record.Source.Format != logs.Rollout {
+		in.Settle = bothSides
+	}
 	return in.Diagnosis
 }
 
-func isViolation(f judge.Finding) bool { return provider.Check(f.Rule).Known() }
+func (in *inspection) judge(turn judge.Turn, noError bool) {
+	last := turn.LastAttempt()
+	in.whole = turn.Client.Response != nil && (last.Request != nil && last.Response != nil || turn.Client.Request.IsPreparation())
+	judgement := judge.Judge(in.setting, []judge.Turn{turn})
+	in.add(slices.Concat(judgement.Findings, judgement.OfOthers)...)
+	in.Notes = append(in.Notes, judgement.Notes...)
+	if judgement.UnownedError != "" && noError {
+		in.Notes = append(in.Notes, "the reply does not complete; whether the client left, the log is cut or the stream broke cannot be told: "+judgement.UnownedError)
+	}
+}
+
+func (in *inspection) add(found ...judge.Finding) {
+	for _, f := range found {
+		own := Finding{Finding: f}
+		if f.Fault == Untold {
+			cause := providererror.Named(f.Rule)
+			own.Likely, own.Usually = cause.Why, cause.Usually
+		}
+		in.Findings = append(in.Findings, own)
+	}
+}
+
+func (in *inspection) conclude(noError bool) {
+	attempt := in.exchange.LastAttempt()
+	if attempt.Response != nil && attempt.Response.Status/100 == 2 && noError && slices.ContainsFunc(in.Findings, Finding.isViolation) {
+		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
+	}
+	slices.SortStableFunc(in.Findings, func(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) })
+	untold := slices.IndexFunc(in.Findings, func(f Finding) bool { return f.Fault == Untold })
+	switch hasBoth := in.exchange.Client.Request != nil && attempt.Request != nil; {
+	case untold >= 0 && in.Findings[untold].Usually == providererror.Setup:
+		in.Settle = "the same request by curl, to the proxy and then to the provider, with the proxy's own log"
+	case untold >= 0 && hasBoth:
+		in.Settle = "the upstream request by curl to the provider, with one part after another taken out"
+	case untold >= 0:
+		in.Settle = bothSides
+	}
+}
 
 // rank puts the rule that stopped the request before what would have gone wrong after it.
-func rank(f judge.Finding) int {
+func (f Finding) rank() int {
 	switch {
-	case f.Fault != judge.ByTranslator:
+	case !f.IsTranslatorsToMend():
 		return 2
-	case !isViolation(f):
+	case !f.isViolation():
 		return 1
 	}
 	return 0
@@ -115,10 +184,15 @@ func (in *inspection) judgeable() wire.Exchange {
 	}
 	switch {
 	case reply == nil:
+	case reply.Broken.Cause == wire.HungUp:
+		in.Notes = append(in.Notes, clientLeft)
+		exchange.Client.Response = nil
 	case cut(reply) || reply.Broken.Cause == wire.Unreachable:
 		in.Notes = append(in.Notes, "the client's reply is not judged: "+reply.Broken.String())
 		exchange.Client.Response = nil
 	case reply.Status == 0 && reply.Broken.IsZero():
+		exchange.Client.Response = nil
+	case reply.Status/100 != 2 && readFailure(reply).ID == providererror.ClientLeft:
 		exchange.Client.Response = nil
 	}
 	exchange.Upstream = slices.Clone(exchange.Upstream)
@@ -146,40 +220,18 @@ func (in *inspection) readRequest(rollout bool) {
 		return // the judge has said so
 	}
 	in.request, in.declared = request, client.NewRegistry(request)
-	if len(in.Notes) == 0 && in.unownedError == "" {
+	if len(in.Notes) == 0 {
 		in.Notes = append(in.Notes, "the log lacks the upstream request, so how the tools were translated cannot be told")
 	}
-	in.listDemands()
+	in.listDemands(request)
 	if rollout {
 		in.checkDispatches()
 	}
 }
 
-func (in *inspection) checkUnpaired() {
-	for _, hop := range in.exchange.Upstream {
-		if hop.Request == nil {
-			continue
-		}
-		if seen, err := apis.ReadRequest(hop.Request); err == nil {
-			violations := in.setting.Profile.Check(seen)
-			for _, v := range violations[:min(len(violations), maxPerKind)] {
-				in.report(string(v.Check), judge.Finding{At: v.At, Path: v.Path, Message: v.Error.Message, Expected: v.Expected, Actual: v.Actual})
-			}
-		}
-	}
-}
-
-// report adds a finding, by default the translator's and about the upstream request.
+// report adds a finding of the translator's.
 func (in *inspection) report(ruleID string, f judge.Finding) {
 	rule, _ := judge.RuleNamed(ruleID)
-	f.Rule, f.Harm = ruleID, rule.Harm
-	f.Fault, f.Side = cmp.Or(f.Fault, judge.ByTranslator), cmp.Or(f.Side, judge.UpstreamSide)
-	in.Findings = append(in.Findings, f)
-}
-
-func (in *inspection) noteLeniency() {
-	reply := in.exchange.LastAttempt().Response
-	if reply != nil && reply.Status/100 == 2 && in.failure() == "" && slices.ContainsFunc(in.Findings, isViolation) {
-		in.Notes = append(in.Notes, "this provider accepted what the profile "+in.setting.Profile.Name+" rejects; --profile judges by another provider's rules")
-	}
+	f.Rule, f.Harm, f.Fault = ruleID, rule.Harm, judge.ByTranslator
+	in.add(f)
 }

@@ -1,6 +1,7 @@
 package inspect_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -86,10 +87,11 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		"arguments respelt": {turn(read, sent, calls, returns(restored+`"arguments":"{\"a\":1}"`)), "arguments-changed translator output[0] read", ""},
 		"client hung up":    {turn(read, sent, calls, &wire.Message{Status: 200, Broken: wire.Break{Cause: wire.HungUp}}), "", "not judged"},
 		"provider down":     {turn(read, sent, refuses(503, "Busy."), refuses(503, "Busy.")), "provider-failed provider", ""},
-		"provider only":     {turn(read, sent, refuses(0, "Busy."), nil), "provider-failed provider", ""},
+		"provider only":     {turn(read, sent, refuses(0, "[503]: Busy."), nil), "provider-failed provider", ""},
+		"no known cause":    {turn(read, sent, refuses(400, "No."), refuses(400, "No.")), "unknown", ""},
 		"accepted anyway":   {turn(read, offers(long+long), &wire.Message{Status: 200}, nil), "name-length translator tools[0].function.name read", "accepted"},
 		"another's rule":    {turn(read, offers("1st"), refuses(400, "function name is invalid, must start with a letter"), nil), "name-start translator tools[0].function.name read", "profile"},
-		"unpaired":          {turn(nil, offers("a.b"), nil, nil), "name-pattern translator tools[0].function.name", ""},
+		"unpaired":          {turn(nil, offers("a.b"), nil, nil), "name-pattern unknown tools[0].function.name", ""},
 
 		"one long name":  {turn(asks("", namespace(function("read"), function(long))), nil, refuses(400, tooLong), nil), "name-length translator tools[1].function.name " + long, "68 bytes"},
 		"two long names": {turn(asks("", namespace(function(long), function(long+"y"))), nil, nil, refuses(400, tooLong)), "name-length translator tools[1].function.name", "cannot be told; 2 could"},
@@ -98,7 +100,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 			turn(asks("", namespace(function("x")), namespace(`{"type":"custom","name":"x"}`)), nil, refuses(400, "Duplicate namespace name 'mcp__a'"), nil),
 			"duplicate-namespace client tools[1]", "",
 		},
-		"another error":  {turn(read, nil, nil, refuses(429, "Slow down.")), "", "cannot be told"},
+		"another error":  {turn(read, nil, nil, refuses(429, "Slow down.")), "provider-failed unknown", ""},
 		"a bare request": {turn(asks("", namespace(function(long), function("x")), function("mcp__a__x")), nil, nil, nil), "", "both join to mcp__a__x"},
 
 		"twins":             {turn(twins, hashed("t1", "t2"), calls, returns(restored+`"arguments":"{\"a\": 1}"`)), "", "cannot be told which"},
@@ -107,7 +109,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 
 		"own refusal":     {unsent(read, refuses(400, "unknown tool type namespace")), "refused translator", "nothing was sent"},
 		"own crash":       {unsent(read, refuses(500, "Panic.")), "server-error translator", "nothing was sent"},
-		"own key check":   {unsent(read, refuses(401, "Bad key.")), "", "about keys"},
+		"own key check":   {unsent(read, refuses(401, "Bad key.")), "unknown", "nothing was sent"},
 		"allowed refusal": {unsent(asks("", `{"type":"namespace","name":"n","tools":7}`), refuses(400, "Bad namespace.")), "", "nothing was sent"},
 		"unlogged retry":  {turn(read, sent, refuses(503, "Busy."), returns(restored+`"arguments":"{}"`)), "", "lacks the attempt that worked"},
 
@@ -133,7 +135,8 @@ func TestAnEchoedKeyIsNotShown(t *testing.T) {
 	sent.Header = http.Header{"Authorization": {"Bearer upstream-key"}}
 	logged := turn(asks("", function("read")), sent, refuses(401, "Unknown: upstream-key"), nil)
 	var out strings.Builder
-	err := (&inspect.Printer{Out: &out}).Print(logs.Record{Turn: logged}, inspect.Turn(setting, logged))
+	printer := inspect.Printer{Out: &out}
+	err := errors.Join(printer.Print(logs.Record{Turn: logged}, inspect.Turn(setting, logged)), printer.Close())
 	if text := out.String(); err != nil || !strings.Contains(text, "Unknown: [credential]") || strings.Contains(text, "upstream-key") {
 		t.Error(text, err)
 	}

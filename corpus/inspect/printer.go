@@ -1,29 +1,27 @@
 package inspect
 
 import (
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/storage"
-	"github.com/toolcert/toolcert/reports"
 )
 
 // jsonOpening starts the JSON output, with the number of its format.
 const jsonOpening = "{\n  \"format\": 1,\n  \"turns\": ["
 
-// Summary counts turns, and the records that could not be read.
+// Summary counts turns, and what was not read.
 type Summary struct {
 	Turns      int `json:"turns"`
 	Broken     int `json:"broken"` // turns with a finding
 	Unreadable int `json:"unreadable"`
+	// PassedOver is each file that is no log, or holds other text too.
+	PassedOver []*logs.PassedOver `json:"passed_over,omitempty"`
 }
 
-// Printer writes each diagnosis as it is made, as text or as part of one JSON document.
+// Printer writes diagnoses: as JSON, each as it is made, or as text, grouped by cause at the end.
 type Printer struct {
 	Out          io.Writer
 	JSON, Colour bool
@@ -31,58 +29,25 @@ type Printer struct {
 	KeepText bool
 	Summary
 
-	last    Diagnosis // a log's next turn mostly has the same notes
-	path    string
-	partial int // turns without a finding that lack a message
+	groups groups
 }
 
-// Print writes one turn's diagnosis.
-func (p *Printer) Print(turn logs.Record, d Diagnosis) error {
-	d.conceal(turn.Exchange, p.KeepText)
-	text := p.text
-	if p.JSON {
-		text = p.json
+// Print takes one turn's diagnosis.
+func (p *Printer) Print(turn logs.Record, d Diagnosis) (err error) {
+	conceal := func() Diagnosis {
+		d.conceal(turn.Exchange, p.KeepText)
+		return d
 	}
-	_, err := io.WriteString(p.Out, text(turn, d))
-	p.last, p.path = d, turn.At.Path
+	if p.JSON {
+		_, err = io.WriteString(p.Out, p.json(turn, conceal()))
+	} else {
+		p.groups.add(turn, d, conceal)
+	}
 	p.Turns++
 	if len(d.Findings) > 0 {
 		p.Broken++
 	}
 	return err
-}
-
-func (p *Printer) text(turn logs.Record, d Diagnosis) string {
-	var out strings.Builder
-	verdict := "ok  "
-	if len(d.Findings) > 0 {
-		verdict = "FAIL"
-	} else if !d.whole {
-		verdict = "--  "
-		p.partial++
-	}
-	fmt.Fprintf(&out, "%s %s (%s)\n", verdict, display.Line(turn.At.String()), display.Line(turn.Source.Format))
-	for _, f := range d.Findings {
-		out.WriteString(reports.FindingText(f, p.Colour))
-		if f.Tool.Name != "" {
-			fmt.Fprintf(&out, "  tool:  %s\n", display.Line(f.Tool.String()))
-		}
-		fmt.Fprintf(&out, "  fault: the %s\n\n", f.Fault)
-	}
-	list := func(label string, lines, before []string) {
-		if len(lines) > 1 && turn.At.Path == p.path && slices.Equal(lines, before) {
-			lines = []string{"as above"}
-		}
-		for _, line := range lines {
-			fmt.Fprintf(&out, "  %s %s\n", label, display.Line(line))
-		}
-	}
-	if d.Withheld {
-		out.WriteString("  note: the texts that differ are not quoted; --keep-text shows them\n")
-	}
-	list("to handle:", d.Demands, p.last.Demands)
-	list("note:", d.Notes, p.last.Notes)
-	return out.String()
 }
 
 func indented(v any, by string) string {
@@ -103,7 +68,7 @@ func (p *Printer) json(turn logs.Record, d Diagnosis) string {
 	}{turn.At.Path, turn.At.Line, turn.Source, d.whole, d}, "    ")
 }
 
-// Close writes the summary.
+// Close writes what is left, and the summary.
 func (p *Printer) Close() error {
 	var text string
 	switch {
@@ -112,12 +77,8 @@ func (p *Printer) Close() error {
 			text = jsonOpening
 		}
 		text += "\n  ],\n  \"summary\": " + indented(p.Summary, "  ") + "\n}\n"
-	case p.Turns > 0:
-		text = fmt.Sprintf("\nTurns: %d. With a broken rule: %d.", p.Turns, p.Broken)
-		if p.partial > 0 {
-			text += fmt.Sprintf(" With none in the part that was logged (--): %d.", p.partial)
-		}
-		text += "\n"
+	default:
+		text = p.groups.text(p.Summary, p.Colour)
 	}
 	_, err := io.WriteString(p.Out, text)
 	return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -38,14 +37,17 @@ func init() {
 }
 
 // routerFolder reads the files of one request.
-type routerFolder struct{ *sink }
+type routerFolder struct {
+	*sink
+	texts map[string]string
+}
 
-func readRouterFolder(out *sink) {
-	f := routerFolder{out}
+func readRouterFolder(out *sink, texts map[string]string) {
+	f := routerFolder{out, texts}
 	var turn cassette.Turn
 	const first = "1_req_client.json"
-	if _, err := os.Stat(filepath.Join(f.path, first)); err != nil {
-		f.fail(Place{Path: filepath.Join(f.path, first)}, err)
+	if _, has := texts[first]; !has {
+		f.fail(Place{Path: filepath.Join(f.path, first)}, fs.ErrNotExist)
 	}
 	turn.Client.Request = routerRequest(f.record(first), "endpoint")
 	if turn.Unpaired() {
@@ -60,25 +62,17 @@ func readRouterFolder(out *sink) {
 	if hop != (wire.Hop{}) {
 		turn.Upstream = []wire.Hop{hop}
 	}
+	dropIfCut(&turn)
 	f.emit(0, turn)
 }
 
-// text returns a file's content. It is empty if the file is absent or unreadable.
+// text returns a file's content. It is empty if the file is absent.
 func (f routerFolder) text(name string) string {
-	file, err := os.Open(filepath.Join(f.path, name))
-	var text string
-	if err == nil {
-		defer file.Close()
-		text, err = wire.ReadBody(file, "", -1)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		f.fail(Place{Path: filepath.Join(f.path, name)}, err)
-		return ""
-	}
-	if err == nil && text == "" {
+	text, has := f.texts[name]
+	if has && text == "" {
 		f.fail(Place{Path: filepath.Join(f.path, name)}, errors.New("the file is empty"))
 	}
-	return strings.TrimPrefix(text, byteOrderMark)
+	return text
 }
 
 func (f routerFolder) record(name string) gjson.Result {

@@ -21,8 +21,8 @@ import (
 func init() {
 	register(&format{
 		name: "cliproxyapi", about: "CLIProxyAPI error and request logs",
-		ownsText: func(head []byte) bool { return nextLog(head, 0) >= 0 },
-		readText: readCLIProxyAPI,
+		startsText: func(head []byte) bool { return head[0] == logMark[0] && logStart.Match(head) },
+		readText:   readCLIProxyAPI,
 	})
 }
 
@@ -49,27 +49,28 @@ func nextLog(data []byte, from int) int {
 	return -1
 }
 
-func readCLIProxyAPI(out *sink, in *window) {
-	in.skip(nextLog(in.data, 0))
-	for len(in.data) > 0 && !out.stopped {
-		end := nextLog(in.data, 1)
-		if end < 0 && in.fill() {
-			continue
-		}
-		if errors.Is(in.err, errRecordTooLarge) {
-			return
-		}
-		if end < 0 {
-			end = len(in.data)
-		}
-		line := in.line
-		text := strings.TrimSuffix(strings.ReplaceAll(in.take(end), "\r\n", "\n"), byteOrderMark)
-		if strings.Contains(text, " \n") { // the search is far quicker than the pattern
-			text = trailingSpace.ReplaceAllString(text, "\n")
-		}
-		log := proxyLog{out: out, attempts: map[string]int{}}
-		log.read(splitSections(text, line))
+func readCLIProxyAPI(out *sink, in *window) (other *window) {
+	end := nextLog(in.data, 1)
+	for end < 0 && in.fill() {
+		end = nextLog(in.data, 1)
 	}
+	if end < 0 && in.isFull() && !bytes.Contains(in.data, []byte("\n=== RESPONSE ===")) {
+		out.damaged(in.line, errRecordTooLarge)
+		in.skip(len(in.data))
+		in.skipTo(logMark)
+		return nil
+	}
+	if end < 0 {
+		end = len(in.data)
+	}
+	line := in.line
+	text := strings.TrimSuffix(strings.ReplaceAll(in.take(end), "\r\n", "\n"), byteOrderMark)
+	if strings.Contains(text, " \n") { // the search is far quicker than the pattern
+		text = trailingSpace.ReplaceAllString(text, "\n")
+	}
+	log := proxyLog{out: out, attempts: map[string]int{}}
+	log.read(splitSections(text, line))
+	return log.after
 }
 
 // section is what stands under one === TITLE n === line.
@@ -82,23 +83,26 @@ var sectionTitle = regexp.MustCompile(`^=== (HEADERS|REQUEST BODY|API REQUEST|AP
 
 func splitSections(text string, line int) []section {
 	sections := []section{{title: "REQUEST INFO", line: line}}
-	start, at := len(logMark), 0
+	start, at := len(logMark), len(logMark)
 	for {
 		last := &sections[len(sections)-1]
-		next := strings.Index(text[at:], "\n=== ")
+		// A retry's section follows the last reply with no line break.
+		next := strings.Index(text[at:], "=== ")
 		if next < 0 || last.title == "RESPONSE" { // which is last, whatever its body says
 			last.text = text[start:]
 			return sections
 		}
-		at += next + 1
+		at += next
 		match := sectionTitle.FindStringSubmatch(text[at:])
 		if match == nil || !opens(match[1], len(sections), text[at+len(match[0]):]) {
+			at++
 			continue
 		}
 		last.text = text[start:at]
 		line += strings.Count(last.text, "\n")
 		sections = append(sections, section{title: match[1], number: match[2], line: line})
-		start, line = at+len(match[0]), line+1
+		at += len(match[0])
+		start, line = at, line+1
 	}
 }
 
@@ -155,6 +159,10 @@ type proxyLog struct {
 	attempts map[string]int // from an attempt's number to its index in Upstream
 	// summary is the upstream's last answer as the proxy passed it on. Error logs have no other.
 	summary wire.Message
+	// mayBeCut says that the log lacks the blank lines that the proxy ends it with.
+	mayBeCut bool
+	// after is the other output behind the log.
+	after *window
 }
 
 func (l *proxyLog) read(sections []section) {
@@ -166,19 +174,22 @@ func (l *proxyLog) read(sections []section) {
 		return
 	}
 	if len(sections) > 1 && !responses.IsRequest(request) {
+		l.out.otherTraffic++
 		return
 	}
 	if last.title != "RESPONSE" {
 		l.out.damaged(last.line, fmt.Errorf("the log is cut short in its %s section", last.title))
 	}
+	hasBody := false
 	for i, s := range sections {
 		switch s.title {
 		case "HEADERS":
 			header, _ := fields(s.text)
 			request = cassette.Request(info["Method"], info["URL"], header, "")
 		case "REQUEST BODY":
-			request.Body = strings.TrimSpace(s.text)
-			if l.valid(s, request.Body, s == last) {
+			request.Body = l.requestBody(s, s.text, s == last)
+			hasBody = strings.TrimSpace(s.text) != ""
+			if request.Body != "" {
 				l.Client.Request = request
 			}
 		case "RESPONSE":
@@ -191,11 +202,14 @@ func (l *proxyLog) read(sections []section) {
 			}
 		}
 	}
-	if request.Body == "" && last.title == "RESPONSE" {
+	if !hasBody && last.title == "RESPONSE" {
 		l.out.damaged(sections[0].line, errors.New("the log has no request body"))
 	}
 	if l.Client.Request != nil {
 		l.useSummary()
+		if l.mayBeCut {
+			dropIfCut(&l.Turn)
+		}
 		l.NothingSent = l.Client.Response != nil && logsEveryAttempt(info["Version"], l.out.path) && !slices.ContainsFunc(sections, section.isUpstream)
 		l.out.emit(sections[0].line, l.Turn)
 	}
@@ -217,14 +231,6 @@ func logsEveryAttempt(version, path string) bool {
 	return slices.Compare(v, errorLogsHoldAttempts) >= 0 || strings.HasPrefix(filepath.Base(path), "v1-responses-")
 }
 
-func (l *proxyLog) valid(s section, body string, reported bool) bool {
-	err := wire.Validate(body)
-	if err != nil && !reported && body != "" {
-		l.out.damaged(s.line, fmt.Errorf("the %s section is cut or damaged: %w", s.title, err))
-	}
-	return err == nil
-}
-
 func (l *proxyLog) attempt(number string) *wire.Hop {
 	if _, ok := l.attempts[number]; !ok {
 		l.attempts[number] = len(l.Upstream)
@@ -237,8 +243,8 @@ func (l *proxyLog) readUpstream(s section) {
 	facts, header, body := attemptParts(s.text)
 	switch {
 	case s.title == "API REQUEST":
-		body = strings.TrimSpace(body)
-		if body == "<missing>" || body == "<empty>" || !l.valid(s, body, false) {
+		body = l.requestBody(s, body, false)
+		if body == "" {
 			return
 		}
 		request := post(apis.Of(&wire.Message{Body: body}), body)
@@ -249,29 +255,40 @@ func (l *proxyLog) readUpstream(s section) {
 	case s.title == "API RESPONSE" && s.number != "":
 		status, _ := strconv.Atoi(facts["Status"])
 		body, failure, _ := strings.Cut(body, "\nError: ") // the proxy's, when the stream breaks
-		body, _ = loggedBody(body + "\n\n")
+		body, _, _ = loggedBody(body + "\n\n")
 		l.attempt(s.number).Response = &wire.Message{Status: status, Header: header, Body: body, Broken: wire.Break{Detail: strings.TrimSpace(cmp.Or(failure, facts["Error"]))}}
 	case s.title == "API RESPONSE" || s.title == "API ERROR RESPONSE":
 		if status, err := strconv.Atoi(facts["HTTP Status"]); err == nil {
 			l.summary.Status = status
 		}
-		l.summary.Body, _ = loggedBody(body)
+		l.summary.Body, _, _ = loggedBody(body)
 	}
 }
 
-func loggedBody(text string) (body string, whole bool) {
-	if wire.IsStream(text) {
-		return loggedStream(strings.TrimLeft(text, "\n"))
+// loggedBody splits the text of a section into a reply and the other output behind it.
+func loggedBody(text string) (body, after string, whole bool) {
+	text = strings.TrimLeft(text, " \n")
+	switch {
+	case wire.IsStream(text):
+		end := max(strings.LastIndex(text, "\ndata:"), strings.LastIndex(text, "\nevent:")) + 1
+		_, after, _ = strings.Cut(text[end:], "\n")
+		after = strings.TrimLeft(after, "\n")
+		body, whole = loggedStream(text[:len(text)-len(after)])
+		return body, after, whole
+	case strings.HasPrefix(text, "{") && leadingValue(text) != "":
+		body = leadingValue(text)
+		return body, text[len(body):], true
 	}
-	body = strings.TrimSpace(text)
-	return body, !strings.HasPrefix(body, "{") || wire.Validate(body) == nil
+	return strings.TrimSpace(text), "", !strings.HasPrefix(text, "{")
 }
 
 func (l *proxyLog) readResponse(s section) {
 	header, text := fields(s.text)
 	status, err := strconv.Atoi(header.Get("Status"))
 	header.Del("Status")
-	body, whole := loggedBody(text)
+	body, after, whole := loggedBody(text)
+	l.after = windowOn(after, s.line+1+strings.Count(s.text[:len(s.text)-len(after)], "\n"))
+	l.mayBeCut = !strings.HasSuffix(text[:len(text)-len(after)], "\n\n\n")
 	if err != nil || !whole || body == "" && !strings.HasSuffix(s.text, "\n\n") {
 		l.out.damaged(s.line, errors.New("the log is cut short in its RESPONSE section"))
 		return
@@ -288,4 +305,14 @@ func (l *proxyLog) useSummary() {
 		note(&l.Turn, "the log lacks the upstream's status, so the one that the client got stands for it")
 	}
 	l.Upstream[len(l.Upstream)-1].Response = &l.summary
+}
+
+// requestBody is empty if the section has none, or a damaged one.
+func (l *proxyLog) requestBody(s section, text string, reported bool) string {
+	text = strings.TrimSpace(text)
+	body := leadingValue(text)
+	if body == "" && !reported && !slices.Contains([]string{"", "<missing>", "<empty>"}, text) {
+		l.out.damaged(s.line, fmt.Errorf("the %s section is cut or damaged: %w", s.title, wire.Validate(text)))
+	}
+	return body
 }

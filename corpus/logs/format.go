@@ -26,12 +26,13 @@ type format struct {
 	opening func(head []byte) (int, error)
 
 	// Text of its own.
-	ownsText func(head []byte) bool
-	readText func(*sink, *window)
+	// readText takes one log, and returns any other output that it took with it.
+	startsText func(head []byte) bool
+	readText   func(*sink, *window) (other *window)
 
 	// A folder for each request.
 	ownsFile   func(name string) bool
-	readFolder func(*sink)
+	readFolder func(out *sink, texts map[string]string)
 }
 
 // consumer takes one format's records from one file. end may be nil.
@@ -61,7 +62,7 @@ func recordFormat(record gjson.Result) *format {
 }
 
 func textFormat(head []byte) *format {
-	return findFormat(func(f *format) bool { return f.ownsText != nil && f.ownsText(head) })
+	return findFormat(func(f *format) bool { return f.startsText != nil && f.startsText(head) })
 }
 
 func folderFormat(name string) *format {
@@ -77,31 +78,6 @@ func note(turn *cassette.Turn, text string) {
 // post is a request of which a log has the body alone.
 func post(api wire.API, body string) *wire.Message {
 	return &wire.Message{Method: http.MethodPost, Path: "/v1" + api.Endpoint(), Body: body}
-}
-
-// errorReply is an error of which a log has the text alone. The text may be, or
-// end in, the body that was sent. A status that the log lacks is 0.
-func errorReply(status int, text string) *wire.Message {
-	if start := strings.IndexByte(text, '{'); start >= 0 {
-		body := text[start:max(start, strings.LastIndexByte(text, '}')+1)]
-		if wire.Validate(body) == nil && wire.ErrorMessage(body) != "" {
-			return &wire.Message{Status: status, Body: body}
-		}
-	}
-	return &wire.Message{Status: status, Body: wire.Encode(map[string]map[string]string{"error": {"message": text}})}
-}
-
-// loggedStream mends what saving a stream as text does to it: other line ends,
-// and the loss of the last blank line. whole is false if it stops inside an event.
-func loggedStream(text string) (stream string, whole bool) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	trimmed := strings.TrimRight(text, "\n")
-	data, isData := strings.CutPrefix(trimmed[strings.LastIndexByte(trimmed, '\n')+1:], "data:")
-	data = strings.TrimSpace(data)
-	if strings.HasSuffix(text, "\n\n") || isData && (data == wire.Done || wire.Validate(data) == nil) {
-		return trimmed + "\n\n", true
-	}
-	return text, false
 }
 
 // isUpgrade reports a request for the Responses API over WebSocket, which alone is a GET there.

@@ -24,7 +24,12 @@ func survives(t *testing.T, path string, stdin io.Reader) {
 		if err != nil {
 			continue
 		}
-		inspect.Turn(judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Hardened}, turn.Turn)
+		printer := inspect.Printer{Out: io.Discard}
+		check(t, printer.Print(turn, inspect.Record(judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Hardened}, turn)))
+		check(t, printer.Close())
+		if len(turn.Messages()) == 0 {
+			continue
+		}
 		var out bytes.Buffer
 		check(t, cassette.Write(&out, turn.Turn, redact.Turn(turn.Turn, false), redact.Turn(turn.Turn, true)))
 		if turns, failures := readText(out.String()); len(turns) != 3 || failures != nil {
@@ -36,10 +41,7 @@ func survives(t *testing.T, path string, stdin io.Reader) {
 	}
 }
 
-func fuzzFile(f *testing.F, name string) {
-	f.Add(fixture(f, name))
-	f.Fuzz(func(t *testing.T, text string) { survives(t, logs.Stdin, strings.NewReader(text)) })
-}
+func fuzzFile(f *testing.F, name string) { fuzzTexts(f, fixture(f, name)) }
 
 func FuzzCassette(f *testing.F)    { fuzzFile(f, "cassette") }
 func FuzzCLIProxyAPI(f *testing.F) { fuzzFile(f, "cliproxyapi.log") }
@@ -47,6 +49,30 @@ func FuzzHAR(f *testing.F)         { fuzzFile(f, "both-sides.har") }
 func FuzzLiteLLM(f *testing.F)     { fuzzFile(f, "litellm.jsonl") }
 func FuzzRequest(f *testing.F)     { fuzzFile(f, "requests.jsonl") }
 func FuzzRollout(f *testing.F)     { fuzzFile(f, "rollout.jsonl") }
+
+func FuzzSocketLog(f *testing.F) { fuzzFile(f, "cliproxyapi-socket.log") }
+
+func fuzzTexts(f *testing.F, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) { survives(t, logs.Stdin, strings.NewReader(text)) })
+}
+
+func FuzzPasted(f *testing.F) {
+	fuzzTexts(f, "```\ncurl -d '{\"model\":\"m\",\"input\":\"it'\\''s\"}'\n```\n400 Bad Request: {\"error\":{\"message\":\"Unknown parameter: 'input[0].x'\"}}",
+		`{"msg":"{\"type\":\"function_call\",\"name\":\"\"}"} data: {"type":"response.completed","response":{"usage":{}}} {"choices":[{"delta":{}}], ...}`)
+}
+
+func FuzzArchive(f *testing.F) {
+	files := map[string]string{"a": fixture(f, "requests.jsonl"), "b/1_req_client.json": fixture(f, "9router/1_req_client.json")}
+	fuzzTexts(f, zipped(files), tarred(files), gzipped(tarred(files)))
+}
+
+func FuzzPrefixes(f *testing.F) {
+	const request = `{"model":"m","input":"Hi."}`
+	fuzzTexts(f, "proxy-1  | 2026-06-01T10:00:00Z "+request, "Jun 01 10:00:00 host proxy[1]: "+request, `{"__CURSOR":"","MESSAGE":"{}"}`+"\n"+`{"log":"{}\n"}`)
+}
 
 func Fuzz9router(f *testing.F) {
 	const request, target, provided, got = "1_req_client.json", "4_req_target.json", "5_res_provider.txt", "7_res_client.txt"

@@ -10,8 +10,10 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/judging/framelog"
@@ -72,8 +74,11 @@ func (h *har) add(record gjson.Result, line int) {
 	case apis.Matching(head) != nil:
 		e.isUpstream = !responses.IsRequest(head)
 		if e.Client, err = harHop(head, request.Get("postData"), record.Get("response")); err == nil {
+			e.mayBeCut = record.Get("response.content.size").Int() > int64(len(record.Get("response.content.text").Str))
 			h.hold(&e)
 		}
+	default:
+		h.otherTraffic++
 	}
 	if err != nil {
 		h.damaged(line, err)
@@ -145,7 +150,7 @@ func harHeader(message gjson.Result) http.Header {
 func harBody(content gjson.Result, header http.Header) (string, error) {
 	text := content.Get("text").Str
 	if content.Get("encoding").Str != "base64" {
-		return text, nil
+		return asSent(text, content.Get("size").Int(), header), nil
 	}
 	data, err := base64.StdEncoding.DecodeString(text)
 	if err != nil {
@@ -155,4 +160,17 @@ func harBody(content gjson.Result, header http.Header) (string, error) {
 		return decoded, nil
 	}
 	return string(data), nil
+}
+
+// asSent undoes a capture tool's reading of UTF-8 as Latin-1, the old default of text without a charset.
+// Size is that of the body as it was sent, so a proxy that itself encoded twice is not excused.
+func asSent(text string, size int64, header http.Header) string {
+	kind := header.Get("Content-Type")
+	if size == int64(len(text)) || !strings.HasPrefix(kind, "text/") || strings.Contains(kind, "charset") {
+		return text
+	}
+	if sent, err := charmap.ISO8859_1.NewEncoder().String(text); err == nil && utf8.ValidString(sent) {
+		return sent
+	}
+	return text
 }

@@ -38,6 +38,7 @@ func (l *liteLLM) add(record gjson.Result, line int) {
 	payload := record.Map()
 	route := payload["metadata"].Get("user_api_key_request_route").Str
 	if kind := payload["call_type"].Str; kind != "responses" && kind != "aresponses" && (kind != "" || !strings.HasSuffix(route, responses.API.Endpoint())) {
+		l.otherTraffic++
 		return
 	}
 	failure := cmp.Or(payload["error_information"].Get("error_message").Str, payload["error_str"].Str)
@@ -54,6 +55,7 @@ func (l *liteLLM) add(record gjson.Result, line int) {
 	switch reply := payload["response"]; {
 	case failure != "" && payload["error_information"].Get("llm_provider").Str == "":
 		turn.Client.Response = errorReply(liteLLMStatus(payload["error_information"]), failure) // LiteLLM's own refusal
+		turn.NothingSent = true
 	case failure != "":
 		turn.Upstream = []wire.Hop{{Response: errorReply(liteLLMStatus(payload["error_information"]), failure)}}
 	case reply.Get("choices").IsArray() || reply.Get("output").IsArray():

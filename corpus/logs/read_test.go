@@ -7,12 +7,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
@@ -73,6 +74,9 @@ func outline(turn logs.Record) string {
 
 func readPath(path string, stdin io.Reader) (turns, failures []string) {
 	for turn, err := range logs.ReadAll(path, stdin) {
+		if _, isPassedOver := errors.AsType[*logs.PassedOver](err); isPassedOver {
+			continue
+		}
 		if err != nil {
 			failures = append(failures, err.Error())
 		} else {
@@ -87,11 +91,12 @@ func readText(text string) (turns, failures []string) {
 }
 
 const (
-	rain     = "responses Rain? tools=1 > 200 forecast completed"
-	rainUp   = "chat Rain? tools=1 > 200 mcp__sky__forecast completed"
-	retried  = rain + " | chat Rain? tools=1 > 502 | " + rainUp
-	bareRain = "responses Rain? tools=1 > -"
-	bareWind = "responses Wind? tools=1 > -"
+	rain       = "responses Rain? tools=1 > 200 forecast completed"
+	rainUp     = "chat Rain? tools=1 > 200 mcp__sky__forecast completed"
+	retried    = rain + " | chat Rain? tools=1 > 502 | " + rainUp
+	bareRain   = "responses Rain? tools=1 > -"
+	pairedRain = bareRain + " | chat Rain? tools=1 > -"
+	bareWind   = "responses Wind? tools=1 > -"
 )
 
 // The tool is declared only in the prewarm. The second upstream request goes over a socket, too.
@@ -100,9 +105,9 @@ var overSocket = []string{"- > 200", rain + " | " + rainUp, "responses Wind? too
 var outlines = map[string][]string{
 	"cliproxyapi.log":        {retried},
 	"cassette":               {retried, retried, retried},
-	"requests.jsonl":         {bareRain, bareWind},
+	"requests.jsonl":         {pairedRain, bareWind},
 	"litellm.jsonl":          {bareRain + " | - > 200", bareRain + " | - > 400 Tool names must be unique."},
-	"rollout.jsonl":          {bareRain, "responses And later? tools=0 > 0 No."},
+	"rollout.jsonl":          {bareRain, "responses And later? tools=0 > 400 No."},
 	"socket.har":             overSocket,
 	"cliproxyapi-socket.log": overSocket,
 	"both-sides.har": {
@@ -114,23 +119,42 @@ var outlines = map[string][]string{
 func asWindowsSavesIt(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
 
 func TestEveryFormatAsItIsSaved(t *testing.T) {
-	packed := func(wrap func(io.Writer) io.WriteCloser) func(string) string {
+	prefixed := func(prefix string) func(string) string {
 		return func(text string) string {
-			var out bytes.Buffer
-			w := wrap(&out)
-			_, err := io.WriteString(w, text)
-			check(t, errors.Join(err, w.Close()))
-			return out.String()
+			return prefix + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+prefix) + "\n"
 		}
 	}
+	chatter := strings.Repeat("INFO 127.0.0.1 \"GET /health HTTP/1.1\" 200 OK\nWARN retry: connection refused {ms=3}\n{\"level\":\"info\"}\n", 2000)
+	const stamp = "2026-06-01T10:00:00.123456789Z "
 	for way, save := range map[string]func(string) string{
 		"as it is":    strings.Clone,
 		"windows":     asWindowsSavesIt,
 		"padded":      func(text string) string { return strings.ReplaceAll(text, "\n", "  \n") },
 		"trimmed":     strings.TrimSpace,
 		"blank lines": func(text string) string { return "\n\n" + text + "\n\n" },
-		"gzip":        packed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
-		"zstd":        packed(func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
+		"gzip":        gzipped,
+		"zstd":        func(text string) string { return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(text), nil)) },
+		"UTF-16": func(text string) string {
+			return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+		},
+		"zip":        func(text string) string { return zipped(map[string]string{"logs/a.gz": gzipped(text)}) },
+		"tar.gz":     func(text string) string { return gzipped(tarred(map[string]string{"./a": text})) },
+		"compose":    prefixed("\x1b[36mproxy-1  | \x1b[0m"),
+		"compose -t": prefixed("proxy-1  | " + stamp),
+		"docker -t":  prefixed(stamp),
+		"kubelet":    prefixed(stamp + "stdout F "),
+		"quoted":     prefixed("> "),
+		"journald": func(text string) string {
+			return prefixed("Jun 01 10:00:00 host proxy[41]: ")(regexp.MustCompile("\n+").ReplaceAllString(text, "\n"))
+		},
+		"docker's file": func(text string) (file string) {
+			for line := range strings.Lines(text) {
+				file += `{"log":` + wire.Encode(line[:len(line)/2]) + "}\n" + `{"log":` + wire.Encode(line[len(line)/2:]) + "}\n"
+			}
+			return file
+		},
+		"among other output": func(text string) string { return chatter + text + "\n" + chatter },
+		"in an issue":        func(text string) string { return "# It fails\n\nThe log:\n\n```\n" + text + "\n```\n\nThanks.\n" },
 	} {
 		for name, want := range outlines {
 			if got, failures := readText(save(fixture(t, name))); !slices.Equal(got, want) || failures != nil {
@@ -151,7 +175,7 @@ func TestJoinedFilesAcrossManyReads(t *testing.T) {
 }
 
 func TestRecordsInAnyLayout(t *testing.T) {
-	lines := strings.Split(strings.TrimSpace(fixture(t, "requests.jsonl")), "\n")
+	lines := slices.Delete(strings.Split(strings.TrimSpace(fixture(t, "requests.jsonl")), "\n"), 1, 2)
 	indented := func(text string) string {
 		value := wire.Raw(text)
 		check(t, value.Indent())
@@ -159,8 +183,8 @@ func TestRecordsInAnyLayout(t *testing.T) {
 	}
 	list := "[" + strings.Join(lines, ",") + "]"
 	large := strings.Replace(lines[0], `{`, `{"instructions":"`+strings.Repeat("x", 3<<20)+`",`, 1)
-	for _, text := range []string{list, "[" + lines[0] + "]\n[" + lines[2] + "]", indented(list), strings.Join(lines, ""), indented(lines[0]) + "\n" + indented(lines[2]), large + lines[2]} {
-		if got, failures := readText(text); !slices.Equal(got, outlines["requests.jsonl"]) || failures != nil {
+	for _, text := range []string{list, "[" + lines[0] + "]\n[" + lines[1] + "]", indented(list), strings.Join(lines, ""), indented(lines[0]) + "\n" + indented(lines[1]), large + lines[1]} {
+		if got, failures := readText(text); !slices.Equal(got, []string{bareRain, bareWind}) || failures != nil {
 			t.Errorf("%.60q: got %q, %q", text, got, failures)
 		}
 	}
@@ -176,8 +200,8 @@ func TestDamageCostsOnlyItsRecord(t *testing.T) {
 		"first line cut":       {`{"model":"m","input":[` + "\n" + requests, "input:1: the record is cut or damaged", 2},
 		"last line cut":        {requests + `{"model":"m","inp`, "input:4: the record is cut short", 2},
 		"the only record cut":  {`{"model":"m","input":[{"ro`, "input:1: the record is cut short", 0},
-		"a title":              {"My requests\n" + requests, "input:1: this is not a JSON record", 2},
-		"a foreign record":     {requests + `{"a":1}` + "\n" + requests, "input:4: the record is in no known format", 4},
+		"cut among other text": {"Started.\nDEBUG body: " + `{"model":"m","input":[{"ro` + "\n" + requests, "input:2: the record is cut or damaged", 2},
+		"only parts of one":    {"My request:\n" + `{"tools": [1, ...]}`, "input:2: the record is cut or damaged", 0},
 		"too deep":             {requests + `{"input":` + strings.Repeat("[", 20_000) + "\n" + requests, "input:4: the record is cut or damaged", 4},
 		"nested line by line":  {requests + strings.Repeat(`{"input":[`+"\n", 3000), "input:4: the record is cut short", 2},
 		"cassette turn":        {strings.Replace(tape, `"status": 200,`, `"status": 200`, 1), "input:4: the record is cut or damaged", 2},
@@ -202,7 +226,7 @@ func TestInputWithoutATurn(t *testing.T) {
 	for text, want := range map[string]error{
 		"": logs.ErrUnknownFormat, "hello\n": logs.ErrUnknownFormat, `{"name":"x"}`: logs.ErrUnknownFormat,
 		"[INFO] started\n": logs.ErrUnknownFormat, "\xff\xfe{\x00": logs.ErrUnknownFormat,
-		`{"model":"m","messages":[]}`: logs.ErrNoTurns, `{"log":{"entries":[]}}`: logs.ErrNoTurns,
+		`{"model":"m","system":"s","messages":[]}`: logs.ErrNoTurns, `{"log":{"entries":[]}}`: logs.ErrNoTurns,
 		strings.Replace(fixture(t, "cliproxyapi.log"), "/v1/responses", "/v1/messages", 1): logs.ErrNoTurns,
 	} {
 		if turns, failures := readText(text); turns != nil || len(failures) != 1 || !strings.Contains(failures[0], want.Error()) {
@@ -227,7 +251,12 @@ func TestAFolder(t *testing.T) {
 		files["b/"+name] = asWindowsSavesIt(fixture(t, "9router/"+name))
 	}
 	folder := writeFiles(t, files)
-	want := []string{rain + " | " + rainUp, bareRain, bareWind}
+	want := []string{rain + " | " + rainUp, pairedRain, bareWind}
+	for _, archive := range []string{zipped(files), tarred(files)} {
+		if got, failures := readText(archive); !slices.Equal(got, want) || failures != nil {
+			t.Errorf("from an archive, got %q, %q", got, failures)
+		}
+	}
 	if got, failures := readPath(folder, nil); !slices.Equal(got, want) || failures != nil {
 		t.Errorf("got %q, %q", got, failures)
 	}
@@ -238,8 +267,7 @@ func TestAFolder(t *testing.T) {
 	if got, failures := readPath(writeFiles(t, files), nil); len(got) != 3 || len(failures) != 1 || !strings.Contains(failures[0], "4_req_target.json: invalid JSON") {
 		t.Errorf("with a cut file, got %q, %q", got, failures)
 	}
-	for _, err := range logs.Read(folder, nil) {
-		check(t, err)
+	for range logs.Read(folder, nil) {
 		break // which panics if the reader goes on
 	}
 }
@@ -248,8 +276,9 @@ func TestWhatATurnCarries(t *testing.T) {
 	var turns []logs.Record
 	for _, name := range []string{"rollout.jsonl", "both-sides.har"} {
 		for turn, err := range logs.Read(filepath.Join("testdata", name), nil) {
-			check(t, err)
-			turns = append(turns, turn)
+			if err == nil {
+				turns = append(turns, turn)
+			}
 		}
 	}
 	if len(turns) != 4 {

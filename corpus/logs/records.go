@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -13,11 +15,13 @@ import (
 )
 
 const (
-	// A file with this many bad records before its first good one is not a log.
-	maxFalseStarts = 100
 	// A cut record can seem to go on into the next one or two. If it takes in more
 	// than this, they are its own parts, and trying each would take quadratic time.
 	maxSwallowed = 8
+	// A structured log has its payloads this near the top.
+	maxWrapping = 6
+	// Of JSON that does not parse, the parts are tried. Past this many bytes in a file that stops, for the same reason.
+	maxRetried = 16 << 20
 )
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
@@ -25,56 +29,89 @@ var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 var (
 	errCut       = errors.New("the record is cut short")
 	errCutList   = errors.New("the file is cut short: its list of records does not end")
-	errNoRecord  = errors.New("the record is in no known format")
 	errNotObject = errors.New("this is not a JSON record")
 )
 
-// records splits a file into JSON records and hands each to its format.
+// records splits a file into JSON records, logs with a text of their own, and other text. It hands each to its format.
 type records struct {
 	*reader
 	path    string
 	in      *window
 	decoder jsontext.Decoder
 
-	opening string // of the document whose list is being read, up to its [
-	indent  string // before the record at hand, on its line
+	opening  string // of the document whose list is being read, up to its [
+	indent   string // before the record at hand, on its line
+	lastLine int
 
 	format   *format // of the last record; nil until one is recognised
 	consumer consumer
-	held     []*Error // damage that counts only if the file turns out to be a log
+	loose    loose
+	prose
+	held    []*Error // damage that counts only if the file turns out to be a log
+	unread  *Error   // a payload that was not read, which counts only if nothing else was
+	retried int
 }
 
-func (r *records) read() {
-	for !r.stopped && len(r.held) < maxFalseStarts && r.skipSpace() {
-		switch first := r.in.data[0]; {
+func newRecords(r *reader, path string) *records {
+	return &records{reader: r, path: path, loose: loose{sink: &sink{r, requests, path}, before: r.yielded}}
+}
+
+func (r *records) scan(in *window) {
+	defer func(outer *window) { r.in = outer }(r.in)
+	r.in = in
+	for !r.stopped && r.skipSpace() {
+		first := in.data[0]
+		if r.opening == "[" && first != '{' && first != ']' { // no list of records after all
+			r.opening = ""
+		}
+		switch f := textFormat(in.head()); {
 		case r.inList() && first == ']':
 			r.leaveList()
+		case f != nil:
+			r.readOwnText(f)
 		case !r.inList() && r.enterList():
-		default:
+		case r.inList() || first == '{':
 			r.readRecord()
+		default:
+			r.readProse(0)
 		}
 	}
-	if r.inList() {
-		r.damaged(r.in.line, errCutList)
+	r.endLine()
+}
+
+func (r *records) end() {
+	if r.inList() && r.format != nil {
+		r.fail(Place{r.path, r.lastLine}, errCutList)
 	}
 	r.use(nil)
-	if len(r.held) > 0 && r.held[0].Cause != errNoRecord && r.held[0].Cause != errNotObject { //nolint:errorlint // never wrapped
-		r.hint = fmt.Sprintf(" (line %d: %v)", r.held[0].At.Line, r.held[0].Cause)
+	r.loose.end(r.otherLines)
+}
+
+func (r *records) readOwnText(f *format) {
+	r.use(nil)
+	r.loose.flush()
+	if other := f.readText(r.sink(f, r.path), r.in); other != nil && nextLog(other.data, 0) < 0 {
+		r.scan(other)
 	}
 }
 
-// skipSpace moves to the next record, and reports whether there is one.
+// skipSpace moves to the next record or text, and reports whether there is one.
 func (r *records) skipSpace() bool {
 	for len(r.in.head()) > 0 {
-		rest := bytes.TrimLeft(r.in.data, " \t\r\n,"+byteOrderMark)
-		space := r.in.take(len(r.in.data) - len(rest))
-		if i := strings.LastIndexByte(space, '\n'); i >= 0 && r.inList() {
-			r.indent = space[i+1:]
+		rest := bytes.TrimLeft(r.in.data, " \t\r\n,\x00"+byteOrderMark)
+		space := r.in.data[:len(r.in.data)-len(rest)]
+		if i := bytes.LastIndexByte(space, '\n'); i >= 0 {
+			r.endLine()
+			if r.inList() {
+				r.indent = string(space[i+1:])
+			}
 		}
+		r.in.skip(len(space))
 		if len(rest) > 0 {
 			return true
 		}
 	}
+	r.lastLine = r.in.line
 	return false
 }
 
@@ -95,14 +132,14 @@ func (r *records) enterList() bool {
 	head := r.in.head()
 	r.indent = ""
 	if rest, ok := bytes.CutPrefix(head, []byte("[")); ok {
-		rest = bytes.TrimSpace(rest)
+		rest = bytes.TrimLeft(rest, " \t\r\n")
 		if len(rest) > 0 && (rest[0] == '{' || rest[0] == ']') {
 			r.opening = r.in.take(1)
 		}
 		return r.inList()
 	}
 	for _, f := range formats {
-		if f.opening == nil {
+		if f.opening == nil || head[0] != '{' {
 			continue
 		}
 		if n, err := f.opening(head); err != nil {
@@ -124,18 +161,44 @@ func (r *records) readRecord() {
 	size, err := r.measure()
 	if err != nil {
 		r.recover(size, err)
-		return
+	} else if !r.take(gjson.Parse(r.in.take(size)), line, 0) {
+		r.otherLines += r.in.line - line + 1
 	}
-	record := gjson.Parse(r.in.take(size))
+}
+
+// take hands a value to its format, or else the payloads inside it. It reports whether there were any.
+func (r *records) take(value gjson.Result, line, depth int) (found bool) {
+	switch {
+	case value.Type == gjson.String:
+		if start := strings.Index(value.Str, `{"`); start >= 0 && depth < maxWrapping {
+			found = r.take(gjson.Parse(leadingValue(value.Str[start:])), line, depth+1)
+		}
+		return found || r.loose.addText(value.Str, line)
+	case value.Type != gjson.JSON:
+		return false
+	case value.IsObject() && r.takeRecord(value, line):
+		return true
+	case value.IsObject() && r.loose.addPiece(value, string(r.text), line):
+		r.text = r.text[:0]
+		return true
+	case depth < maxWrapping:
+		for _, inner := range value.ForEach {
+			found = r.take(inner, line, depth+1) || found
+		}
+	}
+	return found
+}
+
+func (r *records) takeRecord(record gjson.Result, line int) bool {
 	if r.format == nil || !r.format.owns(record) {
 		f := recordFormat(record)
 		if f == nil {
-			r.damaged(line, errNoRecord)
-			return
+			return false
 		}
 		r.use(f)
 	}
 	r.consumer.add(record, line)
+	return true
 }
 
 // measure returns the size of the record at hand, or how much of it was sound.
@@ -149,6 +212,8 @@ func (r *records) measure() (int, error) {
 		syntax, invalid := errors.AsType[*jsontext.SyntacticError](err)
 		switch {
 		case errors.Is(err, io.ErrUnexpectedEOF) && r.in.fill():
+		case errors.Is(err, io.ErrUnexpectedEOF) && r.in.isFull():
+			return len(r.in.data), errRecordTooLarge
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return len(r.in.data), errCut
 		case invalid:
@@ -160,16 +225,57 @@ func (r *records) measure() (int, error) {
 	}
 }
 
-// recover reports a damaged record and moves to the next line that starts as it did.
+var (
+	// abridgement is what people put in the place of what they leave out of JSON.
+	abridgement = regexp.MustCompile(`^\s*(\.\.|…|/[/*]|#|<|,?\s*[\]}])`)
+	// payloadKeys show that broken JSON was a request.
+	payloadKeys = []string{`"input"`, `"messages"`, `"tools"`, `"call_id"`}
+)
+
+// recover goes on behind JSON that does not parse. If that is a log's record, it reports the damage.
 func (r *records) recover(sound int, cause error) {
-	if r.format == nil && r.in.data[0] == '{' {
-		r.use(recordFormat(gjson.Parse(string(r.in.head()))))
+	start := r.in.data[:min(sound+1, len(r.in.data), headSize)]
+	owner := recordFormat(gjson.Parse(string(start)))
+	abridged := abridgement.Match(r.in.data[sound:min(sound+maxPrefix, len(r.in.data))])
+	switch amongRecords := r.otherLines == 0 && len(r.text) == 0; {
+	case len(r.opening) > 1, errors.Is(cause, errRecordTooLarge), amongRecords && r.format != nil && r.format != requests:
+	case owner != nil && (!abridged || owner != requests):
+	case amongRecords && !abridged && r.format != nil:
+	default:
+		if amongRecords && !abridged {
+			r.held = append(r.held, &Error{Place{r.path, r.in.line}, cause})
+		}
+		r.readParts(start, sound, cause)
+		return
 	}
-	if !errors.Is(r.in.err, errRecordTooLarge) { // which is reported for the file
-		r.damaged(r.in.line, cause)
+	if r.format == nil {
+		r.use(owner)
 	}
+	r.fail(Place{r.path, r.in.line}, cause)
+	r.skipRecord(sound)
+}
+
+// readParts reads on inside broken JSON, whose items may be whole.
+func (r *records) readParts(start []byte, sound int, cause error) {
+	if r.unread == nil && slices.ContainsFunc(payloadKeys, func(key string) bool { return bytes.Contains(start, []byte(key)) }) {
+		r.unread = &Error{Place{r.path, r.in.line}, cause}
+	}
+	r.opening = ""
+	r.retried += sound
+	if r.retried > maxRetried {
+		r.in.skip(max(sound, 1))
+		return
+	}
+	r.readProse(1)
+}
+
+// skipRecord moves to the next line that starts as the damaged record did, or among other text to the next line.
+func (r *records) skipRecord(sound int) {
 	start := "\n" + r.indent + "{"
-	if bytes.Count(r.in.data[:sound], []byte(start)) > maxSwallowed {
+	if r.otherLines > 0 && !r.inList() {
+		start = "\n"
+	}
+	if r.in.isFull() || bytes.Count(r.in.data[:sound], []byte(start)) > maxSwallowed {
 		r.in.skip(sound)
 	}
 	r.in.skipTo(start)
@@ -184,19 +290,18 @@ func (r *records) use(f *format) {
 		r.consumer.end()
 	}
 	r.format, r.consumer = f, consumer{}
-	if f != nil {
+	switch f {
+	case nil:
+		return
+	case requests:
+		r.recognised, r.consumer.add = true, r.loose.addRequest
+	default:
 		r.consumer = f.open(r.sink(f, r.path))
-		for _, err := range r.held {
-			r.fail(err.At, err.Cause)
-		}
-		r.held = nil
 	}
+	for _, err := range r.held {
+		r.fail(err.At, err.Cause)
+	}
+	r.held = nil
 }
 
-func (r *records) damaged(line int, cause error) {
-	if r.format == nil {
-		r.held = append(r.held, &Error{Place{r.path, line}, cause})
-	} else {
-		r.fail(Place{r.path, line}, cause)
-	}
-}
+func (r *records) damaged(line int, cause error) { r.fail(Place{r.path, line}, cause) }

@@ -1,31 +1,26 @@
 package logs
 
-import (
-	"github.com/tidwall/gjson"
+import "github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/apis"
+// The Source.Format of what stands in no log of its own: requests alone, or with an Excerpt.
+const (
+	Request = "request"
+	Pasted  = "pasted"
 )
 
-func init() {
-	register(&format{name: "request", about: "Responses request bodies, as JSON or JSON Lines", owns: isRequest, open: openRequests})
-}
+// requests has no consumer of its own. See loose.
+var requests = &format{name: Request, about: "request bodies, curl commands, errors, items and events, alone or in any text", owns: isRequest}
+
+func init() { register(requests) }
 
 func isRequest(record gjson.Result) bool {
+	hasModel := record.Get("model").Type == gjson.String
 	if input := record.Get("input"); input.IsArray() || input.Type == gjson.String {
 		first := input.Get("0")
-		return record.Get("model").Type == gjson.String || first.Get("role").Exists() || first.Get("type").Exists() || record.Get("tools").IsArray()
+		return hasModel || first.Get("role").Exists() || first.Get("type").Exists() || record.Get("tools").IsArray()
 	}
-	// A Chat request is known too, so that it is passed over and not called damage.
-	return record.Get("model").Type == gjson.String && !record.Get("call_type").Exists() && !record.Get("output").Exists() &&
-		(record.Get("tools").IsArray() || record.Get("messages").IsArray())
-}
-
-func openRequests(out *sink) consumer {
-	return consumer{add: func(record gjson.Result, line int) {
-		var turn cassette.Turn
-		turn.Client.Request = post(apis.Of(&wire.Message{Body: record.Raw}), record.Raw)
-		out.emit(line, turn)
-	}}
+	if record.Get("call_type").Exists() || record.Get("output").Exists() {
+		return false
+	}
+	return hasModel && record.Get("tools").IsArray() || record.Get("messages.0.role").Exists() || hasModel && record.Get("messages").IsArray()
 }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
 	"github.com/toolcert/toolcert/internal/judging/framelog"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 )
 
 // Hops are listed by their start or by their end, so the two sides of a turn
@@ -31,6 +33,8 @@ type timedHop struct {
 	host          string
 	// isUpstream says that it cannot be a client's.
 	isUpstream bool
+	// mayBeCut says that the log holds less of the reply than was sent.
+	mayBeCut   bool
 	start, end time.Time
 	content    *pairing.Content
 }
@@ -93,6 +97,9 @@ func (l *timeline) flush(last bool) {
 		l.size -= e.size
 	}
 	for _, e := range turns {
+		if e.mayBeCut {
+			dropIfCut(&e.Turn)
+		}
 		l.emit(e.line, e.Turn)
 	}
 	l.held = slices.Delete(l.held, 0, count)
@@ -125,6 +132,9 @@ func (e *timedHop) joins(open []*timedHop) bool {
 	}
 	if len(clients) > 0 {
 		if i := pairing.Match(e.read(), contents); i != wire.None {
+			if e.mayBeCut && e.Client.Response != nil && e.Client.Response.Status == http.StatusOK && apis.ReadReply(e.Client).Ending == wire.Cut {
+				e.Client.Response = nil
+			}
 			clients[i].Upstream = append(clients[i].Upstream, e.Client)
 			return true
 		}

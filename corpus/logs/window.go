@@ -22,7 +22,7 @@ const (
 
 const byteOrderMark = "\uFEFF"
 
-var errRecordTooLarge = fmt.Errorf("a record is over the limit of %d MiB", maxRecordSize>>20)
+var errRecordTooLarge = fmt.Errorf("the record is over the limit of %d MiB", maxRecordSize>>20)
 
 // window is the part of a stream that has been read and not yet taken.
 type window struct {
@@ -33,13 +33,30 @@ type window struct {
 	err    error  // why there is no more; io.EOF at the end
 }
 
+func newWindow(source io.Reader) *window { return &window{source: source, line: 1} }
+
+// windowOn holds a text that starts at a line of a file.
+func windowOn(text string, line int) *window {
+	return &window{data: []byte(text), line: line, err: io.EOF}
+}
+
+// rest is all that has not been taken. The window is not to be used after it.
+func (w *window) rest() io.Reader {
+	return io.MultiReader(bytes.NewReader(w.data), readerFunc(func(p []byte) (int, error) {
+		if w.err != nil {
+			return 0, w.err
+		}
+		return w.source.Read(p)
+	}))
+}
+
+// isFull reports whether the data is as large as a record may be.
+func (w *window) isFull() bool { return len(w.data) >= maxRecordSize }
+
 // fill reads more, and reports whether there was more. It doubles the data, so
 // that looking at all of it again after each call takes linear time.
 func (w *window) fill() bool {
-	if w.err == nil && len(w.data) >= maxRecordSize {
-		w.err = errRecordTooLarge
-	}
-	if w.err != nil {
+	if w.err != nil || w.isFull() {
 		return false
 	}
 	had := len(w.data)

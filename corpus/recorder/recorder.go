@@ -17,7 +17,9 @@ import (
 	"time"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -29,12 +31,19 @@ type Options struct {
 	Folder   string
 	KeepText bool
 	// Report, if set, is told of each turn, one at a time: the cassette that has
-	// it, or why it could not be written.
+	// it, or why it could not be written. The turn is not redacted.
 	Report func(path string, turn *cassette.Turn, err error)
 }
 
-// Describe says in one line how a recorded turn went.
+// Describe says in one line how a recorded turn went, with the error that the cassette may not keep.
 func Describe(turn *cassette.Turn) string {
+	if failure := inspect.ErrorOf(turn.Exchange); failure != "" {
+		return outcome(turn) + "; " + display.Line(failure)
+	}
+	return outcome(turn)
+}
+
+func outcome(turn *cassette.Turn) string {
 	if turn.Unpaired() {
 		return strings.Join(turn.Notes, "; ")
 	}

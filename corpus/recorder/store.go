@@ -74,12 +74,12 @@ func (s *store) put(turn cassette.Turn) {
 		s.conversations[key] = c
 	}
 	turn.Source.Format = "record"
-	turn = c.redactor.Turn(turn)
-	err := c.file.Append(&turn)
+	redacted := c.redactor.Turn(turn)
+	err := c.file.Append(&redacted)
 	// Another recorder has the name, or the user has moved the cassette away.
 	for moved := errors.Is(err, fs.ErrNotExist); moved || errors.Is(err, fs.ErrExist); moved = false {
 		c.file = s.nextFile()
-		err = c.file.Append(&turn)
+		err = c.file.Append(&redacted)
 	}
 	c.turns++
 	if s.Report != nil {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -126,7 +125,7 @@ func (r *Redactor) text(text string) string {
 			if (core[0] == '{' || core[0] == '[') && wire.Validate(core) == nil {
 				return r.jsonText(core)
 			}
-			return r.quoting(core)
+			return r.quoting(core, r.opaque)
 		})
 	})
 }
@@ -134,7 +133,7 @@ func (r *Redactor) text(text string) string {
 // plainText is text for one that is known to hold no tags.
 func (r *Redactor) plainText(core string) string {
 	r.next = append(r.next, core)
-	return r.once('t', core, func() string { return r.quoting(core) })
+	return r.once('t', core, func() string { return r.quoting(core, r.opaque) })
 }
 
 // completes returns the earlier text of which this is the last piece, if a translator has split one. That piece
@@ -192,8 +191,8 @@ func fits(value gjson.Result, budget *int) bool {
 const searchEffort = 64
 
 // quoting redacts a text that may have texts of earlier messages in it, as when
-// a translator joins parts or adds to a description.
-func (r *Redactor) quoting(text string) string {
+// a translator joins parts or adds to a description. What stands between them goes through redact.
+func (r *Redactor) quoting(text string, redact func(string) string) string {
 	var out strings.Builder
 	copied, effort := 0, searchEffort*len(text)
 	for at := 0; at < len(text) && len(r.earlier) > 0 && effort > 0; at++ {
@@ -201,13 +200,13 @@ func (r *Redactor) quoting(text string) string {
 			continue
 		}
 		if quoted := r.longestAt(text[at:], &effort); quoted != "" {
-			out.WriteString(around(text[copied:at], r.opaque))
+			out.WriteString(around(text[copied:at], redact))
 			out.WriteString(r.once('t', quoted, func() string { return r.opaque(quoted) }))
 			copied = at + len(quoted)
 			at = copied - 1
 		}
 	}
-	return out.String() + around(text[copied:], r.opaque)
+	return out.String() + around(text[copied:], redact)
 }
 
 // A text of this length is not found inside a word by chance.
@@ -245,24 +244,4 @@ func isBoundary(text string, at int) bool {
 
 func isWordByte(b byte) bool {
 	return b >= 0x80 || b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
-}
-
-// complaint redacts an error message, and restates the rule that it is about.
-func (r *Redactor) complaint(message string) string {
-	return around(message, func(core string) string {
-		r.next = append(r.next, core)
-		return r.once('t', core, func() string {
-			if strings.HasPrefix(core, "{") && wire.Validate(core) == nil {
-				return r.rewrite(core, protocol) // a gateway quotes the provider's whole body
-			}
-			out, said := r.quoting(core), providererror.Read(core)
-			if said.Check == "" || providererror.Read(out).Check != "" {
-				return out
-			}
-			if !r.names[said.Name] {
-				said.Name = ""
-			}
-			return said.String() + " " + out
-		})
-	})
 }

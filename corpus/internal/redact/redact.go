@@ -125,3 +125,8 @@ func (r *Redactor) document(text string) string {
 	}
 	return r.complaint(text)
 }
+
+// Reply redacts an error that stands by itself.
+func Reply(reply *wire.Message, keepText bool) *wire.Message {
+	return Turn(cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{Response: reply}}}, keepText).Client.Response
+}

@@ -105,7 +105,7 @@ func TestNoSecretSurvives(t *testing.T) {
 		if stored(t, turn) != before || stored(t, redact.Turn(turn, false)) != after {
 			t.Fatalf("seed %d: the turn was changed, or gave another result the second time", seed)
 		}
-		for _, kept := range []string{`"mcp__sky"`, `"forecast"`, `"city": {`, `"#/$defs/place"`, `"required": [`, "[broke duplicate-namespace at input[1]]"} {
+		for _, kept := range []string{`"mcp__sky"`, `"forecast"`, `"city": {`, `"#/$defs/place"`, `"required": [`, "Duplicate namespace name"} {
 			if !strings.Contains(after, kept) {
 				t.Fatalf("seed %d lost %s:\n%s", seed, kept, after)
 			}
@@ -215,7 +215,7 @@ func TestIDsKeepWhatProvidersCheck(t *testing.T) {
 }
 
 func TestEveryEnvelopeKeepsItsRule(t *testing.T) {
-	want := providererror.Complaint{Check: provider.DuplicateNamespace, Path: "input[2].tools[0]", Name: "mcp__sky"}
+	want := providererror.Complaint{Cause: providererror.Named("duplicate-namespace"), Path: "input[2].tools[0]", Name: "mcp__sky"}
 	for _, profile := range provider.All() {
 		turn := cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{
 			Request:  &wire.Message{Body: `{"tools":[{"name":"mcp__sky"}]}`},

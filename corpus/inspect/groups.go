@@ -1,0 +1,214 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolcert/toolcert/corpus/internal/providererror"
+	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/reports"
+)
+
+// How many of a group's other turns and tools, of the groups of sound turns, and of the files passed over are named.
+const maxNamed, maxSoundGroups, maxPassedOver = 5, 50, 20
+
+// group is one cause, or the turns without a fault of which the same is said.
+type group struct {
+	first   *shownTurn
+	finding Finding // concealed
+	turns   int
+	others  []logs.Place
+	last    int // the number of its latest turn
+	tools   []string
+}
+
+// shownTurn is the first turn of some groups.
+type shownTurn struct {
+	Diagnosis
+	at              logs.Place
+	verdict, format string
+}
+
+type groups struct {
+	all          []*group
+	byKey        map[string]*group
+	turns, sound int
+	partial      int // turns without a finding that lack a message
+}
+
+// particulars differ between two errors of one cause: indexes, ids and counts.
+var particulars = regexp.MustCompile(`[\w-]*\d[\w-]*`)
+
+func (f Finding) key() string {
+	key := f.Rule + " " + string(f.Fault) + " " + f.Cause
+	switch {
+	case f.Rule == "" && f.Cause == "":
+		return key + display.Clip(particulars.ReplaceAllString(f.Message, ""), maxPerKind*2)
+	case f.Tool.Name == "":
+		return key + particulars.ReplaceAllString(f.Path, "")
+	}
+	return key
+}
+
+// add files a turn. Concealing is slow, so it is done only for one that will be shown.
+func (g *groups) add(turn logs.Record, d Diagnosis, conceal func() Diagnosis) {
+	g.turns++
+	verdict, keys := "FAIL", lists.Map(d.Findings, Finding.key)
+	if len(keys) == 0 {
+		verdict = "ok  "
+		if !d.whole {
+			verdict = "--  "
+			g.partial++
+		}
+		keys = []string{fmt.Sprint(verdict, turn.Source.Format, d.Demands, d.Notes)}
+		if g.byKey[keys[0]] == nil && g.sound >= maxSoundGroups {
+			keys[0] = verdict
+		}
+	}
+	var shown *shownTurn
+	for i, key := range keys {
+		if g.byKey[key] == nil {
+			if shown == nil {
+				shown = &shownTurn{conceal(), turn.At, verdict, turn.Source.Format}
+			}
+			g.open(key, shown, i)
+		}
+		own := g.byKey[key]
+		own.count(g.turns, turn.At)
+		if i < len(d.Findings) && d.Findings[i].Tool.Name != "" && len(own.tools) <= maxNamed && !slices.Contains(own.tools, d.Findings[i].Tool.String()) {
+			own.tools = append(own.tools, d.Findings[i].Tool.String())
+		}
+	}
+}
+
+func (g *groups) open(key string, first *shownTurn, finding int) {
+	if g.byKey == nil {
+		g.byKey = map[string]*group{}
+	}
+	opened := &group{first: first}
+	if finding < len(first.Findings) {
+		opened.finding = first.Findings[finding]
+	} else {
+		g.sound++
+	}
+	g.byKey[key], g.all = opened, append(g.all, opened)
+}
+
+func (g *group) count(turn int, at logs.Place) {
+	if g.last == turn {
+		return
+	}
+	if g.turns > 0 && len(g.others) < maxNamed {
+		g.others = append(g.others, at)
+	}
+	g.turns, g.last = g.turns+1, turn
+}
+
+// text puts the failures last, where a terminal shows them.
+func (g *groups) text(summary Summary, colour bool) string {
+	var out strings.Builder
+	for _, passed := range lists.Head(summary.PassedOver, maxPassedOver) {
+		fmt.Fprintf(&out, "passed over: %s\n", display.Line(passed.Error()))
+	}
+	if more := len(summary.PassedOver) - maxPassedOver; more > 0 {
+		fmt.Fprintf(&out, "passed over: %s; --json names them\n", display.Count(more, "more file"))
+	}
+	isSound := func(own *group) bool { return len(own.first.Findings) == 0 }
+	failing := lists.Without(g.all, isSound)
+	var last *shownTurn
+	for _, same := range lists.Group(slices.Concat(lists.Only(g.all, isSound), failing), func(own *group) *shownTurn { return own.first }) {
+		if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n\n") {
+			out.WriteString("\n")
+		}
+		writeTurn(&out, same, last, colour)
+		last = same[0].first
+	}
+	if summary.Turns == 0 {
+		return out.String()
+	}
+	text := strings.TrimRight(out.String(), "\n") + fmt.Sprintf("\n\nTurns: %d. With a broken rule: %d.", summary.Turns, summary.Broken)
+	for _, count := range []struct {
+		label string
+		n     int
+	}{{"Causes", len(failing)}, {"With none in the part that was logged (--)", g.partial}, {"Files passed over, whole or in part", len(summary.PassedOver)}} {
+		if count.n > 0 {
+			text += fmt.Sprintf(" %s: %d.", count.label, count.n)
+		}
+	}
+	return text + "\n"
+}
+
+func writeTurn(out *strings.Builder, own []*group, before *shownTurn, colour bool) {
+	turn := own[0].first
+	label := func(label, text string) { out.WriteString(reports.Labelled(label, text)) }
+	fmt.Fprintf(out, "%s %s (%s)\n", turn.verdict, display.Line(turn.at.String()), display.Line(turn.format))
+	for _, g := range own {
+		f := g.finding
+		if len(turn.Findings) > 0 {
+			out.WriteString(reports.FindingText(f.Finding, colour))
+			label("tool:", named(g.tools, len(g.tools) > maxNamed))
+			label("cause:", likely(f))
+			label("fault:", f.Blame())
+		}
+		if g.turns > 1 {
+			label("also:", display.Count(g.turns-1, "more turn")+": "+named(lists.Map(g.others, logs.Place.String), g.turns-1 > maxNamed))
+		}
+		if len(turn.Findings) > 0 {
+			out.WriteString("\n")
+		}
+	}
+	if turn.Withheld {
+		out.WriteString("  note: the texts that differ are not quoted; --keep-text shows them\n")
+	}
+	before = cmp.Or(before, new(shownTurn))
+	list := func(label string, lines, earlier []string) {
+		if len(lines) > 1 && slices.Equal(lines, earlier) {
+			lines = []string{"as above"}
+		}
+		for _, line := range lines {
+			fmt.Fprintf(out, "  %s %s\n", label, display.Line(line))
+		}
+	}
+	list("to handle:", turn.Demands, before.Demands)
+	list("note:", turn.Notes, before.Notes)
+	if turn.Settle != "" {
+		fmt.Fprintf(out, "  to settle it: %s\n", turn.Settle)
+	}
+}
+
+func named(names []string, andMore bool) string {
+	if andMore {
+		return strings.Join(lists.Head(names, maxNamed), ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
+}
+
+func likely(f Finding) string {
+	switch {
+	case f.Likely != "":
+		return "it is likely that " + f.Likely
+	case f.Fault == Untold:
+		return "the error has no wording that toolcert knows"
+	}
+	return ""
+}
+
+// Blame says in words who is at fault.
+func (f Finding) Blame() string {
+	switch {
+	case f.Repairable:
+		return "the client, whose own request holds it; a translator can repair it"
+	case f.Fault != Untold:
+		return "the " + string(f.Fault)
+	case f.Usually == "":
+		return "cannot be told"
+	case f.Usually == providererror.Nobody:
+		return "cannot be told; usually nobody's"
+	}
+	return "cannot be told; usually the " + f.Usually
+}

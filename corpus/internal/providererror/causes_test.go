@@ -1,0 +1,40 @@
+package providererror
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+)
+
+func TestEveryCauseNamesWhatExists(t *testing.T) {
+	for _, e := range entries() {
+		if _, known := judge.RuleNamed(e.Rule); !known && e.Rule != "" {
+			t.Errorf("%s: no rule %s", e.ID, e.Rule)
+		}
+		if Named(e.ID) != e.Cause || !slices.Contains([]string{"translator", "client", "provider", Setup, Nobody}, e.Usually) {
+			t.Errorf("%s stands twice, or has no party", e.ID)
+		}
+		for _, id := range e.Like {
+			if Named(id).ID == "" || e.At == nil {
+				t.Errorf("%s is like %s, at %q", e.ID, id, e.At)
+			}
+		}
+	}
+}
+
+func TestNoWordingStandsInAProfileToo(t *testing.T) {
+	for _, profile := range provider.All() {
+		for _, rule := range profile.Rules {
+			for _, e := range entries() {
+				for said := range e.Says {
+					own := phraseOf(said)
+					if slices.ContainsFunc(phrasesOf(rule.Message), func(p phrase) bool { return slices.EqualFunc(p.runs, own.runs, slices.Equal) }) {
+						t.Errorf("%s says %q, as the profile %s does", e.ID, said, profile.Name)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package logs
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// NewestSession returns the rollout that Codex wrote to last.
+func NewestSession() (string, error) {
+	home, _ := os.UserHomeDir() // without one, the error below names the folder
+	sessions := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "sessions")
+	var newest string
+	var written time.Time
+	// A folder that cannot be read holds no session to be found.
+	_ = fs.WalkDir(os.DirFS(sessions), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !strings.HasPrefix(entry.Name(), "rollout-") {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil && !info.ModTime().Before(written) {
+			newest, written = path, info.ModTime()
+		}
+		return nil
+	})
+	if newest == "" {
+		return "", fmt.Errorf("there is no Codex session in %s; name a log, or - for standard input", sessions)
+	}
+	return filepath.Join(sessions, newest), nil
+}
