@@ -38,7 +38,7 @@ func TestRecordedTrafficThroughTheReferenceInspectsClean(t *testing.T) {
 	inspect := rootCommand()
 	inspect.SetOut(&report)
 	inspect.SetArgs([]string{"inspect", "--level", "hardened", folder})
-	if err := inspect.Execute(); err != nil || strings.Count(report.String(), "ok   ") != 2 {
+	if err := inspect.Execute(); err != nil || !strings.HasPrefix(report.String(), "ok   ") || !strings.HasSuffix(report.String(), "Turns: 2. With a broken rule: 0.\n") {
 		t.Errorf("%v\n%s", err, &report)
 	}
 }

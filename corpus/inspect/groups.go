@@ -14,8 +14,12 @@ import (
 	"github.com/toolcert/toolcert/reports"
 )
 
-// How many of a group's other turns and tools, of the groups of sound turns, and of the files passed over are named.
-const maxNamed, maxSoundGroups, maxPassedOver = 5, 50, 20
+const (
+	// This many of a group's other turns and tools are named, and of the files passed over.
+	maxNamed, maxPassedOver = 5, 20
+	// Past this many groups, turns are grouped by their verdict or rule alone.
+	maxGroups = 30
+)
 
 // group is one cause, or the turns without a fault of which the same is said.
 type group struct {
@@ -66,12 +70,15 @@ func (g *groups) add(turn logs.Record, d Diagnosis, conceal func() Diagnosis) {
 			g.partial++
 		}
 		keys = []string{fmt.Sprint(verdict, turn.Source.Format, d.Demands, d.Notes)}
-		if g.byKey[keys[0]] == nil && g.sound >= maxSoundGroups {
+		if g.byKey[keys[0]] == nil && g.sound >= maxGroups {
 			keys[0] = verdict
 		}
 	}
 	var shown *shownTurn
 	for i, key := range keys {
+		if g.byKey[key] == nil && verdict == "FAIL" && len(g.all)-g.sound >= maxGroups {
+			key = d.Findings[i].Rule + string(d.Findings[i].Fault)
+		}
 		if g.byKey[key] == nil {
 			if shown == nil {
 				shown = &shownTurn{conceal(), turn.At, verdict, turn.Source.Format}

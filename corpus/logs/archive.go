@@ -30,7 +30,7 @@ var errArchiveTooLarge = fmt.Errorf("the archive is over the limit of %d files o
 
 // decompressed sees through gzip, zstd and bzip2, in which logs are rotated and rollouts archived.
 func decompressed(stream io.Reader) (plain *bufio.Reader, release func(), err error) {
-	buffered := bufio.NewReader(stream)
+	buffered := bufio.NewReaderSize(stream, headSize)
 	magic, _ := buffered.Peek(len("BZh91AY&SY")) // a read error comes again
 	switch {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):

@@ -46,6 +46,10 @@ func (r *reader) readText(path string, in *window) {
 		r.refuseBinary(path, in.head())
 		return
 	}
+	if head := in.head(); !bytes.Contains(head, []byte("\n")) && bytes.Count(head, []byte("\r")) > 1 {
+		r.fail(Place{Path: path}, errors.New("its lines end in CR alone: save it with LF or CRLF"))
+		return
+	}
 	if hasPrefixes(in.head()) {
 		in = newWindow(withoutPrefixes(in.rest()))
 	}

@@ -49,11 +49,13 @@ type loose struct {
 	line, size int
 	said       map[providererror.Complaint]bool
 
-	hasError, hasFence bool
-	lastText           string
+	// isPaste says that a person has put the file together, or that it holds an error of Codex's own.
+	hasError, isPaste bool
+	lastText          string
 	// hint is the most telling of the errors that any program might print. It counts only for lack of a better one.
-	hint               *wire.Message
-	hintRank, hintLine int
+	hint                        *wire.Message
+	hintRank, hintLine, hintEnd int
+	hintText                    string
 }
 
 func (l *loose) flush() {
@@ -72,7 +74,7 @@ func (l *loose) flush() {
 func (l *loose) end(lines int) {
 	hasOthers := l.yielded > l.before || len(l.turn.Messages()) > 0
 	isMeant := l.path == l.given || lines <= maxBareLines
-	if l.hint != nil && !l.hasError && isMeant && (l.hasFence || !hasOthers) && (l.hintRank > 1 || l.excerpt.IsZero()) {
+	if l.hint != nil && !l.hasError && isMeant && (l.isPaste || !hasOthers) && (l.hintRank > 1 || l.excerpt.IsZero()) {
 		l.line = cmp.Or(l.line, l.hintLine)
 		l.excerpt.Errors = append(l.excerpt.Errors, l.hint)
 	}
@@ -142,6 +144,7 @@ func isError(piece gjson.Result, kind string) bool {
 
 var (
 	colour     = regexp.MustCompile(colours + `\x1b\[[\d;]*m`)
+	codexWords = []string{"nexpected status", "tream disconnected before completion", "exceeded retry limit"} // it capitalises them or not
 	errorWords = []string{"error", "Error", "ERROR", "failed", "Exception", "panic", "错误", "失败"}
 )
 
@@ -151,32 +154,46 @@ func (l *loose) addText(text string, line int) bool {
 		text = colour.ReplaceAllString(text, "")
 	}
 	text = strings.TrimSpace(text)
-	l.hasFence = l.hasFence || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "curl")
+	isFence := strings.HasPrefix(text, "```")
+	l.isPaste = l.isPaste || isFence || strings.HasPrefix(text, "curl") || holdsAny(text, codexWords)
+	if l.hintText != "" && line == l.hintEnd+1 && line < l.hintLine+maxBareLines && !isFence { // it goes on
+		l.hintText, l.hintEnd = l.hintText+" "+text, line
+		l.hint = errorReply(l.hint.Status, l.hintText)
+	}
 	l.excerpt.Ended = l.excerpt.Ended || strings.HasPrefix(text, "data:") && strings.HasSuffix(text, wire.Done)
 	said, last := providererror.Read(text), l.lastText
 	l.lastText = ""
 	if !said.IsTelling() {
 		l.lastText = text
-		if joined := last + " " + text; looksLikeError(last) && providererror.Read(joined).IsTelling() { // a terminal has broken the line
+		if joined := last + " " + text; holdsAny(last, errorWords) && providererror.Read(joined).IsTelling() { // a terminal has broken the line
 			text, said, l.lastText = joined, providererror.Read(joined), ""
 		}
 	}
-	if said.ID == "" && said.Status == 0 && (l.hint != nil || !looksLikeError(text)) {
+	isDeclinedSocket := said.ID == "" && strings.Contains(text, "WebSocket") // Codex does without
+	if said.ID == "" && said.Status == 0 && !holdsAny(text, errorWords) || isDeclinedSocket || !said.IsTelling() && l.hintRank >= bestHint {
 		return false
 	}
-	return l.addError(errorReply(said.Status, text), said, false, line)
+	before := l.hint
+	counts := l.addError(errorReply(said.Status, text), said, false, line)
+	if l.hint != before {
+		l.hintText, l.hintEnd = text, line
+	}
+	return counts
 }
 
-func looksLikeError(text string) bool {
-	return slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(text, word) })
+func holdsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
+
+// A hint is better for a status, better still for a wording, and best for both.
+const bestHint = 4
 
 // addError reports whether the error surely counts. One in a provider's envelope does, whatever it says.
 func (l *loose) addError(reply *wire.Message, said providererror.Complaint, inEnvelope bool, line int) bool {
 	if !said.IsTelling() && !inEnvelope {
 		rank := 1 + min(said.Status, 1) + 2*min(len(said.ID), 1)
 		if rank > l.hintRank {
-			l.hint, l.hintRank, l.hintLine = reply, rank, line
+			l.hint, l.hintRank, l.hintLine, l.hintText = reply, rank, line, ""
 		}
 		return false
 	}

@@ -22,6 +22,8 @@ type prose struct {
 // curlData is the option of a curl command that gives the body, with its one word of the shell's.
 var curlData = regexp.MustCompile(`^(?:-d|--data|--data-raw|--data-binary|--json)[ =]\s*\$?((?:'[^']*'|"(?:\\(?s:.)|[^"\\])*"|\\.)+)`)
 
+var jsonString = regexp.MustCompile(`^"(?:\\.|[^"\\\n])*"`)
+
 // readProse takes text up to the end of the line or the next payload. The first bytes are known to start none.
 func (r *records) readProse(known int) {
 	head := r.in.head()
@@ -65,9 +67,8 @@ func quotedPayload(text []byte) (payload string, size int) {
 		words, _ := shellquote.Split(string(match[1])) // the pattern has closed every quote
 		return strings.Join(words, ""), len(match[0])
 	case bytes.HasPrefix(text, []byte(`"{\"`)):
-		line, _, _ := bytes.Cut(text, []byte("\n"))
-		quoted := gjson.ParseBytes(line)
-		return quoted.Str, len(quoted.Raw)
+		quoted := jsonString.Find(text)
+		return gjson.ParseBytes(quoted).Str, len(quoted)
 	}
 	return "", 0
 }

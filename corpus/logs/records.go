@@ -229,7 +229,7 @@ var (
 	// abridgement is what people put in the place of what they leave out of JSON.
 	abridgement = regexp.MustCompile(`^\s*(\.\.|…|/[/*]|#|<|,?\s*[\]}])`)
 	// payloadKeys show that broken JSON was a request.
-	payloadKeys = []string{`"input"`, `"messages"`, `"tools"`, `"call_id"`}
+	payloadKeys = []string{`"model"`, `"input"`, `"messages"`, `"tools"`, `"call_id"`, `_call`}
 )
 
 // recover goes on behind JSON that does not parse. If that is a log's record, it reports the damage.

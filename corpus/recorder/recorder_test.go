@@ -19,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/corpus/recorder"
 	"github.com/toolcert/toolcert/wire"
@@ -253,5 +254,19 @@ func TestNothingSentIsStatedOnlyWhileTheTapSeesEverything(t *testing.T) {
 	}
 	if fmt.Sprint(got) != "[false true false false false]" {
 		t.Error(got)
+	}
+}
+
+func TestTheOwnerSeesAnErrorThatTheCassetteKeepsOnlyInPart(t *testing.T) {
+	const said = "Org acme-7731: the parameter `service_tier` is not available for this model, near 'my own diary entry'. Key sk-abcdefghijklmnop123456"
+	turn := cassette.Turn{Exchange: wire.Exchange{Client: wire.Hop{
+		Request:  &wire.Message{Body: `{"model":"m","input":"Read my own diary entry aloud."}`},
+		Response: &wire.Message{Status: http.StatusBadRequest, Body: wire.Error{Message: said}.Body()},
+	}}}
+	if got := recorder.Describe(&turn); !strings.HasSuffix(got, "Org acme-7731: the parameter `service_tier` is not available for this model, near '[text]'. Key [credential]") {
+		t.Errorf("the owner sees %s", got)
+	}
+	if got := wire.ErrorMessage(redact.Turn(turn, false).Client.Response.Body); got != "[text 2]: the parameter `service_tier` is not available for this model, [text 3]" {
+		t.Errorf("the cassette keeps %s", got)
 	}
 }

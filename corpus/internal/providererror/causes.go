@@ -42,6 +42,7 @@ const ClientLeft = "client-left"
 type entry struct {
 	Cause    `yaml:",inline"`
 	At, Like []string
+	Mentions []string
 	Says     map[string]string
 	Statuses []int
 	place    int

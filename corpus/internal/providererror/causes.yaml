@@ -7,6 +7,7 @@
 #   says      further wordings, each with where it was seen. {x} stands for any words. Case and punctuation do not count.
 #   like      ids whose wordings also tell this cause, where `at` fits
 #   at        how the place that the error names must end, without its indexes
+#   mentions  words that tell it in an error of no known wording
 #   statuses  HTTP statuses that tell it for lack of a wording
 #   vague     it counts only for lack of another
 #
@@ -41,20 +42,24 @@
   why: a namespace has an empty description or none, as Codex sends for `functions`, and this provider wants one
   usually: client
 - id: tools-in-item
+  mentions: [additional_tools]
   rule: tools-as-message
   at: [additional_tools]
   like: [value-refused, item-unknown, tool-type]
   why: the additional_tools item, in which Codex declares the tools of its default model, reached something that does not know it
 - id: role-refused
+  mentions: [developer]
   rule: item-shape
   at: [role, developer]
   like: [tool-type, value-refused, item-shape]
   why: a message has a role that the provider does not know, mostly Codex's `developer`, which should become `system`
 - rule: part-refused
+  mentions: [image_url, input_image, input_text, output_text, multimodal]
   at: [content, content.type, messages, image_url, input_image, input_text, output_text]
   like: [tool-type, value-refused]
   why: a message has a kind of part that the provider does not take, such as an image for a text model, or Responses parts on Chat
 - rule: tool-type
+  mentions: [namespace, tool_search, web_search, image_generation, local_shell, freeform]
   at: [tools, tools.type]
   like: [value-refused, request-shape]
   why: a namespace, custom, tool_search or hosted tool reached a provider that takes only functions, and was not converted
@@ -90,6 +95,7 @@
   says:
     Function calling config is set without function_declarations: https://github.com/AstrBotDevs/AstrBot/issues/7407
 - rule: choice-unsupported
+  mentions: [tool_choice]
   says:
     Thinking may not be enabled when tool_choice forces tool use: https://github.com/can1357/oh-my-pi/issues/341
 - rule: schema-root
@@ -97,6 +103,7 @@
   says:
     input_schema does not support oneOf, allOf, or anyOf at the top level: https://github.com/zereight/gitlab-mcp/issues/551
 - id: schema-refused
+  mentions: [function_declarations, input_schema, additionalproperties, anyof, oneof]
   rule: tool-shape
   why: a tool's schema has something that this provider does not take, and was not adapted to it
   says:
@@ -135,7 +142,9 @@
   rule: item-id-mismatch
   at: [input.id]
   like: [name-length, name-pattern]
-  why: an earlier reply gave an item an id that is too long or has odd characters, and Codex replays it
+  why: an earlier reply, or Codex's /review, gave an item an id that is too long or has odd characters, and Codex replays it
+  says:
+    Expected an ID that contains letters: https://github.com/openai/codex/issues/9360
 - rule: item-id-prefix
   at: [id]
   why: an earlier reply gave an item an id with the wrong prefix, and Codex replays it to a provider that checks that
@@ -150,6 +159,7 @@
 - rule: call-count
   at: [tool_calls]
 - rule: call-unanswered
+  mentions: [tool_call_id, tool_calls, tool_result, function_call_output]
   why: a call does not have its result right behind it, since the result was dropped, or a message or another call came between them
   says:
     "`tool_use` ids were found without `tool_result` blocks": https://github.com/Kilo-Org/kilocode/issues/5163
@@ -167,12 +177,14 @@
 - rule: call-namespace
   why: a replayed call has lost its namespace, in an earlier reply or on the way
 - rule: reasoning-replay
+  mentions: [reasoning_content, thought_signature]
   why: the model's reasoning, or its signature, was not sent back with its call
   says:
     missing a thought_signature: https://github.com/nanbingxyz/5ire/issues/405
     Corrupted thought signature: https://github.com/charmbracelet/crush/issues/1698
     Invalid `signature` in `thinking` block: https://github.com/james-6-23/codex2api/issues/613
 - id: reasoning-foreign
+  mentions: [encrypted_content]
   why: encrypted reasoning or a compaction is replayed to another account or provider than the one that made it, or a translator made it up
   says:
     encrypted content {value} could not be verified: https://github.com/xintaofei/codeg/issues/240
@@ -183,6 +195,7 @@
     Items are not persisted when `store` is set to false: https://github.com/router-for-me/CLIProxyAPI/issues/2381
     Item with id {id} not found: https://github.com/Wei-Shaw/claude-relay-service/issues/323
 - id: response-not-stored
+  mentions: [previous_response_id]
   rule: conversation-lost
   why: previous_response_id went to an upstream, account or socket that does not hold that response
   says:
@@ -201,6 +214,7 @@
     Unexpected message role: https://github.com/ggml-org/llama.cpp/pull/20079
     System messages are not allowed: https://github.com/router-for-me/CLIProxyAPI/pull/1121
 - id: item-unknown
+  mentions: [custom_tool_call, custom_tool_call_output, tool_search_call, tool_search_output, agent_message, compaction_trigger, web_search_call, item_reference]
   rule: request-shape
   why: the history has a kind of item that the endpoint does not know, such as a custom call, a search or reasoning, and it was not converted
   says:
@@ -214,6 +228,7 @@
 
 # Members
 - rule: member-refused
+  mentions: [client_metadata, prompt_cache_key, prompt_cache_retention, service_tier, safety_settings, stream_options, parallel_tool_calls]
   why: a member that this provider does not take was passed on or added
   says:
     Unsupported parameter: https://github.com/decolua/9router/issues/3008
@@ -224,6 +239,7 @@
 - rule: foreign-member
   why: a member that this provider or API does not have was passed on or added
 - rule: value-refused
+  mentions: [reasoning_effort, effort, verbosity, max_tokens, max_output_tokens, response_format, budget_tokens, temperature]
   why: a member has a value that this provider does not take, and it was not mapped to one that it does
   says:
     "Invalid value: {value} Supported values are": https://github.com/weave-os/router/pull/778
@@ -354,6 +370,7 @@
   why: nothing answers at the address; the proxy is down, or base_url has the wrong scheme, host or port, or a system proxy is in the way
   says:
     error sending request: Codex 0.177.4
+    "Bad Gateway: Unknown error, url: http://127.0.0.1": https://github.com/farion1231/cc-switch/issues/4686
     connection refused: a common wording
 - id: too-large
   rule: refused
@@ -364,7 +381,10 @@
   rule: refused
   vague: true
   statuses: [415]
-  why: the body is compressed with zstd, as Codex sends it under a ChatGPT login, and was not decoded
+  why: a body is not plain JSON, mostly a request that is compressed with zstd, as Codex sends it under a ChatGPT login, and was not decoded
+  says:
+    invalid character {x} looking for beginning of value: https://github.com/QuantumNous/new-api/issues/4913
+    codec can't decode byte 0xb5: Python's own
 - id: outage
   rule: provider-failed
   usually: provider

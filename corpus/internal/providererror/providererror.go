@@ -77,6 +77,15 @@ func ReadReply(reply *wire.Message) Complaint {
 			c = whole
 		}
 	}
+	if c.ID == "" || c.Vague && c.Usually == "translator" {
+		words := wordsOf(display.Clip(cmp.Or(wire.ErrorMessage(reply.Body), reply.Body), maxMessage))
+		mentioned := causeWhere(func(e *entry) bool {
+			return slices.ContainsFunc(e.Mentions, func(word string) bool { return slices.Contains(words, word) })
+		})
+		if status := OfStatus(cmp.Or(c.Status, reply.Status)); mentioned.ID != "" && status.ID != "limit" && status.ID != "key" {
+			c.Cause, c.Path = mentioned, PathIn(reply.Body)
+		}
+	}
 	// A gateway's 502 says less than the 400 that it quotes.
 	c.Status = cmp.Or(c.Status, reply.Status)
 	c.Path = cmp.Or(c.Path, PathIn(gjson.Get(reply.Body, "error.param").Str))
