@@ -174,7 +174,10 @@ func (in *inspection) compareRequests(said failure) bool {
 		before = counterpart(gjson.Get(asked, list[1]), gjson.Get(sent.Body, list[1]+"."+list[2])).Get(cmp.Or(list[3], "@this"))
 	}
 	f := said.guess()
-	f.Rule, f.Path, f.Likely, f.Usually = cmp.Or(f.Rule, string(provider.ValueRefused)), wire.Path(path).String(), "", ""
+	f.Path, f.Likely, f.Usually = wire.Path(path).String(), "", ""
+	if f.Rule == "" || said.Mentioned {
+		f.Rule, f.Harm = string(provider.ValueRefused), judge.Rejected
+	}
 	if before.Raw == after.Raw || wire.SameJSON(before.Raw, after.Raw) {
 		f.Fault, f.Repairable = judge.ByClient, true
 	} else {

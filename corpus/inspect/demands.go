@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
@@ -33,7 +34,9 @@ func (in *inspection) listDemands(request *wire.Request) {
 		demand("tools are declared in an additional_tools item; a translator that reads only the top-level list drops them, or sends the item as a message")
 	}
 	for _, entry := range declared.Entries {
-		if tool := entry.Latest(); tool.Kind == wire.KindCustom && tool.ID.Namespace != "" {
+		if tool := entry.Latest(); tool.Kind == wire.KindFunction && entry.ID.Namespace == "" && slices.Contains(customTools, entry.ID.Name) {
+			demand("%s has been turned into a function, and Codex aborts its call unless that comes back as the kind that Codex declared", entry.ID.Name)
+		} else if tool.Kind == wire.KindCustom && tool.ID.Namespace != "" {
 			demand("%s is a custom tool in a namespace; translators drop it, or return its call as a function's", entry.ID)
 		}
 		joined, at := entry.ID.Canonical().Joined(), request.Spell(entry.Declarations[0].Ref())

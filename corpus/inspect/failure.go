@@ -34,8 +34,10 @@ type failure struct {
 func readFailure(reply *wire.Message) failure {
 	f := failure{Complaint: providererror.ReadReply(reply), param: gjson.Get(reply.Body, "error.param").Str}
 	f.message = cmp.Or(wire.ErrorMessage(reply.Body), strings.TrimSpace(reply.Body), http.StatusText(reply.Status))
-	if byStatus := providererror.OfStatus(f.Status); f.ID == "" || f.Vague && f.Rule != "" && byStatus.ID != "" {
-		f.Cause = byStatus
+	// Of an outage, the status says more than a word of its text.
+	isOutage := reply.Status > http.StatusInternalServerError && f.Status == reply.Status && f.Usually == string(judge.ByProvider)
+	if byStatus := providererror.OfStatus(f.Status); f.ID == "" || isOutage || f.Vague && !f.Mentioned && f.Rule != "" && byStatus.ID != "" {
+		f.Cause, f.Mentioned = byStatus, false
 	}
 	if reply.Status >= http.StatusBadRequest && providererror.Status(f.message) == 0 {
 		f.message = fmt.Sprintf("HTTP %d: %s", reply.Status, f.message)
@@ -83,8 +85,10 @@ func (in *inspection) loggedFailure() *failure {
 // pastedFailures leaves out those that say less than another. A paste often has one error in several wordings.
 func pastedFailures(replies []*wire.Message) []failure {
 	all := lists.Map(replies, readFailure)
-	if telling := lists.Only(all, failure.IsTelling); len(telling) > 0 {
-		return telling
+	for _, saysMore := range []func(failure) bool{failure.IsTelling, func(f failure) bool { return f.ID != "" }} {
+		if better := lists.Only(all, saysMore); len(better) > 0 {
+			return better
+		}
 	}
 	return all
 }
@@ -96,15 +100,16 @@ func (in *inspection) has(ruleID string) bool {
 // explain accounts for an error, and blames only whom the log shows to be at fault.
 func (in *inspection) explain(f failure) {
 	check, sent := provider.Check(f.Rule), in.exchange.LastAttempt().Request
-	isRefusal := !f.Vague && (f.Rule != "" || f.ID == "")
+	isRefusal := f.Mentioned || !f.Vague && (f.Rule != "" || f.ID == "")
+	isNamed := check.Known() && !f.Mentioned
 	in.Findings = slices.DeleteFunc(in.Findings, func(found Finding) bool { return found.Rule == providerFailed && found.Cause == "" })
 	switch {
 	case f.ID != "" && slices.ContainsFunc(in.Findings, func(found Finding) bool { return found.Cause == f.ID }):
 	case f.ID == providererror.ClientLeft:
 		in.Notes = append(in.Notes, clientLeft)
 	case slices.ContainsFunc(in.Findings, func(found Finding) bool { return f.isAbout(found.Finding) && found.Cause == "" }):
-	case check.Known() && sent != nil && in.judgeByProfileWith(f):
-	case check.Known() && sent == nil && in.request != nil && in.traceToRequest(f):
+	case isNamed && sent != nil && in.judgeByProfileWith(f):
+	case isNamed && sent == nil && in.request != nil && in.traceToRequest(f):
 	case isRefusal && sent != nil && in.compareRequests(f):
 	case isRefusal && sent != nil && slices.ContainsFunc(in.Findings, Finding.isViolation):
 	default:
@@ -118,7 +123,7 @@ func (f failure) guess() Finding {
 	if rule, known := judge.RuleNamed(f.Rule); known {
 		found.Harm = rule.Harm
 	}
-	found.Cause, found.Likely, found.Usually = f.ID, f.Why, f.Usually
+	found.Cause, found.Likely, found.Usually, found.isUnsure = f.ID, f.Why, f.Usually, f.Mentioned
 	// Nothing in a request makes a provider run out, go down or break off.
 	isProviders := f.Usually == string(judge.ByProvider) || f.Status == http.StatusInternalServerError && f.Vague || f.inStream && f.ID == ""
 	if f.ofProvider && isProviders {

@@ -197,6 +197,8 @@ func named(names []string, andMore bool) string {
 
 func likely(f Finding) string {
 	switch {
+	case f.Likely != "" && f.isUnsure:
+		return "the wording is not known; going by what it mentions, it may be that " + f.Likely
 	case f.Likely != "":
 		return "it is likely that " + f.Likely
 	case f.Fault == Untold:

@@ -15,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 
@@ -245,6 +246,26 @@ func TestWhatPeoplePaste(t *testing.T) {
 			if len(found) == 0 || found[0].Fault != inspect.Untold || strings.TrimSpace(found[0].Rule+" "+found[0].Usually) != want {
 				t.Errorf("%q: got %+v", saved, found)
 			}
+		}
+	}
+}
+
+// Each file is written after the public report that reports.txt names. The causes are model-labelled; "-" is one that no paste could tell.
+func TestIssuesAsTheyAreFiled(t *testing.T) {
+	answers, err := os.ReadFile("testdata/reports.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(answers)) {
+		fields := strings.Fields(line)
+		text, err := os.ReadFile(filepath.Join("testdata", "reports", fields[0]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, _ := diagnose(t, map[string]string{"log": string(text)})
+		causes := lists.Map(found, func(f inspect.Finding) string { return f.Cause })
+		if cmp.Or(strings.Join(causes, " "), "-") != fields[1] || slices.ContainsFunc(found, func(f inspect.Finding) bool { return f.Fault != inspect.Untold }) {
+			t.Errorf("%s: got %+v", fields[0], found)
 		}
 	}
 }

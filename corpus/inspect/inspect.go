@@ -35,14 +35,14 @@ type Finding struct {
 	Likely  string `json:"likely,omitempty"`
 	Usually string `json:"usually,omitempty"`
 
-	showsNoContent bool
+	showsNoContent, isUnsure bool
 }
 
 func (f Finding) isViolation() bool { return provider.Check(f.Rule).Known() }
 
 // IsTranslatorsToMend reports a fault that a translator has made, can repair, or usually makes.
 func (f Finding) IsTranslatorsToMend() bool {
-	return f.Fault == judge.ByTranslator || f.Repairable || f.isViolation() && f.Usually == string(judge.ByTranslator)
+	return f.Fault == judge.ByTranslator || f.Repairable || f.isViolation() && !f.isUnsure && f.Usually == string(judge.ByTranslator)
 }
 
 // Diagnosis is what can be said of one turn. It quotes the log as it is, until a Printer conceals it.
@@ -112,10 +112,12 @@ func Record(setting judge.Setting, record logs.Record) Diagnosis {
 	if failed != nil && !isOwn {
 		in.explain(*failed)
 	}
-	for _, pasted := range pastedFailures(record.Excerpt.Errors) {
-		in.explain(pasted)
-	}
 	in.checkExcerpt(record.Excerpt)
+	for _, pasted := range pastedFailures(record.Excerpt.Errors) {
+		if pasted.ID != "" || !slices.ContainsFunc(in.Findings, func(f Finding) bool { return f.Likely != "" }) {
+			in.explain(pasted)
+		}
+	}
 	in.blameWhatWasSent()
 	in.conclude(failed == nil)
 	if len(in.Findings) == 0 && in.exchange.Client.Response == nil && len(record.Upstream) == 0 && record.Source.Format != logs.Rollout {

@@ -53,9 +53,9 @@ type loose struct {
 	hasError, isPaste bool
 	lastText          string
 	// hint is the most telling of the errors that any program might print. It counts only for lack of a better one.
-	hint                        *wire.Message
-	hintRank, hintLine, hintEnd int
-	hintText                    string
+	hint                               *wire.Message
+	hints, hintRank, hintLine, hintEnd int
+	hintText                           string
 }
 
 func (l *loose) flush() {
@@ -72,9 +72,10 @@ func (l *loose) flush() {
 }
 
 func (l *loose) end(lines int) {
-	hasOthers := l.yielded > l.before || len(l.turn.Messages()) > 0
 	isMeant := l.path == l.given || lines <= maxBareLines
-	if l.hint != nil && !l.hasError && isMeant && (l.isPaste || !hasOthers) && (l.hintRank > 1 || l.excerpt.IsZero()) {
+	isAlone := len(l.turn.Messages()) == 0 && l.excerpt.IsZero()
+	saysMore := l.hintRank > 2 || l.hintRank == 2 && l.excerpt.Errors == nil
+	if l.hint != nil && !l.hasError && l.yielded == l.before && isMeant && (isAlone || l.isPaste && saysMore) {
 		l.line = cmp.Or(l.line, l.hintLine)
 		l.excerpt.Errors = append(l.excerpt.Errors, l.hint)
 	}
@@ -145,7 +146,7 @@ func isError(piece gjson.Result, kind string) bool {
 var (
 	colour     = regexp.MustCompile(colours + `\x1b\[[\d;]*m`)
 	codexWords = []string{"nexpected status", "tream disconnected before completion", "exceeded retry limit"} // it capitalises them or not
-	errorWords = []string{"error", "Error", "ERROR", "failed", "Exception", "panic", "错误", "失败"}
+	errorWords = strings.Fields("error Error ERROR fail Fail Exception panic nvalid nsupported refuse reject ■ ⚠ 错误 失败 报错")
 )
 
 // addText reports whether a line of text is an error with a known cause.
@@ -170,8 +171,12 @@ func (l *loose) addText(text string, line int) bool {
 		}
 	}
 	isDeclinedSocket := said.ID == "" && strings.Contains(text, "WebSocket") // Codex does without
-	if said.ID == "" && said.Status == 0 && !holdsAny(text, errorWords) || isDeclinedSocket || !said.IsTelling() && l.hintRank >= bestHint {
+	if said.ID == "" && said.Status == 0 && !holdsAny(text, errorWords) || isDeclinedSocket || !said.IsTelling() && l.hints >= maxHints {
 		return false
+	}
+	if !said.IsTelling() {
+		l.hints++
+		said = providererror.ReadError(text)
 	}
 	before := l.hint
 	counts := l.addError(errorReply(said.Status, text), said, false, line)
@@ -185,13 +190,19 @@ func holdsAny(text string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// A hint is better for a status, better still for a wording, and best for both.
-const bestHint = 4
+// A hint is better for a status, better still for a wording, and best if it mentions a part of Codex's traffic.
+const bestHint = 5
+
+// Each hint costs a reading, and a paste has few.
+const maxHints = 200
 
 // addError reports whether the error surely counts. One in a provider's envelope does, whatever it says.
 func (l *loose) addError(reply *wire.Message, said providererror.Complaint, inEnvelope bool, line int) bool {
 	if !said.IsTelling() && !inEnvelope {
 		rank := 1 + min(said.Status, 1) + 2*min(len(said.ID), 1)
+		if said.Mentioned {
+			rank = bestHint
+		}
 		if rank > l.hintRank {
 			l.hint, l.hintRank, l.hintLine, l.hintText = reply, rank, line, ""
 		}
@@ -206,6 +217,6 @@ func (l *loose) addError(reply *wire.Message, said providererror.Complaint, inEn
 	if !l.said[said] {
 		l.excerpt.Errors = append(l.excerpt.Errors, reply)
 	}
-	l.said[said], l.hasError, l.line = true, true, cmp.Or(l.line, line)
+	l.said[said], l.hasError, l.line = true, l.hasError || said.IsTelling(), cmp.Or(l.line, line)
 	return true
 }

@@ -74,7 +74,8 @@ var known = sync.OnceValue(func() index {
 	for _, e := range entries() {
 		for _, id := range append([]string{e.ID}, e.Like...) {
 			for _, template := range lists.Distinct(templates()[id]) {
-				x.add(e, template, id != e.ID)
+				_, isWhole := entryWhere(func(e *entry) bool { return e.ID == id }).Says[template]
+				x.add(e, template, id != e.ID, isWhole)
 			}
 		}
 	}
@@ -95,12 +96,12 @@ var templates = sync.OnceValue(func() map[string][]string {
 	return byID
 })
 
-func causeWhere(is func(*entry) bool) Cause {
-	if e, found := lists.First(entries(), is); found {
-		return e.Cause
-	}
-	return Cause{}
+func entryWhere(is func(*entry) bool) *entry {
+	e, _ := lists.First(entries(), is)
+	return cmp.Or(e, new(entry))
 }
+
+func causeWhere(is func(*entry) bool) Cause { return entryWhere(is).Cause }
 
 // Named returns the cause with that id, or the empty one.
 func Named(id string) Cause { return causeWhere(func(e *entry) bool { return e.ID == id }) }
@@ -126,6 +127,9 @@ const commonWords = `access account again allowed an are argument arguments auth
 var errorWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	texts := []string{commonWords}
+	for _, e := range entries() {
+		texts = append(texts, e.Mentions...)
+	}
 	for _, own := range templates() {
 		texts = append(texts, own...)
 	}

@@ -22,6 +22,7 @@
     Invalid function name: https://github.com/microsoft/vscode-copilot-release/issues/7928
     "name' failed to satisfy constraint: Member must satisfy regular expression pattern": https://github.com/openclaw/openclaw/issues/12892
 - rule: name-length
+  mentions: ["name {x} too long"]
   at: [name]
   why: a tool's name is too long, mostly because a namespace was joined to it with no cap
   says:
@@ -54,10 +55,12 @@
   like: [tool-type, value-refused, item-shape]
   why: a message has a role that the provider does not know, mostly Codex's `developer`, which should become `system`
 - rule: part-refused
-  mentions: [image_url, input_image, input_text, output_text, multimodal]
+  mentions: [image_url, input_image, input_text, output_text, multimodal, image, images, vision]
   at: [content, content.type, messages, image_url, input_image, input_text, output_text]
   like: [tool-type, value-refused]
-  why: a message has a kind of part that the provider does not take, such as an image for a text model, or Responses parts on Chat
+  why: a message or a tool's output has a kind of part that the provider does not take, such as an image, or Responses parts on Chat
+  says:
+    Output of tool call should be: https://github.com/ggml-org/llama.cpp/issues/23890
 - rule: tool-type
   mentions: [namespace, tool_search, web_search, image_generation, local_shell, freeform]
   at: [tools, tools.type]
@@ -94,6 +97,11 @@
   why: tool_choice was passed on without tools, as in a compaction or after the tools were dropped
   says:
     Function calling config is set without function_declarations: https://github.com/AstrBotDevs/AstrBot/issues/7407
+- id: history-without-tools
+  rule: choice-without-tools
+  why: a request has earlier calls and no tools, as in a compaction or after the tools were dropped, and this provider wants both
+  says:
+    toolConfig field must be defined: https://github.com/BerriAI/litellm/pull/38489
 - rule: choice-unsupported
   mentions: [tool_choice]
   says:
@@ -103,7 +111,7 @@
   says:
     input_schema does not support oneOf, allOf, or anyOf at the top level: https://github.com/zereight/gitlab-mcp/issues/551
 - id: schema-refused
-  mentions: [function_declarations, input_schema, additionalproperties, anyof, oneof]
+  mentions: [function_declarations, input_schema, additionalproperties, anyof, oneof, function.parameters, json schema, tool schema]
   rule: tool-shape
   why: a tool's schema has something that this provider does not take, and was not adapted to it
   says:
@@ -121,6 +129,7 @@
   rule: call-shape
   at: [input.name, tool_calls.function.name, input.arguments, tool_calls.function.arguments, input.input]
   like: [member-missing, namespace-description, value-refused]
+  mentions: [tool call arguments, function arguments]
   why: a replayed call lacks its name or arguments, or has them in the wrong form, mostly because an earlier reply returned it so and Codex has stored it
 - rule: namespace-left
   at: [namespace]
@@ -194,6 +203,10 @@
   says:
     Items are not persisted when `store` is set to false: https://github.com/router-for-me/CLIProxyAPI/issues/2381
     Item with id {id} not found: https://github.com/Wei-Shaw/claude-relay-service/issues/323
+- id: reasoning-unpaired
+  why: a reasoning item is replayed without the item that followed it, or that item has lost its id
+  says:
+    was provided without its required: https://github.com/openai/codex/issues/1498
 - id: response-not-stored
   mentions: [previous_response_id]
   rule: conversation-lost
@@ -209,6 +222,7 @@
     Requests ending with a model turn are not supported: https://github.com/decolua/9router/issues/3055
     function call turn comes immediately after a user turn: https://github.com/continuedev/continue/issues/11164
 - rule: item-shape
+  mentions: [role, roles]
   why: a message has a role or a form that the provider does not take, often Codex's `developer`
   says:
     Unexpected message role: https://github.com/ggml-org/llama.cpp/pull/20079
@@ -248,8 +262,9 @@
     Unsupported value: a common wording
     unknown variant {value} expected: https://github.com/router-for-me/CLIProxyAPI/issues/5262
 - id: member-missing
+  mentions: [is required, must be defined, required property]
   rule: request-shape
-  why: a member that the provider needs was dropped, or never added
+  why: a member that the provider needs is missing; it was dropped or never added, or this provider wants more than Codex sends
   says:
     "Missing required parameter: {path}": https://github.com/Wei-Shaw/sub2api/pull/5764
     "{path}: Field required": https://github.com/immersive-translate/immersive-translate/issues/3993
@@ -277,11 +292,21 @@
   says:
     invoked with incompatible payload: https://github.com/caozhiyuan/copilot-api/issues/242
     handler received unsupported payload: Codex 0.177.4
+- id: sandbox
+  usually: client
+  why: the call arrived, and Codex's own sandbox failed to run it
+  says:
+    sandbox failed: https://github.com/BigPizzaV3/CodexPlusPlus/issues/1412
 - id: patch-wrapped
   rule: arguments-changed
   why: the patch came back still wrapped in JSON, or the model was never told the grammar of apply_patch
   says:
     The first line of the patch must be: Codex 0.177.4
+- id: arguments-mistyped
+  usually: provider
+  why: the model wrote an argument in another type than the schema's, such as 15000.0 for an integer; a translator can repair that
+  says:
+    "failed to parse function arguments: invalid type": https://github.com/lidge-jun/opencodex/issues/2451
 - rule: arguments-changed
   why: a call's arguments came back empty, cut, or twice over, from joining the pieces of a stream wrongly; more rarely the model wrote them so
   says:
@@ -297,7 +322,8 @@
   says:
     without active item: Codex 0.177.4
 - rule: compaction-missing
-  why: the request for a remote compaction was answered as a plain turn, without a compaction item
+  mentions: [compact, compaction]
+  why: the proxy does not carry a remote compaction through; it lacks the route, gives up early, or answers as to a plain turn
   says:
     expected exactly one compaction output item: Codex 0.177.4
 - id: catalog-unreadable
@@ -338,7 +364,7 @@
   usually: provider
   vague: true
   statuses: [402, 429]
-  why: a rate limit or a quota is used up
+  why: a rate limit, a quota or the credit is used up
   says:
     hit your usage limit: Codex 0.177.4
     Quota exceeded: Codex 0.177.4
@@ -354,13 +380,15 @@
   says:
     Missing environment variable: Codex 0.177.4
     API key not valid: https://github.com/continuedev/continue/issues/10290
+    invalid_api_key: https://github.com/Wei-Shaw/sub2api/issues/4789
     Incorrect API key: a common wording
     no auth available: a common wording
 - id: address
+  mentions: [api-version, wire_api]
   usually: setup
   vague: true
   statuses: [404, 405]
-  why: the address or the model's name is wrong, such as a base_url without /v1, or the endpoint has no Responses API
+  why: the address or the model's name is wrong, such as a base_url without /v1, or the endpoint lacks this route or API version
   says:
     model_not_found: a common wording
     model is not supported: a common wording
@@ -373,11 +401,15 @@
     "Bad Gateway: Unknown error, url: http://127.0.0.1": https://github.com/farion1231/cc-switch/issues/4686
     connection refused: a common wording
 - id: too-large
+  mentions: [message too big, request too large, request is too large, payload too large, entity too large, body too large, body size]
   rule: refused
   vague: true
   statuses: [413]
-  why: the request is past a size limit of the proxy or of a server before it
+  why: the request, often a long thread with images, is past a size limit of the proxy or of a server before or behind it
+  says:
+    close 1009: https://github.com/router-for-me/CLIProxyAPI/issues/4409
 - id: encoding
+  mentions: [zstd, xb5, UnicodeDecodeError, invalid JSON body, body as JSON, parse request body, parse the request body]
   rule: refused
   vague: true
   statuses: [415]
@@ -406,6 +438,7 @@
   says:
     stream closed before response.completed: Codex 0.177.4
 - rule: no-answer
+  mentions: [timed out, timeout]
   vague: true
   usually: provider
   why: the stream stalled or broke off, at the provider or at a timeout on the way

@@ -9,6 +9,7 @@ package providererror
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -25,6 +26,8 @@ import (
 type Complaint struct {
 	// Cause is empty if the message has no known wording.
 	Cause
+	// Mentioned says that no wording tells the cause, but only a word that goes with it.
+	Mentioned bool
 	// Status is the HTTP status that the message names, or 0.
 	Status int
 	// Path is the place in the upstream request, such as tools[3].function.name.
@@ -34,7 +37,7 @@ type Complaint struct {
 }
 
 // IsTelling reports a cause that is about Codex's traffic, and not one that any program might print.
-func (c Complaint) IsTelling() bool { return c.ID != "" && !c.Vague }
+func (c Complaint) IsTelling() bool { return c.ID != "" && !c.Vague && !c.Mentioned }
 
 var (
 	restated = regexp.MustCompile(`\[broke ([a-z-]+)`)
@@ -71,20 +74,13 @@ func Read(message string) Complaint {
 
 // ReadReply reads an error reply: its message, or else all of its body, which may have a code.
 func ReadReply(reply *wire.Message) Complaint {
-	c := Read(wire.ErrorMessage(reply.Body))
+	message := cmp.Or(wire.ErrorMessage(reply.Body), reply.Body)
+	c := Read(message)
 	if !c.IsTelling() {
-		if whole := Read(reply.Body); whole.IsTelling() || c.ID == "" {
-			c = whole
-		}
+		c = Read(reply.Body)
 	}
-	if c.ID == "" || c.Vague && c.Usually == "translator" {
-		words := wordsOf(display.Clip(cmp.Or(wire.ErrorMessage(reply.Body), reply.Body), maxMessage))
-		mentioned := causeWhere(func(e *entry) bool {
-			return slices.ContainsFunc(e.Mentions, func(word string) bool { return slices.Contains(words, word) })
-		})
-		if status := OfStatus(cmp.Or(c.Status, reply.Status)); mentioned.ID != "" && status.ID != "limit" && status.ID != "key" {
-			c.Cause, c.Path = mentioned, PathIn(reply.Body)
-		}
+	if mentioned := ReadError(fmt.Sprintf("%s, HTTP %d", message, reply.Status)); !c.IsTelling() && mentioned.ID != "" {
+		c = mentioned
 	}
 	// A gateway's 502 says less than the 400 that it quotes.
 	c.Status = cmp.Or(c.Status, reply.Status)
@@ -132,4 +128,23 @@ func (c Complaint) String() string {
 		text += " about '" + c.Name + "'"
 	}
 	return text + "]"
+}
+
+// ReadError reads a text that is known to be an error, so that a mere mention of something tells its cause too.
+func ReadError(message string) Complaint {
+	c := Read(message)
+	isAboutAccess := func(cause Cause) bool { return cause.ID == "limit" || cause.ID == "key" }
+	if c.IsTelling() || isAboutAccess(c.Cause) || isAboutAccess(OfStatus(c.Status)) || c.ID == ClientLeft {
+		return c
+	}
+	words := wordsOf(display.Clip(message, maxMessage))
+	longest := ""
+	for _, e := range entries() {
+		for _, mention := range e.Mentions {
+			if len(mention) > len(longest) && phraseOf(mention).isIn(words) {
+				longest, c.Cause, c.Path, c.Mentioned = mention, e.Cause, PathIn(message), true
+			}
+		}
+	}
+	return c
 }

@@ -83,8 +83,12 @@ func phrasesOf(template string) []phrase {
 // index finds wordings by the longest word of each phrase, so that other text costs one look-up a word.
 type index map[string][]*wording
 
-func (x index) add(e *entry, template string, isBorrowed bool) {
-	w := &wording{e, phrasesOf(template), isBorrowed || strings.Contains(template, "{path}")}
+func (x index) add(e *entry, template string, isBorrowed, isWhole bool) {
+	phrases := phrasesOf(template)
+	if isWhole { // causes.yaml has only the telling part of a message
+		phrases = phrases[:1]
+	}
+	w := &wording{e, phrases, isBorrowed || strings.Contains(template, "{path}")}
 	for _, p := range w.phrases {
 		key := slices.MaxFunc(slices.Concat(p.runs...), func(a, b string) int { return len(a) - len(b) })
 		if !slices.Contains(x[key], w) {
