@@ -71,7 +71,7 @@ var protocolMembers = roles(map[role]string{
 var schemaMembers = roles(map[role]string{
 	schema: `items prefixItems additionalItems additionalProperties unevaluatedProperties propertyNames contains
 		anyOf oneOf allOf not if then else description title $comment pattern nullable deprecated readOnly writeOnly
-		uniqueItems any_of minItems maxItems minLength maxLength minProperties maxProperties
+		uniqueItems minItems maxItems minLength maxLength minProperties maxProperties
 		minimum maximum exclusiveMinimum exclusiveMaximum multipleOf`,
 	schemas:   `properties $defs definitions dependentSchemas`,
 	patterns:  `patternProperties`,

@@ -87,10 +87,11 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		}
 		return w.key(key), data
 	}
-	if role, known := roleInAPI(object, key); known && as != schema {
-		return key, role
-	}
 	role, known := members[key]
+	// An API may have its own dialect of schemas, which only adds keywords.
+	if own, named := roleInAPI(object, key); named && (as != schema || !known) {
+		return key, own
+	}
 	switch {
 	case !known && as != schema && isAPIKey()[key]:
 		return key, data
