@@ -103,3 +103,11 @@ Feature: Every name sent upstream is legal
     When the model calls report
     Then the upstream sees the choice as report
     And the client dispatches to report
+
+  @hardened @id:in-a-prompt @flattening @reach:occasional
+  Scenario: A translator that lists the tools in a prompt of its own lists their aliases
+    Given the client declares:
+      | as     | namespace                     | name                                   |
+      | sheets | mcp__codex_apps__spreadsheets | get_cell_values_from_spreadsheet_range |
+    When the model calls sheets
+    Then the client dispatches to sheets

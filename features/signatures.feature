@@ -21,6 +21,19 @@ Feature: A signature of the model's reasoning goes back to the provider unchange
     When the model answers in text
     Then every rule holds
 
+  @id:custom-tool
+  Scenario: The call is to a custom tool, which travels as a function
+    Given the client speaks the search dialect
+    And the client also declares:
+      | as    | name        | kind   |
+      | patch | apply_patch | custom |
+    And the model reasons before it calls
+    When the model calls patch
+    Then the client dispatches to patch
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
   @id:without-text @style:anthropic
   Scenario Outline: The reply has <habit>
     Given the client speaks the search dialect

@@ -8,6 +8,7 @@ schema-changed: Pass parameters on as raw JSON. If a provider refuses a keyword,
 alias-shared: After joining or cutting, look the name up in the request's table. Give the second tool a suffix made from its namespace and name.
 alias-unstable: Make each alias from the tool's namespace and name alone, never from a counter, a map's order or chance.
 alias-moved: Make each alias, and any suffix, from the tool's namespace and name, not from its position.
+prompt-misnames-tool: Write your prompt after the tools have their aliases, from the same table.
 search-lost: Offer tool_search as a function, and return its call as a tool_search_call with execution "client" and its arguments as an object.
 description-stale: When a tool is declared again, let the latest declaration win.
 union-misplaced: Put the merged namespace where it first occurs, and take it out of the later places.

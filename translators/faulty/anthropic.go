@@ -176,10 +176,28 @@ var respelling = together(withoutDeltas, onCalls(always(text("arguments", wire.C
 // promptAsUser makes the developer's messages the user's.
 var promptAsUser = onRequest(each("input", ofType(wire.ItemMessage, inRole("developer", put("role", "user")))))
 
+const answerTool = "final_answer"
+
+// answeringByTool gets an output schema by forcing a tool that has it, as for a model without that setting.
+var answeringByTool = when(has("text.format.schema"), together(
+	upstreamEdit(func(body gjson.Result) string {
+		tool := rawjson.Object("name", rawjson.Quote(answerTool), "input_schema", body.Get("output_config.format.schema").Raw)
+		return steps(putRaw("tools.-1", tool), putRaw("tool_choice", rawjson.Texts("type", "tool", "name", answerTool)), drop("output_config"), drop("thinking"))(body)
+	}),
+	onChunks(everywhere(steps(
+		only(`name=="`+answerTool+`"`, func(call gjson.Result) string {
+			return rawjson.Texts("type", "text", "text", strings.TrimPrefix(call.Get("input").Raw, "{}"))
+		}),
+		ofType("input_json_delta", func(delta gjson.Result) string {
+			return rawjson.Texts("type", "text_delta", "text", delta.Get("partial_json").Str)
+		}),
+	))),
+))
+
 func anthropicControls() []Translator {
 	return inStyle(anthropic.Style, []Translator{{
-		Name: "repairs-when-refused", Summary: "mends a call id only once Claude has refused it, respells arguments, and has the user say the prompts",
-		change: together(promptAsUser, respelling, onCall(func(t *translation, _ *http.Request, body string, send sender) (*http.Response, error) {
+		Name: "repairs-when-refused", Summary: "mends a call id only once Claude has refused it, respells arguments, has the user say the prompts, and gets JSON by a tool",
+		change: together(promptAsUser, respelling, answeringByTool, onCall(func(t *translation, _ *http.Request, body string, send sender) (*http.Response, error) {
 			unmended := keepingClientIDs(t, gjson.Parse(body))
 			response, err := send(unmended)
 			if err != nil || unmended == body || response.StatusCode != http.StatusBadRequest {

@@ -162,10 +162,15 @@ var mergingJoinedAlike = dropping(func(id, other wire.ToolID, earlier bool) bool
 var injecting = onUpstream(always(only("tools", putRaw("tools.-1",
 	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`))))
 
-var listingTools = onUpstream(func(t *translation, body gjson.Result) string {
-	prompt := "You have these tools: " + strings.Join(slices.Sorted(maps.Keys(t.nameTable())), ", ")
-	return putRaw("messages", `[{"role":"system","content":`+wire.Encode(prompt)+`},`+body.Get("messages").Raw[1:])(body)
-})
+var listingTools = listing(func(t *translation) []string { return slices.Sorted(maps.Keys(t.nameTable())) })
+
+// listing adds a prompt with names of tools.
+func listing(names func(*translation) []string) change {
+	return onUpstream(func(t *translation, body gjson.Result) string {
+		prompt := "You have these tools: " + strings.Join(names(t), ", ")
+		return putRaw("messages", `[{"role":"system","content":`+wire.Encode(prompt)+`},`+body.Get("messages").Raw[1:])(body)
+	})
+}
 
 var retrying = onCall(func(t *translation, r *http.Request, body string, send sender) (*http.Response, error) {
 	models, err := http.NewRequestWithContext(r.Context(), http.MethodGet, t.Upstream+"/models", nil)

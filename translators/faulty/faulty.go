@@ -58,7 +58,7 @@ const (
 
 // All lists the faulty translators, by requirement.
 func All() []Translator {
-	return slices.Concat(roundTrip(), nameLength(), hazards(), namesakes(), repeats(), guessing(),
+	return slices.Concat(roundTrip(), nameLength(), namesInPrompts(), hazards(), namesakes(), repeats(), guessing(),
 		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers(),
 		sessions(), socketFaults(), anthropicFaults())
 }

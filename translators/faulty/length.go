@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -105,5 +106,14 @@ func nameLength() []Translator {
 	}, {
 		Name: "no-cap-in-choice", Rule: rule, Summary: "does not cap the name in tool_choice",
 		change: chosenAs(uncut),
+	}})
+}
+
+func namesInPrompts() []Translator {
+	return madeFor("name-length", hardened, []Translator{{
+		Name: "lists-uncut-names", Rule: "prompt-misnames-tool", Summary: "lists the tools in a prompt by their names from before the cut",
+		change: listing(func(t *translation) []string {
+			return lists.Map(t.asked.Tools, func(tool wire.Tool) string { return tool.ID.Canonical().Joined() })
+		}),
 	}})
 }

@@ -8,6 +8,7 @@ package account
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -96,6 +97,11 @@ type Table struct {
 
 // Of returns the rows about one kind of holder.
 func (t *Table) Of(holder string) []*Row { return t.byHolder[holder] }
+
+// Names reports whether a row has that member of a holder.
+func (t *Table) Names(holder, member string) bool {
+	return slices.ContainsFunc(t.Of(holder), func(row *Row) bool { return slices.Contains(row.Members, member) })
+}
 
 //go:embed account.yaml
 var text string

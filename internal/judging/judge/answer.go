@@ -32,6 +32,9 @@ func (t answerCheck) run() {
 var leadingThought = regexp.MustCompile(`(?s)^\s*<think>.*?</think>`)
 
 func (t answerCheck) checkText() {
+	if slices.ContainsFunc(t.upstreamReply.Calls, t.becameAnswer) {
+		return
+	}
 	said, shown := t.upstreamReply.Text, t.clientReply.Reply.Text
 	said = strings.TrimSpace(leadingThought.ReplaceAllString(said, ""))
 	key, shownKey := withoutSpace(said), withoutSpace(shown)

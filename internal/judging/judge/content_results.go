@@ -69,10 +69,14 @@ func (t *contentCheck) followResult(pieces []piece, a answer) {
 	for i := range pieces {
 		p := &pieces[i]
 		at, ok := t.upstream.find(p.key, rest, roleResult)
-		if ok && slices.Contains(a.items, t.upstream.pieceAt(at.start).item) {
+		found := ok && slices.Contains(a.items, t.upstream.pieceAt(at.start).item)
+		switch {
+		case found && p.Attachment != "" && t.traits.TextResults: // it can only stand behind all the text
+			t.accept(p, at)
+		case found:
 			t.accept(p, at)
 			rest.start = at.end
-		} else if !t.isEncodedIn(own, p) && !t.isValueOf(a, p) {
+		case !t.isEncodedIn(own, p) && !t.isValueOf(a, p):
 			t.explainResult(p, own, a, mayMove)
 		}
 	}

@@ -143,7 +143,9 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 // A provider may take a stand-in or nothing in its place, and the model then goes on without its reasoning.
 func (t conversationCheck) checkSignaturesReplayed(previous *turnFacts) {
 	refused := t.violates(provider.ReasoningReplay) || t.violates(provider.SignatureInvalid)
-	if !t.live || refused || !t.continues(previous) || !previous.upstreamRequest.WantsSignatures {
+	// A client that does not ask for it gives the translator no place for a signature. Codex always asks.
+	carries := strings.Contains(previous.clientRequest.Field("include").Raw, "reasoning.encrypted_content")
+	if !t.live || refused || !carries || !t.continues(previous) || !previous.upstreamRequest.WantsSignatures {
 		return
 	}
 	firstCall := t.replays[t.firstReplayed(previous)]

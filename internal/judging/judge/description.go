@@ -26,6 +26,7 @@ func (t descriptionCheck) run() {
 		if offered := t.aliases.of[entry]; offered != nil {
 			t.checkDescription(entry, offered)
 			t.checkGrammar(entry, offered[0])
+			t.checkNamedInPrompt(entry, offered[0])
 		}
 	}
 	t.checkNamespaces()
@@ -57,6 +58,33 @@ func (t descriptionCheck) checkDescription(entry *client.Entry, offered []*wire.
 	f := Finding{At: offered[0].Ref().With(wire.DetailDescription), Tool: entry.ID, Message: t.name(entry.ID) + " " + what}
 	f.Expected, f.Actual = aroundDifference(latest.Description(), offered[0].Description())
 	t.reportUpstream(r, f)
+}
+
+// checkNamedInPrompt finds a prompt that was written before the tools got their aliases. One that has both names may explain them.
+func (t descriptionCheck) checkNamedInPrompt(entry *client.Entry, offered *wire.Tool) {
+	joined := entry.ID.Canonical().Joined()
+	// A shorter name can be in a prompt as a plain word.
+	if len(joined) < minDistinct || t.keepsNamespaces || !t.applies(promptMisnames) || t.aliases.isOffered(wire.ToolID{Name: joined}) {
+		return
+	}
+	says := func(text string) bool { return strings.Contains(text, joined) }
+	if prompt := promptOf(t.upstreamRequest); says(prompt) && !says(promptOf(t.clientRequest)) && !strings.Contains(strings.ReplaceAll(prompt, joined, ""), offered.ID.Name) {
+		t.reportUpstream(promptMisnames, Finding{
+			At: theItems, Tool: entry.ID, Expected: spell(offered.ID), Actual: quote(joined),
+			Message: fmt.Sprintf("the translator's prompt tells the model of %s, and the tool is offered as %s", joined, spell(offered.ID)),
+		})
+	}
+}
+
+// promptOf joins the instructions, and the messages of the system and the developer.
+func promptOf(request *wire.Request) string {
+	texts := []string{request.Instructions}
+	for _, item := range request.Items {
+		if item.Role == rolePrompt || item.Role == "developer" {
+			texts = append(texts, item.Content.Text())
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 // searchSource matches a line in which Codex names what its search can find.
@@ -132,12 +160,7 @@ func (t descriptionCheck) checkGrammar(entry *client.Entry, offered *wire.Tool) 
 // tells reports whether a text stands anywhere that the model reads of its tools: in them, or in a prompt.
 func (t *attempt) tells(text string) bool {
 	if t.toolText == "" {
-		texts := []string{t.upstreamRequest.Instructions}
-		for _, item := range t.upstreamRequest.Items {
-			if item.Role == rolePrompt || item.Role == "developer" {
-				texts = append(texts, item.Content.Text())
-			}
-		}
+		texts := []string{promptOf(t.upstreamRequest)}
 		for _, ns := range t.upstreamRequest.Namespaces {
 			texts = append(texts, ns.Description.Str)
 		}

@@ -238,7 +238,7 @@ func (t memberCheck) maySettingGo(member string, paths []string, value gjson.Res
 	switch setting, placed := t.upstreamRequest.Settings[member]; {
 	case t.upstreamRequest.Settings != nil && !placed, slices.Contains(setting.Lacks, value.String()):
 		t.leave("the API has no place for it", member)
-	case setting.Waived:
+	case setting.Waived, strings.HasPrefix(member, "text.format.") && t.hasAnswerTool():
 	case !slices.ContainsFunc(paths, taken):
 		t.leave("the provider has no place for it", member)
 	default:

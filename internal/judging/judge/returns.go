@@ -132,7 +132,7 @@ func (t returnCheck) checkHalfCall(r *returned) {
 
 func (t returnCheck) checkLostCall(r *returned) {
 	// If the turn failed, that is the finding, or an allowed refusal.
-	if t.clientReply.Failure == "" {
+	if t.clientReply.Failure == "" && !t.becameAnswer(*r.called) {
 		t.reportClient(callLost, Finding{
 			At: theOutput, Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
 			Message: fmt.Sprintf("the model called %s, and no output_item.done or output item carried the call", spell(r.called.Tool)),

@@ -91,6 +91,7 @@ var (
 	aliasShared        = rule("alias-shared", Core, WrongTool, pageHazards, "two tools must not share one alias")
 	aliasUnstable      = rule("alias-unstable", Core, Corrupted, pageHazards, "an equal request must get equal aliases")
 	aliasMoved         = rule("alias-moved", Core, OffSpec, pageNames, "an alias must survive added and reordered tools")
+	promptMisnames     = rule("prompt-misnames-tool", Hardened, Corrupted, pageNames, "a prompt that the translator adds must name each tool by its alias")
 	searchLost         = rule("search-lost", Codex, Lost, pageKinds, "the tool_search tool must be offered to the model")
 	descriptionStale   = rule("description-stale", Hardened, Corrupted, pageRepeats, "a tool that is declared again must get its newest description")
 )

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/internal/judging/account"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -87,7 +88,22 @@ func (p *previous) history() []string {
 	case Local:
 		return append(responses.Uncompacted(items[:len(items)-1]), message("user", summaryLead+p.reply.Text))
 	}
-	return responses.HistoryAfter(p.Request, p.reply).Items
+	return lists.Map(responses.HistoryAfter(p.Request, p.reply).Items, asKept)
+}
+
+// asKept is an item without the members that Codex has no field for. Replaying a translator's own would hide what it loses.
+func asKept(item string) string {
+	parsed, table := gjson.Parse(item), account.Load()
+	kind := parsed.Get("type").Str
+	if table.Of(kind) == nil {
+		return item
+	}
+	return rawjson.Map(parsed, func(key string, value gjson.Result) string {
+		if !table.Names(kind, key) {
+			return ""
+		}
+		return value.Raw
+	})
 }
 
 // following returns the items of a turn that goes on from the one before it.

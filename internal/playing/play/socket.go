@@ -143,7 +143,7 @@ func (s *socketClient) frameFor(t *Sending) string {
 	body, known, items := t.out.Raw, s.link.History(), responses.RawItems(t.out.Request)
 	settings, last := settingsOf(t.out), s.conversation.last
 	compacted := last != nil && last.c.Compacts != ""
-	if known.ID != "" && settings == s.settings && !compacted && slices.Equal(known.Items, lists.Head(items, len(known.Items))) {
+	if known.ID != "" && settings == s.settings && !compacted && slices.EqualFunc(known.Items, lists.Head(items, len(known.Items)), sameAsKept) {
 		if t.c.UnknownID {
 			known.ID = UnknownResponse
 		}
@@ -152,6 +152,8 @@ func (s *socketClient) frameFor(t *Sending) string {
 	s.settings = settings
 	return socket.FrameOf(body, t.out.header)
 }
+
+func sameAsKept(a, b string) bool { return asKept(a) == asKept(b) }
 
 // watcher returns what to do with each frame of a turn's reply.
 func (s *socketClient) watcher(ctx context.Context, t *Sending) func(socket.Frame) {
