@@ -10,6 +10,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/account"
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -88,7 +89,13 @@ func (p *previous) history() []string {
 	case Local:
 		return append(responses.Uncompacted(items[:len(items)-1]), message("user", summaryLead+p.reply.Text))
 	}
-	return lists.Map(responses.HistoryAfter(p.Request, p.reply).Items, asKept)
+	for _, item := range p.reply.Items {
+		// Codex drops reasoning that it cannot read, and with it any signature.
+		if unreadable := item.Get("type").Str == wire.ItemReasoning && !client.IsReadableReasoning(item); !unreadable || !p.reply.Streamed {
+			items = append(items, asKept(item.Raw))
+		}
+	}
+	return items
 }
 
 // asKept is an item without the members that Codex has no field for. Replaying a translator's own would hide what it loses.
