@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -67,13 +68,18 @@ func (t descriptionCheck) checkNamedInPrompt(entry *client.Entry, offered *wire.
 	if len(joined) < minDistinct || t.keepsNamespaces || !t.applies(promptMisnames) || t.aliases.isOffered(wire.ToolID{Name: joined}) {
 		return
 	}
-	says := func(text string) bool { return strings.Contains(text, joined) }
-	if prompt := promptOf(t.upstreamRequest); says(prompt) && !says(promptOf(t.clientRequest)) && !strings.Contains(strings.ReplaceAll(prompt, joined, ""), offered.ID.Name) {
+	if prompt := promptOf(t.upstreamRequest); hasName(prompt, joined) && !hasName(prompt, offered.ID.Name) && !hasName(promptOf(t.clientRequest), joined) {
 		t.reportUpstream(promptMisnames, Finding{
 			At: theItems, Tool: entry.ID, Expected: spell(offered.ID), Actual: quote(joined),
 			Message: fmt.Sprintf("the translator's prompt tells the model of %s, and the tool is offered as %s", joined, spell(offered.ID)),
 		})
 	}
+}
+
+// hasName reports whether a name stands in a text by itself, and not as a part of a longer one.
+func hasName(text, name string) bool {
+	endsName := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
+	return strings.Contains(text, name) && (strings.ContainsFunc(name, endsName) || slices.Contains(strings.FieldsFunc(text, endsName), name))
 }
 
 // promptOf joins the instructions, and the messages of the system and the developer.
