@@ -71,10 +71,11 @@ func resultsByPosition(t *translation) {
 	})))(t)
 }
 
+func hasMessageBeforeResults(r *wire.Request) bool {
+	return len(r.Results) > 0 && r.Results[0].Item > 0 && r.Items[r.Results[0].Item-1].Role == "developer"
+}
+
 func messageFaults() []Translator {
-	hasMessageBeforeResults := func(r *wire.Request) bool {
-		return len(r.Results) > 0 && r.Results[0].Item > 0 && r.Items[r.Results[0].Item-1].Role == "developer"
-	}
 	return madeFor("turns", codex, []Translator{{
 		Name: "text-before-results", Rule: "call-unanswered", Summary: "leaves a message ahead of the results that it stood before",
 		change: when(hasMessageBeforeResults, upstreamEdit(each("messages", only(`content.0.type=="tool_result"`, func(results gjson.Result) string {
@@ -178,8 +179,10 @@ var promptAsUser = onRequest(each("input", ofType(wire.ItemMessage, inRole("deve
 
 const answerTool = "final_answer"
 
+func asksOnlyForJSON(r *wire.Request) bool { return len(r.Tools) == 0 && has("text.format.schema")(r) }
+
 // answeringByTool gets an output schema by forcing a tool that has it, as for a model without that setting.
-var answeringByTool = when(has("text.format.schema"), together(
+var answeringByTool = when(asksOnlyForJSON, together(
 	upstreamEdit(func(body gjson.Result) string {
 		tool := rawjson.Object("name", rawjson.Quote(answerTool), "input_schema", body.Get("output_config.format.schema").Raw)
 		return steps(putRaw("tools.-1", tool), putRaw("tool_choice", rawjson.Texts("type", "tool", "name", answerTool)), drop("output_config"), drop("thinking"))(body)
