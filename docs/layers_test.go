@@ -46,7 +46,7 @@ var layers = [][]string{
 	{"internal/scenarios"},
 	{"internal/running"},
 	{"features", "corpus", "reports"},
-	{"cmd", "bench", "examples"},
+	{"cmd", "bench", "examples", "internal/testing"},
 }
 
 func layerOf(path string) int {

@@ -26,7 +26,7 @@ import (
 func TestOfficialSDKReadsReplies(t *testing.T) {
 	for _, style := range apis.Styles() {
 		r := newFixture(t, reference.Options{Style: style}, nil)
-		called := call("mcp__files__read", "call_1", `{"path": "mcp__files__read"}`)
+		called := call("mcp__files__read", "call_1", `{"path":"mcp__files__read"}`)
 		if style == wire.StyleResponses {
 			called.Tool = wire.ToolID{Namespace: "mcp__files", Name: "read"}
 		}

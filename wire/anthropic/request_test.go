@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolcert/toolcert/internal/testing/apitest"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
-	"github.com/toolcert/toolcert/wire/internal/apitest"
 )
 
 const (

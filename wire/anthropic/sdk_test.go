@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
-	"github.com/toolcert/toolcert/internal/running/outside"
+	"github.com/toolcert/toolcert/internal/testing/apitest"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
@@ -108,12 +108,12 @@ func TestTheSDKReadsAllThatTheReferenceAndTheMockSend(t *testing.T) {
 	if again, _ := throughSDK(request(`"store":false,`, hello)); gjson.Get(again, "store").Exists() {
 		t.Fatal("the SDK keeps a member that the API lacks, so it shows nothing")
 	}
-	for _, hop := range outside.UpstreamHops(t, anthropic.Style) {
+	for _, hop := range apitest.UpstreamHops(t, anthropic.Style) {
 		again, err := throughSDK(hop.Request.Body)
 		if err != nil || !wire.SameJSON(typed(again), typed(hop.Request.Body)) && !slices.Contains(inexact, hop.Scenario) {
 			t.Errorf("%s: %v\n sent %.1500s\n kept %.1500s", hop.Scenario, err, hop.Request.Body, again)
 		}
-		message, err := ask(t, newClient(option.WithHTTPClient(outside.Replaying(hop.Response))), opening(), wire.IsStream(hop.Response.Body))
+		message, err := ask(t, newClient(option.WithHTTPClient(apitest.Replaying(hop.Response))), opening(), wire.IsStream(hop.Response.Body))
 		switch ours := anthropic.API.ReadReply(hop.Response); {
 		case ours.Ending == wire.Failed && err == nil:
 			t.Errorf("%s: the SDK sees no error", hop.Scenario)

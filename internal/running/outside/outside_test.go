@@ -9,7 +9,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/running/builtin"
-	"github.com/toolcert/toolcert/internal/running/outside"
+	"github.com/toolcert/toolcert/internal/testing/apitest"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -28,7 +28,7 @@ type sample struct {
 // playAll returns the hops on each side of the reference, in the scenarios that are wanted.
 func playAll(t *testing.T, profile *provider.Profile, wanted func(play.Script) bool) (client, upstream []sample) {
 	t.Helper()
-	for _, scenario := range outside.Play(t, builtin.Reference, profile, wanted) {
+	for _, scenario := range apitest.Play(t, builtin.Reference, profile, wanted) {
 		for _, played := range scenario.Plays {
 			if api := apis.OfStyle(played.Style); api != chat.API && api != responses.API {
 				continue // its package has its own SDK read these

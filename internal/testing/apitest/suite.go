@@ -1,6 +1,4 @@
-// Package outside is for tests alone. It plays the suite through the reference, so that libraries which
-// others wrote can read what the mock and the reference send.
-package outside
+package apitest
 
 import (
 	"io"

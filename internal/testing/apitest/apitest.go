@@ -1,4 +1,5 @@
-// Package apitest is what the tests of the APIs' packages share.
+// Package apitest is what the tests of the APIs' packages share: requests that the mock must refuse, and the
+// whole suite's traffic, for libraries that others wrote to read.
 package apitest
 
 import (
