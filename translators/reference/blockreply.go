@@ -35,6 +35,10 @@ func (x *exchange) fromBlocks(request *wire.Request, upstream *http.Response) {
 			r.close(block)
 		}
 	}
+	// Gemini counts thoughts apart from the output, and OpenAI within it.
+	if usage := reply.Usage; usage != nil {
+		usage.Output = max(usage.Output, usage.Total-usage.Input)
+	}
 	x.endReply(request, r.out, outcome{reply.Ending, incompleteReason(reply.Reason), reply.Failure, reply.Usage})
 }
 
