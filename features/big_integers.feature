@@ -23,7 +23,7 @@ Feature: An integer keeps every digit
     When the model answers in text
     Then the upstream is offered post
 
-  @id:returned-arguments @style:anthropic
+  @id:returned-arguments @style:anthropic @style:gemini
   Scenario: The model's call keeps an id just above 2^53, where arguments are an object
     Given the client declares:
       | as     | namespace | name           |

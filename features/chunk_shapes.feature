@@ -32,7 +32,7 @@ Feature: Each call arrives once and whole, however the provider chunks it
       | the finish reason stop |
       | no finish reason       |
 
-  @id:no-call-id @style:chat
+  @id:no-call-id @style:chat @style:gemini
   Scenario: Two calls have no ids, and are replayed under minted ones
     Given the upstream streams with no call id
     When the model calls read and query

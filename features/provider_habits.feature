@@ -149,3 +149,11 @@ Feature: The small ways in which providers' streams differ change nothing
     Given the upstream streams with usage without its total
     When the model answers in text
     Then the reply has a value at "usage.total_tokens"
+
+  @id:gemini @streamed @style:gemini
+  Scenario: Reasoning, text and two calls come in one chunk
+    Given the upstream streams with everything in one chunk
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell and shell
+    Then the client dispatches to shell and shell

@@ -124,3 +124,21 @@ Feature: An awkward schema is accepted, with its meaning kept
       | keyword |
       | anyOf   |
       | allOf   |
+
+  # https://github.com/lidge-jun/opencodex/issues/85
+  @id:cut-down @style:gemini @reach:occasional
+  Scenario Outline: A schema has <what>, which Gemini's own type of schema lacks
+    Given the client declares:
+      | as   | namespace | name | schema                                                                                           |
+      | file | mcp__bugs | file | {"type":"object","properties":{"text":{"type":"string"},"more":<property>},"required":["text"]} |
+    When the model calls file
+    Then the client dispatches to file
+
+    Examples:
+      | what             | property                                                                             |
+      | a closed object  | {"type":"object","properties":{"id":{"type":"string"}},"additionalProperties":false} |
+      | a constant       | {"type":"string","const":"bug"}                                                      |
+      | an integer enum  | {"type":"integer","enum":[1,2,3]}                                                    |
+      | a list of types  | {"type":["string","null"]}                                                           |
+      | an open bound    | {"type":"number","exclusiveMinimum":0}                                               |
+      | a Codex keyword  | {"type":"string","encrypted":true}                                                   |

@@ -1,4 +1,4 @@
-@codex @turns @style:anthropic @reach:occasional @capability:shell
+@codex @turns @style:anthropic @style:gemini @reach:occasional @capability:shell
 Feature: A history becomes turns that the provider takes
   Results come straight after their calls, nothing is empty, and the user has the last word.
 

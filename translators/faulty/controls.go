@@ -99,7 +99,7 @@ func Controls() []Translator {
 		Name: "for-bare-client", Client: "bare", Summary: "returns calls under their local names, where those are unique",
 		change: returning(bare),
 	}}
-	controls = slices.Concat(controls, sessionControls(), socketControls(), anthropicControls())
+	controls = slices.Concat(controls, sessionControls(), socketControls(), anthropicControls(), geminiControls())
 	for i := range controls {
 		controls[i].Style = cmp.Or(controls[i].Style, wire.StyleChat)
 	}

@@ -5,6 +5,7 @@
 //	responses-flat  Responses without namespaces   flatrequest.go, flatreply.go
 //	responses       repeated namespaces merged     merge.go, relay.go
 //	anthropic       Responses to Messages          anthropic.go, turns.go, blockreply.go
+//	gemini          Responses to generateContent   gemini.go, and the same two
 //
 // Start with names.go, which holds the six naming hazards, and toolset.go, the
 // one table per request behind tools, history, choice and the reply. What

@@ -6,6 +6,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
 	"github.com/toolcert/toolcert/wire/blocks"
+	"github.com/toolcert/toolcert/wire/gemini"
 )
 
 // style is how one style translates.
@@ -38,6 +39,8 @@ func styleNamed(name wire.Style) style {
 		return style{convert: (*exchange).toFlat, answer: (*exchange).fromFlat}
 	case anthropic.Style:
 		return style{(*exchange).toAnthropic, (*exchange).fromBlocks, &anthropicAPI}
+	case gemini.Style:
+		return style{(*exchange).toGemini, (*exchange).fromBlocks, &geminiAPI}
 	}
 	return style{convert: (*exchange).toChat, answer: (*exchange).fromChat}
 }

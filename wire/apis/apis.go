@@ -12,11 +12,12 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
 	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/gemini"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // All is the one list of APIs.
-func All() []wire.API { return []wire.API{chat.API, responses.API, anthropic.API} }
+func All() []wire.API { return []wire.API{chat.API, responses.API, anthropic.API, gemini.API} }
 
 // Matching returns the API that a request is for, or nil.
 func Matching(request *wire.Message) wire.API {
