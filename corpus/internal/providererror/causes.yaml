@@ -95,8 +95,6 @@
     "`tools` must not be an empty array": https://github.com/MiniMax-AI/minimax-code/issues/194
 - rule: choice-without-tools
   why: tool_choice was passed on without tools, as in a compaction or after the tools were dropped
-  says:
-    Function calling config is set without function_declarations: https://github.com/AstrBotDevs/AstrBot/issues/7407
 - id: history-without-tools
   rule: choice-without-tools
   why: a request has earlier calls and no tools, as in a compaction or after the tools were dropped, and this provider wants both
@@ -104,12 +102,8 @@
     toolConfig field must be defined: https://github.com/BerriAI/litellm/pull/38489
 - rule: choice-unsupported
   mentions: [tool_choice]
-  says:
-    Thinking may not be enabled when tool_choice forces tool use: https://github.com/can1357/oh-my-pi/issues/341
 - rule: schema-root
   why: a tool's schema has no object type at its root, or a union there, and was not adapted to the provider
-  says:
-    input_schema does not support oneOf, allOf, or anyOf at the top level: https://github.com/zereight/gitlab-mcp/issues/551
 - id: schema-refused
   mentions: [function_declarations, input_schema, additionalproperties, anyof, oneof, function.parameters, json schema, tool schema]
   rule: tool-shape
@@ -140,8 +134,6 @@
   at: [input.content, messages.content]
   like: [member-missing]
   why: an item became a message without content, often additional_tools or a message that held only reasoning or calls
-  says:
-    "{path} text content blocks must be non-empty": https://github.com/BerriAI/litellm/issues/22979
 - id: reasoning-with-content
   rule: member-refused
   at: [input.content]
@@ -177,12 +169,9 @@
 - rule: result-orphan
   why: a result does not follow its call, since the call was dropped, or a message came between them
   says:
-    unexpected `tool_use_id` found in `tool_result` blocks: https://github.com/router-for-me/CLIProxyAPI/issues/497
     No tool call found for: https://github.com/openai/codex/issues/17630
 - rule: duplicate-call-id
   why: two calls have one id, mostly because a provider or a translator numbers its calls anew in each turn
-  says:
-    tool_use ids must be unique: https://github.com/anthropics/claude-code/issues/20700
 - rule: call-namespace
   why: a replayed call has lost its namespace, in an earlier reply or on the way
 - rule: reasoning-replay
@@ -190,7 +179,9 @@
   why: the model's reasoning, or its signature, was not sent back with its call
   says:
     missing a thought_signature: https://github.com/nanbingxyz/5ire/issues/405
-    Corrupted thought signature: https://github.com/charmbracelet/crush/issues/1698
+- rule: signature-invalid
+  why: a signature was changed on its way back, or is another provider's or a fixed one
+  says:
     Invalid `signature` in `thinking` block: https://github.com/james-6-23/codex2api/issues/613
 - id: reasoning-foreign
   mentions: [encrypted_content]
@@ -219,7 +210,6 @@
   says:
     conversation roles must alternate: https://github.com/anomalyco/opencode/issues/5034
     does not support assistant message prefill: https://github.com/ericc-ch/copilot-api/issues/261
-    Requests ending with a model turn are not supported: https://github.com/decolua/9router/issues/3055
     function call turn comes immediately after a user turn: https://github.com/continuedev/continue/issues/11164
 - rule: item-shape
   mentions: [role, roles]
