@@ -25,6 +25,8 @@ start_it() {
 		    litellm_params: {model: anthropic/$claude, api_base: "$origin", api_key: "$upstream_key"}
 		  - model_name: gem/$gemini
 		    litellm_params: {model: gemini/$gemini, api_base: "$origin/v1beta", api_key: "$upstream_key"}
+		  - model_name: gem/gemini-2.5-pro
+		    litellm_params: {model: gemini/gemini-2.5-pro, api_base: "$origin/v1beta", api_key: "$upstream_key"}
 		router_settings: {num_retries: 0, disable_cooldowns: true}
 		general_settings: {master_key: "sk-$(random_key)", custom_auth: litellm_auth.admit}
 	EOF

@@ -27,6 +27,7 @@ route() {
 	chat) model=chat/mock-chat ;;
 	responses) model=resp/mock-resp ;;
 	anthropic) model=anth/claude-sonnet-4-5 ;;
+	gemini) model=gem/gemini-3-pro-preview ;;
 	esac
 	"recipes/$1.sh" install "$3"
 	certify "$1-$3-$4" "$2" "$3" --model "$model" -- "recipes/$1.sh" start "$3"
@@ -48,8 +49,10 @@ for api in chat responses; do
 	route litellm LiteLLM 1.108.22 "$api"
 	route omniroute OmniRoute 3.7.9 "$api"
 done
-route opencodex opencodex 2.100.40 anthropic
-route litellm LiteLLM 1.108.22 anthropic
+for api in anthropic gemini; do
+	route opencodex opencodex 2.100.40 "$api"
+	route litellm LiteLLM 1.108.22 "$api"
+done
 wait "$first"
 wait "$second"
 wait "$third"
