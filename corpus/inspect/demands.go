@@ -83,7 +83,7 @@ func (in *inspection) listDemands(request *wire.Request) {
 // listHabits says what in a provider's stream translators are known to get wrong.
 func (in *inspection) listHabits(chunks []string) {
 	events := lists.Map(chunks, func(chunk string) string { return wire.Event{Data: wire.Canonical(chunk)}.String() })
-	hop := wire.Hop{Response: &wire.Message{Status: http.StatusOK, Body: strings.Join(events, "")}}
+	hop := wire.Hop{Request: new(wire.Message), Response: &wire.Message{Status: http.StatusOK, Body: strings.Join(events, "")}}
 	for _, api := range apis.All() {
 		for _, shape := range api.Shapes(hop) {
 			if !strings.HasPrefix(string(shape), "no ") { // what is missing may just not be pasted

@@ -61,7 +61,7 @@ func fuzzTexts(f *testing.F, seeds ...string) {
 
 func FuzzPasted(f *testing.F) {
 	fuzzTexts(f, "```\ncurl -d '{\"model\":\"m\",\"input\":\"it'\\''s\"}'\n```\n400 Bad Request: {\"error\":{\"message\":\"Unknown parameter: 'input[0].x'\"}}",
-		`{"msg":"{\"type\":\"function_call\",\"name\":\"\"}"} data: {"type":"response.completed","response":{"usage":{}}} {"choices":[{"delta":{}}], ...}`)
+		`{"msg":"{\"type\":\"function_call\",\"name\":\"\"}"} data: {"type":"response.completed","response":{"usage":{}}} {"choices":[{"delta":{}}]} {"input":[...]}`)
 }
 
 func FuzzArchive(f *testing.F) {
