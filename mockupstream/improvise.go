@@ -1,6 +1,8 @@
 package mockupstream
 
 import (
+	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +15,9 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
+// A translator may split the user's message, so this many in a row count as one.
+const maxPieces = 16
+
 // improvise is the reply when no Director gives one. It calls the tools that
 // the prompt asks for and the choice allows, and otherwise answers with text.
 func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
@@ -23,25 +28,59 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 		prompt--
 	}
 	answered := len(req.Results) > 0 && req.Results[len(req.Results)-1].Item > prompt
-	if answered && !forced {
-		return Reply{Text: "The tool's result has arrived."}
+	if refusal := outOfRange(req); refusal != nil {
+		return Reply{Failure: refusal}
+	}
+	var asked string
+	for i := prompt; i >= 0 && i > prompt-maxPieces && req.Items[i].Role == "user"; i-- {
+		asked = req.Items[i].Content.Text() + " " + asked
+	}
+	if answered && !forced && !goesOnAfterSearch(req, asked) {
+		return Reply{Text: cmp.Or(recall(req, asked), "The tool's result has arrived.")}
 	}
 	tools := callable(profile.Offered(req), choice)
-	var calls []wire.Call
-	if prompt >= 0 {
-		calls = requestedCalls(req.Items[prompt].Content.Text(), tools)
+	calls, isLacking := describedCalls(asked, tools, req)
+	if len(calls) == 0 && !isLacking {
+		calls = requestedCalls(asked, tools)
 	}
-	asksForTheOneTool := len(tools) == 1 && prompt >= 0 && mentions(req.Items[prompt].Content.Text(), tools[0].ID.Name)
+	asksForTheOneTool := len(tools) == 1 && !isLacking && mentions(asked, tools[0].ID.Name)
 	if len(calls) == 0 && len(tools) > 0 && (forced || asksForTheOneTool) {
 		calls = []wire.Call{callTo(&tools[0], "")}
 	}
-	if len(calls) == 0 {
-		return Reply{Text: hint(tools)}
+	reply := Reply{Calls: calls}
+	switch {
+	case isLacking && len(calls) == 0:
+		reply.Text = "I have no such tool."
+	case len(calls) == 0:
+		reply.Text = cmp.Or(recall(req, asked), hint(tools))
+	case strings.Contains(asked, "Say one short sentence"):
+		reply.Text = "I will call it."
+	}
+	if strings.Contains(asked, "Think it over") {
+		reply.Reasoning = "The user has asked me to think."
 	}
 	for i := range calls {
 		calls[i].CallID = "call_" + id + "_" + strconv.Itoa(i)
 	}
-	return Reply{Calls: calls}
+	return reply
+}
+
+// outOfRange refuses, as OpenAI does, a temperature over 2 and more tokens than any model has.
+func outOfRange(req *wire.Request) *Failure {
+	const maxTemperature, maxTokens = 2, 10_000_000
+	for _, field := range req.Fields {
+		refusal := &Failure{Mode: FailBefore, Status: http.StatusBadRequest, Type: wire.InvalidRequest}
+		switch {
+		case field.Key == "temperature" && field.Value.Num > maxTemperature:
+			refusal.Message = "Invalid 'temperature': it is above the maximum of 2."
+		case strings.HasSuffix(field.Key, "_tokens") && field.Value.Num > maxTokens:
+			refusal.Code, refusal.Message = "context_length_exceeded", "This model's maximum context length is 10000000 tokens."
+		default:
+			continue
+		}
+		return refusal
+	}
+	return nil
 }
 
 // mentions reports whether a prompt holds a long word of a tool's name, as "How is the weather?" does of get_weather.

@@ -29,6 +29,9 @@ func styles(r *result.Result) string {
 
 // setting says what the run was judged against.
 func setting(r *result.Result) string {
+	if r.Scope == result.Live {
+		return line("the client's side only; model " + r.Model)
+	}
 	client := strings.TrimSpace(string(r.Client) + " " + r.Codex)
 	return line(fmt.Sprintf("style %s; level %s; profile %s; client %s", styles(r), r.Level, r.Profile, client))
 }
@@ -38,6 +41,8 @@ func headline(r *result.Result) string {
 	switch level := LevelReached(r); {
 	case r.Incomplete != "":
 		return "incomplete run"
+	case !r.Summary.Conforms() && r.Scope == result.Live:
+		return "Codex would meet a fault"
 	case !r.Summary.Conforms() && level != NoLevel:
 		return "conforms only up to level " + qualified(r, level)
 	case !r.Summary.Conforms():
@@ -48,6 +53,8 @@ func headline(r *result.Result) string {
 		return "nothing was judged"
 	case r.Summary.Known > 0:
 		return "no new failure"
+	case r.Scope == result.Live:
+		return "no fault that a client can see"
 	case r.Scope == result.Partial:
 		return "no failure in a partial run"
 	case r.Scope == result.Custom:
@@ -106,7 +113,13 @@ func counts(r *result.Result) string {
 	return strings.Join(parts, ", ")
 }
 
-func location(s *result.Scenario) string { return line(fmt.Sprintf("%s:%d", s.File, s.Line)) }
+// location is empty for a question that stands in no file.
+func location(s *result.Scenario) string {
+	if s.File == "" {
+		return ""
+	}
+	return line(fmt.Sprintf("%s:%d", s.File, s.Line))
+}
 
 func staleAdvice(stale result.StaleLine) string {
 	return line(fmt.Sprintf("remove line %d of %s, %q: %s", stale.Line, stale.File, stale.Entry, stale.Why))
@@ -117,6 +130,11 @@ func remarks(r *result.Result) []string {
 	all := slices.Clone(r.Notes)
 	if left := r.LeftOut(r.Level); left != nil && r.Scope == result.Whole {
 		all = append(all, "left out: "+strings.Join(left, ", ")+"; "+r.ByID()[left[0]].Reason)
+	}
+	if r.Scope == result.Live && r.Incomplete == "" {
+		for _, same := range lists.Group(lists.Only(r.Scenarios, func(s *result.Scenario) bool { return s.LeftOut }), func(s *result.Scenario) string { return s.Reason }) {
+			all = append(all, "not told: "+strings.Join(lists.Map(same, func(s *result.Scenario) string { return s.ID }), ", ")+"; "+same[0].Reason)
+		}
 	}
 	if why := r.NoVerdict(); why != "" {
 		all = append(all, headline(r)+": "+why)

@@ -9,11 +9,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 )

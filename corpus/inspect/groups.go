@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/reports"
 )
 

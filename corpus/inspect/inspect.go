@@ -12,11 +12,11 @@ import (
 	"slices"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )

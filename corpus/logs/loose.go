@@ -10,7 +10,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/internal/pairing"
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"

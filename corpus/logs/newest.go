@@ -10,10 +10,15 @@ import (
 	"time"
 )
 
+// CodexHome is the folder of Codex's configuration and sessions.
+func CodexHome() string {
+	home, _ := os.UserHomeDir() // without one, a later error names the folder
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+}
+
 // NewestSession returns the rollout that Codex wrote to last.
 func NewestSession() (string, error) {
-	home, _ := os.UserHomeDir() // without one, the error below names the folder
-	sessions := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "sessions")
+	sessions := filepath.Join(CodexHome(), "sessions")
 	var newest string
 	var written time.Time
 	// A folder that cannot be read holds no session to be found.

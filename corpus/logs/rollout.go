@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )

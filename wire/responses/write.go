@@ -55,6 +55,12 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 // seal makes a text look as OpenAI's encrypted content does.
 func seal(text string) string { return cipherPrefix + base64.URLEncoding.EncodeToString([]byte(text)) }
 
+// Unseal returns the text behind an encrypted content that the mock wrote. Of any other it returns nothing of use.
+func Unseal(sealed string) string {
+	text, _ := base64.URLEncoding.DecodeString(strings.TrimPrefix(sealed, cipherPrefix))
+	return string(text)
+}
+
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
 	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal}

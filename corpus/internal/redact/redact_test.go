@@ -12,9 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
 	"github.com/toolcert/toolcert/wire/responses"

@@ -132,6 +132,7 @@ type Standing struct {
 const (
 	WhyNotRun     = "not run"
 	WhyNotOffered = "not offered"
+	WhyNotTold    = "could not be told"
 	WhyHidden     = "hidden"
 )
 
@@ -142,6 +143,8 @@ func (r *Result) standing(id Capability) Standing {
 	switch hiders, hidden := hiding(everyday); {
 	case len(against) > 0 && against[0].Reach == Everyday:
 		s.State = Broken
+	case r.Scope == Live && slices.Contains(r.Unchecked, id) && slices.ContainsFunc(r.Scenarios, func(s *Scenario) bool { return s.Capability == id }):
+		s.State, s.Why = Unknown, WhyNotTold
 	case len(everyday) == 0 || slices.Contains(r.Unchecked, id):
 		s.State, s.Why = Unknown, WhyNotRun
 	case id == WebSocket && !r.Translator.Sockets:

@@ -28,6 +28,8 @@ type Result struct {
 	// Codex is the version of the real client, if it played.
 	Codex string      `json:"codex,omitempty"`
 	Level judge.Level `json:"level"`
+	// Model is the one that answered in a live run.
+	Model string `json:"model,omitempty"`
 	// Suite is a digest of the scenarios that were loaded, selected or not.
 	Suite string `json:"suite"`
 	Scope Scope  `json:"scope"`
@@ -61,6 +63,7 @@ const (
 	Whole   Scope = "whole"   // every scenario up to the run's level
 	Partial Scope = "partial" // a filter or the real client left some out
 	Custom  Scope = "custom"  // the user's own scenarios
+	Live    Scope = "live"    // questions to an endpoint's own model, seen from the client's side alone
 )
 
 // StaleLine is a line of a baseline that lists a failure which did not happen.

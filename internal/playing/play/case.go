@@ -29,6 +29,10 @@ type Case struct {
 	Answer  Answer
 	Expect  []judge.Expectation
 
+	// Prompt, if set, is the user's last message. Outputs are the texts of the results of the last reply's calls.
+	Prompt  string
+	Outputs []string
+
 	// Handles name tools that are declared in raw JSON.
 	Handles []judge.Handle
 	// Request is a whole raw request to start from. Tools and History are added to it.

@@ -17,6 +17,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/internal/playing/budget"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
@@ -46,6 +47,8 @@ type Options struct {
 	Setup string
 	// Pace is the least time between two requests.
 	Pace time.Duration
+	// Budget, if set, counts and guards every request.
+	Budget *budget.Budget
 	// Secrets, if set, is the masker to use. It learns the run's keys.
 	Secrets *secret.Masker
 	// SingleTry leaves a timeout or a restart to the caller, and sends no request twice.
@@ -65,6 +68,7 @@ type Harness struct {
 
 	target   translators.Target
 	upstream string
+	query    string // goes behind every path
 	current  atomic.Pointer[translators.Running]
 	starts   atomic.Int64
 	client   *http.Client

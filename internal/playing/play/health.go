@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/process"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/budget"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 )
 
 // ErrInterrupted is the error of whatever a cancelled context stopped.
-var ErrInterrupted = errors.New("interrupted")
+var ErrInterrupted = budget.ErrInterrupted
 
 // health is whether the translator can still be asked.
 type health struct {
@@ -119,7 +120,7 @@ func (h *Harness) review(ctx context.Context, a *attempt) error {
 			return fmt.Errorf("after the upstream failed, %w", state.down)
 		}
 		state.cooling = len(after.Upstream) == 0
-	case a.send != nil && state.down == nil && h.metCooldown(ctx, turn): // its request cannot be sent again
+	case a.send != nil && !h.SingleTry && state.down == nil && h.metCooldown(ctx, turn): // its request cannot be sent again
 		state.cooling = true
 		return errors.New("the translator turned every request away just then")
 	}

@@ -65,7 +65,7 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 
 // input returns the items of the conversation. The token is in a message of the user's.
 func (c *Case) input(entries []string, before *previous, token string) []string {
-	prompt := message("user", "Go ahead. "+token)
+	prompt := message("user", cmp.Or(c.Prompt, "Go ahead. "+token))
 	switch c.Follows {
 	case "":
 	case ByResponseID:

@@ -51,7 +51,7 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 var errUnreachable = errors.New("cannot connect")
 
 func (h *Harness) newRequest(ctx context.Context, method, path, body string, own http.Header) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, h.running().URL+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, h.running().URL+path+h.query, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -66,43 +66,50 @@ func (h *Harness) newRequest(ctx context.Context, method, path, body string, own
 }
 
 // send makes the client's hop. It calls onDelta when a piece of the answer
-// arrives. The error is errUnreachable, or nil: other failures are in the reply.
+// arrives. The error is errUnreachable or the budget's: other failures are in the reply.
 func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
-	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
-	defer cancel()
-	body := out.Raw
+	sent := out.Raw
 	out.header = out.header.Clone()
-	out.header.Set("Content-Type", "application/json")
 	if out.Stream {
 		out.header.Set("Accept", "text/event-stream")
 	}
 	if compress {
 		out.header.Set("Content-Encoding", "zstd")
-		body = string(compressor().EncodeAll([]byte(body), nil))
+		sent = string(compressor().EncodeAll([]byte(sent), nil))
 	}
-	request, err := h.newRequest(ctx, http.MethodPost, responses.API.Endpoint(), body, out.header)
-	if err != nil {
-		return wire.Hop{}, fmt.Errorf("%w: %w", errUnreachable, err)
-	}
-	// Lets net/http send it again if a kept-alive connection turns out closed. The header is not sent.
-	request.Header["Idempotency-Key"] = nil
-	hop := wire.Hop{
-		Request:  &wire.Message{Method: request.Method, Path: request.URL.Path, Header: request.Header, Body: out.Raw},
-		Response: &wire.Message{},
-	}
-	response, err := h.client.Do(request)
-	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return hop, fmt.Errorf("%w to %s: %w", errUnreachable, h.running().URL, failure.Err)
-	}
-	if err == nil {
-		defer response.Body.Close()
-		hop.Response.Status, hop.Response.Header = response.StatusCode, response.Header
-		hop.Response.Body, err = readReply(response.Body, onDelta, cancel)
-	}
-	if err != nil {
-		hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), describe(err, h.Timeout)
-	}
-	return hop, nil
+	return h.post(ctx, responses.API.Endpoint(), out.Raw, sent, out.header, onDelta)
+}
+
+// post sends a body in the form sent, which may be compressed.
+func (h *Harness) post(ctx context.Context, path, body, sent string, header http.Header, onDelta func()) (wire.Hop, error) {
+	header.Set("Content-Type", "application/json")
+	return h.Budget.Send(ctx, func() (wire.Hop, error) {
+		ctx, cancel := context.WithTimeout(ctx, h.Timeout)
+		defer cancel()
+		request, err := h.newRequest(ctx, http.MethodPost, path, sent, header)
+		if err != nil {
+			return wire.Hop{}, fmt.Errorf("%w: %w", errUnreachable, err)
+		}
+		// Lets net/http send it again if a kept-alive connection turns out closed. The header is not sent.
+		request.Header["Idempotency-Key"] = nil
+		hop := wire.Hop{
+			Request:  &wire.Message{Method: request.Method, Path: request.URL.Path, Header: request.Header, Body: body},
+			Response: &wire.Message{},
+		}
+		response, err := h.client.Do(request)
+		if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+			return hop, fmt.Errorf("%w to %s: %w", errUnreachable, h.running().URL, failure.Err)
+		}
+		if err == nil {
+			defer response.Body.Close()
+			hop.Response.Status, hop.Response.Header = response.StatusCode, response.Header
+			hop.Response.Body, err = readReply(response.Body, onDelta, cancel)
+		}
+		if err != nil {
+			hop.Response.Body, hop.Response.Broken = display.Clip(hop.Response.Body, maxBrokenBody), describe(err, h.Timeout)
+		}
+		return hop, nil
+	})
 }
 
 // readReply reads up to the event that ends a stream, as Codex does, or else to the end.

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func (c *Case) following(before *previous, token string) []string {
 		items = append(items, agentMessage(childName, parentName, textPart("", agentLead("FINAL_ANSWER", childName, parentName)+before.answer)))
 	}
 	if c.UserSpeaksAfter(before.c) {
-		items = append(items, message("user", "Go on. "+marker.Text.New()))
+		items = append(items, message("user", cmp.Or(c.Prompt, "Go on. "+marker.Text.New())))
 	}
 	return items
 }
@@ -115,9 +116,10 @@ func (c *Case) results(before *previous) []string {
 	var items []string
 	history := c.History
 	notifies := slices.ContainsFunc(before.c.Answer.Calls, func(call Call) bool { return call.Program == Notifies })
-	for _, call := range before.reply.Calls {
+	outputs := slices.Concat(c.Outputs, make([]string, len(before.reply.Calls)))
+	for i, call := range before.reply.Calls {
 		if call.Kind != wire.KindSearch {
-			items = append(items, Call{Result: InParts}.result(call.Kind, call.CallID))
+			items = append(items, Call{Result: InParts, Output: outputs[i]}.result(call.Kind, call.CallID))
 			if notifies {
 				items = append(items, notice(call), notice(call))
 			}

@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func (c *Conversation) socketFor(ctx context.Context, next *Case, out *outgoing)
 	}
 	c.socket.close()
 	c.socket = &socketClient{conversation: c}
-	if c.socket.connect(ctx, out) {
+	if c.socket.connect(ctx, out) && c.harness.Budget.Take(ctx) == nil {
 		c.Prewarm(out.Raw, func() wire.Hop { return c.socket.prewarm(ctx, out) })
 	}
 	return c.socket
@@ -87,6 +88,9 @@ func (s *socketClient) close() {
 func (s *socketClient) connect(ctx context.Context, out *outgoing) bool {
 	if s.link != nil || s.refusal != nil {
 		return s.link != nil
+	}
+	if s.conversation.harness.Budget.Take(ctx) != nil {
+		return false
 	}
 	header := out.header.Clone()
 	header.Del(socket.LiteHeader)                   // each frame carries it
@@ -127,7 +131,13 @@ func (s *socketClient) ask(ctx context.Context, frame string, seen func(socket.F
 // send makes a turn's hop. It tries again as Codex does, without the pauses, and then falls back to a POST.
 func (s *socketClient) send(ctx context.Context, t *Sending) (wire.Hop, error) {
 	for try := 0; try < client.SocketTries && !s.posts && s.connect(ctx, t.out); try++ {
-		hop := s.ask(ctx, s.frameFor(t), s.watcher(ctx, t))
+		hop, err := t.harness.Budget.Send(ctx, func() (wire.Hop, error) { return s.askAgain(ctx, t) })
+		if errors.Is(err, errNoSocket) {
+			break
+		}
+		if err != nil {
+			return hop, err
+		}
 		hop.Request.Body = t.out.Raw // the link cannot know it if the frame names an unknown response
 		if !t.TriesAgain(hop) {
 			return hop, nil
@@ -136,6 +146,16 @@ func (s *socketClient) send(ctx context.Context, t *Sending) (wire.Hop, error) {
 	}
 	s.posts = true
 	return t.PostAfter(ctx, s.refusal)
+}
+
+var errNoSocket = errors.New("no socket")
+
+// askAgain opens a new socket if a failure has ended the last.
+func (s *socketClient) askAgain(ctx context.Context, t *Sending) (wire.Hop, error) {
+	if !s.connect(ctx, t.out) {
+		return wire.Hop{}, errNoSocket
+	}
+	return s.ask(ctx, s.frameFor(t), s.watcher(ctx, t)), nil
 }
 
 // frameFor leaves out what the socket's last response stands for, if the request only adds to that.

@@ -273,6 +273,7 @@
 - rule: request-shape
   why: the endpoint reads requests more strictly than Codex writes them, such as an output that is a list of parts, or an assistant's message without id and status
   says:
+    "Invalid '{path}': expected {expected}, but got": the mock, for a rule without a wording
     "{path} Input should be": https://github.com/openai/codex/issues/12669
     cannot unmarshal {type} into Go: https://github.com/Wei-Shaw/sub2api/issues/2913
     validation errors for: a common wording

@@ -35,8 +35,8 @@ const (
 	Nobody = "nobody"
 )
 
-// ClientLeft is the id of the error that a proxy logs when its client hangs up.
-const ClientLeft = "client-left"
+// The ids of two causes: the error that a proxy logs when its client hangs up, and a full context.
+const ClientLeft, Overflow = "client-left", "context-overflow"
 
 // entry is one of causes.yaml, which says what the fields mean.
 type entry struct {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolcert/toolcert/corpus/internal/providererror"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 )
 
 func TestReadAndRestate(t *testing.T) {
