@@ -23,6 +23,7 @@ import (
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/translators/reference"
+	"github.com/toolcert/toolcert/wire/anthropic"
 )
 
 var thorough = flag.Bool("thorough", false, "try every fault on every lower scenario, and repeat every scenario with rejections")
@@ -199,6 +200,26 @@ func TestControlsPass(t *testing.T) {
 		if trial.Summary.Failed == 0 {
 			t.Errorf("%s should fail @%s for the Codex client", trial.name, trial.filter.Tags)
 		}
+	}
+}
+
+func TestAForcedChoiceMayBeFreedOnlyForAModelThatTakesNone(t *testing.T) {
+	t.Parallel()
+	all := faulty.All()
+	freeing := all[slices.IndexFunc(all, func(fault faulty.Translator) bool { return fault.Name == "drops-custom-choice" })]
+	freeing.Style = anthropic.Style
+	against := func(model string) *trial {
+		options := runner.Options{Targets: []translators.Target{builtin.Logged(freeing.Name, func(upstream string, log *slog.Logger) http.Handler {
+			return freeing.Handler(upstream, nil, log)
+		})}}
+		options.Model = model
+		return &trial{name: freeing.Name + " with " + model, filter: suite.Filter{Level: judge.Hardened, Tags: freeing.Tag}, options: options}
+	}
+	mustPass(t, []*trial{against("claude-opus-5-5")})
+	forceable := against("claude-sonnet-4-5")
+	runAll(t, []*trial{forceable})
+	if forceable.Summary.Failed == 0 {
+		t.Errorf("%s should fail", forceable.name)
 	}
 }
 

@@ -38,6 +38,19 @@ Feature: Options and headers that change the answer arrive
       """
     Then every rule holds
 
+  @hardened @id:output-schema-without-tools @capability:structured-output
+  Scenario: The answer must fit a schema, and there is no tool to call
+    Given the request also has:
+      """json
+      {"tools": [], "text": {"format": {"type": "json_schema", "name": "title", "strict": true, "schema": {
+        "type": "object", "properties": {"title": {"type": "string"}}, "required": ["title"], "additionalProperties": false}}}}
+      """
+    When the model says:
+      """
+      {"title": "Rename the parser"}
+      """
+    Then every rule holds
+
   # Seen: in the tools and options that the real Codex adds to each request with --codex
   @hardened @id:tuning @reach:occasional
   Scenario: Options that tune the answer or its cost

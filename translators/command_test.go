@@ -50,19 +50,19 @@ func portOf(running *translators.Running) string {
 func TestCommandIsToldItsPortAndUpstream(t *testing.T) {
 	t.Setenv("PORT", "1")
 	t.Setenv("TOOLCERT_API_KEY", "mine")
-	target := child("serve", "127.0.0.1:{port}", "--to={upstream}", "{other}")
+	target := child("serve", "127.0.0.1:{port}", "--to={upstream}", "{origin}/v1", "{other}")
 	running := start(t, target)
 	if err := running.Exited(); err != nil || running.URL != "http://127.0.0.1:"+portOf(running)+"/v1" {
 		t.Errorf("Exited() = %v, URL = %q", err, running.URL)
 	}
-	checkServesUntilStopped(t, running, fmt.Sprintf("[--to=%s {other}] %s %[1]s mine true\n", upstream, portOf(running)))
+	checkServesUntilStopped(t, running, fmt.Sprintf("[--to=%s %[1]s {other}] %s %[1]s mine true\n", upstream, portOf(running)))
 	if !strings.Contains(running.Output(), "starting") {
 		t.Errorf("Output() = %q", running.Output())
 	}
 
 	os.Unsetenv("TOOLCERT_API_KEY")
 	again := start(t, target)
-	checkServesUntilStopped(t, again, fmt.Sprintf("[--to=%s {other}] %s %[1]s  false\n", upstream, portOf(again)))
+	checkServesUntilStopped(t, again, fmt.Sprintf("[--to=%s %[1]s {other}] %s %[1]s  false\n", upstream, portOf(again)))
 }
 
 func TestCommandThatBindsOnlyIPv6(t *testing.T) {
