@@ -218,11 +218,22 @@ func (t offerCheck) checkRequired(entry *client.Entry, offered *wire.Tool) {
 	}
 	declared := jsonschema.Parse(entry.Latest().Schema)
 	for _, name := range (schemas{declared.Get("required")}).lacking(jsonschema.Parse(offered.Schema).Get("required")) {
-		if declared.Get("properties").Get(name.Text()) != nil {
+		if declared.Get("properties").Get(name.Text()) != nil && !requires(declared, name) {
 			t.reportUpstream(valueInvented, Finding{
 				At: offered.Ref().With(wire.DetailSchema).Member("required"), Tool: entry.ID, Expected: "optional", Actual: "required",
 				Message: fmt.Sprintf("the optional parameter %s of %s was made required", name.Raw(), t.name(entry.ID)),
 			})
 		}
 	}
+}
+
+// requires reports whether no value fits a schema without a member. A provider that takes no union at the root is told so in required.
+func requires(schema, name *jsonschema.Node) bool {
+	holds := func(branch *jsonschema.Node) bool { return requires(branch, name) }
+	holdsInEach := func(union string) bool {
+		branches := schema.Get(union).Children()
+		return len(branches) > 0 && !slices.ContainsFunc(branches, func(branch *jsonschema.Node) bool { return !holds(branch) })
+	}
+	isListed := (schemas{schema.Get("required")}).lacking(name) == nil
+	return isListed || slices.ContainsFunc(schema.Get("allOf").Children(), holds) || holdsInEach("anyOf") || holdsInEach("oneOf")
 }

@@ -3,6 +3,8 @@ package judge
 import (
 	"strings"
 	"testing"
+
+	"github.com/toolcert/toolcert/internal/base/jsonschema"
 )
 
 func TestCompareSchemas(t *testing.T) {
@@ -39,6 +41,20 @@ func TestCompareSchemas(t *testing.T) {
 		}
 		if got != c.lossAt {
 			t.Errorf("%s: loss at %q, want %q", name, got, c.lossAt)
+		}
+	}
+}
+
+func TestAUnionCanRequireAMember(t *testing.T) {
+	for schema, want := range map[string]bool{
+		`{"allOf":[{"required":["a"]},{"required":["b"]}]}`:     true,
+		`{"anyOf":[{"required":["a"]},{"required":["b"]}]}`:     false,
+		`{"oneOf":[{"required":["a"]},{"required":["b","a"]}]}`: true,
+		`{"oneOf":[{"allOf":[{"required":["a"]}]},{}]}`:         false,
+		`{"anyOf":[]}`: false,
+	} {
+		if got := requires(jsonschema.Parse(schema), jsonschema.Parse(`"a"`)); got != want {
+			t.Errorf("%s requires a: %v", schema, got)
 		}
 	}
 }
