@@ -84,42 +84,46 @@ func TestTheRealCodexCompletesASessionWithOnlyItsBaseURLSet(t *testing.T) {
 	if os.Getenv("TOOLCERT_CODEX") == "" {
 		t.Skip("set TOOLCERT_CODEX to the path that recipes/codex.sh prints")
 	}
+	// A session mostly waits, so all run at once, however few the cores are.
+	var sessions sync.WaitGroup
 	for _, style := range apis.Styles() {
-		t.Run(string(style), func(t *testing.T) {
-			t.Parallel()
-			folder := t.TempDir()
-			mock, _ := serving(t, 1, "mock")
-			proxy := freeAddress(t)
-			taps, stopTaps := serving(t, 2, "record", "--keep-text", "--proxy", "http://"+proxy+"/v1", "--upstream-listen", "0", "--upstream", mock[0], "--out", folder)
-			serving(t, 1, "proxy", "--listen", proxy, "--style", string(style), "--upstream", taps[0])
-			codex := codexExec(t, taps[1])
-			script := `text("ran " + 6*7)`
-			if !apis.OfStyle(style).Traits().Namespaces { // there a function stands for a custom tool
-				script = `{"input":` + wire.Encode(script) + `}`
-			}
-			codex("call exec " + script)
-			// A wait that Codex happens to start before the spawn runs out. The second then has the answer.
-			const wait = "\ncall collaboration__wait_agent {\"timeout_ms\":10000}"
-			codex("resume", "--last", `call collaboration__spawn_agent {"task_name":"helper","message":"Count the files.","fork_turns":"none"}`+wait+wait)
-			codex("resume", "--last", "--model", "gpt-5.5", "Go on.") // on this change of model, Codex compacts
-			stopTaps()
+		sessions.Go(func() { t.Run(string(style), func(t *testing.T) { holdSession(t, style) }) })
+	}
+	sessions.Wait()
+}
 
-			var sent strings.Builder
-			for turn, err := range logs.Read(folder, nil) {
-				if err != nil || turn.Client.Request.Socket == nil {
-					t.Fatalf("%v, or not over WebSocket: %+v", err, turn.Client.Request)
-				}
-				sent.WriteString(turn.Client.Request.Body)
-			}
-			for _, want := range []string{"ran 42", "NEW_TASK", "Message Type: FINAL_ANSWER", `"type":"compaction_trigger"`, `"type":"compaction"`} {
-				if !strings.Contains(sent.String(), want) {
-					t.Errorf("no request holds %s", want)
-				}
-			}
-			if printed, code := invoke("inspect", "--level", "hardened", folder); code != 0 || strings.Contains(printed, "lacks the upstream") {
-				t.Errorf("inspect exits with %d:\n%s", code, printed)
-			}
-		})
+func holdSession(t *testing.T, style wire.Style) {
+	folder := t.TempDir()
+	mock, _ := serving(t, 1, "mock")
+	proxy := freeAddress(t)
+	taps, stopTaps := serving(t, 2, "record", "--keep-text", "--proxy", "http://"+proxy+"/v1", "--upstream-listen", "0", "--upstream", mock[0], "--out", folder)
+	serving(t, 1, "proxy", "--listen", proxy, "--style", string(style), "--upstream", taps[0])
+	codex := codexExec(t, taps[1])
+	script := `text("ran " + 6*7)`
+	if !apis.OfStyle(style).Traits().Namespaces { // there a function stands for a custom tool
+		script = `{"input":` + wire.Encode(script) + `}`
+	}
+	codex("call exec " + script)
+	// A wait that Codex happens to start before the spawn runs out. The second then has the answer.
+	const wait = "\ncall collaboration__wait_agent {\"timeout_ms\":10000}"
+	codex("resume", "--last", `call collaboration__spawn_agent {"task_name":"helper","message":"Count the files.","fork_turns":"none"}`+wait+wait)
+	codex("resume", "--last", "--model", "gpt-5.5", "Go on.") // on this change of model, Codex compacts
+	stopTaps()
+
+	var sent strings.Builder
+	for turn, err := range logs.Read(folder, nil) {
+		if err != nil || turn.Client.Request.Socket == nil {
+			t.Fatalf("%v, or not over WebSocket: %+v", err, turn.Client.Request)
+		}
+		sent.WriteString(turn.Client.Request.Body)
+	}
+	for _, want := range []string{"ran 42", "NEW_TASK", "Message Type: FINAL_ANSWER", `"type":"compaction_trigger"`, `"type":"compaction"`} {
+		if !strings.Contains(sent.String(), want) {
+			t.Errorf("no request holds %s", want)
+		}
+	}
+	if printed, code := invoke("inspect", "--level", "hardened", folder); code != 0 || strings.Contains(printed, "lacks the upstream") {
+		t.Errorf("inspect exits with %d:\n%s", code, printed)
 	}
 }
 
