@@ -13,6 +13,7 @@ Feature: A call and its result keep one id between them, within the provider's l
     Then every rule holds
 
   # https://github.com/lidge-jun/opencodex/issues/1767
+  # Seen: in the real Codex, which replays such an id as it got it
   @id:illegal-characters @needs:call-id-pattern
   Scenario: Another provider's ids have dots and colons
     Given the client declares:

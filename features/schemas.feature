@@ -125,8 +125,8 @@ Feature: An awkward schema is accepted, with its meaning kept
       | anyOf   |
       | allOf   |
 
-  # https://github.com/lidge-jun/opencodex/issues/85
-  @id:cut-down @style:gemini @reach:occasional
+  # Seen: https://github.com/lidge-jun/opencodex/issues/85
+  @id:cut-down @style:gemini
   Scenario Outline: A schema has <what>, which Gemini's own type of schema lacks
     Given the client declares:
       | as   | namespace | name | schema                                                                                           |
@@ -134,11 +134,15 @@ Feature: An awkward schema is accepted, with its meaning kept
     When the model calls file
     Then the client dispatches to file
 
+    @reach:occasional
     Examples:
-      | what             | property                                                                             |
-      | a closed object  | {"type":"object","properties":{"id":{"type":"string"}},"additionalProperties":false} |
-      | a constant       | {"type":"string","const":"bug"}                                                      |
-      | an integer enum  | {"type":"integer","enum":[1,2,3]}                                                    |
-      | a list of types  | {"type":["string","null"]}                                                           |
-      | an open bound    | {"type":"number","exclusiveMinimum":0}                                               |
-      | a Codex keyword  | {"type":"string","encrypted":true}                                                   |
+      | what            | property                                                                             |
+      | a closed object | {"type":"object","properties":{"id":{"type":"string"}},"additionalProperties":false} |
+      | a Codex keyword | {"type":"string","encrypted":true}                                                   |
+
+    Examples:
+      | what            | property                               |
+      | a constant      | {"type":"string","const":"bug"}        |
+      | an integer enum | {"type":"integer","enum":[1,2,3]}      |
+      | a list of types | {"type":["string","null"]}             |
+      | an open bound   | {"type":"number","exclusiveMinimum":0} |

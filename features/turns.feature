@@ -14,7 +14,7 @@ Feature: A history becomes turns that the provider takes
     When the model answers in text
     Then every rule holds
 
-  @id:results-out-of-order @capability:parallel-calls
+  @id:results-out-of-order @reach:other-clients @capability:parallel-calls
   Scenario: The second of two calls to one tool finished first
     Given the history holds this item:
       """json
@@ -35,6 +35,7 @@ Feature: A history becomes turns that the provider takes
     When the model answers in text
     Then every rule holds
 
+  # Seen: in the results of the real Codex's tools for sub-agents
   @id:result-in-json
   Scenario: A result is a JSON object
     Given the history holds this item:
@@ -48,6 +49,7 @@ Feature: A history becomes turns that the provider takes
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/duolahypercho/codex-router/issues/796
   @id:arguments-that-are-no-object
   Scenario: An earlier model wrote arguments that are not JSON
     Given the history holds this item:
