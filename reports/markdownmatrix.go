@@ -51,13 +51,14 @@ func markdownHeading(first string, runs []*column) string {
 }
 
 func markdownGroup(g group) string {
-	table := "### In front of a provider that serves " + Code(g.API) + "\n\n" + markdownHeading("Capability", g.Runs)
+	var table strings.Builder
+	table.WriteString("### In front of a provider that serves " + Code(g.API) + "\n\n" + markdownHeading("Capability", g.Runs))
 	for i, id := range result.Capabilities() {
-		table += markdownRow(Code(string(id)), lists.Map(g.Runs, func(c *column) string {
+		table.WriteString(markdownRow(Code(string(id)), lists.Map(g.Runs, func(c *column) string {
 			return stateSigns[c.Capabilities[i].State] + " " + string(c.Capabilities[i].State)
-		}))
+		})))
 	}
-	return table + "\n"
+	return table.String() + "\n"
 }
 
 func markdownChanges(heading string, list []change) string {

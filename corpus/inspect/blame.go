@@ -71,13 +71,13 @@ func (in *inspection) blameWhatWasSent() {
 func isConflict(rule string) bool { return rule == string(provider.DuplicateNamespace) }
 
 // traceToRequest finds a complaint's cause in the client's request, for lack of the upstream's.
-func (in *inspection) traceToRequest(said failure) bool {
+func (in *inspection) traceToRequest(said failure) {
 	check := provider.Check(said.Rule)
 	if found, _ := in.breaking(said, in.passedOn(), wire.StyleResponses); found != nil && (check != provider.NameLength || found[0].Fault == judge.ByClient) {
 		found[0].Message = said.message
 		in.add(found...)
 		in.Notes = append(in.Notes, "the place is that in the client's request, which breaks the rule as it stands")
-		return true
+		return
 	}
 	f, likely := said.guess(), in.likelyTools(said)
 	switch {
@@ -95,7 +95,6 @@ func (in *inspection) traceToRequest(said failure) bool {
 		f.Fault, f.Likely, f.Usually = judge.ByTranslator, "", ""
 	}
 	in.Findings = append(in.Findings, f)
-	return true
 }
 
 var wellKnown = []provider.Check{provider.CallUnanswered, provider.ResultOrphan, provider.DuplicateTool, provider.ChoiceWithoutTools, provider.NamePattern}

@@ -19,6 +19,8 @@ var oddCharacter = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 func isLong(id wire.ToolID) bool          { return len(id.Canonical().Joined()) > provider.UsualNameLimit }
 func hasOddCharacter(id wire.ToolID) bool { return oddCharacter.MatchString(id.Joined()) }
 
+type demander func(format string, args ...any)
+
 // listDemands says what in the request translators are known to get wrong.
 func (in *inspection) listDemands(request *wire.Request) {
 	counts, declared := map[string]int{}, client.NewRegistry(request)
@@ -30,6 +32,14 @@ func (in *inspection) listDemands(request *wire.Request) {
 			in.Demands = append(in.Demands, "and more of that kind")
 		}
 	}
+	demandsOfTools(request, declared, demand)
+	demandsOfNamespaces(request, demand)
+	if in.request != nil { // among pieces, any declaration or result may be left out
+		demandsOfHistory(request, declared, demand)
+	}
+}
+
+func demandsOfTools(request *wire.Request, declared *client.Registry, demand demander) {
 	if request.Holds(wire.ItemAdditionalTools) {
 		demand("tools are declared in an additional_tools item; a translator that reads only the top-level list drops them, or sends the item as a message")
 	}
@@ -50,6 +60,9 @@ func (in *inspection) listDemands(request *wire.Request) {
 			demand("%s and %s both join to %s", sharers[0].ID, entry.ID, joined)
 		}
 	}
+}
+
+func demandsOfNamespaces(request *wire.Request, demand demander) {
 	places := map[string][]string{}
 	for _, ns := range request.Namespaces {
 		places[ns.Name] = append(places[ns.Name], request.Spell(ns.Ref()))
@@ -63,9 +76,9 @@ func (in *inspection) listDemands(request *wire.Request) {
 			delete(places, ns.Name)
 		}
 	}
-	if in.request == nil { // pieces, in which any declaration or result may be left out
-		return
-	}
+}
+
+func demandsOfHistory(request *wire.Request, declared *client.Registry, demand demander) {
 	unbacked := map[wire.ToolID]bool{}
 	for i := range request.Calls {
 		if call := &request.Calls[i]; declared.Exact(call.Tool) == nil && !unbacked[call.Tool] {

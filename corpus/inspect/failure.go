@@ -109,7 +109,8 @@ func (in *inspection) explain(f failure) {
 		in.Notes = append(in.Notes, clientLeft)
 	case slices.ContainsFunc(in.Findings, func(found Finding) bool { return f.isAbout(found.Finding) && found.Cause == "" }):
 	case isNamed && sent != nil && in.judgeByProfileWith(f):
-	case isNamed && sent == nil && in.request != nil && in.traceToRequest(f):
+	case isNamed && sent == nil && in.request != nil:
+		in.traceToRequest(f)
 	case isRefusal && sent != nil && in.compareRequests(f):
 	case isRefusal && sent != nil && slices.ContainsFunc(in.Findings, Finding.isViolation):
 	default:

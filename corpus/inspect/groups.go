@@ -138,16 +138,16 @@ func (g *groups) text(summary Summary, colour bool) string {
 	if summary.Turns == 0 {
 		return out.String()
 	}
-	text := strings.TrimRight(out.String(), "\n") + fmt.Sprintf("\n\nTurns: %d. With a broken rule: %d.", summary.Turns, summary.Broken)
+	counts := []string{fmt.Sprintf("Turns: %d. With a broken rule: %d.", summary.Turns, summary.Broken)}
 	for _, count := range []struct {
 		label string
 		n     int
 	}{{"Causes", len(failing)}, {"With none in the part that was logged (--)", g.partial}, {"Files passed over, whole or in part", len(summary.PassedOver)}} {
 		if count.n > 0 {
-			text += fmt.Sprintf(" %s: %d.", count.label, count.n)
+			counts = append(counts, fmt.Sprintf("%s: %d.", count.label, count.n))
 		}
 	}
-	return text + "\n"
+	return strings.TrimRight(out.String(), "\n") + "\n\n" + strings.Join(counts, " ") + "\n"
 }
 
 func writeTurn(out *strings.Builder, own []*group, before *shownTurn, colour bool) {

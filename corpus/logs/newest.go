@@ -22,8 +22,8 @@ func NewestSession() (string, error) {
 	var newest string
 	var written time.Time
 	// A folder that cannot be read holds no session to be found.
-	_ = fs.WalkDir(os.DirFS(sessions), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !strings.HasPrefix(entry.Name(), "rollout-") {
+	_ = fs.WalkDir(os.DirFS(sessions), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if entry == nil || !strings.HasPrefix(entry.Name(), "rollout-") {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil && !info.ModTime().Before(written) {

@@ -267,7 +267,10 @@ func TestAFolder(t *testing.T) {
 	if got, failures := readPath(writeFiles(t, files), nil); len(got) != 3 || len(failures) != 1 || !strings.Contains(failures[0], "4_req_target.json: invalid JSON") {
 		t.Errorf("with a cut file, got %q, %q", got, failures)
 	}
-	for range logs.Read(folder, nil) {
+	for _, err := range logs.Read(folder, nil) {
+		if err != nil {
+			t.Error(err)
+		}
 		break // which panics if the reader goes on
 	}
 }

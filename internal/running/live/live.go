@@ -9,7 +9,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,9 +93,13 @@ func Run(ctx context.Context, plan *Plan, options Options) *result.Result {
 		r.asked, r.byID[q.id] = append(r.asked, a), a
 	}
 	// Each round asks every open question once, so that a passing trouble cannot strike all tries of one.
-	for r.stopped() == nil && r.round(ctx) {
+	for askedAny := true; askedAny; {
+		askedAny = r.round(ctx)
 	}
-	stopped := cmp.Or(r.stopped(), r.checkStillAnswers(ctx))
+	stopped := r.stopped()
+	if stopped == nil {
+		stopped = r.checkStillAnswers(ctx)
+	}
 	out := r.result(plan, stopped)
 	out.Started, out.Seconds = started.UTC(), time.Since(started).Seconds()
 	return out
@@ -128,7 +131,7 @@ func (r *run) round(ctx context.Context) (askedAny bool) {
 // checkStillAnswers asks the plainest question again, since an endpoint that has gone down fails every other.
 func (r *run) checkStillAnswers(ctx context.Context) error {
 	first := r.asked[0]
-	if r.stopped() != nil || r.state(first) != passed || !slices.ContainsFunc(r.asked, func(a *asking) bool { return r.state(a) == failed }) {
+	if r.state(first) != passed || !slices.ContainsFunc(r.asked, func(a *asking) bool { return r.state(a) == failed }) {
 		return nil
 	}
 	if t := r.try(ctx, first); r.stopped() == nil && t.outcome.kind == untold && t.outcome.isError {

@@ -35,8 +35,11 @@ const (
 	Nobody = "nobody"
 )
 
-// The ids of two causes: the error that a proxy logs when its client hangs up, and a full context.
-const ClientLeft, Overflow = "client-left", "context-overflow"
+// The ids of two causes.
+const (
+	ClientLeft = "client-left" // what a proxy logs when its client hangs up
+	Overflow   = "context-overflow"
+)
 
 // entry is one of causes.yaml, which says what the fields mean.
 type entry struct {
