@@ -68,7 +68,11 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 // outOfRange refuses, as OpenAI does, a temperature over 2 and more tokens than any model has.
 func outOfRange(req *wire.Request) *Failure {
 	const maxTemperature, maxTokens = 2, 10_000_000
-	for _, field := range req.Fields {
+	fields := slices.Clone(req.Fields)
+	for member, setting := range req.Settings {
+		fields = append(fields, wire.Field{Key: member, Value: gjson.Parse(setting.Value)})
+	}
+	for _, field := range fields {
 		refusal := &Failure{Mode: FailBefore, Status: http.StatusBadRequest, Type: wire.InvalidRequest}
 		switch {
 		case field.Key == "temperature" && field.Value.Num > maxTemperature:

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -140,3 +142,11 @@ func (r *Request) AsksCompaction() bool {
 func (r *Request) Holds(itemType string) bool {
 	return slices.ContainsFunc(r.Items, func(item Item) bool { return item.Type == itemType })
 }
+
+const madeUpPrefix = "(call "
+
+// MadeUpID pairs a request's nth call with its result, where the API lets both go without an id.
+func MadeUpID(n int) string { return madeUpPrefix + strconv.Itoa(n) + ")" }
+
+// IsMadeUp reports whether a call id is not in the request.
+func IsMadeUp(id string) bool { return strings.HasPrefix(id, madeUpPrefix) }

@@ -49,7 +49,7 @@ Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 could not run.`,
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		certifyCommand(), explainCommand(), fuzzCommand(), importCommand(), bugReportCommand(), inspectCommand(), listCommand(), liveCommand(), mockCommand(),
+		certifyCommand(), explainCommand(), fuzzCommand(), importCommand(), bugReportCommand(), inspectCommand(), listCommand(), liveCommand(), surveyCommand(), mockCommand(),
 		proxyCommand(), recordCommand(), replayCommand(), reportCommand(), runCommand(), showCommand(), verifyCommand(),
 	)
 	root.InitDefaultCompletionCmd()

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -72,16 +73,22 @@ func load(name string) (*Profile, error) {
 	return parse(name, text)
 }
 
-type profileFile struct {
+// File is a profile as it is written down.
+type File struct {
 	Profile `yaml:",inline"`
 	Extends string
+	// Unknown is what a survey could not tell. It is for the reader.
+	Unknown []string
 }
+
+// Base returns the rules that every profile has.
+var Base = sync.OnceValue(func() *Profile { return mustLoad(baseProfile) })
 
 // The decoder's words for a key that no field has.
 var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
 
 func parse(name string, text []byte) (*Profile, error) {
-	var file profileFile
+	var file File
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	switch err := decoder.Decode(&file); {
@@ -149,7 +156,7 @@ func (r Rule) without(own []Rule) []Rule {
 	return narrowed
 }
 
-func (f *profileFile) validate(text []byte) error {
+func (f *File) validate(text []byte) error {
 	// The text has been decoded once, so this gives only the lines.
 	var lines struct{ Rules []yaml.Node }
 	_ = yaml.Unmarshal(text, &lines)

@@ -10,7 +10,7 @@ import (
 func (c *checker) callID() {
 	rule := c.rule
 	check := func(id string, tool wire.ToolID, at wire.Ref) {
-		if id == "" || len(id) >= rule.Minimum && len(id) <= rule.Limit && rule.Characters.Holds(id) {
+		if id == "" || wire.IsMadeUp(id) || len(id) >= rule.Minimum && len(id) <= rule.Limit && rule.Characters.Holds(id) {
 			return
 		}
 		expected := fmt.Sprintf("at most %d bytes", rule.Limit)

@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
@@ -106,7 +105,7 @@ func (c *contentsReader) readPart(part, turn node) {
 		return
 	}
 	own := function.get("id").Str
-	id := cmp.Or(own, "(call "+strconv.Itoa(len(c.Request.Calls))+")")
+	id := cmp.Or(own, wire.MadeUpID(len(c.Request.Calls)))
 	call := c.AddCall(function.get("name").Str, id, function.get("args").Result, function.Result, function.at)
 	c.made = append(c.made, madeCall{call, part, own})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
@@ -53,24 +54,24 @@ func ran(play result.Play) []string {
 func TestTheRightToolRunsThroughTheReference(t *testing.T) {
 	for _, c := range []struct {
 		id    string
-		plays int
+		plays int // in each style
 		want  []string
 	}{
-		{"name-length/spreadsheet", 9, []string{"mcp__codex_apps__spreadsheets/get_cell_values_from_spreadsheet_range"}},
-		{"hazard-2/joined-alike", 6, []string{"mcp__a/b__c", "mcp__a__b/c"}},
-		{"duplicate-namespace/two-searches", 3, []string{"mcp__memory/retain"}},
-		{"tool-search/found-tool-is-callable", 6, []string{"/tool_search", "/tool_search", "mcp__memory/retain"}},
-		{"custom-tools/apply-patch/in-functions", 6, []string{"functions/apply_patch"}},
-		{"websocket/lite-tools-stay", 3, []string{"mcp__files/read_file", "mcp__files/read_file"}},
-		{"remote-compaction/summary-goes-back", 6, []string{"mcp__files/read_file", "mcp__files/read_file"}},
-		{"resume/after-a-restart", 6, []string{"mcp__files/read_file", "mcp__files/read_file"}},
-		{"code-mode/script", 6, []string{"functions/exec", "functions/exec"}},
+		{"name-length/spreadsheet", 3, []string{"mcp__codex_apps__spreadsheets/get_cell_values_from_spreadsheet_range"}},
+		{"hazard-2/joined-alike", 2, []string{"mcp__a/b__c", "mcp__a__b/c"}},
+		{"duplicate-namespace/two-searches", 1, []string{"mcp__memory/retain"}},
+		{"tool-search/found-tool-is-callable", 2, []string{"/tool_search", "/tool_search", "mcp__memory/retain"}},
+		{"custom-tools/apply-patch/in-functions", 2, []string{"functions/apply_patch"}},
+		{"websocket/lite-tools-stay", 1, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"remote-compaction/summary-goes-back", 2, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"resume/after-a-restart", 2, []string{"mcp__files/read_file", "mcp__files/read_file"}},
+		{"code-mode/script", 2, []string{"functions/exec", "functions/exec"}},
 	} {
 		t.Run(c.id, func(t *testing.T) {
 			t.Parallel()
 			scenario := run(t, builtin.Reference, c.id)
-			if scenario.Verdict != result.Passed || len(scenario.Plays) != c.plays {
-				t.Fatalf("%s in %d plays, want %d: %s %v", scenario.Verdict, len(scenario.Plays), c.plays, scenario.Reason, scenario.Findings)
+			if want := c.plays * len(apis.Styles()); scenario.Verdict != result.Passed || len(scenario.Plays) != want {
+				t.Fatalf("%s in %d plays, want %d: %s %v", scenario.Verdict, len(scenario.Plays), want, scenario.Reason, scenario.Findings)
 			}
 			for _, play := range scenario.Plays {
 				if got := ran(play); !slices.Equal(got, c.want) {

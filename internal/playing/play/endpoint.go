@@ -29,6 +29,7 @@ func Connect(baseURL string, options Options) *Harness {
 
 // Post sends a body of any API to a path below the base URL, within the budget. The headers stand in for the usual one with the key.
 func (h *Harness) Post(ctx context.Context, path, body string, header http.Header) (wire.Hop, error) {
+	h.pace(ctx)
 	return h.post(ctx, path, body, body, header, func() {})
 }
 

@@ -18,12 +18,13 @@ import (
 
 // unseen lists the faults that no client can see, by why.
 var unseen = map[string]string{
-	"the provider takes it, and the model still has every word": `appends-full-frames assistant-as-user drops-emptied-searches drops-lite-header
+	"the provider takes it, and the model still has every word": `always-the-stand-in appends-full-frames assistant-as-user drops-emptied-searches drops-lite-header
 		drops-nested-required drops-parallel-false drops-store flat-assistant-input-text flat-drops-grammar flat-drops-replayed-reasoning
 		instructions-twice makes-functions-strict posts-prewarm reasoning-as-empty-message rebuilds-search-outputs renames-reasoning
 		renumbers-search-outputs results-from-a-stack retries-rejections shortens-nested-names small-token-limit users-first`,
-	"the provider may have sent just that":             "lowers-call-ids new-call-ids reasoning-as-text reencodes-arguments rejection-without-message squeezes-blank-lines",
-	"no request can make a provider fail or cut it so": "drops-half-escape error-event-only outage-as-400 parses-done rate-limit-as-503",
+	"even the controls are refused, which is exit code 3": "without-version",
+	"the provider may have sent just that":                "lowers-call-ids new-call-ids reasoning-as-text reencodes-arguments rejection-without-message squeezes-blank-lines",
+	"no request can make a provider fail or cut it so":    "drops-half-escape error-event-only outage-as-400 parses-done rate-limit-as-503",
 }
 
 func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/version"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -47,7 +48,7 @@ func describeTurn(c *play.Case) release.Demand {
 	for i := range turn.Expect {
 		turn.Expect[i].Step = 0 // it changes no verdict
 	}
-	if c.Compacts == play.Local { // such a request may have no tools
+	if c.Compacts == play.Local || gjson.Get(c.Members, "tools").Exists() { // such a request may have no tools
 		return turn
 	}
 	for _, tool := range c.Declared() {
