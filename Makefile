@@ -14,6 +14,8 @@ CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/pl
 build:
 	go build -o toolcert ./cmd/toolcert
 
+# The tests make much garbage and keep little, so fewer collections save a fifth of their time.
+test: export GOGC ?= 400
 test:
 	go test ./...
 	go test -race -short $(CONCURRENT)

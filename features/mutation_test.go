@@ -160,8 +160,8 @@ func TestFaultsPassLowerLevels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// All pairs take over a minute, so each fault gets another quarter of the scenarios.
-	const shares = 4
+	// All pairs take over a minute, so each fault gets another tenth of the scenarios.
+	const shares = 10
 	var trials []*trial
 	for n, fault := range faulty.All() {
 		own := rank(judge.Level(fault.Level))

@@ -89,6 +89,8 @@ type Traits struct {
 	OwnShapes, UnsentShapes []Shape
 	// Signs are paths that only its requests have. They tell the API of a logged request without an address.
 	Signs []string
+	// Questions is the YAML of the minimal requests with which a survey finds a provider's rules.
+	Questions string
 }
 
 // Route is an address of the mock's.

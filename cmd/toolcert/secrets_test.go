@@ -53,6 +53,18 @@ func plantedSecret(random *rand.Rand) string {
 	return secret
 }
 
+var planted, randomID = regexp.MustCompile(`zq.{1,6}zq`), regexp.MustCompile(`[a-z]_[a-z2-7]{26}`)
+
+// findPlanted returns the text around the first piece of a planted secret. A random id may hold its letters by chance.
+func findPlanted(text string) string {
+	for _, span := range planted.FindAllStringIndex(text, -1) {
+		if around := text[max(0, span[0]-80):min(len(text), span[1]+40)]; planted.MatchString(randomID.ReplaceAllString(around, "")) {
+			return around
+		}
+	}
+	return ""
+}
+
 func TestAPlantedSecretIsInNothingThatIsWritten(t *testing.T) {
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -82,9 +94,8 @@ func TestAPlantedSecretIsInNothingThatIsWritten(t *testing.T) {
 				command = []string{"sh", "-c", strings.Join(command, " ")}
 			}
 			printed, code := toolcert(t, dir, []string{"INHERITED_TOKEN=" + plant(), "SESSION=" + word()}, append(args, command...)...)
-			// A random id may hold those letters by chance.
-			written := regexp.MustCompile(`[a-z]_[a-z2-7]{26}`).ReplaceAllString(printed+allFiles(t, dir), "")
-			if found := regexp.MustCompile(`.{0,80}zq.{1,6}zq.{0,20}`).FindString(written); found != "" {
+			written := printed + allFiles(t, dir)
+			if found := findPlanted(written); found != "" {
 				t.Errorf("a secret is in: %s", found)
 			}
 			if code != exitFails || !strings.Contains(written, "[credential]") {

@@ -268,8 +268,8 @@ func TestAFolder(t *testing.T) {
 		t.Errorf("with a cut file, got %q, %q", got, failures)
 	}
 	for _, err := range logs.Read(folder, nil) {
-		if err != nil {
-			t.Error(err)
+		if err == nil {
+			t.Error("the notes, which come first, are not named")
 		}
 		break // which panics if the reader goes on
 	}

@@ -93,6 +93,9 @@ func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 			if rule.API != "" && rule.API != string(chat) && rule.API != string(responses) {
 				continue // the package of its API has the requests for it
 			}
+			if strings.HasPrefix(rule.Source, "a survey") {
+				continue // its lists are as a provider answered, and may refuse nothing
+			}
 			breakAndKeep(t, p, rule, chat)
 			breakAndKeep(t, p, rule, responses)
 		}

@@ -105,6 +105,13 @@ func (p *Profile) Takes(api wire.API, path, value string) bool {
 	})
 }
 
+// TakesAttachment reports whether the provider takes an "image" or a "file". Each API's type of part holds that word.
+func (p *Profile) TakesAttachment(api wire.API, kind string) bool {
+	rule, _ := p.Rule(PartRefused, api)
+	isKind := func(partType string) bool { return strings.Contains(partType, kind) }
+	return !slices.ContainsFunc(rule.Deny, isKind) && (rule.Allow == nil || slices.ContainsFunc(rule.Allow, isKind))
+}
+
 func (c *checker) messageOrder() {
 	items := c.req.Items
 	for i := 1; i < len(items); i++ {

@@ -28,6 +28,7 @@ var repairs = []struct {
 	{repairSchemas, []provider.Check{provider.SchemaRoot, provider.SchemaRecursive, provider.SchemaRefType, provider.SchemaItems}},
 	{askForJSON, []provider.Check{provider.ValueRefused}},
 	{dropMembers, []provider.Check{provider.MemberRefused}},
+	{replaceParts, []provider.Check{provider.PartRefused}},
 	{rearrangeInput, []provider.Check{provider.CallUnanswered, provider.ResultOrphan, provider.ResultWithoutID, provider.DuplicateResult}},
 	{qualifyCalls, []provider.Check{provider.CallNamespace}},
 	{dropItemIDs, []provider.Check{provider.ItemIDPrefix}},

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -54,6 +56,27 @@ func dropToolMembers(x *exchange, out *wire.Request, broken []provider.Violation
 			raw = rawjson.With(raw, key, "")
 		}
 		edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: raw})
+	}
+	return wire.Splice(out.Raw, edits)
+}
+
+// replaceParts tells the model of an image or a file that it cannot be shown. A refusal would end the
+// session for good, since the part stays in the history.
+func replaceParts(x *exchange, out *wire.Request, _ []provider.Violation) string {
+	rule, _ := x.Profile.Rule(provider.PartRefused, out.API)
+	asText := textPart
+	if out.API == chat.API {
+		asText = chatTextPart
+	}
+	var edits []wire.Edit
+	for _, item := range out.Items {
+		raw := item.Raw
+		for _, part := range gjson.Parse(string(item.Content)).Array() {
+			if kind := part.Get("type").Str; kind != "" && !rule.Permits(kind) {
+				raw = strings.Replace(raw, part.Raw, asText(x.leftOut(part)), 1)
+			}
+		}
+		edits = append(edits, wire.Edit{Offset: item.Offset, Old: item.Raw, New: raw})
 	}
 	return wire.Splice(out.Raw, edits)
 }

@@ -67,6 +67,7 @@ var unforceable = regexp.MustCompile(`opus-5[.-]5|fable-5[.-]1`)
 var traits = wire.Traits{
 	CallsInMessage: true, ObjectArguments: true, NoDeveloperRole: true, NoImageDetail: true, ClosedSchema: true, LimitsBeforeStream: true,
 	ReducedOutputSchema: true,
+	Questions:           questions,
 	ToolForm:            `{"name":...,"input_schema":...}%.0s`,
 	CannotBeForced:      unforceable.MatchString,
 	OwnChecks:           []string{choiceShape, emptyContent, thinkingBudget, cacheMarks, schemaKeyword, choiceUnderThinking, signatureInvalid},

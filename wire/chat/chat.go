@@ -28,7 +28,7 @@ func (a api) Match(method, path string) bool {
 }
 
 func (api) Traits() wire.Traits {
-	return wire.Traits{CallsInMessage: true, OptionalCallID: true, TextResults: true, ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`}
+	return wire.Traits{CallsInMessage: true, OptionalCallID: true, TextResults: true, ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`, Questions: questions}
 }
 
 func (api) Path(ref wire.Ref) wire.Path {

@@ -85,7 +85,8 @@ var (
 var traits = wire.Traits{
 	CallsInMessage: true, OptionalCallID: true, LooseCallIDs: true, ObjectArguments: true, TextResults: true,
 	NoDeveloperRole: true, NoImageDetail: true, ReducedSchemas: true, ReducedOutputSchema: true, ClosedSchema: true, LimitsBeforeStream: true,
-	ToolForm: `{"functionDeclarations":[{"name":...}]}%.0s`,
+	ToolForm:  `{"functionDeclarations":[{"name":...}]}%.0s`,
+	Questions: questions,
 	OwnChecks: []string{
 		choiceShape, choiceWithoutTools, emptyContent, schemaKeyword, schemaItems, callUnanswered, resultOrphan, messageOrder, signatureInvalid, reasoningReplay,
 	},

@@ -12,6 +12,9 @@ import (
 //go:embed schema.yaml
 var schemaText string
 
+//go:embed questions.yaml
+var questions string
+
 var requestSchema = sync.OnceValue(func() *schema.Schema { return schema.Parse(schemaText) })
 
 func (api) CheckRequest(r *wire.Request) []wire.Misfit {

@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	nameHint   = regexp.MustCompile(`key|token|secret|pass|pwd|credential|auth|cookie`)
+	nameHints  = strings.Fields("key token secret pass pwd credential auth cookie")
 	nameWord   = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
 	sureWord   = regexp.MustCompile(`^(.*(password|passwd|passphrase|secrets?|(api|access|secret|master|private)keys?|.token)|credentials?|authorization)$`)
 	vagueWords = []string{"key", "keys", "token", "pass", "pwd", "auth", "cookie"}
@@ -34,7 +34,8 @@ var (
 const maxNameLength = 64
 
 func likenessOf(name string) likeness {
-	if name == "PWD" || !nameHint.MatchString(strings.ToLower(name)) {
+	lower := strings.ToLower(name)
+	if name == "PWD" || !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 		return unlike
 	}
 	found, words := unlike, nameWord.FindAllString(name, -1)

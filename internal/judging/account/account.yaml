@@ -189,9 +189,8 @@ rows:
     of: [request]
     members: [store]
     when: ==false
-    chat: {level: codex, default: "false"}
+    every: {level: codex, default: "false"}
     responses: {level: codex, default: "true"}
-    every: *no-place
   - piece: verbosity and the service tier
     of: [request]
     members: [text.verbosity, service_tier]

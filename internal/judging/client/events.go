@@ -18,7 +18,7 @@ var asCodexSplits = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n\uFEFF", "\
 
 // readableEvents returns the events that Codex's parser makes of a stream. It skips the others in silence.
 func readableEvents(body string) []wire.Event {
-	if strings.ContainsAny(body, "\r\uFEFF") {
+	if strings.Contains(body, "\r") || strings.Contains(body, "\uFEFF") {
 		body = asCodexSplits.Replace(body)
 	}
 	var events []wire.Event

@@ -15,6 +15,7 @@ import (
 // It goes by content, so it needs no marker.
 type contentCheck struct {
 	requestPair
+	profile  *provider.Profile
 	upstream *transcript
 	// answers gives, by the item of a client's result, where the upstream has the results of its call.
 	answers map[int]answer
@@ -44,8 +45,8 @@ type match struct {
 	at span
 }
 
-func newContentCheck(pair requestPair) *contentCheck {
-	return &contentCheck{requestPair: pair, upstream: newTranscript(pair.upstreamRequest), answers: pair.pairResults(), firstItem: len(pair.upstreamRequest.Items)}
+func newContentCheck(pair requestPair, profile *provider.Profile) *contentCheck {
+	return &contentCheck{requestPair: pair, profile: profile, upstream: newTranscript(pair.upstreamRequest), answers: pair.pairResults(), firstItem: len(pair.upstreamRequest.Items)}
 }
 
 func (t *contentCheck) run() {

@@ -45,6 +45,8 @@ func (t *contentCheck) checkMissingAttachments() {
 		case !mentioned && !t.hasWordsInPlace(p):
 			f.Message = t.describe(p) + " was left out, and the model is not told"
 			t.reportUpstream(t.ruleForLost(p), f)
+		case !t.profile.TakesAttachment(t.upstreamRequest.API, strings.TrimPrefix(p.Type, "input_")):
+			t.note("%s was replaced with a placeholder, since the provider takes none", t.describe(p))
 		case p.role == roleResult && (t.traits.TextResults || !t.applies(imageReplaced)):
 			t.note("%s was replaced with a placeholder, as allowed", t.describe(p))
 		default:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,18 @@ type eventCheck struct {
 	body     string // of the reply
 }
 
-var frameWithoutData = regexp.MustCompile(`(?:^|\n\r?\n)event:[^\n]*\n\r?\n`)
+// frameWithoutData returns the first event line that stands alone in its frame.
+func frameWithoutData(stream string) string {
+	var before, last string
+	for line := range strings.Lines(stream) {
+		line = strings.TrimRight(line, "\r\n")
+		if before == "" && strings.HasPrefix(last, "event:") && line == "" {
+			return last
+		}
+		before, last = last, line
+	}
+	return ""
+}
 
 func (t eventCheck) run() {
 	reply := t.reply
@@ -90,7 +100,7 @@ func (t eventCheck) run() {
 func (t eventCheck) checkFraming() {
 	t.checkSequence()
 	t.checkEventsOwned()
-	if frame := frameWithoutData.FindString(t.body); frame != "" {
+	if frame := frameWithoutData(t.body); frame != "" {
 		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
 	}
 	if first := t.reply.Events[0].Get("type").Str; first != "response.created" {

@@ -58,7 +58,7 @@ func (t *turnFacts) checkRequest(earlier []*turnFacts) {
 		mergeCheck{t.requestPair}.run()
 		historyCheck{t.requestPair, t.Client}.run()
 		descriptionCheck{t.requestPair}.run()
-		newContentCheck(t.requestPair).run()
+		newContentCheck(t.requestPair, t.Profile).run()
 		memberCheck{turnFacts: t}.run()
 		switch {
 		case t.wasLeftToModel():

@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"bytes"
-	"embed"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -17,12 +15,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// The folder has a file for each API, named after it. Its keys are the fields of questionnaire.
-//
-//go:embed questions
-var files embed.FS
-
-// questionnaire is what to ask in one API. Each ask is a template of JSON members, which are set in Request.
+// questionnaire is an API's questions.yaml. Each ask is a template of JSON members, which are set in Request.
 type questionnaire struct {
 	// Header stands in for the usual one with the key, which is {key} there.
 	Header  map[string]string
@@ -62,6 +55,8 @@ type trial struct {
 	Into string
 	// Other is a word that no provider knows. If it is taken, the refused words are denied, whatever Into says.
 	Other string
+	// Paired says that each word has a control of its own too, which is the word with .IsControl set.
+	Paired bool
 	// Size is the .N of the control, and Most the largest that is tried.
 	Size, Most int
 	// Adds says that it only adds to a rule, and IfTaken that it does so if the word is taken.
@@ -73,23 +68,19 @@ type trial struct {
 type values struct {
 	Word, Text string
 	N          int
+	IsControl  bool
 }
 
 func valuesOf(word string, size int) values {
 	name, text, _ := strings.Cut(word, "=")
-	return values{name, text, size}
+	return values{Word: name, Text: text, N: size}
 }
 
 // load panics on a bad file: the files are compiled in, and the tests read them all.
 func load(api wire.API) *questionnaire {
-	text, err := files.ReadFile("questions/" + api.Name() + ".yaml")
-	q := &questionnaire{api: api}
-	if err == nil {
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		err = decoder.Decode(q)
-	}
-	if err != nil {
+	q, decoder := &questionnaire{api: api}, yaml.NewDecoder(strings.NewReader(api.Traits().Questions))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(q); err != nil {
 		panic(fmt.Errorf("the questions for %s: %w", api.Name(), err))
 	}
 	return q

@@ -3,6 +3,7 @@ package survey_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -143,5 +144,22 @@ func TestEveryRuleThatAProfileCanHaveIsAsked(t *testing.T) {
 		if !slices.Contains(slices.Concat(rules...), string(check)) {
 			t.Errorf("no question is about %s", check)
 		}
+	}
+}
+
+func TestARefusedKindOfItemMakesNoRuleAboutItsID(t *testing.T) {
+	t.Parallel()
+	mock := mockupstream.New(mockupstream.Options{})
+	profile, found := surveyed(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := string(must(io.ReadAll(r.Body)))
+		if strings.Contains(body, "custom_tool_call") {
+			wire.WriteJSON(w, http.StatusBadRequest, wire.Error{Message: "Unknown item."}.Body())
+			return
+		}
+		r.Body = io.NopCloser(strings.NewReader(body))
+		mock.ServeHTTP(w, r)
+	}))
+	if profile.Has(provider.ItemIDPrefix) || !strings.Contains(strings.Join(found.Unknown, "\n"), `item-id-prefix "custom_tool_call"`) {
+		t.Errorf("it has the rule, or does not say that it is unknown: %q", found.Unknown)
 	}
 }

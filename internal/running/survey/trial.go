@@ -91,6 +91,14 @@ func (t *trial) limitIn(rule *provider.Rule) *int {
 }
 
 func (in *inquiry) askWith(ctx context.Context, with values) verdict {
+	if in.Paired {
+		control := with
+		control.IsControl = true
+		if got := in.ask(ctx, in.request(in.Ask, control)); got.verdict != taken {
+			in.untold(with.Word, "its control was not taken; "+got.why)
+			return untold
+		}
+	}
 	got := in.askUnless(ctx, in.knownRules(), in.request(in.Ask, with))
 	switch {
 	case got.verdict == refused && in.refusal == nil:

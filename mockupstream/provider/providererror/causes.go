@@ -90,7 +90,10 @@ var templates = sync.OnceValue(func() map[string][]string {
 	byID := map[string][]string{}
 	for _, profile := range provider.All() {
 		for _, rule := range profile.Rules {
-			byID[string(rule.Check)] = append(byID[string(rule.Check)], rule.Message)
+			// A provider may have one wording for several rules. Then causes.yaml says what it mostly means.
+			if entryWhere(func(e *entry) bool { return e.Says[rule.Message] != "" }).ID == "" {
+				byID[string(rule.Check)] = append(byID[string(rule.Check)], rule.Message)
+			}
 		}
 	}
 	for _, e := range entries() {

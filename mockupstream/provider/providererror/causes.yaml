@@ -223,6 +223,7 @@
   why: the history has a kind of item that the endpoint does not know, such as a custom call, a search or reasoning, and it was not converted
   says:
     data did not match any variant of untagged enum: https://github.com/chenyme/grok2api/pull/673
+    Cannot determine type of 'item': a survey of llama.cpp b9222
     Unsupported {api} item type: https://github.com/mxyhi/token_proxy/issues/307
 - id: item-type-refused
   rule: request-shape

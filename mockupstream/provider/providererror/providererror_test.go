@@ -1,6 +1,7 @@
 package providererror_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,7 @@ func TestEveryWordingOfTheProfilesIsRead(t *testing.T) {
 		provider.NamespaceDescription: "tools[0].description", provider.NameLength: "tools[0].name", provider.NamePattern: "tools[0].name",
 		provider.ItemShape: "messages[1].role", provider.ItemIDPrefix: "input[1].id",
 	}
+	sharedWordings := map[string]string{"Cannot determine type of 'item'": "request-shape"}
 	// Some providers have one wording for all that is wrong with a name.
 	family := func(rule string) string {
 		if strings.HasPrefix(rule, "name-") {
@@ -76,7 +78,8 @@ func TestEveryWordingOfTheProfilesIsRead(t *testing.T) {
 				path = "input[1].content"
 			}
 			got := providererror.Read(strings.NewReplacer("{path}", path, "{limit}", "64", "{value}", "x").Replace(rule.Message))
-			if _, known := judge.RuleNamed(got.Rule); !known || family(got.Rule) != family(string(rule.Check)) {
+			want := cmp.Or(sharedWordings[rule.Message], string(rule.Check))
+			if _, known := judge.RuleNamed(got.Rule); !known || family(got.Rule) != family(want) {
 				t.Errorf("%s: %q reads as %q, not %s", profile.Name, rule.Message, got.Rule, rule.Check)
 			}
 		}

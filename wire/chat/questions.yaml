@@ -1,3 +1,4 @@
+# What a survey asks. internal/running/survey/questionnaire.go explains the keys.
 request: '{"model":{{model}},"messages":[{{use "user" ""}}]{{way "limit"}}}'
 pieces:
   user: '{"role":"user","content":"Say OK in JSON."}'

@@ -1,3 +1,4 @@
+# What a survey asks. internal/running/survey/questionnaire.go explains the keys.
 request: '{"model":{{model}},"input":[{{use "user" ""}}]{{way "limit"}}}'
 pieces:
   user: '{"type":"message","role":"user","content":[{"type":"input_text","text":"Say OK in JSON."}]}'
@@ -148,7 +149,7 @@ trials:
   # History
   - &items
     rule: {check: call-unanswered}
-    ask: '{{use "history" (fill (or .Text `{{use "turn" "abc123XYZ"}}`) "")}}'
+    ask: '{{use "history" (fill (or .Text `{{use "turn" "abc123XYZ"}}`) .)}}'
     words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}}']
   - {<<: *items, rule: {check: call-unanswered, adjacent: true}, adds: true, words: ['it={{use "call" "abc123XYZ"}},{{use "message" "developer"}},{{use "result" "abc123XYZ"}}']}
   - {<<: *items, rule: {check: result-orphan}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "def456UVW"}}']}
@@ -165,11 +166,12 @@ trials:
   - <<: *items
     rule: {check: item-id-prefix}
     into: deny
+    paired: true
     words:
-      - 'function_call={{way "reasoning"}}{"type":"function_call","id":"probe_1","call_id":"abc123XYZ","name":"probe","arguments":"{}"},{{use "result" "abc123XYZ"}}'
-      - 'custom_tool_call={{way "reasoning"}}{"type":"custom_tool_call","id":"probe_1","call_id":"abc123XYZ","name":"apply_patch","input":"x"},{"type":"custom_tool_call_output","call_id":"abc123XYZ","output":"OK."}'
-      - 'message={"type":"message","id":"probe_1","role":"assistant","status":"completed","content":[{"type":"output_text","text":"OK.","annotations":[]}]},{{use "user" ""}}'
-      - 'reasoning={"type":"reasoning","id":"probe_1","summary":[]},{{use "message" "assistant"}},{{use "user" ""}}'
+      - 'function_call={{way "reasoning"}}{"type":"function_call","id":"{{if .IsControl}}fc{{else}}probe{{end}}_1","call_id":"abc123XYZ","name":"probe","arguments":"{}"},{{use "result" "abc123XYZ"}}'
+      - 'custom_tool_call={{way "reasoning"}}{"type":"custom_tool_call","id":"{{if .IsControl}}ctc{{else}}probe{{end}}_1","call_id":"abc123XYZ","name":"apply_patch","input":"x"},{"type":"custom_tool_call_output","call_id":"abc123XYZ","output":"OK."}'
+      - 'message={"type":"message","id":"{{if .IsControl}}msg{{else}}probe{{end}}_1","role":"assistant","status":"completed","content":[{"type":"output_text","text":"OK.","annotations":[]}]},{{use "user" ""}}'
+      - 'reasoning={"type":"reasoning","id":"{{if .IsControl}}rs{{else}}probe{{end}}_1","summary":[]},{{use "message" "assistant"}},{{use "user" ""}}'
   - rule: {check: call-namespace}
     ask: '"tools":[{{use "namespace" "probes"}}],"input":[{{use "user" ""}},{{way "reasoning"}}{"type":"function_call","call_id":"abc123XYZ",{{if not .Word}}"namespace":"probes",{{end}}"name":"probe","arguments":"{}"},{{use "result" "abc123XYZ"}}]'
     words: [without]

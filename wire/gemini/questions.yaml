@@ -1,3 +1,4 @@
+# What a survey asks. internal/running/survey/questionnaire.go explains the keys.
 header: {X-Goog-Api-Key: "{key}"}
 request: '{"contents":[{{use "user" ""}}]{{way "limit"}}}'
 pieces:

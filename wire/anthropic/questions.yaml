@@ -1,3 +1,4 @@
+# What a survey asks. internal/running/survey/questionnaire.go explains the keys.
 header: {X-Api-Key: "{key}", Anthropic-Version: "2023-06-01"}
 request: '{"model":{{model}},"messages":[{{use "user" ""}}]{{way "limit"}}}'
 pieces:
