@@ -107,9 +107,13 @@ Feature: Codex works over WebSocket, or is told at once that there is none
     Then the client sees an error
 
     Examples:
+      | status | fails                |
+      | 400    | rejects the request  |
+      | 429    | reports a rate limit |
+
+    @hardened
+    Examples:
       | status | fails                   |
-      | 400    | rejects the request     |
-      | 429    | reports a rate limit    |
       | 503    | reports a passing error |
 
   @id:cut-stream @reach:occasional

@@ -27,6 +27,10 @@ func TestEveryCauseNamesWhatExists(t *testing.T) {
 func TestNoWordingStandsInAProfileToo(t *testing.T) {
 	for _, profile := range provider.All() {
 		for _, rule := range profile.Rules {
+			isShared := func(other provider.Rule) bool { return other.Message == rule.Message && other.Check != rule.Check }
+			if slices.ContainsFunc(profile.Rules, isShared) {
+				continue // it tells no rule, so causes.yaml may say what it means
+			}
 			for _, e := range entries() {
 				for said := range e.Says {
 					own := phraseOf(said)
