@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
@@ -125,5 +127,45 @@ func TestCausesAreBugsAndBreakOnlyTheirCapabilities(t *testing.T) {
 		if report := reports.Terminal(c.Result, false); strings.Count(report, "\n") > screen {
 			t.Errorf("%s has a long report:\n%s", c.name, report)
 		}
+	}
+}
+
+func TestABugThatHitsOnlyOtherClientsIsOneCause(t *testing.T) {
+	t.Parallel()
+	run := withSecondFault("declining", strings.Clone, func(reply string) string {
+		if strings.HasPrefix(reply, "{") {
+			return strings.Replace(reply, `"output":`, `"choices":`, 1)
+		}
+		return reply
+	})
+	runAll(t, []*trial{run})
+	if causes := causesUnder("unreadable-reply", run.Result); len(causes) != 1 || causes[0].Reach != result.OtherClients {
+		t.Errorf("got %d causes", len(causes))
+	}
+}
+
+func causesUnder(rule string, r *result.Result) []*result.Cause {
+	return lists.Only(r.Causes, func(c *result.Cause) bool { return c.Rule == rule })
+}
+
+func TestARareBugDoesNotHideACommonOneOverASocket(t *testing.T) {
+	t.Parallel()
+	inner, _ := lists.First(faulty.All(), func(t faulty.Translator) bool { return t.Name == "drops-prewarm-input" })
+	dropsEncryptedTasks := func(upstream string) http.Handler {
+		next := inner.Handler(upstream, nil, nil)
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "gAAAAAB") {
+				r.Body, r.ContentLength = io.NopCloser(strings.NewReader(without(string(body), "input", "agent_message"))), -1
+			} else {
+				r.Body = io.NopCloser(bytes.NewReader(body))
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+	run := &trial{name: inner.Name, filter: suite.Filter{Level: judge.Hardened, IDs: []string{"prompts/encrypted-task", "websocket"}}}
+	run.options.Targets = []translators.Target{translators.Handler(inner.Name, dropsEncryptedTasks)}
+	runAll(t, []*trial{run})
+	if causes, broken := outline(run.Result); len(causesUnder("message-lost", run.Result)) != 2 || broken != "websocket" {
+		t.Errorf("it breaks %q, by:\n%s", broken, causes)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/running/builtin"
 	"github.com/toolcert/toolcert/internal/scenarios/steps"
@@ -20,7 +21,10 @@ import (
 var topics = []string{"scenarios", "steps", "rules", "profiles", "translators"}
 
 func listCommand() *cobra.Command {
-	var filter filterFlags
+	var (
+		filter filterFlags
+		all    bool
+	)
 	cmd := &cobra.Command{
 		Use:       "list [" + strings.Join(topics, "|") + "] [PATH...]",
 		Short:     "List the scenarios, steps, rules, profiles and built-in translators",
@@ -41,7 +45,7 @@ func listCommand() *cobra.Command {
 				if len(chosen) > 1 {
 					fmt.Fprintf(out, "\n%s\n", strings.ToUpper(topic))
 				}
-				if err := list(out, topic, filter, paths); err != nil {
+				if err := list(out, topic, filter, paths, all); err != nil {
 					return err
 				}
 			}
@@ -49,10 +53,11 @@ func listCommand() *cobra.Command {
 		},
 	}
 	filter.register(cmd)
+	cmd.Flags().BoolVar(&all, "all", false, "list every built-in translator, and not a dozen")
 	return cmd
 }
 
-func list(out io.Writer, topic string, filter filterFlags, paths []string) error {
+func list(out io.Writer, topic string, filter filterFlags, paths []string, all bool) error {
 	switch topic {
 	case "scenarios":
 		filter.level = cmp.Or(filter.level, string(judge.Hardened))
@@ -76,9 +81,25 @@ func list(out io.Writer, topic string, filter filterFlags, paths []string) error
 			fmt.Fprintf(out, "%s\t%s\t%s\n", profile.Name, strings.Trim(fmt.Sprint(profile.Styles), "[]"), profile.Summary)
 		}
 	default:
-		for _, translator := range builtin.All() {
-			fmt.Fprintf(out, "%s\t%s\t%s\n", translator.Name, translator.Verdict(), translator.Summary)
-		}
+		listTranslators(out, all)
 	}
 	return nil
+}
+
+// listTranslators shows the reference and the first fault of some requirements, unless all are asked for.
+func listTranslators(out io.Writer, all bool) {
+	const dozen = 12
+	every := builtin.All()
+	shown := every
+	if !all {
+		references := lists.Only(every, func(t builtin.Translator) bool { return strings.HasPrefix(t.Name, builtin.Reference) })
+		byRequirement := lists.Group(lists.Only(every, func(t builtin.Translator) bool { return t.Fails != "" }), func(t builtin.Translator) string { return t.Fails })
+		shown = lists.Head(slices.Concat(references, lists.Map(byRequirement, func(own []builtin.Translator) builtin.Translator { return own[0] })), dozen)
+	}
+	for _, translator := range shown {
+		fmt.Fprintf(out, "%s\t%s\t%s\n", translator.Name, translator.Verdict(), translator.Summary)
+	}
+	if !all {
+		fmt.Fprintf(out, "and %d more, which --all lists\n", len(every)-len(shown))
+	}
 }

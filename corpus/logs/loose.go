@@ -86,10 +86,6 @@ func (l *loose) addRequest(record gjson.Result, line int) {
 	api := apis.Of(&wire.Message{Body: record.Raw})
 	request := post(api, record.Raw)
 	isClients := responses.IsRequest(request)
-	if !isClients && (record.Get("system").Exists() || record.Get("tools.0.input_schema").Exists()) { // Anthropic's has messages too
-		l.otherTraffic++
-		return
-	}
 	if sent := l.turn.Client.Request; sent != nil && !isClients && pairing.Match(pairing.Read(request), []*pairing.Content{pairing.Read(sent)}) == 0 {
 		l.turn.Upstream = append(l.turn.Upstream, wire.Hop{Request: request})
 		return

@@ -226,7 +226,7 @@ func TestInputWithoutATurn(t *testing.T) {
 	for text, want := range map[string]error{
 		"": logs.ErrUnknownFormat, "hello\n": logs.ErrUnknownFormat, `{"name":"x"}`: logs.ErrUnknownFormat,
 		"[INFO] started\n": logs.ErrUnknownFormat, "\xff\xfe{\x00": logs.ErrUnknownFormat,
-		`{"model":"m","system":"s","messages":[]}`: logs.ErrNoTurns, `{"log":{"entries":[]}}`: logs.ErrNoTurns,
+		`{"log":{"entries":[]}}`: logs.ErrNoTurns,
 		strings.Replace(fixture(t, "cliproxyapi.log"), "/v1/responses", "/v1/messages", 1): logs.ErrNoTurns,
 	} {
 		if turns, failures := readText(text); turns != nil || len(failures) != 1 || !strings.Contains(failures[0], want.Error()) {

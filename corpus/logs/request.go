@@ -1,6 +1,13 @@
 package logs
 
-import "github.com/tidwall/gjson"
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
+)
 
 // The Source.Format of what stands in no log of its own: requests alone, or with an Excerpt.
 const (
@@ -22,5 +29,8 @@ func isRequest(record gjson.Result) bool {
 	if record.Get("call_type").Exists() || record.Get("output").Exists() {
 		return false
 	}
-	return hasModel && record.Get("tools").IsArray() || record.Get("messages.0.role").Exists() || hasModel && record.Get("messages").IsArray()
+	return hasModel && record.Get("tools").IsArray() || slices.ContainsFunc(apis.All(), func(api wire.API) bool {
+		items := record.Get(string(api.Path(wire.Ref{Part: wire.PartItems})))
+		return items.IsArray() && (hasModel || items.Get("0.role").Exists())
+	})
 }

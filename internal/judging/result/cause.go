@@ -65,6 +65,8 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 		return ofRule[f.Rule], true
 	case slices.Contains(f.Traits, inLite) && f.reach() == Everyday && own.Rank() <= CodeMode.Rank():
 		return CodeMode, true
+	case slices.Contains(f.Traits, afterSearch) && f.reach() == Everyday && own.Rank() <= ToolSearch.Rank():
+		return ToolSearch, true
 	case slices.Contains(memberRules, f.Rule) && f.Traits != nil:
 		return own, true
 	case f.reach() != Everyday:
@@ -98,7 +100,12 @@ func (c *Cause) explains(f Failure) bool {
 	if c.Rule != f.Rule || slices.ContainsFunc(c.Traits, func(trait string) bool { return !slices.Contains(f.Traits, trait) }) {
 		return false
 	}
-	return c.spreads || c.Failures[0].Scenario.Capability == f.Scenario.Capability || slices.Contains(f.Traits, overSocket)
+	if c.Reach.Rank() > f.reach().Rank() { // a rare bug does not explain a common failure over a socket
+		return false
+	}
+	// Capabilities set causes apart only for Codex. For other clients the traits do, if there are any.
+	isOneForOthers := c.Reach == OtherClients && (len(c.Traits) > 0 || c.Harm == judge.OffSpec)
+	return c.spreads || isOneForOthers || c.Failures[0].Scenario.Capability == f.Scenario.Capability || slices.Contains(f.Traits, overSocket)
 }
 
 // simplerFirst puts a failure before those that it may explain.

@@ -21,6 +21,7 @@ const (
 	customTool   = "a custom tool"
 	searchTool   = "tool_search"
 	inLite       = "in a lite request"
+	afterSearch  = "after a search"
 	longName     = "a long name"
 	overSocket   = "over WebSocket"
 	unstreamed   = "not streamed"
@@ -73,8 +74,12 @@ func (s *Scenario) describe(f *Finding, plays []int) {
 		f.Traits = toolTraits(f.Tool, request)
 		f.Hides = (f.Harm == judge.Lost || f.Harm == judge.WrongTool) && s.calls(f.Play, f.Tool)
 	}
-	if f.Tool == (wire.ToolID{}) && ofRule[f.Rule] == "" && request.Holds(wire.ItemAdditionalTools) {
+	switch {
+	case f.Tool != (wire.ToolID{}) || ofRule[f.Rule] != "":
+	case request.Holds(wire.ItemAdditionalTools):
 		f.Traits = append(f.Traits, inLite)
+	case request.Holds(wire.ItemSearchOutput):
+		f.Traits = append(f.Traits, afterSearch)
 	}
 	only := func(is func(Play) bool) bool {
 		return !slices.ContainsFunc(plays, func(i int) bool { return !is(s.Plays[i]) })

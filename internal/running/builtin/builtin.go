@@ -55,7 +55,7 @@ func named(name string) (Translator, error) {
 	all := All()
 	i := slices.IndexFunc(all, func(t Translator) bool { return t.Name == name })
 	if i < 0 {
-		return Translator{}, fmt.Errorf("unknown translator %q; see 'toolcert list translators'", name)
+		return Translator{}, fmt.Errorf("unknown translator %q; see 'toolcert list translators --all'", name)
 	}
 	return all[i], nil
 }
