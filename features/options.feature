@@ -100,6 +100,12 @@ Feature: Options and headers that change the answer arrive
     When the model calls write
     Then every rule holds
 
+  @hardened @id:default-effort @reach:occasional @capability:reasoning
+  Scenario: The model has a reasoning effort by default
+    Given the client speaks the search dialect
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:effort @reach:occasional
   Scenario: The user has set a reasoning effort, and changes it
     Given the client speaks the lite dialect

@@ -63,6 +63,8 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 		return WebSocket, true
 	case ofRule[f.Rule] != "":
 		return ofRule[f.Rule], true
+	case slices.Contains(memberRules, f.Rule) && strings.HasPrefix(f.Message, "reasoning.effort "): // in whichever scenario it is sent
+		return Reasoning, true
 	case slices.Contains(f.Traits, inLite) && f.reach() == Everyday && own.Rank() <= CodeMode.Rank():
 		return CodeMode, true
 	case slices.Contains(f.Traits, afterSearch) && f.reach() == Everyday && own.Rank() <= ToolSearch.Rank():
