@@ -65,26 +65,34 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 	return reply
 }
 
-// outOfRange refuses, as OpenAI does, a temperature over 2 and more tokens than any model has.
+// outOfRange finds a setting to refuse, at the top level or wherever the API keeps its settings.
 func outOfRange(req *wire.Request) *Failure {
-	const maxTemperature, maxTokens = 2, 10_000_000
-	fields := slices.Clone(req.Fields)
-	for member, setting := range req.Settings {
-		fields = append(fields, wire.Field{Key: member, Value: gjson.Parse(setting.Value)})
-	}
-	for _, field := range fields {
-		refusal := &Failure{Mode: FailBefore, Status: http.StatusBadRequest, Type: wire.InvalidRequest}
-		switch {
-		case field.Key == "temperature" && field.Value.Num > maxTemperature:
-			refusal.Message = "Invalid 'temperature': it is above the maximum of 2."
-		case strings.HasSuffix(field.Key, "_tokens") && field.Value.Num > maxTokens:
-			refusal.Code, refusal.Message = "context_length_exceeded", "This model's maximum context length is 10000000 tokens."
-		default:
-			continue
+	for _, field := range req.Fields {
+		if refusal := refusalOf(field.Key, field.Value.Num); refusal != nil {
+			return refusal
 		}
-		return refusal
+	}
+	for member, setting := range req.Settings {
+		if refusal := refusalOf(member, gjson.Parse(setting.Value).Num); refusal != nil {
+			return refusal
+		}
 	}
 	return nil
+}
+
+// refusalOf refuses, as OpenAI does, a temperature over 2 and more tokens than any model has.
+func refusalOf(member string, value float64) *Failure {
+	const maxTemperature, maxTokens = 2, 10_000_000
+	var code, message string
+	switch {
+	case member == "temperature" && value > maxTemperature:
+		message = "Invalid 'temperature': it is above the maximum of 2."
+	case strings.HasSuffix(member, "_tokens") && value > maxTokens:
+		code, message = "context_length_exceeded", "This model's maximum context length is 10000000 tokens."
+	default:
+		return nil
+	}
+	return &Failure{Mode: FailBefore, Status: http.StatusBadRequest, Type: wire.InvalidRequest, Code: code, Message: message}
 }
 
 // mentions reports whether a prompt holds a long word of a tool's name, as "How is the weather?" does of get_weather.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -62,21 +63,25 @@ func dropToolMembers(x *exchange, out *wire.Request, broken []provider.Violation
 
 // replaceParts tells the model of an image or a file that it cannot be shown. A refusal would end the
 // session for good, since the part stays in the history.
-func replaceParts(x *exchange, out *wire.Request, _ []provider.Violation) string {
+func replaceParts(x *exchange, out *wire.Request, broken []provider.Violation) string {
 	rule, _ := x.Profile.Rule(provider.PartRefused, out.API)
 	asText := textPart
 	if out.API == chat.API {
 		asText = chatTextPart
 	}
 	var edits []wire.Edit
-	for _, item := range out.Items {
-		raw := item.Raw
-		for _, part := range gjson.Parse(string(item.Content)).Array() {
-			if kind := part.Get("type").Str; kind != "" && !rule.Permits(kind) {
-				raw = strings.Replace(raw, part.Raw, asText(x.leftOut(part)), 1)
-			}
+	refused := byOwner(broken)
+	for i, item := range out.Items {
+		if refused[wire.ItemRef(i)] == nil {
+			continue
 		}
-		edits = append(edits, wire.Edit{Offset: item.Offset, Old: item.Raw, New: raw})
+		parts := lists.Map(contentParts(item.Content), func(part gjson.Result) string {
+			if kind := part.Get("type").Str; kind != "" && !rule.Permits(kind) {
+				return asText(x.leftOut(part))
+			}
+			return part.Raw
+		})
+		edits = append(edits, wire.Edit{Offset: item.Offset, Old: item.Raw, New: strings.Replace(item.Raw, string(item.Content), rawjson.Array(parts...), 1)})
 	}
 	return wire.Splice(out.Raw, edits)
 }
