@@ -48,6 +48,7 @@ provider behind it, and reports each failure with its cause.
 			if err := codex.open(cmd.Context(), &target, &options); err != nil {
 				return outputs.abandon(err)
 			}
+			options.OnlyFailures = len(outputs.Reports) == 0
 			options.Again = func(scenario *suite.Scenario) string {
 				words := slices.Concat([]string{"toolcert", "run"}, paths, []string{"--id", scenario.ID})
 				if scenario.Level == "" && filter.level != "" {

@@ -177,19 +177,43 @@ func (p *Profile) check(req *wire.Request, atMock bool) []Violation {
 	c.misfits = sync.OnceValue(func() []wire.Misfit {
 		return lists.Without(req.API.CheckRequest(req), func(misfit wire.Misfit) bool { return misfit.OnlyAtMock && !atMock })
 	})
-	for _, d := range definitions {
-		for i := range p.Rules {
-			c.rule = &p.Rules[i]
-			switch {
-			case !c.rule.covers(d.check, req.API):
-			case slices.Contains(c.traits.OwnChecks, string(d.check)):
-				c.ownCheck()
-			case d.run != nil:
-				d.run(c)
-			}
+	for _, placed := range p.orderedRules(req.API) {
+		c.rule = &p.Rules[placed.rule]
+		switch d := definitions[placed.definition]; {
+		case slices.Contains(c.traits.OwnChecks, string(d.check)):
+			c.ownCheck()
+		case d.run != nil:
+			d.run(c)
 		}
 	}
 	return c.found
+}
+
+// placedRule is the index of a rule in its profile, and that of its check among the definitions.
+type placedRule struct{ rule, definition int }
+
+var definitionIndex = sync.OnceValue(func() map[Check]int {
+	index := map[Check]int{}
+	for i, d := range definitions {
+		index[d.check] = i
+	}
+	return index
+})
+
+// orderedRules lists the rules for an API in the order of the definitions.
+func (p *Profile) orderedRules(api wire.API) []placedRule {
+	ordered, index := make([]placedRule, 0, len(p.Rules)), definitionIndex()
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		if !rule.isFor(api) {
+			continue
+		}
+		if definition, known := index[rule.Check]; known {
+			ordered = append(ordered, placedRule{i, definition})
+		}
+	}
+	slices.SortStableFunc(ordered, func(a, b placedRule) int { return a.definition - b.definition })
+	return ordered
 }
 
 // checker applies one rule after another to a request.
@@ -199,6 +223,7 @@ type checker struct {
 	traits     wire.Traits
 	tools      []*wire.Tool      // those that the model gets
 	namespaces []*wire.Namespace // those that the provider reads
+	typeRules  []*Rule           // those that say which types of tool it has
 	misfits    func() []wire.Misfit
 	rule       *Rule
 	scratch    set

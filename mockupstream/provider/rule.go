@@ -54,9 +54,9 @@ type Rule struct {
 	Message, Type, Param, Code string
 }
 
-func (r *Rule) covers(check Check, api wire.API) bool {
-	return r.Check == check && (r.API == "" || r.API == api.Name())
-}
+func (r *Rule) covers(check Check, api wire.API) bool { return r.Check == check && r.isFor(api) }
+
+func (r *Rule) isFor(api wire.API) bool { return r.API == "" || r.API == api.Name() }
 
 // Permits reports whether a word is not in Deny and, if there is an Allow list, in it.
 func (r Rule) Permits(word string) bool {

@@ -23,6 +23,11 @@ func (p *Profile) Offered(req *wire.Request) []wire.Tool {
 
 func (p *Profile) checker(req *wire.Request) *checker {
 	c := &checker{profile: p, req: req, tools: make([]*wire.Tool, 0, len(req.Tools))}
+	for i := range p.Rules {
+		if p.Rules[i].covers(ToolType, req.API) {
+			c.typeRules = append(c.typeRules, &p.Rules[i])
+		}
+	}
 	offer := func(tools []wire.Tool) {
 		for i := range tools {
 			if c.knows(tools[i].Kind) && tools[i].Malformed == "" {
@@ -46,12 +51,7 @@ func (p *Profile) checker(req *wire.Request) *checker {
 
 // knows reports whether the endpoint has this type of tool.
 func (c *checker) knows(kind wire.Kind) bool {
-	for i := range c.profile.Rules {
-		if rule := &c.profile.Rules[i]; rule.covers(ToolType, c.req.API) && !rule.Permits(string(kind)) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(c.typeRules, func(rule *Rule) bool { return !rule.Permits(string(kind)) })
 }
 
 func (c *checker) readsNamespaces() bool {

@@ -28,7 +28,6 @@ func (x *exchange) toChat(request *wire.Request) (string, error) {
 	}
 	body := rawjson.Members{
 		"model", rawjson.Present(request.Field("model")),
-		"messages", rawjson.Array(x.chatMessages(request)...),
 		"temperature", rawjson.Present(request.Field("temperature")),
 		"top_p", rawjson.Present(request.Field("top_p")),
 		"max_tokens", rawjson.Present(request.Field("max_output_tokens")),
@@ -38,7 +37,7 @@ func (x *exchange) toChat(request *wire.Request) (string, error) {
 	if request.Stream {
 		body = append(body, "stream", "true", "stream_options", `{"include_usage":true}`)
 	}
-	return rawjson.Object(append(body, toolMembers...)...), nil
+	return rawjson.AddArray(rawjson.Object(append(body, toolMembers...)...), "messages", x.chatMessages(request)), nil
 }
 
 // flattenToFunctions makes the toolset for an API that has only functions, and stores no history.

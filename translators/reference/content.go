@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -25,7 +26,7 @@ func contentParts(content wire.Content) []gjson.Result {
 
 // chatContent is content in Chat's terms.
 type chatContent struct {
-	texts []string // the raw insides of JSON strings
+	texts []string // JSON strings
 	parts []string // every part, in order, once there is an attachment
 	files []string // the parts that are images or files
 }
@@ -81,7 +82,7 @@ func chatAttachment(part gjson.Result) string {
 }
 
 func (c *chatContent) addText(raw string) {
-	c.texts = append(c.texts, raw[1:len(raw)-1])
+	c.texts = append(c.texts, raw)
 	if len(c.files) > 0 {
 		c.parts = append(c.parts, chatTextPart(raw))
 	}
@@ -97,7 +98,13 @@ func (c *chatContent) addFile(part string) {
 func chatTextPart(rawText string) string { return rawjson.Object("type", `"text"`, "text", rawText) }
 
 // text is the text alone, as one JSON string.
-func (c *chatContent) text() string { return `"` + strings.Join(c.texts, `\n`) + `"` }
+func (c *chatContent) text() string {
+	if len(c.texts) == 1 {
+		return c.texts[0] // without a copy, since most of a long request is such texts
+	}
+	insides := lists.Map(c.texts, func(raw string) string { return raw[1 : len(raw)-1] })
+	return `"` + strings.Join(insides, `\n`) + `"`
+}
 
 // whole is a string where it can be, since some providers take no list of parts.
 func (c *chatContent) whole() string {

@@ -3,6 +3,7 @@ package reference
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -169,8 +170,8 @@ func functionArguments(call *wire.Call) string {
 	if call.Kind == wire.KindCustom {
 		return rawjson.Quote(rawjson.Object("input", cmp.Or(rawjson.Present(gjson.Get(call.Raw, "input")), `""`)))
 	}
-	if arguments := gjson.Get(call.Raw, "arguments"); arguments.Str != "" {
-		return arguments.Raw
+	if call.Payload != "" && strings.HasPrefix(call.RawPayload, `"`) {
+		return call.RawPayload
 	}
 	return rawjson.Quote(cmp.Or(call.Payload, "{}"))
 }

@@ -21,9 +21,10 @@ type node struct {
 // get takes a key in camel case, and finds it in either.
 func (n node) get(key string) node {
 	found := node{at: n.at.Member(key)}
-	for written, member := range n.members {
-		if schema.CamelCase(written) == key {
-			found = member
+	in := reading.NewCursor(n.Raw, n.Index)
+	for written := range in.Members {
+		if schema.CamelCase(written) == key && in.Peek() != 'n' {
+			found = node{in.Value(), n.at.Member(written)}
 		}
 	}
 	return found
@@ -31,10 +32,11 @@ func (n node) get(key string) node {
 
 // members yields those of an object that are not null.
 func (n node) members(yield func(key string, value node) bool) {
-	if n.IsObject() {
-		n.ForEach(func(key, value gjson.Result) bool {
-			return value.Type == gjson.Null || yield(key.Str, node{value, n.at.Member(key.Str)})
-		})
+	in := reading.NewCursor(n.Raw, n.Index)
+	for key := range in.Members {
+		if in.Peek() != 'n' && !yield(key, node{in.Value(), n.at.Member(key)}) {
+			return
+		}
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 type event struct {
 	Type         string      `json:"type"`
 	Sequence     int         `json:"sequence_number"`
-	Response     wire.Raw    `json:"response,omitzero"`
 	ItemID       string      `json:"item_id,omitzero"`
 	OutputIndex  *int        `json:"output_index,omitzero"`
 	ContentIndex *int        `json:"content_index,omitzero"`
@@ -35,7 +34,6 @@ type responseObject struct {
 	Error             *errorObject      `json:"error"`
 	IncompleteDetails *incompleteObject `json:"incomplete_details"`
 	Usage             *usageObject      `json:"usage"`
-	Settings          wire.Raw          `json:",embed"`
 }
 
 type errorObject struct {
@@ -85,13 +83,18 @@ type partObject struct {
 }
 
 func (w *Writer) response(status wire.Ending) *responseObject {
-	response := &responseObject{ID: "resp_" + w.id, Object: "response", CreatedAt: w.created, Status: status, Settings: w.settings}
+	response := &responseObject{ID: "resp_" + w.id, Object: "response", CreatedAt: w.created, Status: status}
 	for _, item := range w.items {
 		if item.closed {
 			response.Output = append(response.Output, item.object())
 		}
 	}
 	return response
+}
+
+// encode adds the settings, which are JSON already.
+func (w *Writer) encode(response *responseObject) string {
+	return strings.TrimSuffix(wire.Encode(response), "}") + "," + strings.TrimPrefix(w.settings, "{")
 }
 
 func usageOf(u *wire.Usage) *usageObject {

@@ -17,7 +17,7 @@ var repeatedSettings = []struct{ key, absent string }{
 	{"service_tier", `"default"`}, {"metadata", "{}"}, {"safety_identifier", "null"}, {"prompt_cache_key", "null"},
 }
 
-func settingsOf(request *wire.Request) wire.Raw {
+func settingsOf(request *wire.Request) string {
 	members := append(make(rawjson.Members, 0, 2*len(repeatedSettings)+2), "instructions", "null")
 	for _, setting := range repeatedSettings {
 		value := setting.absent
@@ -26,5 +26,5 @@ func settingsOf(request *wire.Request) wire.Raw {
 		}
 		members = append(members, setting.key, value)
 	}
-	return wire.Raw(rawjson.Object(members...))
+	return rawjson.Object(members...)
 }

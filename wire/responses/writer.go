@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -12,7 +13,7 @@ import (
 type Writer struct {
 	id       string
 	created  int64
-	settings wire.Raw
+	settings string // a JSON object
 	emit     func(wire.Event)
 	sequence int
 	items    []*OutputItem
@@ -41,9 +42,9 @@ type OutputItem struct {
 func NewWriter(id string, request *wire.Request, created int64, emit func(wire.Event)) *Writer {
 	w := &Writer{id: id, settings: settingsOf(request), created: created, emit: emit}
 	if emit != nil {
-		opening := wire.Raw(wire.Encode(w.response("in_progress")))
-		w.send(&event{Type: "response.created", Response: opening})
-		w.send(&event{Type: "response.in_progress", Response: opening})
+		opening := w.encode(w.response("in_progress"))
+		w.sendResponse("response.created", opening)
+		w.sendResponse("response.in_progress", opening)
 	}
 	return w
 }
@@ -168,9 +169,18 @@ func (w *Writer) Fail(code, message string) string {
 }
 
 func (w *Writer) finish(eventType string, response *responseObject) string {
-	body := wire.Encode(response)
-	w.send(&event{Type: eventType, Response: wire.Raw(body)})
+	body := w.encode(response)
+	w.sendResponse(eventType, body)
 	return body
+}
+
+func (w *Writer) sendResponse(eventType, response string) {
+	if w.emit == nil {
+		return
+	}
+	data := rawjson.Object("type", rawjson.Quote(eventType), "sequence_number", strconv.Itoa(w.sequence), "response", response)
+	w.sequence++
+	w.emit(wire.Event{Name: eventType, Data: data})
 }
 
 func (w *Writer) send(e *event) {

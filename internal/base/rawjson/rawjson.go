@@ -63,16 +63,27 @@ func Object(all ...string) string {
 }
 
 // Array copies its elements once, where joining them and adding brackets would do it twice.
-func Array(elements ...string) string {
+func Array(elements ...string) string { return enclose("[", elements, "]") }
+
+// AddArray gives an object a last member that is a list. It copies the elements once, where Array within Object does it twice.
+func AddArray(object, key string, elements []string) string {
+	opening := strings.TrimSuffix(object, "}")
+	if opening != "{" {
+		opening += ","
+	}
+	return enclose(opening+Quote(key)+":[", elements, "]}")
+}
+
+func enclose(opening string, elements []string, closing string) string {
 	if len(elements) == 0 {
-		return "[]"
+		return opening + closing
 	}
 	pieces := make([]string, 0, 2*len(elements)+1)
 	for _, element := range elements {
 		pieces = append(pieces, ",", element)
 	}
-	pieces[0] = "["
-	return strings.Join(append(pieces, "]"), "")
+	pieces[0] = opening
+	return strings.Join(append(pieces, closing), "")
 }
 
 // OptionalArray is no member at all for no elements, since providers refuse some empty lists.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/wire"
@@ -68,7 +67,7 @@ func keyOf(part wire.ContentPart) []byte {
 
 func withoutSpace(text string) []byte {
 	kept := make([]byte, 0, len(text))
-	for word := range strings.FieldsFuncSeq(text, unicode.IsSpace) {
+	for word := range strings.FieldsSeq(text) {
 		kept = append(kept, word...)
 	}
 	return kept

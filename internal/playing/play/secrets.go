@@ -66,11 +66,17 @@ func (h *Harness) maskError(err error) error {
 // Mask hides every key in a judgement of the turns, and returns them and Blocked without keys.
 // The masked turns still get that judgement, so that a certificate can be verified.
 func (c *Conversation) Mask(setting judge.Setting, judgement *judge.Judgement) (turns []judge.Turn, blocked string) {
+	masker := c.MaskJudgement(setting, judgement)
+	return c.masked(masker), maskProse(masker, c.Blocked)
+}
+
+// MaskJudgement is Mask for a caller that keeps no turn. It returns the masker that it used.
+func (c *Conversation) MaskJudgement(setting judge.Setting, judgement *judge.Judgement) *secret.Masker {
 	masker := c.harness.Secrets.Clone()
 	learnHeaders(masker, c.Turns...)
 	c.forgetOrdinaryWords(masker, setting, judgement)
 	judgement.Rewrite(masker.Mask)
-	return c.masked(masker), maskProse(masker, c.Blocked)
+	return masker
 }
 
 // forgetOrdinaryWords leaves alone each key that is also part of the scenario or

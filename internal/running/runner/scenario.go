@@ -145,8 +145,9 @@ func (r *scenarioRun) decide(ctx context.Context) {
 	r.decided = true
 	r.play(ctx, len(r.Script))
 	r.closeSockets()
-	noted := func(j judge.Judgement) bool { return len(j.Notes) > 0 }
-	shown := !r.judge() || r.session.Evidence || slices.ContainsFunc(r.judgements, noted)
+	sound := r.judge()
+	noted := slices.IndexFunc(r.judgements, func(j judge.Judgement) bool { return len(j.Notes) > 0 })
+	shown := !sound || r.session.Evidence || noted >= 0 && !r.session.OnlyFailures
 	for i, conversation := range r.conversations {
 		for _, turn := range conversation.Turns {
 			r.session.retries.Store(turn.Retried, true)
@@ -156,6 +157,8 @@ func (r *scenarioRun) decide(ctx context.Context) {
 		}
 		if shown {
 			r.plays[i].Turns, r.plays[i].Blocked = conversation.Mask(r.setting(i), &r.judgements[i])
+		} else if i == noted { // the outcome has the notes of this play alone
+			conversation.MaskJudgement(r.setting(i), &r.judgements[i])
 		}
 	}
 	r.outcome.Plays, r.outcome.Reason = r.plays, strings.Join(slices.Compact(r.inapplicable), "; ")

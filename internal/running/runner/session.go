@@ -33,6 +33,8 @@ type Options struct {
 	Jobs  int
 	// Evidence keeps the exchanges of the scenarios that pass.
 	Evidence bool
+	// OnlyFailures keeps none of a scenario that passes with a note. Masking them is a waste where no report shows them.
+	OnlyFailures bool
 	// Progress is called as scenarios finish, from any goroutine.
 	Progress func(done, total int)
 	// Again returns the command that repeats a scenario.

@@ -1,62 +1,145 @@
 package reading
 
 import (
-	"io"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
 )
 
-// Cursor goes through a JSON text once and validates it on the way, where gjson
-// would read it again for each level of nesting. It stands before a value, which
+// Cursor goes once through a JSON text that has been validated, where gjson would read it again
+// for each level of nesting, and a decoder would validate it again. It stands before a value, which
 // its methods consume. What they return shares memory with the text.
 //
-// After an error, which may be the caller's own, every loop ends and every value is empty.
+// In a text that is not valid it finds what it can. After Stop every loop ends and every value is empty.
 type Cursor struct {
-	text    string
-	base    int // the offset of text in the request
-	decoder *jsontext.Decoder
-	err     error
+	text string
+	base int // the offset of text in the request
+	// consumed is the end of what has been read, and next the start of what follows.
+	consumed, next int
+	err            error
 }
 
 // NewCursor stands before text, which is at that offset in the request.
 func NewCursor(text string, base int) *Cursor {
-	return &Cursor{text: text, base: base, decoder: wire.NewDecoder(text)}
+	c := &Cursor{text: text, base: base}
+	c.consumeTo(0)
+	return c
+}
+
+// The bytes that stand between tokens, those that end a number or a word, and those that matter inside an object or a list.
+var (
+	separators = byteSet(",: \t\r\n")
+	scalarEnds = byteSet(",: \t\r\n]}")
+	structural = byteSet(`"[]{}`)
+)
+
+func byteSet(members string) (set [256]bool) {
+	for _, b := range []byte(members) {
+		set[b] = true
+	}
+	return set
+}
+
+func (c *Cursor) consumeTo(end int) {
+	c.consumed = end
+	for end < len(c.text) && separators[c.text[end]] {
+		end++
+	}
+	c.next = end
 }
 
 // Peek returns the first byte of the value, or 0 if there is none.
-func (c *Cursor) Peek() jsontext.Kind {
-	if c.err != nil {
+func (c *Cursor) Peek() byte {
+	if c.err != nil || c.next == len(c.text) {
 		return 0
 	}
-	return c.decoder.PeekKind()
+	return c.text[c.next]
 }
 
 // Consumed is the offset of the end of what has been read.
-func (c *Cursor) Consumed() int { return c.base + int(c.decoder.InputOffset()) }
+func (c *Cursor) Consumed() int { return c.base + c.consumed }
+
+// Ahead is the text from the value on.
+func (c *Cursor) Ahead() string { return c.text[c.next:] }
 
 // Since returns the one value that was read after mark, and its offset.
 func (c *Cursor) Since(mark int) (raw string, offset int) {
 	if c.err != nil {
 		return "", mark
 	}
-	end := c.Consumed()
-	raw = strings.TrimLeft(c.text[mark-c.base:end-c.base], ",: \t\r\n")
-	return raw, end - len(raw)
+	start := mark - c.base
+	for start < c.consumed && separators[c.text[start]] {
+		start++
+	}
+	return c.text[start:c.consumed], c.base + start
 }
 
-// Raw returns the value as it stands.
+// Raw returns the value as it stands. It is empty for one that has no end.
 func (c *Cursor) Raw() string {
-	if c.err != nil {
+	start := c.next
+	var end int
+	switch c.Peek() {
+	case 0:
+		end = noEnd
+	case '"':
+		end = endOfString(c.text, start)
+	case '{', '[':
+		end = endOfNested(c.text, start)
+	default:
+		end = start + 1
+		for end < len(c.text) && !scalarEnds[c.text[end]] {
+			end++
+		}
+	}
+	if end == noEnd {
+		c.consumeTo(len(c.text))
 		return ""
 	}
-	var value jsontext.Value
-	value, c.err = c.decoder.ReadValue()
-	end := int(c.decoder.InputOffset())
-	return c.text[end-len(value) : end]
+	c.consumeTo(end)
+	return c.text[start:end]
+}
+
+const noEnd = -1
+
+func endOfString(text string, start int) int {
+	for at := start + 1; ; {
+		distance := strings.IndexByte(text[at:], '"')
+		if distance < 0 {
+			return noEnd
+		}
+		quote := at + distance
+		backslashes := 0
+		for text[quote-1-backslashes] == '\\' {
+			backslashes++
+		}
+		at = quote + 1
+		if backslashes%2 == 0 {
+			return at
+		}
+	}
+}
+
+func endOfNested(text string, start int) int {
+	depth := 0
+	for at := start; at != noEnd && at < len(text); {
+		switch b := text[at]; {
+		case !structural[b]:
+			at++
+		case b == '"':
+			at = endOfString(text, at)
+		case b == '{' || b == '[':
+			depth++
+			at++
+		case depth == 1:
+			return at + 1
+		default:
+			depth--
+			at++
+		}
+	}
+	return noEnd
 }
 
 // RawUnlessNull is empty for null.
@@ -65,6 +148,12 @@ func (c *Cursor) RawUnlessNull() string {
 		return raw
 	}
 	return ""
+}
+
+// Value returns the value for gjson, with its offset.
+func (c *Cursor) Value() gjson.Result {
+	offset := c.base + c.next
+	return valueAt(c.Raw(), offset)
 }
 
 func valueAt(raw string, offset int) gjson.Result {
@@ -79,39 +168,46 @@ func (c *Cursor) Text() string { return wire.Unquote(c.Raw()) }
 // Members yields each key of an object, with the cursor before its value. A
 // value that the loop leaves unread is skipped, and so is anything but an object.
 func (c *Cursor) Members(yield func(key string) bool) {
-	c.inside('{', '}', func() bool {
+	for open := c.enter('{'); open && !c.leave('}'); {
 		key := c.Text()
-		mark := c.Consumed()
-		more := yield(key)
-		if c.Consumed() == mark {
-			c.Raw()
-		}
-		return more
-	})
+		mark := c.consumed
+		open = yield(key)
+		c.skipIfUnread(mark)
+	}
 }
 
-// Elements yields each index of an array, with the cursor before that element,
-// which the loop must read. Anything but an array is skipped.
+// Elements is Members for an array, and yields each index.
 func (c *Cursor) Elements(yield func(index int) bool) {
-	index := -1
-	c.inside('[', ']', func() bool {
-		index++
-		return yield(index)
-	})
+	for index, open := 0, c.enter('['); open && !c.leave(']'); index++ {
+		mark := c.consumed
+		open = yield(index)
+		c.skipIfUnread(mark)
+	}
 }
 
-func (c *Cursor) inside(opening, closing jsontext.Kind, next func() bool) {
+func (c *Cursor) skipIfUnread(mark int) {
+	if c.consumed == mark {
+		c.Raw()
+	}
+}
+
+// enter goes into a value that begins so, and skips any other.
+func (c *Cursor) enter(opening byte) bool {
 	if c.Peek() != opening {
 		c.Raw()
-		return
+		return false
 	}
-	_, c.err = c.decoder.ReadToken()
-	for c.Peek() != closing {
-		if c.err != nil || !next() {
-			return
-		}
+	c.consumeTo(c.next + 1)
+	return true
+}
+
+// leave goes past the end of the value that was entered, if nothing more is in it.
+func (c *Cursor) leave(closing byte) bool {
+	next := c.Peek()
+	if next == closing {
+		c.consumeTo(c.next + 1)
 	}
-	_, c.err = c.decoder.ReadToken()
+	return next == closing || next == 0
 }
 
 // Stop ends the reading, if err is not nil and is the first error.
@@ -123,12 +219,3 @@ func (c *Cursor) Stop(err error) {
 
 // Err is the first error.
 func (c *Cursor) Err() error { return c.err }
-
-// Finished reports whether the text was one valid value, and has been read.
-func (c *Cursor) Finished() bool {
-	if c.err != nil {
-		return false
-	}
-	_, err := c.decoder.ReadToken()
-	return err == io.EOF //nolint:errorlint // the decoder returns it bare
-}

@@ -45,10 +45,11 @@ func (n *Nested) Path(ref wire.Ref) wire.Path {
 // Elements yields those of a list, and none of any other value. It stops once the request is past a limit.
 func (n *Nested) Elements(list gjson.Result) iter.Seq2[int, gjson.Result] {
 	return func(yield func(int, gjson.Result) bool) {
-		if list.IsArray() {
-			list.ForEach(func(index, element gjson.Result) bool {
-				return PastLimit(n.Request) == nil && yield(int(index.Num), element)
-			})
+		in := NewCursor(list.Raw, list.Index)
+		for index := range in.Elements {
+			if PastLimit(n.Request) != nil || !yield(index, in.Value()) {
+				return
+			}
 		}
 	}
 }

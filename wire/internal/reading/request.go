@@ -16,8 +16,13 @@ import (
 // Request reads the top-level members of r.Raw. It calls member with the cursor before
 // each value, which is skipped if it is left unread.
 func Request(r *wire.Request, member func(key string, in *Cursor)) error {
+	if err := wire.Validate(r.Raw); err != nil {
+		return err
+	}
 	in := NewCursor(r.Raw, 0)
-	isObject := in.Peek() == '{'
+	if in.Peek() != '{' {
+		return errors.New("the request is not a JSON object")
+	}
 	r.Fields = make([]wire.Field, 0, 12)
 	for key := range in.Members {
 		mark := in.Consumed()
@@ -28,13 +33,7 @@ func Request(r *wire.Request, member func(key string, in *Cursor)) error {
 		r.Fields = append(r.Fields, wire.Field{Key: key, Value: valueAt(in.Since(mark))})
 		in.Stop(PastLimit(r))
 	}
-	if !in.Finished() {
-		return cmp.Or(wire.Validate(r.Raw), in.err)
-	}
-	if !isObject {
-		return errors.New("the request is not a JSON object")
-	}
-	return nil
+	return in.err
 }
 
 var (
@@ -145,8 +144,18 @@ func Content(content wire.Content, detailAt string, attachmentAt ...string) []wi
 	var parts []wire.ContentPart
 	in := NewCursor(string(content), 0)
 	for range in.Elements {
-		raw := in.Raw()
-		part := wire.ContentPart{Type: gjson.Get(raw, "type").Str, Text: cmp.Or(wire.Unquote(raw), gjson.Get(raw, "text").Str)}
+		var part wire.ContentPart
+		mark := in.Consumed()
+		for key := range in.Members {
+			switch key {
+			case "type":
+				part.Type = in.Text()
+			case "text":
+				part.Text = in.Text()
+			}
+		}
+		raw, _ := in.Since(mark)
+		part.Text = cmp.Or(part.Text, wire.Unquote(raw))
 		if part.Text == "" {
 			part.Text, part.Detail = gjson.Get(raw, "refusal").Str, gjson.Get(raw, detailAt).Str
 			for _, path := range attachmentAt {

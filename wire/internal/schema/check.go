@@ -18,14 +18,13 @@ const maxMisfits = 100
 
 // Check lists the places where a request does not fit, in one pass over it.
 func (s *Schema) Check(request *wire.Request) []wire.Misfit {
-	c := checker{Schema: s, text: request.Raw, in: reading.NewCursor(request.Raw, 0), path: make([]step, 0, 8)}
+	c := checker{Schema: s, in: reading.NewCursor(request.Raw, 0), path: make([]step, 0, 8)}
 	c.object("request")
 	return c.found
 }
 
 type checker struct {
 	*Schema
-	text  string
 	in    *reading.Cursor
 	path  []step // spelled only when something is wrong
 	found []wire.Misfit
@@ -125,8 +124,7 @@ func (c *checker) object(name string) {
 
 // pickCase looks ahead into the object before the cursor, and returns the name of its type.
 func (c *checker) pickCase(u *union) string {
-	ahead := strings.TrimLeft(c.text[c.in.Consumed():], ",: \t\r\n")
-	tag := gjson.Get(ahead, u.By)
+	tag := gjson.Get(c.in.Ahead(), u.By)
 	word := tag.Str
 	if tag.Type == gjson.Null {
 		word = u.Absent
