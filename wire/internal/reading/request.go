@@ -157,12 +157,28 @@ func Content(content wire.Content, detailAt string, attachmentAt ...string) []wi
 		raw, _ := in.Since(mark)
 		part.Text = cmp.Or(part.Text, wire.Unquote(raw))
 		if part.Text == "" {
-			part.Text, part.Detail = gjson.Get(raw, "refusal").Str, gjson.Get(raw, detailAt).Str
+			part.Text, part.Detail = textAt(raw, "refusal"), textAt(raw, detailAt)
 			for _, path := range attachmentAt {
-				part.Attachment = cmp.Or(part.Attachment, gjson.Get(raw, path).Str)
+				part.Attachment = cmp.Or(part.Attachment, textAt(raw, path))
 			}
 		}
 		parts = append(parts, part)
 	}
 	return parts
+}
+
+// textAt follows keys with dots between them. It passes over an image many times faster than gjson.
+func textAt(raw, path string) string {
+	key, below, isNested := strings.Cut(path, ".")
+	in := NewCursor(raw, 0)
+	for found := range in.Members {
+		switch {
+		case found != key:
+		case isNested:
+			return textAt(in.Raw(), below)
+		default:
+			return in.Text()
+		}
+	}
+	return ""
 }
