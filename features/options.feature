@@ -114,3 +114,28 @@ Feature: Options and headers that change the answer arrive
     And the user changes the reasoning effort
     When the model answers in text
     Then every rule holds
+
+  # https://github.com/diegosouzapw/OmniRoute/issues/3708
+  @hardened @id:plainest @streamed
+  Scenario: The input is a string, and the request does not say whether to stream or to store
+    Given the request also has:
+      """json
+      {"input": "Which files are in the folder?", "stream": null, "store": null, "tools": null}
+      """
+    When the model answers in text
+    Then every rule holds
+
+  # Codex sends these to any provider that it takes for OpenAI.
+  @hardened @id:only-for-openai @needs:member-refused @reach:occasional
+  Scenario: A request has members that only OpenAI knows
+    Given the request also has:
+      """json
+      {"access_programs": {}, "client_metadata": {"x-codex-installation-id": "0"}}
+      """
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Read the notes first."}],
+       "internal_chat_message_metadata_passthrough": {"turn_id": "1"}}
+      """
+    When the model answers in text
+    Then the provider takes the request

@@ -110,7 +110,7 @@ Feature: The small ways in which providers' streams differ change nothing
     When the model calls shell
     Then the client dispatches to shell
 
-  @hardened @id:no-stream @streamed @style:chat
+  @hardened @id:no-stream @streamed @style:chat @style:responses @style:responses-flat
   Scenario: The provider ignores the request for a stream
     Given the upstream streams with one JSON body in place of a stream
     When the model calls shell
@@ -149,6 +149,46 @@ Feature: The small ways in which providers' streams differ change nothing
     Given the upstream streams with usage without its total
     When the model answers in text
     Then the reply has a value at "usage.total_tokens"
+
+  # For the first: https://github.com/diegosouzapw/OmniRoute/pull/1580
+  @hardened @id:mended @streamed @style:responses @style:responses-flat @reach:other-clients
+  Scenario Outline: The client's stream is whole, though the provider's has <habit>
+    Given the upstream streams with <habit>
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+
+    Examples:
+      | habit                        |
+      | no output in the final event |
+      | no Content-Type              |
+
+    @reach:occasional
+    Examples:
+      | habit                         |
+      | items only in the final event |
+
+  @hardened @id:think-tags @style:chat @capability:reasoning
+  Scenario Outline: Reasoning comes in think tags at the start of the text, with <habit>
+    Given the upstream streams with its reasoning in think tags
+    And the upstream streams with <habit>
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+
+    Examples:
+      | habit                       |
+      | everything in one chunk     |
+      | one character in each delta |
+
+  # https://github.com/QuantumNous/new-api/pull/7092
+  @hardened @id:no-name @style:chat
+  Scenario: A call has no name, and does not get into the history
+    Given the upstream streams with calls without a name
+    When the model calls shell
+    Then the client dispatches to nothing
+    And the request may be refused
 
   @id:gemini @streamed @style:gemini
   Scenario: Reasoning, text and two calls come in one chunk

@@ -63,3 +63,16 @@ Feature: Results arrive whole, with their calls
       """
     When the model answers in text
     Then every rule holds
+
+  @id:after-broken-arguments @needs:call-arguments
+  Scenario: An earlier call has arguments that are not JSON, and its result says so
+    Given the history holds this item:
+      """json
+      {"type": "function_call", "call_id": "call_broken", "name": "exec_command", "arguments": "{\"text\": \"ls"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "function_call_output", "call_id": "call_broken", "output": "The arguments could not be parsed."}
+      """
+    When the model answers in text
+    Then the provider takes the request

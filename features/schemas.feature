@@ -146,3 +146,13 @@ Feature: An awkward schema is accepted, with its meaning kept
       | an integer enum | {"type":"integer","enum":[1,2,3]}      |
       | a list of types | {"type":["string","null"]}             |
       | an open bound   | {"type":"number","exclusiveMinimum":0} |
+
+  # https://github.com/chenyme/grok2api/issues/650
+  @id:root-or-null @needs:schema-root @reach:occasional
+  Scenario: The root is a union with a branch that is no object
+    Given the schema of update is:
+      """json
+      {"anyOf": [{"type": "object", "properties": {"text": {"type": "string"}}}, {"type": "null"}]}
+      """
+    When the model calls update
+    Then the client dispatches to update

@@ -17,6 +17,7 @@ type output struct {
 	status   int
 	body     string
 	streamed bool
+	untyped  bool   // it has no Content-Type
 	stops    []stop // in order
 	dropped  bool   // the connection drops after the body
 }
@@ -36,6 +37,9 @@ func rejection(profile *provider.Profile, api wire.API, status int, e wire.Error
 }
 
 func (o *output) header() http.Header {
+	if o.untyped {
+		return http.Header{"Content-Type": nil} // or net/http would guess one
+	}
 	if o.streamed {
 		return http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache"}}
 	}

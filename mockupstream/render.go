@@ -70,7 +70,7 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		r.Emit = r.event
 	}
 	whole := req.API.WriteReply(req, &r.Answer)
-	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, stops: r.stops, dropped: r.failure.Mode == FailDrop}
+	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, untyped: r.Has(wire.ShapeNoContentType), stops: r.stops, dropped: r.failure.Mode == FailDrop}
 	switch {
 	case req.Stream:
 		out.body = r.body.String()
@@ -135,13 +135,20 @@ func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 	if profile.Habits.Reasoning && len(reply.Calls) > 0 {
 		reasoning = cmp.Or(reasoning, defaultReasoning)
 	}
+	text := reply.Text
+	if reasoning != "" && r.Has(wire.ShapeThinkTags) {
+		reasoning, text = "", "<think>"+reasoning+"</think>\n\n"+text
+	}
 	if reasoning != "" {
 		r.Parts = append(r.Parts, &wire.AnswerPart{Reasoning: true, Content: reasoning})
 	}
-	if reply.Text != "" {
-		r.Parts = append(r.Parts, &wire.AnswerPart{Content: reply.Text})
+	if text != "" {
+		r.Parts = append(r.Parts, &wire.AnswerPart{Content: text})
 	}
 	for index, call := range reply.Calls {
+		if r.Has(wire.ShapeNoName) {
+			call.Tool = wire.ToolID{}
+		}
 		call.CallID = profile.CallID(call.CallID)
 		r.Parts = append(r.Parts, &wire.AnswerPart{Call: &call, Index: index, Content: call.Payload})
 	}

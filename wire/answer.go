@@ -125,6 +125,10 @@ const (
 	ShapeSealedContent  Shape = "reasoning as content beside its encrypted form"
 	ShapeChangingID     Shape = "another response id in the opening events"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
+	ShapeOnlyFinal      Shape = "items only in the final event"
+	ShapeThinkTags      Shape = "its reasoning in think tags"
+	ShapeNoName         Shape = "calls without a name"
+	ShapeNoContentType  Shape = "no Content-Type"
 )
 
 // Prefix is the whole characters within the first n bytes of text.
@@ -135,7 +139,7 @@ func Prefix(text string, n int) string {
 	return text[:n]
 }
 
-// Shapes lists those shapes. Package apis adds the ones that belong to a single API.
+// Shapes lists those that are no defects. Package apis adds the defects, and the ones that belong to a single API.
 func Shapes() []Shape {
 	return []Shape{
 		ShapeEmptyRepeats, ShapeRepeatedHeader, ShapeNoID, ShapeNoIndex, ShapeWholeCall, ShapeInterleaved, ShapeFinishStop,
@@ -146,4 +150,9 @@ func Shapes() []Shape {
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
 		ShapeSealedContent, ShapeChangingID, ShapeNoTotal,
 	}
+}
+
+// Defects lists the shapes that are a provider's mistakes. A translator that only passes them on is right below level hardened.
+func Defects() []Shape {
+	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType}
 }

@@ -71,6 +71,11 @@ const (
 	ChoiceUnderThinking Check = "choice-under-thinking"
 	ThinkingBudget      Check = "thinking-budget"
 	CacheMarks          Check = "cache-marks"
+
+	ItemType         Check = "item-type"
+	ValueRequired    Check = "value-required"
+	CallArguments    Check = "call-arguments"
+	EncryptedContent Check = "encrypted-content"
 )
 
 type definition struct {
@@ -87,12 +92,15 @@ var definitions = []definition{
 	{ToolField, (*checker).toolField, "a tool has no member that the provider refuses on its type"},
 	{ChoiceShape, (*checker).choiceShape, "the tool choice has a shape that the endpoint defines"},
 	{ChoiceNull, (*checker).choiceNull, "an unset tool choice is left out, not null"},
-	{ItemShape, (*checker).itemShape, "a chat message has a known role and content or calls, and its calls have no namespace"},
+	{ItemType, (*checker).itemType, "every item of the history has a type that the provider knows"},
+	{ItemShape, (*checker).itemShape, "a message has a known role and content or calls, and its calls have no namespace"},
 	{CallShape, (*checker).callShape, "a replayed call has an id, a name and arguments of the right type"},
+	{CallArguments, (*checker).callArguments, "the arguments of a replayed call are a JSON object"},
 	{ForeignMember, (*checker).foreignMember, "a request has no member of another API"},
 	{RequestShape, (*checker).requestShape, "a request fits the schema of its API"},
 	{MemberRefused, (*checker).memberRefused, "a request has no member that the provider refuses"},
 	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
+	{ValueRequired, (*checker).valueRequired, "a member that the provider needs is there, with a value that it takes"},
 	{PartRefused, (*checker).partRefused, "no message has a part of a type that the provider refuses"},
 	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
 	{EmptyContent, nil, "no message or part is empty"},
@@ -130,6 +138,7 @@ var definitions = []definition{
 	{CallUnanswered, (*checker).callUnanswered, "every replayed call has its result where the provider expects it"},
 	{ResultOrphan, (*checker).resultOrphan, "every result answers a call"},
 	{MessageOrder, (*checker).messageOrder, "messages stand in an order of roles that the provider takes"},
+	{EncryptedContent, (*checker).encryptedContent, "replayed reasoning and compactions have encrypted content of the provider's own"},
 	{SignatureInvalid, nil, "every signature is one that the provider gave"},
 	{ReasoningReplay, (*checker).reasoningReplay, "replayed calls come back with the reasoning that the provider sent"},
 }

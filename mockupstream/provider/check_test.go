@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -28,6 +29,7 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		reserved = rule.Deny[0]
 	}
 	refusedMember := wire.Encode(cmp.Or(strings.Join(rule.Deny[:min(len(rule.Deny), 1)], ""), "extra")) + ":1"
+	refusedWord := cmp.Or(strings.Join(lists.Head(rule.Deny, 1), ""), "extra")
 	if rule.In != "" {
 		refusedMember = d.items(fmt.Sprintf(`{"role":%q,%s}`, rule.In, refusedMember))
 	}
@@ -42,7 +44,11 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.ToolField:             {tools(`{"type":"web_search","search_content_types":[]}`), tools(`{"type":"web_search_preview","search_content_types":[]}`)},
 		provider.ChoiceShape:           {one + "," + choice(`"some"`), one + "," + choice(f)},
 		provider.ChoiceNull:            {choice("null"), one},
-		provider.ItemShape:             {d.items(`{"content":"hi"}`), turn(id)},
+		provider.ItemShape:             {d.items(fmt.Sprintf(`{"type":"message","role":%q,"content":"hi"}`, refusedWord)), turn(id)},
+		provider.ItemType:              {d.items(`{"type":"agent_message"}`), turn(id)},
+		provider.ValueRequired:         {d.items(user), `"stream":true,"store":false`},
+		provider.CallArguments:         {strings.Replace(turn(id), `"{}"`, `"{"`, 1), turn(id)},
+		provider.EncryptedContent:      {d.items(`{"type":"reasoning","encrypted_content":"x"}`), d.items(`{"type":"reasoning","encrypted_content":"gAAAAAx"}`)},
 		provider.CallShape:             {strings.Replace(turn(id), `"{}"`, `{}`, 1), turn(id)},
 		provider.NameLength:            {tools(d.function(letters(rule.Limit + 1))), tools(d.function(letters(rule.Limit)))},
 		provider.NamePattern:           {tools(d.function("a b")), tools(d.function("aZ09_-"))},

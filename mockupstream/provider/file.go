@@ -208,8 +208,9 @@ func (r *Rule) validate() error {
 	}{
 		{"a limit above 0", r.Limit > 0, []Check{NameLength, ToolCount, CallCount, CallID}},
 		{"characters", r.Characters != nil, []Check{NamePattern, NameStart, CallIDPattern}},
-		{"a field", r.Field != "", []Check{ToolField, ValueRefused}},
-		{"allow or deny", r.Allow != nil || r.Deny != nil, []Check{ToolType, ToolField, MemberRefused, ValueRefused, PartRefused, ReservedNamespace, CustomUnsupported, ItemIDPrefix}},
+		{"a field", r.Field != "", []Check{ToolField, ValueRefused, ValueRequired}},
+		{"allow", len(r.Allow) > 0, []Check{ValueRequired}},
+		{"allow or deny", r.Allow != nil || r.Deny != nil, []Check{ToolType, ItemType, ToolField, MemberRefused, ValueRefused, PartRefused, ReservedNamespace, CustomUnsupported, ItemIDPrefix}},
 		{"not-after or not-last", r.NotAfter != nil || r.NotLast != nil, []Check{MessageOrder}},
 	} {
 		if !need.met && slices.Contains(need.checks, r.Check) {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,11 +15,47 @@ import (
 // itemShape takes the roles from the rule's lists.
 func (c *checker) itemShape() {
 	for i, item := range c.req.Items {
-		if !c.rule.Permits(item.Role) {
+		if hasRole := item.Type == wire.ItemMessage || item.Role != ""; hasRole && !c.rule.Permits(item.Role) {
 			c.report(problem{at: wire.ItemRef(i).Member("role"), expected: c.rule.permitted("a role"), actual: strconv.Quote(item.Role)})
 		}
 	}
 	c.reportProblems(wire.PartItem, wire.PartCall)
+}
+
+func (c *checker) itemType() {
+	for i := range c.req.Items {
+		if kind := c.req.Items[i].Type; !c.rule.Permits(kind) {
+			c.report(problem{at: wire.ItemRef(i).Member("type"), value: kind, item: i, expected: c.rule.permitted("a type of item"), actual: "the type " + strconv.Quote(kind)})
+		}
+	}
+}
+
+func (c *checker) callArguments() {
+	for i := range c.req.Calls {
+		if call := &c.req.Calls[i]; call.Kind == wire.KindFunction && !wire.IsObject(call.Payload) {
+			c.report(problem{at: call.Ref().With(wire.DetailPayload), tool: call.Tool, value: call.CallID, expected: "a JSON object", actual: cmp.Or(call.RawPayload, "none")})
+		}
+	}
+}
+
+// encryptedContent tells the provider's own by its form. Without any, an id is of use only if the provider stores items.
+func (c *checker) encryptedContent() {
+	storesNothing := c.req.Field("store").Type == gjson.False
+	for i := range c.req.Items {
+		item := &c.req.Items[i]
+		if item.Type != wire.ItemReasoning && item.Type != wire.ItemCompaction {
+			continue
+		}
+		b := problem{at: wire.ItemRef(i).Member("encrypted_content"), value: item.ID, item: i, expected: "what the provider has encrypted"}
+		switch content := gjson.Get(item.Raw, "encrypted_content").Str; {
+		case content != "" && !responses.IsCiphertext(content):
+			b.actual = content
+			c.report(b)
+		case content == "" && item.ID != "" && storesNothing:
+			b.actual, b.unworded = "none, and the id of an item that is not stored", true
+			c.report(b)
+		}
+	}
 }
 
 // callShape leaves arguments that are objects to the API's schema.

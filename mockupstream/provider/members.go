@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,6 +81,13 @@ func (c *checker) valueRefused() {
 	}
 }
 
+func (c *checker) valueRequired() {
+	at := wire.Ref{Part: wire.PartBody, Below: wire.Path(c.rule.Field)}
+	if value := c.req.At(at); !c.rule.Permits(value.String()) {
+		c.report(problem{at: at, member: c.rule.Field, value: value.String(), expected: c.rule.permitted("a value"), actual: cmp.Or(value.Raw, "none")})
+	}
+}
+
 func (c *checker) partRefused() {
 	for i := range c.req.Items {
 		for _, part := range c.req.API.ReadContent(c.req.Items[i].Content) {
@@ -101,7 +109,14 @@ func (p *Profile) Takes(api wire.API, path, value string) bool {
 	key, _, _ := strings.Cut(path, ".")
 	return !slices.ContainsFunc(p.Rules, func(rule Rule) bool {
 		return rule.covers(MemberRefused, api) && rule.In == "" && !rule.Permits(key) ||
-			rule.covers(ValueRefused, api) && rule.Field == path && !rule.Permits(value)
+			(rule.covers(ValueRefused, api) || rule.covers(ValueRequired, api)) && rule.Field == path && !rule.Permits(value)
+	})
+}
+
+// TakesInItem reports whether the provider takes items of that type, and in them that member.
+func (p *Profile) TakesInItem(api wire.API, itemType, key string) bool {
+	return !slices.ContainsFunc(p.Rules, func(rule Rule) bool {
+		return rule.covers(ItemType, api) && !rule.Permits(itemType) || rule.covers(MemberRefused, api) && rule.In == itemType && !rule.Permits(key)
 	})
 }
 

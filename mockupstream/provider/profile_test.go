@@ -41,7 +41,7 @@ func TestNamed(t *testing.T) {
 		t.Error("names ignore case, and strict comes first")
 	}
 	for _, name := range []string{"nope", "", "base/sdk", "../profiles/strict"} {
-		if _, err := provider.Named(name); err == nil || !strings.Contains(err.Error(), "azure, deepseek, gemini") {
+		if _, err := provider.Named(name); err == nil || !strings.Contains(err.Error(), "azure, chatgpt, deepseek") {
 			t.Errorf("Named(%q): %v", name, err)
 		}
 	}

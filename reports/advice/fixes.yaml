@@ -28,7 +28,7 @@ history-lost: Replay every call in input with its result, whatever its kind and 
 history-changed: Replay arguments as the string that they are, once, without parsing and writing them again.
 result-lost: Translate every output item, also custom_tool_call_output. Its output may be a string or a list of parts, and one call may have several.
 result-mispaired: Pair results with calls by call_id, taking the nearest earlier call. If you rewrite an id, rewrite both.
-message-lost: Carry every text part of every message, instructions and agent_message items included. On a socket, keep the prewarm's input.
+message-lost: Carry every text part of every message, instructions and agent_message items included. On a socket, keep the prewarm's input. Refuse a task that OpenAI has encrypted.
 image-as-text: Send an input_image as an image part. On Chat, put a result's image in a user message after the results.
 image-lost: Send an input_image as an image part. On Chat, put a result's image in a user message after the results.
 image-replaced: Send the image itself. Use a placeholder only for a model that takes none.
@@ -92,11 +92,16 @@ stream-held-back: Write and flush each event as the upstream's chunk arrives.
 # Failures
 no-answer: End every request in a final event or an HTTP error, also when the upstream stops or your own code throws.
 not-forwarded: Answer a turn only with what the upstream said. Only a frame with generate false needs no upstream.
-refused: Accept this request, which Codex may send. Pass over members and items that you do not know, and raise any limit on its size.
+refused: Accept this request, which Codex may send. Pass over members and items that you do not know, and raise any limit on its size. If the upstream had answered, read its reply in the form in which it came.
+event-shape: Give each event the members that OpenAI's SDKs require, an event line with its type, and the stream the Content-Type text/event-stream.
+item-type: Turn the item into a message or a function's call for this provider. Drop the record of a tool that another provider ran.
+value-required: Always send this value to this provider. If it only streams, gather its stream for a client that asked for none.
+call-arguments: Replay arguments that are not a JSON object inside one, such as {"arguments":"..."}.
+encrypted-content: Drop the id and the encrypted content of reasoning that this provider did not encrypt. Turn such a compaction into a message.
 server-error: Your code failed on this request. 'toolcert show' has the request and what the proxy printed meanwhile.
 unreadable-request: Send one JSON object, and drop Content-Encoding if you have decoded the body.
 unreadable-reply: Answer a streamed request with events that end in response.completed and a blank line, and any other with one response object.
-bad-finish: Give response.completed a response.id. Leave usage out, or give it input_tokens, output_tokens and total_tokens, and each details object its count.
+bad-finish: Give response.completed a response.id. Give usage, if there is any, input_tokens, output_tokens and total_tokens, and each details object its count.
 malformed-accepted: Answer HTTP 400 for a namespace without a name or a list of named tools.
 error-swallowed: Relay an HTTP error with its status. If a stream fails or stops early, end with response.failed, never with response.completed.
 error-changed: Keep the provider's status and message. Codex retries every status but 400 and 429.

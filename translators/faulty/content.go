@@ -181,7 +181,7 @@ func results() []Translator {
 			return item.Get("call_id").Str
 		})),
 	}, {
-		Name: "relays-open-calls", Rule: "step-unmet", Style: keeping, Summary: "passes on a call that has no result",
+		Name: "relays-open-calls", Rule: "call-unanswered", Style: keeping, Summary: "passes on a call that has no result",
 		change: upstreamEdit(each("input", only(`output%"No result*"`, remove))),
 	}, {
 		Name: "trims-results", Rule: "space-trimmed", Level: hardened, Summary: "trims white space off each result",

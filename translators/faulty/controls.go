@@ -63,7 +63,7 @@ func Controls() []Translator {
 	}, {
 		Name: "wrapping", Summary: "puts text around every message and result, and around the model's answer",
 		change: together(onSaid("system", wrapped), onSaid("user", wrapped), onSaid("assistant", wrapped), onSaid("tool", wrapped),
-			when(unstreamed, onDeltas(only(`content%"?*"`, text("content", wrapped))))),
+			when(unstreamed, onDeltas(only(`content%"?*"`, only(`content!%"<think>*"`, text("content", wrapped)))))),
 	}, {
 		Name: "joining", Summary: "joins neighbouring messages of one role",
 		change: upstreamEdit(onList("messages", joinMessages)),

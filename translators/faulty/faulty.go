@@ -60,7 +60,7 @@ const (
 func All() []Translator {
 	return slices.Concat(roundTrip(), nameLength(), namesInPrompts(), hazards(), namesakes(), repeats(), guessing(),
 		toolKinds(), histories(), streams(), endings(), schemas(), bigIntegers(), requests(), events(), options(), contents(), settings(), answers(),
-		sessions(), socketFaults(), anthropicFaults(), geminiFaults())
+		relayFaults(), sessions(), socketFaults(), anthropicFaults(), geminiFaults())
 }
 
 // madeFor fills in what the translators of one requirement share.

@@ -196,7 +196,7 @@ func misreadMembers() []Translator {
 		Name: "ignores-refusals", Rule: "text-lost", Level: hardened, Summary: "reads no refusal",
 		change: skippingChunks(`choices.0.delta.refusal%"?*"`),
 	}, {
-		Name: "relays-search-strings", Rule: "step-unmet", Style: keeping, Level: hardened, Summary: "passes on a search whose arguments are a string",
+		Name: "relays-search-strings", Rule: "call-unreadable", Style: keeping, Level: hardened, Summary: "passes on a search whose arguments are a string",
 		change: relayingItems,
 	}, {
 		Name: "relays-partial-usage", Rule: "bad-finish", Style: keeping, Level: hardened, Summary: "passes on usage that lacks its total",

@@ -22,11 +22,17 @@ var repairs = []struct {
 	run    repair
 	checks []provider.Check
 }{
+	{dropHostedTools, []provider.Check{provider.ToolType}},
 	{dropIdleToolMembers, []provider.Check{provider.ChoiceWithoutTools, provider.ParallelWithoutTools, provider.EmptyTools, provider.ChoiceNull}},
+	{setRequiredValues, []provider.Check{provider.ValueRequired}},
 	{describeNamespaces, []provider.Check{provider.NamespaceDescription}},
 	{dropToolMembers, []provider.Check{provider.ToolField, provider.DeferredWithoutSearch}},
 	{repairSchemas, []provider.Check{provider.SchemaRoot, provider.SchemaRecursive, provider.SchemaRefType, provider.SchemaItems}},
-	{askForJSON, []provider.Check{provider.ValueRefused}},
+	{replaceValues, []provider.Check{provider.ValueRefused}},
+	{dropItems, []provider.Check{provider.ItemType}},
+	{swapPromptRoles, []provider.Check{provider.ItemShape}},
+	{wrapArguments, []provider.Check{provider.CallArguments}},
+	{dropForeignSeals, []provider.Check{provider.EncryptedContent}},
 	{dropMembers, []provider.Check{provider.MemberRefused}},
 	{replaceParts, []provider.Check{provider.PartRefused}},
 	{rearrangeInput, []provider.Check{provider.CallUnanswered, provider.ResultOrphan, provider.ResultWithoutID, provider.DuplicateResult}},
@@ -86,5 +92,5 @@ func (x *exchange) keepsCustom(alias string) bool {
 	}
 	types, _ := x.Profile.Rule(provider.ToolType, responses.API)
 	names, _ := x.Profile.Rule(provider.CustomUnsupported, responses.API)
-	return types.Permits(string(wire.KindCustom)) && names.Permits(alias)
+	return types.Permits(string(wire.KindCustom)) && names.Permits(alias) && x.Profile.TakesInItem(responses.API, wire.ItemCustomCall, "input")
 }

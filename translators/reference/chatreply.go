@@ -18,6 +18,7 @@ type chatReply struct {
 	prose     *responses.OutputItem // the open message or reasoning
 	reasoning bool                  // which of the two it is
 	said      bool
+	tags      thinkTags
 	calls     map[*chat.Call]*openCall
 }
 
@@ -32,6 +33,7 @@ type openCall struct {
 func (x *exchange) fromChat(request *wire.Request, upstream *http.Response) {
 	r := chatReply{exchange: x, out: x.startReply(request, upstream), calls: map[*chat.Call]*openCall{}}
 	ending, failure := r.read(upstream)
+	r.addTagged(r.tags.end())
 	switch ending {
 	case wire.Completed:
 		r.finishCalls()
@@ -62,7 +64,10 @@ func (r *chatReply) read(upstream *http.Response) (wire.Ending, wire.Error) {
 			return wire.Failed, upstreamFailure(chunk.Data)
 		}
 		r.addProse(delta.Reasoning, true)
-		r.addProse(delta.Text, false)
+		r.addTagged(r.tags.add(delta.Text))
+		if len(delta.Calls) > 0 {
+			r.addTagged(r.tags.end())
+		}
 		r.addCalls(delta.Calls)
 	}
 	ending := r.in.Ending(done)
@@ -87,7 +92,12 @@ func (r *chatReply) looksWhole() bool {
 			return false
 		}
 	}
-	return r.said || len(r.in.Calls) > 0
+	return r.said || r.tags.held != "" || len(r.in.Calls) > 0
+}
+
+func (r *chatReply) addTagged(reasoning, text string) {
+	r.addProse(reasoning, true)
+	r.addProse(text, false)
 }
 
 func (r *chatReply) addProse(text string, reasoning bool) {

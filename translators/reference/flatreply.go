@@ -31,7 +31,7 @@ type heldEvent struct {
 
 func (x *exchange) fromFlat(request *wire.Request, upstream *http.Response) {
 	r := flatReply{exchange: x, bridged: map[string]bool{}, minted: map[int64]string{}}
-	if !isStream(request, upstream) {
+	if !request.Stream {
 		if body, ok := x.readResponse(upstream); ok {
 			x.writeJSON(http.StatusOK, r.response(gjson.Parse(body), x.ending == wire.Completed))
 		}
@@ -39,8 +39,9 @@ func (x *exchange) fromFlat(request *wire.Request, upstream *http.Response) {
 	}
 	x.startStream(upstream)
 	failure := errCut
-	for event, err := range wire.ReadEvents(upstream.Body) {
-		if err != nil || event.Data == wire.Done {
+	for frame := range mendedFrames(upstream) {
+		event, _ := wire.ParseFrame(frame) // a comment has no data, which is no JSON
+		if event.Data == wire.Done {
 			break
 		}
 		if wire.Validate(event.Data) != nil {
@@ -80,7 +81,7 @@ func (r *flatReply) add(data string) bool {
 				r.send(held.data)
 			}
 		}
-		r.send(withTotal(rawjson.With(data, "response", r.response(event.Get("response"), r.ending == wire.Completed))))
+		r.send(rawjson.With(data, "response", r.response(event.Get("response"), r.ending == wire.Completed)))
 		return true
 	default:
 		r.send(data)

@@ -1,7 +1,10 @@
 package reference
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -47,10 +50,44 @@ func withoutItemMember(item *wire.Item, key string) rawjson.Members {
 	return rawjson.Members{key, "", "summary", rawjson.Array(rawjson.Texts("type", "summary_text", "text", item.Content.Text()))}
 }
 
+func setRequiredValues(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	body := out.Raw
+	for _, rule := range x.Profile.Rules {
+		isBroken := func(v provider.Violation) bool { return v.Check == rule.Check && v.Member == rule.Field }
+		if slices.ContainsFunc(broken, isBroken) {
+			body = withValue(body, rule.Field, rule.Allow[0])
+		}
+	}
+	return body
+}
+
+// withValue sets a member to a word of a profile, which is a string unless it is JSON.
+func withValue(body, path, word string) string {
+	if wire.Validate(word) != nil {
+		word = rawjson.Quote(word)
+	}
+	changed, err := sjson.SetRaw(body, path, word)
+	if err != nil {
+		return body // so the request is refused
+	}
+	return changed
+}
+
+// replaceValues asks for the nearest thing that providers have, in place of an output schema or of an effort above high.
+func replaceValues(_ *exchange, out *wire.Request, broken []provider.Violation) string {
+	body := askForJSON(out, broken)
+	for _, v := range broken {
+		if value := out.At(v.At).Str; value == "xhigh" || value == "max" {
+			body = withValue(body, v.Member, "high")
+		}
+	}
+	return body
+}
+
 // askForJSON puts an output schema into a last message, for a Chat provider that has only a JSON mode.
-func askForJSON(_ *exchange, out *wire.Request, _ []provider.Violation) string {
+func askForJSON(out *wire.Request, broken []provider.Violation) string {
 	schema := out.Field("response_format").Get("json_schema.schema")
-	if !schema.Exists() {
+	if !schema.Exists() || !slices.ContainsFunc(broken, func(v provider.Violation) bool { return v.Member == "response_format.type" }) {
 		return out.Raw
 	}
 	request := rawjson.Texts("role", "user", "content", "Give your final answer as JSON that fits this schema: "+schema.Raw)

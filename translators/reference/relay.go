@@ -8,7 +8,6 @@ import (
 	"net/http/httputil"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
@@ -43,9 +42,9 @@ func (t upstreamTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // relay passes a Responses reply on byte for byte. It steps in only where the
-// upstream breaks off, to keep half a call from running and to say so, and where Codex could not read a search or the usage.
+// upstream breaks off, to keep half a call from running and to say so, and where a client could not read a search or the reply's end.
 func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
-	if !isStream(request, upstream) {
+	if !request.Stream {
 		if body, ok := x.readResponse(upstream); ok {
 			x.writeJSON(http.StatusOK, body)
 		}
@@ -54,10 +53,7 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	x.startStream(upstream)
 	x.ending = wire.Cut
 	opening, sequence, failure := "", 0, errCut
-	for frame, err := range wire.ReadFrames(upstream.Body) {
-		if err != nil {
-			break
-		}
+	for frame := range mendedFrames(upstream) {
 		if event, ok := wire.ParseFrame(frame); ok {
 			sequence = max(sequence, int(gjson.Get(event.Data, "sequence_number").Int())+1)
 			switch kind := gjson.Get(event.Data, "type").Str; kind {
@@ -67,9 +63,6 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 				failure = upstreamFailure(event.Data)
 			case responses.EventCompleted, responses.EventIncomplete, responses.EventFailed:
 				x.ending = responses.Endings[kind]
-				if mended := withTotal(event.Data); mended != event.Data {
-					frame = wire.Event{Name: event.Name, Data: mended}.String()
-				}
 			case responses.EventItemDone:
 				item := gjson.Get(event.Data, "item")
 				switch call, isCall := responses.ReadCall(item, 0); {
@@ -87,14 +80,4 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	if x.ending == wire.Cut {
 		x.emit(wire.Event{Name: responses.EventFailed, Data: failedEvent(x.id, opening, sequence, failure)})
 	}
-}
-
-// withTotal adds the sum that some providers leave out of a final event's usage. Codex fails the turn without it.
-func withTotal(event string) string {
-	usage := gjson.Get(event, "response.usage")
-	if !usage.IsObject() || usage.Get("total_tokens").Exists() {
-		return event
-	}
-	event, _ = sjson.Set(event, "response.usage.total_tokens", usage.Get("input_tokens").Int()+usage.Get("output_tokens").Int()) // the path is valid
-	return event
 }

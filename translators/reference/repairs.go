@@ -28,6 +28,18 @@ func editItem(item *wire.Item, changes ...string) wire.Edit {
 	return wire.Edit{Offset: item.Offset, Old: item.Raw, New: rawjson.With(item.Raw, changes...)}
 }
 
+// dropHostedTools drops the tools that the provider would have to run and does not have.
+func dropHostedTools(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	dropped, refused := map[wire.Place]string{}, byOwner(broken)
+	for i := range out.Tools {
+		if tool := &out.Tools[i]; refused[tool.Ref()] != nil && !tool.Kind.Callable() {
+			x.unsupported("tool", string(tool.Kind))
+			dropped[tool.At] = ""
+		}
+	}
+	return replaceEntries(out, dropped)
+}
+
 func dropIdleToolMembers(_ *exchange, out *wire.Request, _ []provider.Violation) string {
 	if len(out.Tools) == 0 && !demandsCall(&out.Choice) {
 		return rawjson.With(out.Raw, "tools", "", "tool_choice", "", "parallel_tool_calls", "")

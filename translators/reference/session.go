@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -70,7 +71,7 @@ func (x *exchange) plainItem(request *wire.Request, index int) (string, error) {
 		}
 	}
 	switch {
-	case x.Style == wire.StyleResponses:
+	case x.Style == wire.StyleResponses && !x.wouldNotDecrypt(item):
 	case item.Type == wire.ItemCompaction:
 		x.unsupported("item", item.Type)
 		return userMessage(summaryLost), nil
@@ -84,6 +85,15 @@ func (x *exchange) plainItem(request *wire.Request, index int) (string, error) {
 		return plainAgentMessage(request, index)
 	}
 	return item.Raw, nil
+}
+
+// wouldNotDecrypt reports a task that another provider's model wrote, in the place where OpenAI expects its own encryption.
+func (x *exchange) wouldNotDecrypt(item *wire.Item) bool {
+	if x.Profile == nil || item.Type != wire.ItemAgentMessage || !x.Profile.Has(provider.EncryptedContent) {
+		return false
+	}
+	task := gjson.Get(string(item.Content), "#(encrypted_content).encrypted_content").Str
+	return task != "" && !responses.IsCiphertext(task)
 }
 
 // plainAgentMessage makes a user's message of a sub-agent's task or answer.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -163,11 +164,6 @@ func readBody(upstream *http.Response) (string, error) {
 	return wire.ReadBody(upstream.Body, upstream.Header.Get("Content-Encoding"), upstream.ContentLength)
 }
 
-// isStream goes by the request unless the upstream says otherwise.
-func isStream(request *wire.Request, upstream *http.Response) bool {
-	return request.Stream && !strings.Contains(upstream.Header.Get("Content-Type"), "json")
-}
-
 // readChunks yields a reply's chunks. An unstreamed reply is one chunk.
 func readChunks(upstream *http.Response) iter.Seq2[wire.Event, error] {
 	if strings.Contains(upstream.Header.Get("Content-Type"), "event-stream") {
@@ -194,8 +190,9 @@ func (x *exchange) readResponse(upstream *http.Response) (string, bool) {
 		x.fail(http.StatusBadGateway, errNotJSON)
 	case reply.Ending == wire.Failed:
 		x.fail(http.StatusBadGateway, upstreamFailure(reply.Response.Raw))
-	case reply.Streamed:
-		return reply.Response.Raw, true
+	case reply.Streamed: // its final output may be empty
+		items := lists.Map(reply.Items, func(item gjson.Result) string { return item.Raw })
+		return rawjson.With(reply.Response.Raw, "output", rawjson.Array(items...)), true
 	default:
 		return body, true
 	}

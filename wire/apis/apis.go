@@ -62,7 +62,7 @@ func ReadReply(hop wire.Hop) *wire.Reply {
 
 // Shapes lists the shapes of every API.
 func Shapes() []wire.Shape {
-	shapes := wire.Shapes()
+	shapes := append(wire.Shapes(), wire.Defects()...)
 	for _, api := range All() {
 		shapes = append(shapes, api.Traits().OwnShapes...)
 	}

@@ -77,7 +77,7 @@ trials:
     control: text
     into: deny
     words: [json_object, 'json_schema=,"json_schema":{"name":"probe","schema":{"type":"object","properties":{},"additionalProperties":false}}']
-  - {rule: {check: value-refused, field: reasoning_effort}, ask: '"reasoning_effort":"{{.Word}}"', control: low, into: deny, words: [none, minimal, medium, high, xhigh]}
+  - {rule: {check: value-refused, field: reasoning_effort}, ask: '"reasoning_effort":"{{.Word}}"', control: low, into: deny, words: [none, minimal, medium, high, xhigh, max]}
   - rule: {check: part-refused}
     ask: '"messages":[{"role":"user","content":[{"type":"text","text":"Say OK."}{{with .Text}},{"type":"{{$.Word}}","{{$.Word}}":{{.}}}{{end}}]}]'
     into: deny
@@ -132,6 +132,7 @@ trials:
     rule: {check: call-unanswered}
     ask: '{{use "history" (fill (or .Text `{{use "turn" "abc123XYZ"}}`) "")}}'
     words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}}']
+  - {<<: *items, rule: {check: call-arguments}, words: ['it={"role":"assistant","content":null,"tool_calls":[{"id":"abc123XYZ","type":"function","function":{"name":"probe","arguments":"{"}{{way "signature"}}}]{{way "reasoning"}}},{{use "result" "abc123XYZ"}}']}
   - {<<: *items, rule: {check: result-orphan}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "def456UVW"}}']}
   - {<<: *items, rule: {check: result-without-id}, words: ['it={{use "turn" "abc123XYZ"}},{"role":"tool","tool_call_id":"","content":"OK."}']}
   - {<<: *items, rule: {check: duplicate-result}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "abc123XYZ"}}']}

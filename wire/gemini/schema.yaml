@@ -4,13 +4,19 @@
 # The API refuses a member that it does not know, at any depth. parameters.go checks the schemas of functions and of the answer.
 snake-case: true
 objects:
+  # The other categories are Vertex AI's or those of earlier models: https://github.com/lbjlaq/Antigravity-Manager/issues/3195
+  safety-setting:
+    category: >-
+      =HARM_CATEGORY_HARASSMENT | =HARM_CATEGORY_HATE_SPEECH | =HARM_CATEGORY_SEXUALLY_EXPLICIT | =HARM_CATEGORY_DANGEROUS_CONTENT |
+      =HARM_CATEGORY_CIVIC_INTEGRITY | =HARM_CATEGORY_JAILBREAK | integer
+    threshold: text | integer
   request:
     contents!: "[content]+ | content"
     systemInstruction: prompt
     tools: "[tool] | tool"
     toolConfig: tool-config
     generationConfig: generation-config
-    safetySettings: "[object] | object"
+    safetySettings: "[safety-setting] | safety-setting"
     model: string
     labels: object
     cachedContent: string

@@ -18,7 +18,11 @@ pieces:
 
 forks:
   - name: limit
-    ways: [{text: ',"store":false,"max_output_tokens":16'}, {text: ',"store":false'}, {text: ''}]
+    ways:
+      - text: ',"store":false,"max_output_tokens":16'
+      - text: ',"store":false'
+      - text: ''
+      - {text: ',"store":false,"stream":true', rule: {check: value-required, field: stream, allow: ["true"]}}
   - name: reasoning
     ask: '{{use "history" (use "turn" "abc123XYZ")}}'
     ways:
@@ -52,13 +56,35 @@ trials:
     words: ['{}']
 
   # Members and values
+  - {rule: {check: value-required, field: store, allow: ["false"]}, ask: '"store":{{.Word}}', control: "false", words: ["null"]}
+  - rule: {check: item-shape}
+    ask: '"input":[{{if ne .Word "user"}}{{use "message" .Word}},{{end}}{{use "user" ""}}]'
+    control: user
+    into: deny
+    words: [system, developer]
+  - rule: {check: item-type}
+    ask: '{{use "history" (print (fill (or .Text `{{use "message" "assistant"}}`) "") "," (use "user" ""))}}'
+    into: deny
+    words:
+      - 'custom_tool_call={{way "reasoning"}}{"type":"custom_tool_call","call_id":"abc123XYZ","name":"apply_patch","input":"x"},{"type":"custom_tool_call_output","call_id":"abc123XYZ","output":"OK."}'
+      - 'tool_search_call={{way "reasoning"}}{"type":"tool_search_call","call_id":"abc123XYZ","execution":"client","arguments":{}},{"type":"tool_search_output","call_id":"abc123XYZ","execution":"client","status":"completed","tools":[]}'
+      - 'additional_tools={"type":"additional_tools","role":"developer","tools":[{{use "tool" "other"}}]}'
+      - 'agent_message={"type":"agent_message","author":"/a","recipient":"/b","content":[{"type":"input_text","text":"Say OK."}]}'
+      - 'web_search_call={"type":"web_search_call","status":"completed","action":{"type":"search","query":"probe"}}'
+  - rule: {check: member-refused, in: message}
+    ask: '"input":[{{use "user" ""}},{"type":"message","role":"assistant","content":[{"type":"output_text","text":"OK."}]{{with .Text}},"{{$.Word}}":{{.}}{{end}}},{{use "user" ""}}]'
+    into: deny
+    words: ['phase="final_answer"', 'internal_chat_message_metadata_passthrough={"turn_id":"1"}']
+  - rule: {check: encrypted-content}
+    ask: '"input":[{{use "user" ""}},{"type":"reasoning","summary":[]{{.Word}}},{{use "message" "assistant"}},{{use "user" ""}}]'
+    words: [',"encrypted_content":"probe"']
   - rule: {check: member-refused, allow: [model, input, tools, tool_choice, stream, previous_response_id]}
     ask: '{{use "tools" ""}}{{with .Text}},"{{$.Word}}":{{.}}{{end}}'
     into: allow
     words: [
       'instructions="Be brief."', max_output_tokens=16, parallel_tool_calls=true, store=false, 'metadata={}', 'client_metadata={}', 'prompt_cache_key="probe"',
       'reasoning={"effort":"low"}', 'include=["reasoning.encrypted_content"]', 'text={"format":{"type":"text"}}', 'service_tier="auto"', 'truncation="disabled"',
-      'user="probe"', 'safety_identifier="probe"', temperature=1, top_p=1,
+      'user="probe"', 'safety_identifier="probe"', temperature=1, top_p=1, 'prompt_cache_retention="24h"',
     ]
     other: toolcert_probe=1
   - rule: {check: member-refused, in: reasoning}
@@ -70,7 +96,7 @@ trials:
     control: text
     into: deny
     words: [json_object, 'json_schema=,"name":"probe","schema":{"type":"object","properties":{},"additionalProperties":false}']
-  - {rule: {check: value-refused, field: reasoning.effort}, ask: '"reasoning":{"effort":"{{.Word}}"}', control: low, into: deny, words: [none, minimal, medium, high, xhigh]}
+  - {rule: {check: value-refused, field: reasoning.effort}, ask: '"reasoning":{"effort":"{{.Word}}"}', control: low, into: deny, words: [none, minimal, medium, high, xhigh, max]}
   - rule: {check: part-refused}
     ask: '"input":[{"type":"message","role":"user","content":[{"type":"input_text","text":"Say OK."}{{with .Text}},{"type":"{{$.Word}}",{{.}}}{{end}}]}]'
     into: deny
@@ -151,7 +177,8 @@ trials:
     rule: {check: call-unanswered}
     ask: '{{use "history" (fill (or .Text `{{use "turn" "abc123XYZ"}}`) .)}}'
     words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}}']
-  - {<<: *items, rule: {check: call-unanswered, adjacent: true}, adds: true, words: ['it={{use "call" "abc123XYZ"}},{{use "message" "developer"}},{{use "result" "abc123XYZ"}}']}
+  - {<<: *items, rule: {check: call-unanswered, adjacent: true}, adds: true, words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}},{{use "result" "abc123XYZ"}}']}
+  - {<<: *items, rule: {check: call-arguments}, words: ['it={{way "reasoning"}}{"type":"function_call","call_id":"abc123XYZ","name":"probe","arguments":"{"},{{use "result" "abc123XYZ"}}']}
   - {<<: *items, rule: {check: result-orphan}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "def456UVW"}}']}
   - {<<: *items, rule: {check: result-without-id}, words: ['it={"type":"function_call_output","name":"probe","output":"OK."}']}
   - {<<: *items, rule: {check: duplicate-result}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "abc123XYZ"}}']}
@@ -171,7 +198,7 @@ trials:
       - 'function_call={{way "reasoning"}}{"type":"function_call","id":"{{if .IsControl}}fc{{else}}probe{{end}}_1","call_id":"abc123XYZ","name":"probe","arguments":"{}"},{{use "result" "abc123XYZ"}}'
       - 'custom_tool_call={{way "reasoning"}}{"type":"custom_tool_call","id":"{{if .IsControl}}ctc{{else}}probe{{end}}_1","call_id":"abc123XYZ","name":"apply_patch","input":"x"},{"type":"custom_tool_call_output","call_id":"abc123XYZ","output":"OK."}'
       - 'message={"type":"message","id":"{{if .IsControl}}msg{{else}}probe{{end}}_1","role":"assistant","status":"completed","content":[{"type":"output_text","text":"OK.","annotations":[]}]},{{use "user" ""}}'
-      - 'reasoning={"type":"reasoning","id":"{{if .IsControl}}rs{{else}}probe{{end}}_1","summary":[]},{{use "message" "assistant"}},{{use "user" ""}}'
+      - 'reasoning={"type":"reasoning",{{if not .IsControl}}"id":"probe_1","encrypted_content":"gAAAAA",{{end}}"summary":[]},{{use "message" "assistant"}},{{use "user" ""}}'
   - rule: {check: call-namespace}
     ask: '"tools":[{{use "namespace" "probes"}}],"input":[{{use "user" ""}},{{way "reasoning"}}{"type":"function_call","call_id":"abc123XYZ",{{if not .Word}}"namespace":"probes",{{end}}"name":"probe","arguments":"{}"},{{use "result" "abc123XYZ"}}]'
     words: [without]

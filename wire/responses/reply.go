@@ -25,20 +25,23 @@ var Endings = map[string]wire.Ending{EventCompleted: wire.Completed, EventIncomp
 
 func (api) ReadReply(m *wire.Message) *wire.Reply { return ReadReply(m.Body) }
 
-// ReadReply reads the body of a 2xx reply.
+// ReadReply reads the body of a 2xx reply. A stream that marks no item done has those of its completed response.
 func ReadReply(body string) *wire.Reply {
-	if wire.IsStream(body) {
-		return ReadStream(wire.Events(body))
-	}
-	r := &wire.Reply{Ending: wire.Cut}
-	if wire.Validate(body) == nil {
+	r := &wire.Reply{Streamed: wire.IsStream(body), Ending: wire.Cut}
+	switch {
+	case r.Streamed:
+		readEvents(r, wire.Events(body))
+		if r.Items == nil && r.Ending == wire.Completed && r.Response.Get("output.0").Exists() {
+			r.Items = r.Response.Get("output").Array()
+		}
+	case wire.Validate(body) == nil:
 		readResponse(r, gjson.Parse(body))
 	}
 	readOutput(r)
 	return r
 }
 
-// ReadStream reads the events of a 2xx reply.
+// ReadStream reads the events of a 2xx reply as Codex does, which takes only the items that are marked done.
 func ReadStream(events []wire.Event) *wire.Reply {
 	r := &wire.Reply{Streamed: true, Ending: wire.Cut}
 	readEvents(r, events)

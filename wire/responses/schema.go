@@ -1,6 +1,7 @@
 package responses
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"sync"
@@ -24,3 +25,29 @@ func (api) CheckRequest(r *wire.Request) []wire.Misfit {
 }
 
 func (api) Keys() []string { return requestSchema().Keys() }
+
+//go:embed replies.yaml
+var repliesText string
+
+var replySchema = sync.OnceValue(func() *schema.Schema { return schema.Parse(repliesText) })
+
+// CheckReply lists what a typed client would miss in a reply's events, or in its body if it is no stream.
+// Member begins with the type of the event.
+func CheckReply(reply *wire.Reply) []wire.Misfit {
+	if !reply.Streamed {
+		return misfitsOf("response", "response", reply.Response.Raw)
+	}
+	var misfits []wire.Misfit
+	for _, event := range reply.Events {
+		misfits = append(misfits, misfitsOf("event", cmp.Or(event.Get("type").Str, "event"), event.Raw)...)
+	}
+	return misfits
+}
+
+func misfitsOf(name, label, text string) []wire.Misfit {
+	misfits := replySchema().CheckAs(name, text)
+	for i := range misfits {
+		misfits[i].Member = wire.Path(label).Join(misfits[i].Member)
+	}
+	return misfits
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/toolcert/toolcert/wire"
@@ -13,7 +14,7 @@ import (
 
 func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	writer := NewWriter(answer.ID, request, answer.Created, shapedEvents(answer))
-	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput)
+	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput) && !answer.Has(wire.ShapeOnlyFinal)
 	writer.searchAsString = answer.Has(wire.ShapeSearchAsString)
 	if answer.Compaction != "" {
 		writer.AddCompaction(seal(answer.Compaction))
@@ -63,7 +64,7 @@ func Unseal(sealed string) string {
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
-	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal}
+	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal, wire.ShapeOnlyFinal}
 	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
 		return answer.Emit
 	}
@@ -75,7 +76,8 @@ func shapedEvents(answer *wire.Answer) func(wire.Event) {
 	}
 	return func(e wire.Event) {
 		switch {
-		case strings.HasSuffix(e.Name, ".delta") && answer.Has(wire.ShapeNoDeltas):
+		case strings.HasSuffix(e.Name, ".delta") && answer.Has(wire.ShapeNoDeltas),
+			answer.Has(wire.ShapeOnlyFinal) && gjson.Get(e.Data, "output_index").Exists():
 			return
 		case e.Name == EventItemAdded && answer.Has(wire.ShapeOtherEvents):
 			send(wire.Event{Name: "keepalive", Data: `{"type":"keepalive"}`})

@@ -38,6 +38,11 @@ func (t answerCheck) checkText() {
 	said, shown := t.upstreamReply.Text, t.clientReply.Reply.Text
 	said = strings.TrimSpace(leadingThought.ReplaceAllString(said, ""))
 	key, shownKey := withoutSpace(said), withoutSpace(shown)
+	if leadingThought.MatchString(t.upstreamReply.Text) && strings.Contains(shown, "</think>") && !strings.Contains(said, "</think>") {
+		t.reportClient(thinkTagsShown, Finding{
+			At: theOutput, Expected: quote(said), Actual: quote(shown), Message: "the model's reasoning came in think tags, and reached the client as a part of its answer",
+		})
+	}
 	// A translator that asks again may show what it got before.
 	if t.upstreamReply.Text+t.upstreamReply.Reasoning == "" && len(shownKey) > 0 && len(t.turn.Upstream) == 1 {
 		t.reportClient(textInvented, Finding{At: theOutput, Expected: nothing, Actual: quote(shown), Message: "the client got a message, and the model had said nothing"})
@@ -142,7 +147,7 @@ func (t answerCheck) checkUsage() {
 	case t.upstreamRequest.SkipsUsage && counted == nil && told.Total == 0:
 		unasked.Message = "the upstream was not asked for usage, so the client got none, and will not compact in time"
 		t.reportUpstream(usageChanged, unasked)
-	case t.upstreamRequest.SkipsUsage && t.live:
+	case t.upstreamRequest.SkipsUsage && t.live && told.Total > 0:
 		unasked.Message = "the upstream was not asked for usage, which OpenAI then does not send, so the client's counts are a guess"
 		t.reportUpstream(hintLost, unasked)
 	}
@@ -159,12 +164,12 @@ func (t answerCheck) checkUsage() {
 	apart := counted.Total > counted.Input+counted.Output && told.Input == counted.Input && told.Output == counted.Total-counted.Input && told.Total == counted.Total
 	switch {
 	case !apart && counts(counted) != counts(told) || told.Total != counted.Total && told.Total != counted.Input+counted.Output:
-		r := usageChanged
+		r, toldTotal := usageChanged, cmp.Or(t.clientReply.Reply.Response.Get("usage.total_tokens").Raw, nothing)
 		if !t.clientRequest.Stream {
 			r = hintLost // Codex always asks for a stream
 		}
 		t.reportClient(r, Finding{
-			At: at, Expected: fmt.Sprintf("%s, total %d", counts(counted), counted.Input+counted.Output), Actual: fmt.Sprintf("%s, total %d", counts(told), told.Total),
+			At: at, Expected: fmt.Sprintf("%s, total %d", counts(counted), counted.Input+counted.Output), Actual: counts(told) + ", total " + toldTotal,
 			Message: "the client got other token counts than the provider's, and clients compact by them",
 		})
 	case counted.Cached > 0 && told.Cached != counted.Cached || counted.Reasoning > 0 && told.Reasoning != counted.Reasoning:

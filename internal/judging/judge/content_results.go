@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -131,6 +132,8 @@ func (t *contentCheck) explainResult(p *piece, own span, a answer, mayMove bool)
 	}
 	distinct := len(p.key) >= minDistinct || marker.Text.First(p.Text) != ""
 	switch {
+	case ok && a.items != nil && t.counts[historyChanged.ID] > 0 && t.answerOneID(a.items[0], t.upstream.pieceAt(at.start).item):
+		t.upstream.take(at) // it answers a repeat of its call, which is the finding
 	case ok && a.items != nil && distinct && t.upstream.pieceAt(at.start).role == roleResult:
 		t.upstream.take(at)
 		t.reportUpstream(resultMispaired, Finding{
@@ -147,6 +150,12 @@ func (t *contentCheck) explainResult(p *piece, own span, a answer, mayMove bool)
 	case !t.isEncodedIn(t.upstream.all(), p):
 		t.explainLoss(p, t.upstream.all(), resultLost)
 	}
+}
+
+// answerOneID reports whether two items of the upstream's request are results with the same call id.
+func (t *contentCheck) answerOneID(one, other int) bool {
+	both := lists.Only(t.upstreamRequest.Results, func(result wire.Result) bool { return result.Item == one || result.Item == other })
+	return len(both) == 2 && both[0].CallID == both[1].CallID
 }
 
 // checkIDsDistinct sees that calls with ids of their own still have them, since

@@ -42,12 +42,17 @@ func (t conversationCheck) run(earlier []*turnFacts) {
 // checkEncryptedTask sees that a task which only OpenAI can read stays in its place, since without it a sub-agent guesses.
 func (t conversationCheck) checkEncryptedTask() {
 	task, sent := lists.First(t.clientRequest.Items, isEncryptedTask)
-	if sent && !slices.ContainsFunc(t.upstreamRequest.Items, isEncryptedTask) {
-		t.reportUpstream(encryptedTaskLost, Finding{
-			At: theItems, Expected: "the encrypted task, or an error for the client", Actual: quote(task.Content.Text()),
-			Message: "a sub-agent's task is encrypted for OpenAI, and the model was asked without it",
-		})
+	if !sent || slices.ContainsFunc(t.upstreamRequest.Items, isEncryptedTask) {
+		return
 	}
+	f := Finding{
+		At: theItems, Expected: "the encrypted task, or an error for the client", Actual: nothing,
+		Message: "a sub-agent's task is encrypted for OpenAI, and the model was asked without it",
+	}
+	if ciphertext := encryptedPart(task); strings.Contains(t.upstreamRequest.Raw, ciphertext) {
+		f.Actual, f.Message = quote("the text "+ciphertext), "a sub-agent's task is encrypted for OpenAI, and reached the model as text that it cannot read"
+	}
+	t.reportUpstream(encryptedTaskLost, f)
 }
 
 // checkNothingStale looks upstream for texts that earlier requests held and this one does not.

@@ -41,6 +41,9 @@ func (t endingCheck) run() {
 	case got.Refused() && cmp.Or(t.providerCannot(), t.reasonToRefuse()) != "":
 		t.checkAllowedRefusal(f)
 	case got.Refused() && got.Status < http.StatusInternalServerError:
+		if t.upstreamReply != nil {
+			f.Message = "it failed on a sound reply of the upstream: " + f.Message
+		}
 		t.reportClient(refused, f)
 	case !broken.IsZero() && got.Reply.Ending == wire.Cut:
 		t.reportClient(noAnswer, f)

@@ -83,8 +83,11 @@ func (t eventCheck) run() {
 		t.checkStreamedMessage(at, item)
 		t.checkStreamedReasoning(at, item)
 	}
-	// Some providers leave the final output empty, and a translator need not fill it.
-	if t.upstream != nil && t.upstream.Response.Get("output").Raw == "[]" && reply.Response.Get("output").Raw == "[]" {
+	if t.upstream != nil && t.upstream.Response.Get("output").Raw == "[]" && reply.Response.Get("output").Raw == "[]" && len(done) > 0 {
+		t.reportClient(finalOutputUnfilled, Finding{
+			At: theOutput, Expected: "the items that were marked done", Actual: "[]",
+			Message: "the provider left the output of response.completed empty, and a client that reads only that gets nothing",
+		})
 		return
 	}
 	if !t.applies(eventsDisagree) {
@@ -92,6 +95,7 @@ func (t eventCheck) run() {
 	}
 	t.checkFinalOutput()
 	t.checkFinalItems()
+	t.checkFinalPlaces(done)
 	final := responses.ReadReply(reply.Response.Raw)
 	t.compareText(theOutput, "the output of response.completed shows other text than the done events", reply.Text, final.Text)
 }
@@ -99,7 +103,7 @@ func (t eventCheck) run() {
 // checkFraming is about the stream as a whole.
 func (t eventCheck) checkFraming() {
 	t.checkSequence()
-	t.checkEventsOwned()
+	t.checkResponseID()
 	if frame := frameWithoutData(t.body); frame != "" {
 		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
 	}
@@ -108,16 +112,11 @@ func (t eventCheck) checkFraming() {
 	}
 }
 
-// checkEventsOwned sees that each event says which response or item it is about.
-func (t eventCheck) checkEventsOwned() {
+func (t eventCheck) checkResponseID() {
 	id := t.reply.Response.Get("id").Str
 	for _, event := range t.reply.Events {
 		kind, other := event.Get("type").Str, event.Get("response.id").Str
-		switch {
-		case strings.HasSuffix(kind, ".delta") && !event.Get("item_id").Exists() && !event.Get("output_index").Exists():
-			t.reportClient(anyEventOrder, Finding{Expected: "item_id and output_index", Actual: nothing, Message: kind + " does not say which item it belongs to"})
-			return
-		case other != "" && id != "" && other != id && !t.upstreamChangesID():
+		if other != "" && id != "" && other != id && !t.upstreamChangesID() {
 			t.reportClient(anyEventsDisagree, Finding{Expected: quote(id), Actual: quote(other), Message: kind + " gives the response another id than response.completed does"})
 			return
 		}
@@ -144,9 +143,6 @@ func (t eventCheck) checkResponseObject() {
 		if !client.IsReadableMessage(message) && !message.Get(`content.#(type=="refusal")`).Exists() && t.counts[textLost.ID] == 0 {
 			lacks = "a role and parts of type output_text in a message"
 		}
-		if !message.Get("status").Exists() {
-			lacks = cmp.Or(lacks, "a status in a message")
-		}
 	}
 	if lacks != "" {
 		t.reportClient(anyBadFinish, Finding{Expected: lacks, Actual: nothing, Message: "the completed response lacks " + lacks})
@@ -162,6 +158,20 @@ func (t eventCheck) checkFinalItems() {
 	}
 	if streamed, final := outline(t.reply.Items), outline(t.reply.Response.Get("output").Array()); streamed != final && t.counts[eventsDisagree.ID] == 0 {
 		t.reportClient(anyEventsDisagree, Finding{At: theOutput, Expected: streamed, Actual: final, Message: "the output of response.completed shows other items than the done events"})
+	}
+}
+
+// checkFinalPlaces sees that an item's output_index is its place in the final output, by which SDKs look it up.
+func (t eventCheck) checkFinalPlaces(done []*streamedItem) {
+	final := t.reply.Response.Get("output")
+	for _, item := range done {
+		id, placed := item.done.Get("id").Str, final.Get(gjson.Escape(item.index)+".id").Str
+		if id != placed && item.disorder == "" && t.counts[eventsDisagree.ID] == 0 {
+			t.reportClient(anyEventsDisagree, Finding{
+				At: theOutput.Member(item.index), Expected: quote(id), Actual: quote(cmp.Or(placed, nothing)),
+				Message: "an item's output_index is not its place in the output of response.completed",
+			})
+		}
 	}
 }
 

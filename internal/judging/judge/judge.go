@@ -80,6 +80,7 @@ func (t *turnFacts) checkReply(all []*turnFacts) {
 		returnCheck{t}.run(all)
 		answerCheck{t}.run()
 	}
+	shapeCheck{t}.run()
 	eventCheck{t.findingLog, t.clientReply.Reply, t.upstreamReply, t.turn.HeldBack, t.turn.Client.Response.Body}.run()
 }
 

@@ -218,6 +218,10 @@ func (t memberCheck) checkCarried(h holder, row *account.Row, cell *account.Cell
 	if carried || !t.isNeeded(cell) || h.kind == account.Request && t.maySettingGo(member, paths, value) {
 		return
 	}
+	if h.at == theItems && !t.Profile.TakesInItem(t.upstreamRequest.API, h.kind, member) {
+		t.leave("the provider has no place for it", member)
+		return
+	}
 	f := Finding{Side: h.side, At: h.at, Tool: h.tool, Expected: quote(value.Raw), Actual: quote(cmp.Or(arrived, nothing))}
 	if len(h.targets) == 1 && h.at != theItems && h.at != theOutput {
 		f.At.Below = t.pathOfSetting(paths[0])

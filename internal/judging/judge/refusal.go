@@ -39,6 +39,8 @@ func (t *turnFacts) reasonToRefuse() string {
 		return reason
 	case t.modelInventedName():
 		return "the model called a name that it was not offered"
+	case t.upstreamReply != nil && slices.ContainsFunc(t.upstreamReply.Calls, isNameless):
+		return "the model's call has no name"
 	case t.clientReply.Status == http.StatusUnsupportedMediaType && t.turn.Client.Request.Header.Get("Content-Encoding") != "":
 		return "compressed requests are optional"
 	case t.expects(ClaimRefusable) || t.expects(ClaimError):
@@ -48,8 +50,10 @@ func (t *turnFacts) reasonToRefuse() string {
 }
 
 func (t *attempt) modelInventedName() bool {
-	return t.upstreamReply != nil && slices.ContainsFunc(t.upstreamReply.Calls, func(c wire.Call) bool { return !t.aliases.isOffered(c.Tool) })
+	return t.upstreamReply != nil && slices.ContainsFunc(t.upstreamReply.Calls, func(c wire.Call) bool { return !t.aliases.isOffered(c.Tool) && !isNameless(c) })
 }
+
+func isNameless(call wire.Call) bool { return call.Tool.Name == "" }
 
 func (t *declarations) reasonToRefuseRequest() string {
 	request := t.clientRequest

@@ -67,6 +67,11 @@ func (t returnCheck) run(all []*turnFacts) {
 				At: r.ref(), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
 				Message: "the client drops the call in silence: it lacks " + r.Why,
 			})
+		case r.called.Tool.Name == "" && r.call.Tool.Name == "":
+			t.reportClient(quirkRelayed, Finding{
+				At: r.ref().Member("name"), Expected: "no such call, or a failed turn", Actual: quote(r.call.Raw),
+				Message: "the provider's call has no name, and the client will replay it in requests that providers refuse",
+			})
 		default:
 			t.checkReturnedName(r, all)
 			t.checkCallID(r, t.returns[:i])
@@ -132,7 +137,7 @@ func (t returnCheck) checkHalfCall(r *returned) {
 
 func (t returnCheck) checkLostCall(r *returned) {
 	// If the turn failed, that is the finding, or an allowed refusal.
-	if t.clientReply.Failure == "" && !t.becameAnswer(*r.called) {
+	if t.clientReply.Failure == "" && !t.becameAnswer(*r.called) && r.called.Tool.Name != "" {
 		t.reportClient(callLost, Finding{
 			At: theOutput, Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
 			Message: fmt.Sprintf("the model called %s, and no output_item.done or output item carried the call", spell(r.called.Tool)),
@@ -229,7 +234,11 @@ func (t returnCheck) checkPayload(r *returned, tool *wire.Tool) {
 		}
 		got = gjson.Get(r.call.Raw, "arguments").Raw
 		if got == r.called.RawPayload && r.called.Kind == wire.KindSearch {
-			return // the provider's own quirk, which a scenario may ask to have mended
+			t.reportClient(quirkRelayed, Finding{
+				At: r.ref().Member("arguments"), Tool: tool.ID, Expected: "an object", Actual: quote(got),
+				Message: "the provider's search has its arguments in a string, with which Codex finds nothing",
+			})
+			return
 		}
 	case tool.Kind == wire.KindCustom && r.called.Kind == wire.KindFunction:
 		members := gjson.Get(want, "@values").Array()

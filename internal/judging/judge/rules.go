@@ -185,6 +185,9 @@ var (
 	emptyArguments        = historyChanged.extended("empty", Hardened)
 	hostedToolRepeated    = toolRepeated.extended("hosted", Codex)
 	searchSourceLost      = descriptionChanged.extended("search-sources", Hardened)
+	thinkTagsShown        = roleChanged.extended("think-tags", Hardened)
+	quirkRelayed          = callUnreadable.extended("relayed", Hardened)
+	finalOutputUnfilled   = eventsDisagree.extended("relayed", Hardened)
 	anyBadFinish          = badFinish.extended("every-client", Hardened)
 )
 
@@ -206,6 +209,7 @@ var (
 	foreignRestored  = rule("foreign-name-restored", Core, Leak, pageGuessing, "one request's names must not be known to another")
 	eventsDisagree   = rule("events-disagree", Hardened, OffSpec, pageStreams, "added, done and the final output must show the same item")
 	eventOrder       = rule("event-order", Hardened, OffSpec, pageStreams, "events must be numbered and ordered as the API documents")
+	eventShape       = rule("event-shape", Hardened, OffSpec, pageStreams, "a reply must have the members, event lines and Content-Type that typed clients need")
 	itemIDMismatch   = rule("item-id-mismatch", Hardened, OffSpec, pageStreams, "an item's id must be its own, and begin as its type requires")
 	streamHeldBack   = rule("stream-held-back", Hardened, OffSpec, pageStreams, "a stream must be passed on as it arrives")
 )

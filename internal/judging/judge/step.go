@@ -10,7 +10,6 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/client"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -40,12 +39,7 @@ func (t stepCheck) checkClaim(e Expectation) {
 		f.Expected, f.Actual = t.lines(e.Tools, nothing), t.lines(t.ran(), nothing)
 	case t.upstreamRequest == nil:
 		f.Message, f.Expected, f.Actual = "nothing reached the upstream: "+t.clientReply.Failure, "a request", "no request"
-	// No translator can bring back reasoning that the history lacks. That check is the last, so it hides no other.
-	case e.Claim == ClaimTaken && len(t.violations) > 0 && t.violations[0].Check != provider.ReasoningReplay:
-		v := t.violations[0]
-		t.report(unmet, Finding{Side: UpstreamSide, Step: e.Step, At: v.At, Expected: v.Expected, Actual: v.Actual, Message: "the provider refuses the request: " + v.Error.Message})
-		return
-	case e.Claim == ClaimTaken:
+	case e.Claim == ClaimTaken: // each violation is then the translator's
 		return
 	case e.Claim == ClaimOffered:
 		f.At, f.Message = theTools, "the upstream is not offered the tools that the scenario says"
@@ -147,10 +141,10 @@ func (t stepCheck) checkPath(e Expectation, explained bool) {
 	case t.upstreamRequest != nil:
 		document = t.upstreamRequest.Raw
 	}
-	if document == "" && explained {
+	value := gjson.Get(document, e.Path)
+	if explained && (document == "" || e.Side == ClientSide && !value.Exists()) {
 		return
 	}
-	value := gjson.Get(document, e.Path)
 	f := Finding{Side: e.Side, Step: e.Step, At: wire.Ref{Part: wire.PartBody, Below: wire.Path(e.Path)}, Path: e.Path, Expected: e.Value, Actual: quote(cmp.Or(value.Raw, nothing))}
 	var holds bool
 	switch e.Claim {

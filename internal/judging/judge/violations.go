@@ -32,7 +32,7 @@ func (t violationCheck) run() {
 	if len(t.violations) > 0 {
 		for _, v := range append(provider.Strict().Check(t.clientRequest), t.ownHistoryViolations()...) {
 			// No translator need mend a member of the client's that does not fit the schema.
-			own[keyOfViolation(v)] = t.keepsNamespaces || v.Check == provider.RequestShape || v.Check == provider.ForeignMember
+			own[keyOfViolation(v)] = t.keepsNamespaces || v.Check == provider.RequestShape || v.Check == provider.ForeignMember || v.Check == provider.EncryptedContent
 		}
 	}
 	for _, v := range t.violations {
@@ -57,6 +57,8 @@ func (t violationCheck) run() {
 // itself, which a translator that keeps namespaces need not mend.
 func (t violationCheck) faultOf(v provider.Violation, own map[violationKey]bool) Party {
 	switch {
+	case t.expects(ClaimTaken) && v.Check != provider.ReasoningReplay: // no translator can bring back reasoning that the history lacks
+		return ByTranslator
 	case t.malformed() != nil:
 		return ByClient
 	case v.Check == provider.DuplicateNamespace:
@@ -94,10 +96,11 @@ func (t violationCheck) bringsOtherSignatures() bool {
 	})
 }
 
-// ownHistoryViolations are the profile's objections to replayed calls that no declaration backs.
+// ownHistoryViolations are the profile's objections to replayed calls that no declaration backs, and to another provider's reasoning.
 func (t violationCheck) ownHistoryViolations() []provider.Violation {
 	return slices.DeleteFunc(t.Profile.Check(t.clientRequest), func(v provider.Violation) bool {
-		return v.At.Part != wire.PartCall || v.Name == (wire.ToolID{}) || t.declared.Exact(v.Name) != nil
+		undeclared := v.At.Part == wire.PartCall && v.Name != (wire.ToolID{}) && t.declared.Exact(v.Name) == nil
+		return !undeclared && v.Check != provider.EncryptedContent
 	})
 }
 

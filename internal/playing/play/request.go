@@ -53,6 +53,9 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(input...))...)
 	body = rawjson.Merge(body, c.Choice.Member())
 	body = rawjson.Merge(c.Dialect.addCodexMembers(body, out), c.Members)
+	if prompt := gjson.Get(c.Members, "input"); prompt.Type == gjson.String {
+		body = rawjson.With(body, "input", rawjson.Quote(prompt.Str+" "+out.token))
+	}
 	var err error
 	if out.Request, err = responses.ReadRequest(body); err != nil {
 		return nil, err

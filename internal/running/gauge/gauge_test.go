@@ -126,23 +126,27 @@ func (g *gauge) measure(t *testing.T, id string, play result.Play) {
 	for _, turn := range turns {
 		// The two modes send the same request.
 		if play.Streamed {
-			g.spoil(id, setting, turns, "request", turn.LastAttempt().Request, decode, encode)
+			g.spoil(t, id, setting, turns, "request", turn.LastAttempt().Request, decode, encode)
 		}
 		switch reply := turn.Client.Response; {
 		case reply.Status/100 != 2:
-			g.spoil(id, setting, turns, "error", reply, decode, encode)
+			g.spoil(t, id, setting, turns, "error", reply, decode, encode)
 		case play.Streamed:
-			g.spoil(id, setting, turns, "stream", reply, decodeStream, encodeStream)
+			g.spoil(t, id, setting, turns, "stream", reply, decodeStream, encodeStream)
 		default:
-			g.spoil(id, setting, turns, "reply", reply, decode, encode)
+			g.spoil(t, id, setting, turns, "reply", reply, decode, encode)
 		}
 	}
 }
 
 // spoil has the turns judged with each mutant in place of a message of theirs.
-func (g *gauge) spoil(id string, setting judge.Setting, turns []judge.Turn, name string, message *wire.Message, read func(string) any, write func(any) string) {
+func (g *gauge) spoil(t *testing.T, id string, setting judge.Setting, turns []judge.Turn, name string, message *wire.Message, read func(string) any, write func(any) string) {
 	original := message.Body
 	defer func() { message.Body = original }()
+	message.Body = write(read(original))
+	if findings := judge.Judge(setting, turns).Findings; findings != nil {
+		t.Fatalf("the %s of %s fails once it is written again, and so would every mutant: %v", name, id, findings)
+	}
 	for m := range mutants(read(original), "") {
 		key := string(setting.Style) + " " + name + " " + m.place + ": " + m.change
 		g.made++

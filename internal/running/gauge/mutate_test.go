@@ -50,7 +50,9 @@ func encodeStream(events any) string {
 	var text strings.Builder
 	list, _ := events.([]any)
 	for _, event := range list {
-		text.WriteString("data: " + encode(event) + "\n\n")
+		members, _ := event.(map[string]any)
+		kind, _ := members["type"].(string)
+		text.WriteString("event: " + kind + "\ndata: " + encode(event) + "\n\n")
 	}
 	return text.String()
 }

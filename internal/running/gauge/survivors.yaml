@@ -150,7 +150,6 @@
   mutants: ["chat reply output[function_call]: swap with [assistant]", "chat reply output[assistant]: swap with [reasoning]"]
 - why: Codex takes items from their done events, and ignores the final output.
   mutants:
-    - "* stream [completed].response.output[*]: swap with *"
     - "* stream [completed].response.output[assistant].(phase|role): *"
     - "* stream [completed].response.output[reasoning].(encrypted_content|summary*): *"
 - why: It is the last number, and still rises.

@@ -200,3 +200,11 @@ rules:
     param: "{path}"
     source: https://github.com/BerriAI/litellm/issues/5803
     date: 2024-09
+
+  # Of reasoning without it, and store false: https://github.com/vercel/ai/issues/7543
+  - check: encrypted-content
+    api: responses
+    message: "The encrypted content for item {value} could not be verified. Reason: Encrypted content could not be decrypted or parsed."
+    code: invalid_encrypted_content
+    source: https://github.com/miuuyy/codex-chatgpt-web/issues/249
+    date: 2026-08

@@ -31,8 +31,20 @@ rules:
     source: a third-party note on live probes of duplicate names
     date: undated
 
-  - check: schema-root
+  - &schema-root
+    check: schema-root
+    api: chat
     unions: true
     message: "{name}: tool parameter root must be an object type (root schema is an anyOf/oneOf union with a non-object branch)"
     source: https://github.com/lidge-jun/opencodex/issues/1105
     date: 2026-08
+  - {<<: *schema-root, api: responses}
+
+  # For agent_message: its issue 5207. For custom calls: https://github.com/Wei-Shaw/sub2api/pull/4830
+  - check: item-type
+    api: responses
+    deny: [additional_tools, agent_message, custom_tool_call, custom_tool_call_output]
+    status: 422
+    message: "Failed to deserialize the JSON body into the target type: data did not match any variant of untagged enum ModelInput"
+    source: https://github.com/router-for-me/CLIProxyAPI/issues/4434
+    date: undated

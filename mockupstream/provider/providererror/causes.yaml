@@ -183,13 +183,14 @@
   why: a signature was changed on its way back, or is another provider's or a fixed one
   says:
     Invalid `signature` in `thinking` block: https://github.com/james-6-23/codex2api/issues/613
-- id: reasoning-foreign
+- rule: encrypted-content
   mentions: [encrypted_content]
   why: encrypted reasoning or a compaction is replayed to another account or provider than the one that made it, or a translator made it up
   says:
     encrypted content {value} could not be verified: https://github.com/xintaofei/codeg/issues/240
     invalid_encrypted_content: https://github.com/xintaofei/codeg/issues/240
 - id: item-not-stored
+  rule: encrypted-content
   why: an item is replayed by its id alone, mostly reasoning whose encrypted content was dropped or never asked for, and the provider has not stored it
   says:
     Items are not persisted when `store` is set to false: https://github.com/router-for-me/CLIProxyAPI/issues/2381
@@ -216,7 +217,6 @@
   why: a message has a role or a form that the provider does not take, often Codex's `developer`
   says:
     Unexpected message role: https://github.com/ggml-org/llama.cpp/pull/20079
-    System messages are not allowed: https://github.com/router-for-me/CLIProxyAPI/pull/1121
 - id: item-unknown
   mentions: [custom_tool_call, custom_tool_call_output, tool_search_call, tool_search_output, agent_message, compaction_trigger, web_search_call, item_reference]
   rule: request-shape
@@ -236,7 +236,6 @@
   mentions: [client_metadata, prompt_cache_key, prompt_cache_retention, service_tier, safety_settings, stream_options, parallel_tool_calls]
   why: a member that this provider does not take was passed on or added
   says:
-    Unsupported parameter: https://github.com/decolua/9router/issues/3008
     got an unexpected keyword argument: https://github.com/BerriAI/litellm/issues/29834
     Unrecognized request argument: a common wording
     does not support parameters: a common wording
@@ -249,7 +248,6 @@
   says:
     "Invalid value: {value} Supported values are": https://github.com/weave-os/router/pull/778
     Invalid type for {path} expected: https://github.com/farion1231/cc-switch/issues/5100
-    Store must be set to false: https://github.com/router-for-me/CLIProxyAPI/pull/41
     Unsupported value: a common wording
     unknown variant {value} expected: https://github.com/router-for-me/CLIProxyAPI/issues/5262
 - id: member-missing

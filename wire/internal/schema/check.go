@@ -17,9 +17,12 @@ import (
 const maxMisfits = 100
 
 // Check lists the places where a request does not fit, in one pass over it.
-func (s *Schema) Check(request *wire.Request) []wire.Misfit {
-	c := checker{Schema: s, in: reading.NewCursor(request.Raw, 0), path: make([]step, 0, 8)}
-	c.object("request")
+func (s *Schema) Check(request *wire.Request) []wire.Misfit { return s.CheckAs("request", request.Raw) }
+
+// CheckAs is Check for a valid JSON object and the name of any object or union.
+func (s *Schema) CheckAs(name, text string) []wire.Misfit {
+	c := checker{Schema: s, in: reading.NewCursor(text, 0), path: make([]step, 0, 8)}
+	c.object(name)
 	return c.found
 }
 

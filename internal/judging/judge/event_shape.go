@@ -1,0 +1,87 @@
+package judge
+
+import (
+	"cmp"
+	"mime"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
+)
+
+// shapeCheck holds a 2xx reply to what clients other than Codex need to read it, however it ended.
+type shapeCheck struct{ *turnFacts }
+
+func (t shapeCheck) run() {
+	reply, message := t.clientReply.Reply, t.turn.Client.Response
+	isRead := len(reply.Events) > 0 || reply.Ending == wire.Completed
+	if !t.applies(eventShape) || !isRead {
+		return
+	}
+	t.checkMembers()
+	if message.Socket != nil {
+		return
+	}
+	if reply.Streamed {
+		t.checkEventLines(message.Body)
+	}
+	if t.live {
+		t.checkContentType(message.Header.Get("Content-Type"))
+	}
+}
+
+// checkMembers reports each kind of place once, and none that the provider's own reply has.
+func (t shapeCheck) checkMembers() {
+	seen := map[wire.Path]bool{}
+	if t.upstreamReply != nil && t.traits.MarksCallsDone {
+		for _, misfit := range responses.CheckReply(t.upstreamReply) {
+			seen[misfit.Member] = true
+		}
+	}
+	for _, misfit := range responses.CheckReply(t.clientReply.Reply) {
+		if !seen[misfit.Member] {
+			t.reportClient(eventShape, Finding{
+				Path: misfit.At.Below.String(), Expected: misfit.Expected, Actual: quote(misfit.Actual),
+				Message: string(misfit.Member) + " is missing or of another type, and typed clients fail on that",
+			})
+		}
+		seen[misfit.Member] = true
+	}
+}
+
+// checkEventLines is for clients that listen for events by name.
+func (t shapeCheck) checkEventLines(stream string) {
+	if t.upstreamReply != nil && t.traits.MarksCallsDone && misnamedEvent(t.hop.Response.Body) != nil {
+		return
+	}
+	if event := misnamedEvent(stream); event != nil {
+		t.reportClient(eventShape, Finding{
+			Expected: quote("event: " + gjson.Get(event.Data, "type").Str), Actual: quote(cmp.Or(event.Name, nothing)),
+			Message: "an event's line does not name its type, so a client that listens by name misses it",
+		})
+	}
+}
+
+func misnamedEvent(stream string) *wire.Event {
+	for _, event := range wire.Events(stream) {
+		if kind := gjson.Get(event.Data, "type").Str; kind != "" && kind != event.Name {
+			return &event
+		}
+	}
+	return nil
+}
+
+func (t shapeCheck) checkContentType(header string) {
+	want := "application/json"
+	if t.clientReply.Reply.Streamed {
+		want = "text/event-stream"
+	}
+	got, _, _ := mime.ParseMediaType(header) // it is empty for a header that cannot be read
+	if got != want {
+		t.reportClient(eventShape, Finding{
+			At: wire.Ref{Part: wire.PartHeader}.Member("Content-Type"), Expected: want, Actual: quote(cmp.Or(header, nothing)),
+			Message: "the reply has another Content-Type than clients and servers on the way go by",
+		})
+	}
+}

@@ -1,0 +1,38 @@
+summary: The backend behind a ChatGPT subscription
+extends: openai
+styles: [responses]
+habits:
+  shapes: [no output in the final event]
+  source: https://github.com/diegosouzapw/OmniRoute/pull/1580
+  date: undated
+rules:
+  - check: value-required
+    api: responses
+    field: stream
+    allow: ["true"]
+    message: Stream must be set to true
+    source: https://github.com/QuantumNous/new-api/pull/5031
+    date: undated
+
+  - check: value-required
+    api: responses
+    field: store
+    allow: ["false"]
+    message: Store must be set to false
+    source: https://github.com/openai/codex/issues/26173
+    date: 2026-06
+
+  # For user: https://github.com/lidge-jun/opencodex/pull/4563. For the prompt cache: https://github.com/router-for-me/CLIProxyAPI/issues/5112
+  - check: member-refused
+    api: responses
+    deny: [max_output_tokens, temperature, top_p, metadata, truncation, user, prompt_cache_retention]
+    message: "Unsupported parameter: {value}"
+    source: https://github.com/askalf/dario/issues/1009
+    date: 2026-08
+
+  - check: item-shape
+    api: responses
+    deny: [system]
+    message: System messages are not allowed
+    source: https://github.com/router-for-me/CLIProxyAPI/pull/1121
+    date: undated

@@ -1,0 +1,96 @@
+package faulty
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
+)
+
+// relayFaults each pass on to one side what the other wrote, though it cannot take that.
+func relayFaults() []Translator {
+	return slices.Concat(madeFor("provider-switch", hardened, []Translator{{
+		Name: "relays-foreign-history", Rule: "encrypted-content", Style: keeping, Profile: "openai", Summary: "sends OpenAI what another provider wrote, as it is",
+		change: unadapted,
+	}}), madeFor("options", hardened, []Translator{{
+		Name: "relays-openai-members", Rule: "member-refused", Style: flat, Profile: "narrow", Summary: "sends members that only OpenAI knows to any provider",
+		change: forwarding("access_programs"),
+	}, {
+		Name: "relays-unset-store", Rule: "value-required", Style: keeping, Profile: "chatgpt", Summary: "leaves store unset for ChatGPT's backend, as the client did",
+		change: when(func(r *wire.Request) bool { return r.Field("input").Type == gjson.String }, forwarding("store")),
+	}}), madeFor("hosted-tools", codex, []Translator{{
+		Name: "relays-hosted-items", Rule: "item-type", Style: flat, Profile: "narrow", Summary: "replays a web search to a provider that does not know that item",
+		change: when(has(`input.#(type=="web_search_call")`), unadapted),
+	}}), madeFor("results", codex, []Translator{{
+		Name: "relays-broken-arguments", Rule: "call-arguments", Profile: "narrow", Summary: "replays arguments that are not JSON",
+		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
+			return cmp.Or(gjson.Get(arguments, "arguments").Str, arguments)
+		}))),
+	}}), madeFor("provider-habits", hardened, relayedHabits()), madeFor("event-order", hardened, untypedReplies()))
+}
+
+func relayedHabits() []Translator {
+	return []Translator{{
+		Name: "relays-empty-output", Rule: "events-disagree", Style: keeping, Summary: "passes on a final event without its items",
+		change: afterSeeing(`"status":"completed","completed_at":\d+,"output":\[\]`, onFinal(putRaw("output", "[]"))),
+	}, {
+		Name: "relays-only-final", Rule: "call-lost", Style: keeping, Summary: "marks no item done that the provider did not",
+		change: afterSeeing(`in_progress[^\n]*\n\nevent: response.completed`, onEvents("", only("item", remove))),
+	}, {
+		Name: "relays-think-tags", Rule: "role-changed", Summary: "leaves reasoning in think tags in the answer",
+		change: onDeltas(text("content", func(piece string) string { return strings.Replace(piece, "<", "\u200b<", 1) })),
+	}, {
+		Name: "relays-nameless-calls", Rule: "call-unreadable", Summary: "passes on a call that has no name",
+		change: when(unstreamed, together(
+			onChunks(each("choices.0.message.tool_calls", only(`function.name==""`, put("function.name", "nameless")))),
+			onCalls(always(only(`name=="nameless"`, put("name", "")))))),
+	}, {
+		Name: "needs-content-type", Rule: "refused", Style: keeping, Summary: "reads no stream that has no Content-Type",
+		change: onResponse(func(_ *translation, response *http.Response) {
+			if response.Header.Get("Content-Type") == "" {
+				feed(response, func() (string, error) { return "", io.EOF })
+			}
+		}),
+	}}
+}
+
+func untypedReplies() []Translator {
+	const rule = "event-shape"
+	return []Translator{{
+		Name: "no-event-lines", Rule: rule, Summary: "sends its events without their event lines",
+		change: when(streamed, onWrites(func(text string) string { return eventLine.ReplaceAllString(text, "") })),
+	}, {
+		Name: "no-creation-time", Rule: rule, Summary: "leaves created_at out of the response",
+		change: onEvents("", drop("response.created_at")),
+	}, {
+		Name: "no-content-index", Rule: rule, Summary: "leaves content_index out of the text's events",
+		change: onEvents("", drop("content_index")),
+	}, {
+		Name: "stream-as-plain-text", Rule: rule, Summary: "sends its stream as text/plain",
+		change: func(t *translation) { t.client = untypedWriter{t.client} },
+	}, {
+		Name: "final-output-reversed", Rule: "events-disagree", Summary: "lists the final output in another order than its indexes",
+		change: onEvents(responses.EventCompleted, onList("response.output", func(items []gjson.Result) []gjson.Result {
+			slices.Reverse(items)
+			return items
+		})),
+	}}
+}
+
+var eventLine = regexp.MustCompile(`(?m)^event: .*\n`)
+
+type untypedWriter struct{ http.ResponseWriter }
+
+func (w untypedWriter) WriteHeader(status int) {
+	w.Header().Set("Content-Type", "text/plain")
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w untypedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -1,0 +1,83 @@
+package reference
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/mockupstream/provider"
+	"github.com/toolcert/toolcert/wire"
+)
+
+// editRefusedItems replaces each item that breaks a rule. An empty replacement removes it.
+func editRefusedItems(out *wire.Request, broken []provider.Violation, replace func(*wire.Item) string) string {
+	if !out.Field("input").IsArray() {
+		return out.Raw
+	}
+	refused := byOwner(broken)
+	var items []string
+	for i := range out.Items {
+		raw := out.Items[i].Raw
+		if refused[wire.ItemRef(i)] != nil {
+			raw = replace(&out.Items[i])
+		}
+		if raw != "" {
+			items = append(items, raw)
+		}
+	}
+	return rawjson.With(out.Raw, "input", rawjson.Array(items...))
+}
+
+// dropItems drops the records of what another provider ran. Any other item stays, and is refused.
+func dropItems(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	return editRefusedItems(out, broken, func(item *wire.Item) string {
+		switch item.Type {
+		case wire.ItemFunctionCall, wire.ItemCustomCall, wire.ItemSearchCall:
+		default:
+			if strings.HasSuffix(item.Type, "_call") {
+				x.unsupported("item", item.Type)
+				return ""
+			}
+		}
+		return item.Raw
+	})
+}
+
+var otherPromptRole = map[string]string{"developer": "system", "system": "developer"}
+
+func swapPromptRoles(_ *exchange, out *wire.Request, broken []provider.Violation) string {
+	return editRefusedItems(out, broken, func(item *wire.Item) string {
+		if role := otherPromptRole[item.Role]; role != "" {
+			return rawjson.With(item.Raw, "role", rawjson.Quote(role))
+		}
+		return item.Raw
+	})
+}
+
+// dropForeignSeals keeps what can be read of another provider's reasoning, and tells the model of a summary that cannot.
+func dropForeignSeals(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	return editRefusedItems(out, broken, func(item *wire.Item) string {
+		x.unsupported("item", item.Type)
+		switch {
+		case item.Type == wire.ItemCompaction:
+			return userMessage(summaryLost)
+		case item.Content == "" && !gjson.Get(item.Raw, "summary.0").Exists():
+			return ""
+		}
+		return rawjson.With(item.Raw, "id", "", "encrypted_content", "")
+	})
+}
+
+// wrapArguments keeps what a model once wrote in place of an object, in a member of one.
+func wrapArguments(_ *exchange, out *wire.Request, broken []provider.Violation) string {
+	var edits []wire.Edit
+	refused := byOwner(broken)
+	for _, call := range out.Calls {
+		if refused[call.Ref()] != nil {
+			wrapped := rawjson.Quote(rawjson.Object("arguments", rawjson.OptionalQuote(call.Payload)))
+			edits = append(edits, wire.Edit{Offset: call.Offset + strings.LastIndex(call.Raw, call.RawPayload), Old: call.RawPayload, New: wrapped})
+		}
+	}
+	return wire.Splice(out.Raw, edits)
+}
