@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/signal"
@@ -69,19 +70,23 @@ Exit codes: 0 nothing failed, 1 a rule was broken or a turn ended in an error, 2
 
 func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, printer *inspect.Printer) error {
 	signal.Reset() // there is nothing to clean up, and Ctrl-C must end a wait for input
-	for _, path := range logs.Distinct(paths) {
-		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
-			if passed, is := errors.AsType[*logs.PassedOver](err); is {
-				printer.PassedOver = append(printer.PassedOver, passed)
-			} else if err != nil {
-				printer.Unreadable++
-				printError(cmd.ErrOrStderr(), err)
-			} else if err := printer.Print(turn, inspect.Record(setting, turn)); err != nil {
+	for read := range inspect.Logs(cmd.Context(), setting, logs.ReadAll(cmd.InOrStdin(), paths...)) {
+		passed, isPassedOver := errors.AsType[*logs.PassedOver](read.Err)
+		switch {
+		case isPassedOver:
+			printer.PassedOver = append(printer.PassedOver, passed)
+		case read.Err != nil:
+			printer.Unreadable++
+			printError(cmd.ErrOrStderr(), read.Err)
+		default:
+			err := printer.Print(read.Turn, read.Diagnosis)
+			if err != nil {
 				return couldNotRun(err)
 			}
 		}
 	}
-	switch err := printer.Close(); {
+	err := cmp.Or(printer.Close(), cmd.Context().Err())
+	switch {
 	case err != nil:
 		return couldNotRun(err)
 	case printer.Unreadable > 0:

@@ -111,7 +111,7 @@ func holdSession(t *testing.T, style wire.Style) {
 	stopTaps()
 
 	var sent strings.Builder
-	for turn, err := range logs.Read(folder, nil) {
+	for turn, err := range logs.Read(nil, folder) {
 		if err != nil || turn.Client.Request.Socket == nil {
 			t.Fatalf("%v, or not over WebSocket: %+v", err, turn.Client.Request)
 		}

@@ -1,32 +1,29 @@
 package importer
 
 import (
-	"context"
 	"fmt"
 	"hash/maphash"
-	"runtime"
-
-	"golang.org/x/sync/semaphore"
+	"iter"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/internal/logcase"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
-// Reading runs this far ahead, which keeps a few cores busy. A larger turn is studied alone.
-const aheadTurns, aheadBytes = 64, 4 << 20
+// seed is that of every hash by which turns are told apart.
+var seed = maphash.MakeSeed()
 
 // candidate is a logged turn, or the error in its place.
 type candidate struct {
 	logcase.Logged
-	at      logs.Place
-	excerpt logs.Excerpt
-	err     error
+	record logs.Record
+	err    error
 	// failed says that it broke a rule or ended in an error, whoever is at fault.
 	failed bool
 
@@ -35,88 +32,86 @@ type candidate struct {
 	traits []string
 	// likeness is shared only by turns that give the same case.
 	likeness uint64
-
-	studied chan struct{}
-	release func() // lets reading go on
 }
 
-// read returns the turns of the logs in order, while it studies them side by side.
-func (im *Importer) read(ctx context.Context, paths []string) <-chan *candidate {
-	turns, ahead := make(chan *candidate, aheadTurns), semaphore.NewWeighted(aheadBytes)
-	work := make(chan *candidate, aheadTurns)
-	for range runtime.GOMAXPROCS(0) {
-		go func() {
-			for t := range work {
-				t.classify(im.seed)
-			}
-		}()
-	}
-	go func() {
-		defer close(turns)
-		defer close(work)
-		for _, path := range logs.Distinct(paths) {
-			for logged, err := range logs.Read(path, im.Stdin) {
-				t := &candidate{Logged: logcase.Logged{Turn: logged.Turn, Setting: im.Setting, KeepText: im.KeepText}, at: logged.At, excerpt: logged.Excerpt, err: err, studied: make(chan struct{})}
-				weight := int64(min(t.size(), aheadBytes))
-				if ahead.Acquire(ctx, weight) != nil {
-					return
-				}
-				t.release = func() { ahead.Release(weight) }
-				work <- t
-				select {
-				case turns <- t:
-				case <-ctx.Done():
-					return
-				}
+func (im *Importer) candidates(paths []string) iter.Seq[*candidate] {
+	return func(yield func(*candidate) bool) {
+		for record, err := range logs.Read(im.Stdin, paths...) {
+			logged := logcase.Logged{Turn: record.Turn, Setting: im.Setting, KeepText: im.KeepText}
+			if !yield(&candidate{Logged: logged, record: record, err: err}) {
+				return
 			}
 		}
-	}()
-	return turns
+	}
 }
 
-func (t *candidate) classify(seed maphash.Seed) {
-	defer close(t.studied)
+// classify reads and judges the turn, and returns it.
+func (t *candidate) classify() *candidate {
 	if t.err != nil {
-		return
+		return t
 	}
-	var err error
-	if t.Request, err = responses.ReadRequest(t.Client.Request.Body); err != nil {
-		t.err = &logs.Error{At: t.at, Cause: fmt.Errorf("the client's request cannot be read: %w", err)}
-		return
+	request, err := responses.ReadRequest(t.Client.Request.Body)
+	if err != nil {
+		t.err = &logs.Error{At: t.record.At, Cause: fmt.Errorf("the client's request cannot be read: %w", err)}
+		return t
 	}
-	if t.Client.Response != nil || len(t.Upstream) > 0 || t.Source.Format == logs.Rollout || !t.excerpt.IsZero() { // a request alone breaks no rule
-		diagnosis := inspect.Record(t.Setting, logs.Record{Turn: t.Turn, Excerpt: t.excerpt})
-		t.lacksNamedTool = diagnosis.NoMatchingTool && t.Source.Format == logs.Rollout
-		t.Findings = lists.Map(lists.Only(diagnosis.Findings, inspect.Finding.IsTranslatorsToMend), func(f inspect.Finding) judge.Finding { return f.Finding })
-		t.failed = len(diagnosis.Findings) > 0
-	}
+	t.Request = request
+	t.diagnose()
 	sketch := t.Sketch()
 	t.traits = rulesOf(t.Findings)
 	if t.failed && t.traits == nil {
 		t.traits = []string{"failed"}
 	}
-	t.likeness = maphash.String(seed, fmt.Sprint(t.traits)+wire.Encode(sketch.Case))
-	if t.traits != nil {
-		return
+	t.likeness = likenessOf(sketch.Case, t.traits)
+	if t.traits == nil {
+		t.traits = sortsOf(sketch.Recorded.Called)
 	}
-	for i, call := range sketch.Recorded.Called {
+	return t
+}
+
+func likenessOf(c play.Case, faults []string) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	for _, tool := range c.Tools { // they are most of a case, and need no encoding
+		maphash.WriteComparable(&hash, tool)
+	}
+	c.Tools = nil
+	hash.WriteString(fmt.Sprint(faults) + wire.Encode(c))
+	return hash.Sum64()
+}
+
+func (t *candidate) diagnose() {
+	isRollout := t.Source.Format == logs.Rollout
+	if t.Client.Response == nil && len(t.Upstream) == 0 && !isRollout && t.record.Excerpt.IsZero() {
+		return // a request alone breaks no rule
+	}
+	diagnosis := inspect.Record(t.Setting, t.record)
+	toMend := lists.Only(diagnosis.Findings, inspect.Finding.IsTranslatorsToMend)
+	t.Findings = lists.Map(toMend, func(f inspect.Finding) judge.Finding { return f.Finding })
+	t.failed = len(diagnosis.Findings) > 0
+	t.lacksNamedTool = diagnosis.NoMatchingTool && isRollout
+}
+
+// sortsOf describes each call by what it asks of a translator.
+func sortsOf(calls []judge.Called) (sorts []string) {
+	for i, call := range calls {
 		if call.Meant != nil {
-			call.Tool, call.Kind = call.Meant.ID.Canonical(), call.Meant.Latest().Kind
+			call.Tool = call.Meant.ID.Canonical()
+			call.Kind = call.Meant.Latest().Kind
 		}
-		t.traits = append(t.traits, fmt.Sprint(call.Kind, call.Meant != nil, call.Tool.Namespace != "", len(call.Tool.Joined()) > provider.UsualNameLimit, i > 0))
+		isLong := len(call.Tool.Joined()) > provider.UsualNameLimit
+		sorts = append(sorts, fmt.Sprint(call.Kind, call.Meant != nil, call.Tool.Namespace != "", isLong, i > 0))
 	}
+	return sorts
 }
 
 // size is about the memory that a turn holds on to.
-func (t *candidate) size() (size int) {
+func (t *candidate) size() int {
 	const perEntry = 250 // a parsed tool or item
-	if t.Request != nil {
-		size = perEntry * (len(t.Request.Tools) + len(t.Request.Items))
+	if t.Request == nil {
+		return t.record.Size()
 	}
-	for _, m := range t.Messages() {
-		size += len(m.Body)
-	}
-	return size
+	return t.record.Size() + perEntry*(len(t.Request.Tools)+len(t.Request.Items))
 }
 
 // onlyLeadsUp reports a sound request over a socket whose content comes again: an upgrade, a prewarm, or one whose history was not known.

@@ -19,11 +19,14 @@ const (
 // run, a turn is kept if it shows a new fault or a new sort of answer, and so is
 // the last, whose history holds all the others.
 type conversations struct {
-	seed  maphash.Seed
 	keep  func(*candidate)
 	open  list.List                // of *conversation, the most recent last
 	byTip map[uint64]*list.Element // by the hash of its latest request
 	held  int                      // bytes
+}
+
+func newConversations(keep func(*candidate)) *conversations {
+	return &conversations{keep: keep, byTip: map[uint64]*list.Element{}}
 }
 
 type conversation struct {
@@ -46,7 +49,8 @@ func (all *conversations) add(t *candidate) {
 	case c.learns(t):
 		all.keep(t)
 	case !t.failed:
-		c.last, all.held = t, all.held+t.size()
+		c.last = t
+		all.held += t.size()
 	}
 	all.byTip[tip] = all.open.PushBack(c)
 	for all.open.Len() > 1 && (all.open.Len() > maxOpen || all.held > maxHeldBytes) {
@@ -57,7 +61,7 @@ func (all *conversations) add(t *candidate) {
 // find returns the conversation that a request goes on from, or nil, and the request's own hash.
 func (all *conversations) find(request *wire.Request) (before *list.Element, tip uint64) {
 	var hash maphash.Hash
-	hash.SetSeed(all.seed)
+	hash.SetSeed(seed)
 	for _, tool := range request.Tools {
 		if tool.At.Item == wire.None {
 			maphash.WriteComparable(&hash, tool.ID)
@@ -98,9 +102,10 @@ func (all *conversations) end() {
 }
 
 // learns notes a turn's traits, and reports whether any is new.
-func (c *conversation) learns(t *candidate) (news bool) {
+func (c *conversation) learns(t *candidate) (anyNew bool) {
 	for _, trait := range t.traits {
-		news, c.seen[trait] = news || !c.seen[trait], true
+		anyNew = anyNew || !c.seen[trait]
+		c.seen[trait] = true
 	}
-	return news
+	return anyNew
 }

@@ -32,6 +32,21 @@ type Found struct {
 	faultyTool wire.ToolID // the tool of the first finding; not redacted
 }
 
+func newFound(t *candidate) (*Found, error) {
+	c, err := t.Case()
+	if err != nil {
+		return nil, err
+	}
+	f := &Found{Case: *c, At: t.record.At, Rules: rulesOf(t.Findings), LacksFaultyTool: t.lacksNamedTool, keepText: t.KeepText, level: t.Setting.Level}
+	if f.Rules != nil {
+		f.faultyTool = t.Findings[0].Tool
+	}
+	if t.failed {
+		f.Failed = new(t.record)
+	}
+	return f, f.write()
+}
+
 // FaultyToolMissing is what users are told of a case that LacksFaultyTool.
 const FaultyToolMissing = "the rollout lacks the tool at fault, so capture the request with toolcert record"
 

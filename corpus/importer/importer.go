@@ -1,22 +1,22 @@
 // Package importer picks the distinct cases out of logs, and words each as a scenario.
 //
-// Goals: a log of any length takes bounded memory; each different fault gets a
-// scenario; a conversation, whose every request repeats the one before, gets a
-// few; nothing of the log is quoted but tool names.
+// Goals: memory follows the number of distinct cases, and not the length of the log;
+// each different fault gets a scenario; a conversation, whose every request repeats
+// the one before, gets a few; nothing of the log is quoted but tool names.
 //
 // Non-goals: reading formats (package logs), and what a case holds (package logcase).
 package importer
 
 import (
-	"container/list"
 	"context"
-	"fmt"
 	"hash/maphash"
 	"io"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/toolcert/toolcert/corpus/logs"
+	"github.com/toolcert/toolcert/internal/base/parallel"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 )
 
@@ -29,95 +29,122 @@ type Importer struct {
 	All   bool
 	Stdin io.Reader
 
-	// Requests counts those read so far.
+	// Requests counts those read. LeftOut says that there were sound turns beside the failed ones.
+	// Both are known once all cases have been yielded.
 	Requests int
-	// LeftOut says that there were sound turns beside the failed ones.
-	LeftOut bool
+	LeftOut  bool
 
-	seed          maphash.Seed
-	conversations conversations
-	known         map[uint64]bool // the likenesses and file names of the cases so far
-	yield         func(*Found, error) bool
-	stopped       bool
-	// sound holds the cases so far, until one has failed.
-	sound     []*Found
-	hasFailed bool
+	hasFailed atomic.Bool
 }
 
 // Cases yields each distinct case in the logs. A record that cannot be used
 // yields a *logs.Error, what is no log a *logs.PassedOver, and reading goes on. It stops when ctx ends.
 func (im *Importer) Cases(ctx context.Context, paths []string) iter.Seq2[*Found, error] {
+	classified := parallel.Map(ctx, im.candidates(paths), (*candidate).size, (*candidate).classify)
+	drafts := parallel.Map(ctx, im.pick(classified), (*candidate).size, im.draft)
 	return func(yield func(*Found, error) bool) {
-		im.seed, im.known, im.yield = maphash.MakeSeed(), map[uint64]bool{}, yield
-		im.conversations = conversations{seed: im.seed, keep: im.keep, byTip: map[uint64]*list.Element{}}
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		for t := range im.read(ctx, paths) {
-			<-t.studied
-			if im.stopped || ctx.Err() != nil {
+		var sound []*Found // held back, since a later turn may fail
+		written := hashes{}
+		for d := range drafts {
+			switch {
+			case d.isSound && im.leavesOutSound():
+				im.LeftOut = true
+				continue
+			case d.err != nil:
+			case !written.add(d.found.key()):
+				continue
+			case !d.isSound:
+				im.LeftOut = im.LeftOut || len(sound) > 0
+				im.hasFailed.Store(true)
+				sound = nil
+			case !im.All:
+				sound = append(sound, d.found)
+				continue
+			}
+			if !yield(d.found, d.err) {
 				return
 			}
-			t.release()
+		}
+		for _, found := range sound {
+			if ctx.Err() != nil || !yield(found, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (im *Importer) leavesOutSound() bool { return !im.All && im.hasFailed.Load() }
+
+// hashes is a set.
+type hashes map[uint64]bool
+
+// add reports whether the hash is new.
+func (set hashes) add(hash uint64) bool {
+	isNew := !set[hash]
+	set[hash] = true
+	return isNew
+}
+
+// pick yields the errors, and the turns that are worth a case and unlike any before them.
+func (im *Importer) pick(turns iter.Seq[*candidate]) iter.Seq[*candidate] {
+	return func(yield func(*candidate) bool) {
+		seen, wanted := hashes{}, true
+		keep := func(t *candidate) {
+			if wanted && (t.err != nil || seen.add(t.likeness)) {
+				wanted = yield(t)
+			}
+		}
+		open := newConversations(keep)
+		for t := range turns {
 			switch {
 			case t.err != nil:
-				im.send(nil, t.err)
+				keep(t)
 			case t.onlyLeadsUp():
 				im.Requests++
 			default:
 				im.Requests++
-				im.conversations.add(t)
+				open.add(t)
+			}
+			if !wanted {
+				return
 			}
 		}
-		if ctx.Err() != nil {
-			return
-		}
-		im.conversations.end()
-		for _, found := range im.sound {
-			im.send(found, nil)
-		}
+		open.end()
 	}
 }
 
-func (im *Importer) send(found *Found, err error) { im.stopped = im.stopped || !im.yield(found, err) }
-
-// isNew notes a hash, and reports whether it is the first of its kind.
-func (im *Importer) isNew(key uint64) bool {
-	defer func() { im.known[key] = true }()
-	return !im.known[key]
+// draft is a turn's case, or why there is none.
+type draft struct {
+	found   *Found
+	err     error
+	isSound bool
 }
 
-// keep yields a turn's case, unless an earlier turn gave it.
-func (im *Importer) keep(t *candidate) {
-	rules := rulesOf(t.Findings)
-	if !t.failed && im.hasFailed && !im.All {
-		im.LeftOut = true
-		return
+// draft words a turn as a scenario, unless it is already known that the turn will be left out.
+func (im *Importer) draft(t *candidate) draft {
+	if t.err != nil {
+		return draft{err: t.err}
 	}
-	if im.stopped || !im.isNew(t.likeness) {
-		return
+	d := draft{isSound: !t.failed}
+	if d.isSound && im.leavesOutSound() {
+		return d
 	}
-	found := &Found{At: t.at, Rules: rules, LacksFaultyTool: t.lacksNamedTool, keepText: im.KeepText, level: im.Setting.Level}
-	if rules != nil {
-		found.faultyTool = t.Findings[0].Tool
+	found, err := newFound(t)
+	if err != nil {
+		d.err = &logs.Error{At: t.record.At, Cause: err}
+		return d
 	}
-	c, err := t.Case()
-	if err == nil {
-		found.Case = *c
-		err = found.write()
+	d.found = found
+	return d
+}
+
+// key is shared only by cases with the same file, of which both or neither failed.
+func (f *Found) key() uint64 {
+	type identity struct {
+		name   string
+		failed bool
 	}
-	switch {
-	case err != nil:
-		im.send(nil, &logs.Error{At: t.at, Cause: err})
-	case !im.isNew(maphash.String(im.seed, found.Feature.Name+fmt.Sprint(t.failed))):
-	case t.failed:
-		found.Failed = &logs.Record{Turn: t.Turn, Excerpt: t.excerpt}
-		im.LeftOut, im.sound, im.hasFailed = im.LeftOut || len(im.sound) > 0, nil, true
-		im.send(found, nil)
-	case im.All:
-		im.send(found, nil)
-	default:
-		im.sound = append(im.sound, found)
-	}
+	return maphash.Comparable(seed, identity{f.Feature.Name, f.Failed != nil})
 }
 
 func rulesOf(findings []judge.Finding) (rules []string) {

@@ -133,7 +133,7 @@ func diagnose(t *testing.T, files map[string]string) (found []inspect.Finding, n
 	if _, alone := files["log"]; alone {
 		folder = filepath.Join(folder, "log")
 	}
-	for record, err := range logs.ReadAll(folder, nil) {
+	for record, err := range logs.ReadAll(nil, folder) {
 		if _, unreadable := err.(*logs.Error); unreadable { //nolint:errorlint // never wrapped
 			t.Error(err)
 		}

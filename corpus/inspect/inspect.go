@@ -120,7 +120,8 @@ func Record(setting judge.Setting, record logs.Record) Diagnosis {
 	}
 	in.blameWhatWasSent()
 	in.conclude(failed == nil)
-	if len(in.Findings) == 0 && in.exchange.Client.Response == nil && len(record.Upstream) == 0 && record.Source.Format != logs.Rollout {
+	isRequestAlone := in.exchange.Client.Response == nil && len(record.Upstream) == 0 && !record.NothingSent
+	if len(in.Findings) == 0 && isRequestAlone && record.Source.Format != logs.Rollout {
 		in.Settle = bothSides
 	}
 	return in.Diagnosis

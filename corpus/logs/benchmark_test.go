@@ -33,7 +33,7 @@ func BenchmarkRead(b *testing.B) {
 					for i := range copies {
 						copies[i] = strings.NewReader(text)
 					}
-					for turn, err := range logs.Read(logs.Stdin, io.MultiReader(copies...)) {
+					for turn, err := range logs.Read(io.MultiReader(copies...), logs.Stdin) {
 						check(b, err)
 						if redacted {
 							redact.Turn(turn.Turn, false)

@@ -19,7 +19,7 @@ import (
 // can be inspected, redacted, stored and read back.
 func survives(t *testing.T, path string, stdin io.Reader) {
 	yielded := false
-	for turn, err := range logs.ReadAll(path, stdin) {
+	for turn, err := range logs.ReadAll(stdin, path) {
 		yielded = true
 		if err != nil {
 			continue

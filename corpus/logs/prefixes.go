@@ -17,10 +17,10 @@ const (
 	container  = colours + `[\w.-]+ +\|` + colours + ` ?` + colours + `|\[pod/[^\]]+\] ` // docker compose, kubectl
 	dockerTime = isoTime + `Z(?: std(?:out|err) [FP])?(?: |$)`
 	journal    = `(?:\w{3} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?|` + isoTime + `[+-][\d:]+) \S+ [^\s:]+: ?`
-	quotation  = `> ?`
+	quoteMark  = `> ?`
 )
 
-var linePrefix = regexp.MustCompile(`^(?:(?:` + container + `)(?:` + dockerTime + `)?|` + dockerTime + `|` + journal + `|` + quotation + `)`)
+var linePrefix = regexp.MustCompile(`^(?:(?:` + container + `)(?:` + dockerTime + `)?|` + dockerTime + `|` + journal + `|` + quoteMark + `)`)
 
 const (
 	maxPrefix = 256

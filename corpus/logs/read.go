@@ -23,6 +23,7 @@ import (
 
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/wire"
 )
 
 // Stdin is the path that stands for standard input.
@@ -35,6 +36,16 @@ type Record struct {
 	At Place
 	// Excerpt is what stood beside the turn's messages. There may be no message at all.
 	Excerpt Excerpt
+}
+
+// Size is the number of bytes in its messages.
+func (r Record) Size() int { return sizeOf(r.Exchange) }
+
+func sizeOf(exchange wire.Exchange) (size int) {
+	for _, m := range exchange.Messages() {
+		size += len(m.Body)
+	}
+	return size
 }
 
 // Place is a line in a file. Line is 0 for a whole file or folder.
@@ -76,18 +87,33 @@ var (
 	ErrNoTurns       = errors.New("it holds no request to /responses")
 )
 
-// Read yields the turns in a file, in the files of a folder or an archive, or on stdin if
-// path is "-". Each has a client request, and may lack any other message.
+// Records is the turns of some logs, and the errors among them.
+type Records = iter.Seq2[Record, error]
+
+// Read yields the turns in files, in the files of folders and archives, and on stdin for
+// the path "-". Each has a client request, and may lack any other message.
 //
 // A damaged record yields an *Error, and reading goes on. So does a path that
 // gives no turn at all. What is no log yields a *PassedOver.
-func Read(path string, stdin io.Reader) iter.Seq2[Record, error] { return read(path, stdin, false) }
+func Read(stdin io.Reader, paths ...string) Records { return readEach(stdin, paths, false) }
 
 // ReadAll is Read, and also yields the records that have no client request.
-func ReadAll(path string, stdin io.Reader) iter.Seq2[Record, error] { return read(path, stdin, true) }
+func ReadAll(stdin io.Reader, paths ...string) Records { return readEach(stdin, paths, true) }
 
-// Distinct leaves out the paths that give the same turns as an earlier one.
-func Distinct(paths []string) []string {
+func readEach(stdin io.Reader, paths []string, all bool) Records {
+	return withRetriesNoted(func(yield func(Record, error) bool) {
+		for _, path := range distinct(paths) {
+			for record, err := range withoutQuotations(path, read(path, stdin, all)) {
+				if !yield(record, err) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// distinct leaves out the paths that give the same turns as an earlier one.
+func distinct(paths []string) []string {
 	same := lists.Group(paths, func(path string) string {
 		if folderFormat(filepath.Base(path)) != nil {
 			return filepath.Dir(path)
@@ -97,7 +123,7 @@ func Distinct(paths []string) []string {
 	return lists.Map(same, func(group []string) string { return group[0] })
 }
 
-func read(path string, stdin io.Reader, all bool) iter.Seq2[Record, error] {
+func read(path string, stdin io.Reader, all bool) Records {
 	return func(yield func(Record, error) bool) {
 		r := &reader{yield: yield, all: all, given: path}
 		if path == Stdin {

@@ -26,7 +26,7 @@ func fixture(t testing.TB, name string) string {
 	t.Helper()
 	if name == "cassette" {
 		var out bytes.Buffer
-		for turn, err := range logs.Read(logs.Stdin, strings.NewReader(fixture(t, "cliproxyapi.log"))) {
+		for turn, err := range logs.Read(strings.NewReader(fixture(t, "cliproxyapi.log")), logs.Stdin) {
 			check(t, err)
 			check(t, cassette.Write(&out, turn.Turn, turn.Turn, turn.Turn))
 		}
@@ -73,7 +73,7 @@ func outline(turn logs.Record) string {
 }
 
 func readPath(path string, stdin io.Reader) (turns, failures []string) {
-	for turn, err := range logs.ReadAll(path, stdin) {
+	for turn, err := range logs.ReadAll(stdin, path) {
 		if _, isPassedOver := errors.AsType[*logs.PassedOver](err); isPassedOver {
 			continue
 		}
@@ -267,7 +267,7 @@ func TestAFolder(t *testing.T) {
 	if got, failures := readPath(writeFiles(t, files), nil); len(got) != 3 || len(failures) != 1 || !strings.Contains(failures[0], "4_req_target.json: invalid JSON") {
 		t.Errorf("with a cut file, got %q, %q", got, failures)
 	}
-	for _, err := range logs.Read(folder, nil) {
+	for _, err := range logs.Read(nil, folder) {
 		if err == nil {
 			t.Error("the notes, which come first, are not named")
 		}
@@ -278,7 +278,7 @@ func TestAFolder(t *testing.T) {
 func TestWhatATurnCarries(t *testing.T) {
 	var turns []logs.Record
 	for _, name := range []string{"rollout.jsonl", "both-sides.har"} {
-		for turn, err := range logs.Read(filepath.Join("testdata", name), nil) {
+		for turn, err := range logs.Read(nil, filepath.Join("testdata", name)) {
 			if err == nil {
 				turns = append(turns, turn)
 			}
@@ -316,7 +316,7 @@ func TestCLIProxyAPIShowsThatNothingWasSent(t *testing.T) {
 		check(t, os.WriteFile(path, []byte("=== REQUEST INFO ===\nVersion: "+c.version+"\nURL: /v1/responses\nMethod: POST\n\n=== HEADERS ===\n\n"+
 			"=== REQUEST BODY ===\n{\"input\":[]}\n\n"+c.middle+"=== RESPONSE ===\nStatus: 500\n\n{}\n"), 0o600))
 		var got []bool
-		for turn, err := range logs.ReadAll(path, nil) {
+		for turn, err := range logs.ReadAll(nil, path) {
 			check(t, err)
 			got = append(got, turn.NothingSent)
 		}

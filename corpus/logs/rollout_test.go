@@ -19,7 +19,7 @@ func says(role, text string) string {
 func TestRolledBackTurnsAreNotSent(t *testing.T) {
 	rollout := says("user", "One.") + says("assistant", "Yes.") + says("user", "Two.") + says("user", "<turn_aborted>") + says("user", "Three.") +
 		rolloutLine("event_msg", `{"type":"thread_rolled_back","num_turns":2}`) + says("user", "Four.")
-	for turn, err := range logs.Read(logs.Stdin, strings.NewReader(rollout)) {
+	for turn, err := range logs.Read(strings.NewReader(rollout), logs.Stdin) {
 		check(t, err)
 		if body := turn.Client.Request.Body; strings.Count(body, `"role"`) != 3 || strings.Contains(body, "Two.") {
 			t.Error(body)
@@ -35,7 +35,7 @@ func TestManyErrorsDoNotEachRepeatTheHistory(t *testing.T) {
 	}
 	rollout.WriteString(rolloutLine("event_msg", `{"type":"error","message":"Tool names must be unique."}`))
 	turns, rebuilt, last := 0, 0, logs.Record{}
-	for turn, err := range logs.ReadAll(logs.Stdin, strings.NewReader(rollout.String())) {
+	for turn, err := range logs.ReadAll(strings.NewReader(rollout.String()), logs.Stdin) {
 		check(t, err)
 		turns, last = turns+1, turn
 		for _, message := range turn.Messages() {

@@ -40,9 +40,7 @@ type timedHop struct {
 }
 
 func (l *timeline) hold(hop *timedHop) {
-	for _, m := range hop.Messages() {
-		hop.size += len(m.Body)
-	}
+	hop.size = sizeOf(hop.Exchange)
 	hop.end = hop.end.Add(clockSlack)
 	l.held, l.size = append(l.held, hop), l.size+hop.size
 }

@@ -73,7 +73,7 @@ func (r *fixture) post(address, body string) (status int, reply string) {
 }
 
 func (r *fixture) turns() (turns []logs.Record) {
-	for turn, err := range logs.ReadAll(r.folder, nil) {
+	for turn, err := range logs.ReadAll(nil, r.folder) {
 		if err != nil {
 			r.Fatal(err)
 		}
