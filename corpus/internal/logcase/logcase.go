@@ -48,19 +48,25 @@ func (l Logged) Case() (*Case, error) {
 	original := l.trace(false) // for what redaction evens out: shapes and sizes
 	shapes := shapesOf(l.Exchange, original.UpstreamReply)
 	l.Turn = redact.Turn(l.Turn, l.KeepText)
-	var err error
-	if l.Request, err = responses.ReadRequest(l.Client.Request.Body); err != nil {
+	request, err := responses.ReadRequest(l.Client.Request.Body)
+	if err != nil {
 		return nil, fmt.Errorf("the redacted request cannot be read: %w", err)
 	}
+	l.Request = request
 	c := l.convert(l.trace(true), shapes)
 	if !l.KeepText {
 		renumber(&c.Case)
 	}
-	if strings.ContainsAny(wire.Encode(c.Case), play.AliasOf("")) {
+	if holdsAliasMark(wire.Encode(c.Case)) {
 		return nil, errors.New("the request holds U+FFF9 or U+FFFB, which toolcert keeps for its own use")
 	}
 	l.restorePayloadTraits(&c.Case, original.Called)
 	return c, nil
+}
+
+// holdsAliasMark looks for each mark by itself, which is many times quicker than strings.ContainsAny.
+func holdsAliasMark(text string) bool {
+	return strings.ContainsFunc(play.AliasOf(""), func(mark rune) bool { return strings.ContainsRune(text, mark) })
 }
 
 // Sketch is the case without redaction, which is far cheaper. It is for telling

@@ -1,31 +1,39 @@
 package logcase
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/corpus/cassette"
-	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
 
-// What redaction calls a member that it does not know. Sent on, it would be one that no client sends.
-var unknownMember = regexp.MustCompile(`^key_\d+$`)
+// isUnknownMember tells the name that redaction gives a member that it does not know. No client sends such a one.
+func isUnknownMember(key string) bool {
+	number, found := strings.CutPrefix(key, "key_")
+	return found && number != "" && strings.Trim(number, "0123456789") == ""
+}
 
 // rest returns an object's members but the given ones.
 func rest(object string, but ...string) (kept rawjson.Members) {
 	for key, value := range gjson.Parse(object).ForEach {
-		if key.Type == gjson.String && !slices.Contains(but, key.Str) && !unknownMember.MatchString(key.Str) {
-			kept = append(kept, key.Raw[1:len(key.Raw)-1], known(key.Str, value))
+		if !slices.Contains(but, key.Str) {
+			kept = withMember(kept, key, value)
 		}
 	}
 	return kept
+}
+
+// withMember adds a member, unless it is an unknown one.
+func withMember(members rawjson.Members, key, value gjson.Result) rawjson.Members {
+	if key.Type != gjson.String || isUnknownMember(key.Str) {
+		return members
+	}
+	return append(members, key.Raw[1:len(key.Raw)-1], known(key.Str, value))
 }
 
 // known is a member's value without the unknown members of an object one level down.
@@ -34,7 +42,7 @@ func known(key string, value gjson.Result) string {
 		return value.Raw
 	}
 	return rawjson.Map(value, func(key string, inner gjson.Result) string {
-		if unknownMember.MatchString(key) {
+		if isUnknownMember(key) {
 			return ""
 		}
 		return inner.Raw
@@ -85,50 +93,6 @@ func (v *conversion) choice() bool {
 	v.out.Choice.Mode = choice.Mode
 	v.out.Choice.Tools = lists.Map(choice.Tools, func(chosen wire.Chosen) wire.Chosen { return wire.Chosen{ID: chosen.ID, Kind: chosen.Kind} })
 	return true
-}
-
-// renumber redacts the case's raw JSON once more. Placeholders are then numbered
-// by their place in the case, and not by how much text the log had around them.
-func renumber(c *play.Case) {
-	var (
-		places []*string
-		parts  []string
-	)
-	add := func(place *string, key, raw string) {
-		places, parts = append(places, place), append(parts, `{"`+key+`":`+raw+`}`)
-	}
-	object := func(place *string, key string) {
-		if *place != "" {
-			add(place, key, *place)
-		}
-	}
-	each := func(tools []play.Tool, calls []play.Call) {
-		for i := range tools {
-			object(&tools[i].Raw, "item")
-			object(&tools[i].Schema, "parameters")
-			object(&tools[i].Members, "item")
-		}
-		for i, call := range calls {
-			if call.Payload != nil {
-				calls[i].Payload = new(*call.Payload)
-				add(calls[i].Payload, "arguments", wire.Encode(*call.Payload))
-			}
-		}
-	}
-	each(c.Tools, nil)
-	for i := range c.History {
-		each(c.History[i].Tools, c.History[i].Calls)
-		if c.History[i].Kind == play.RawItem {
-			object(&c.History[i].Text, "item")
-		}
-	}
-	each(nil, c.Answer.Calls)
-	object(&c.Members, "item")
-	var turn cassette.Turn
-	turn.Client.Request = &wire.Message{Body: rawjson.Array(parts...)}
-	for i, part := range gjson.Parse(redact.Turn(turn, false).Client.Request.Body).Array() {
-		*places[i] = part.Get("@values.0").String()
-	}
 }
 
 // objectOf is empty for no members.

@@ -2,6 +2,7 @@ package logcase
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,8 +80,11 @@ func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
 		if v.KeepText || gjson.Get(tool.Format, "type").Str != "grammar" {
 			usual["format"] = "other"
 		}
-	} else if usual["parameters"] = "other"; gjson.Parse(tool.Schema).IsObject() {
-		usual["parameters"], out.Schema = tool.Schema, tool.Schema
+	} else {
+		if gjson.Parse(tool.Schema).IsObject() {
+			out.Schema = tool.Schema
+		}
+		usual["parameters"] = cmp.Or(out.Schema, "other")
 	}
 	out.Members = objectOf(unusual(tool.Raw, usual))
 	return out
@@ -88,21 +92,15 @@ func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
 
 // unusual returns the members in which a declaration differs from the usual ones. A null removes one.
 func unusual(raw string, usual map[string]string) rawjson.Members {
-	same := []string{"name", "description"}
-	var missing []string
+	var different rawjson.Members
 	for key, value := range gjson.Parse(raw).ForEach {
-		if usual[key.Str] == value.Raw {
-			same = append(same, key.Str)
+		if key.Str != "name" && key.Str != "description" && usual[key.Str] != value.Raw {
+			different = withMember(different, key, value)
 		}
 		delete(usual, key.Str)
 	}
-	for key := range usual {
-		missing = append(missing, key)
-	}
-	slices.Sort(missing)
-	different := rest(raw, same...)
-	for _, key := range missing {
-		different = append(different, key, "null")
+	for _, missing := range slices.Sorted(maps.Keys(usual)) {
+		different = append(different, missing, "null")
 	}
 	return different
 }

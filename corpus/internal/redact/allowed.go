@@ -125,7 +125,8 @@ const maxWordLength = 64
 
 // isWord reports whether text is spelled like the protocol's words, which grow too often to list.
 func isWord(text string) bool {
-	return len(text) <= maxWordLength && (strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_.") == "" || otherWords.MatchString(text))
+	isOther := func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' && r != '.' }
+	return len(text) <= maxWordLength && (!strings.ContainsFunc(text, isOther) || otherWords.MatchString(text))
 }
 
 // isPath reports whether text is made of the protocol's keys and of indexes.

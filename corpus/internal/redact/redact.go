@@ -50,10 +50,12 @@ func (r *Redactor) Turn(turn cassette.Turn) cassette.Turn {
 		messages = append(messages, &turn.Upstream[i].Request, &turn.Upstream[i].Response)
 	}
 	messages = slices.DeleteFunc(append(messages, &turn.Client.Response), func(m **wire.Message) bool { return *m == nil })
+	largest := 0
 	for _, m := range messages {
 		r.masker.LearnHeader((*m).Header)
+		largest = max(largest, len((*m).Body))
 	}
-	r.startTurn()
+	r.startTurn(largest)
 	known := r.masker.Learned()
 	for _, m := range messages {
 		r.startMessage()

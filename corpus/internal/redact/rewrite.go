@@ -7,8 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-
-	"github.com/toolcert/toolcert/wire"
 )
 
 // Each level reads its text again, so depth is bounded. Real schemas stay under 30.
@@ -22,7 +20,12 @@ type rewriter struct {
 }
 
 func (r *Redactor) rewrite(text string, as role) string {
-	w := rewriter{Redactor: r}
+	w := rewriter{Redactor: r, out: make([]byte, 0, len(text))}
+	return w.whole(text, as)
+}
+
+func (w *rewriter) whole(text string, as role) string {
+	w.out = w.out[:0]
 	w.value(gjson.Parse(text), as)
 	return string(w.out)
 }
@@ -88,8 +91,11 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		return w.key(key), data
 	}
 	role, known := members[key]
-	// An API may have its own dialect of schemas, which only adds keywords.
-	if own, named := roleInAPI(object, key); named && (as != schema || !known) {
+	if known && as == schema { // an API may have its own dialect of schemas, but that only adds keywords
+		return key, role
+	}
+	own, named := roleInAPI(object, key)
+	if named {
 		return key, own
 	}
 	switch {
@@ -97,7 +103,7 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		return key, data
 	case !known:
 		return w.key(key), data
-	case key == "name" && (object.Get("role").Exists() || object.Get("schema").Exists()):
+	case key == "name" && (hasMember(object, "role") || hasMember(object, "schema")):
 		return key, id // of a speaker or of an answer's format
 	case key == "output" && object.Get("call_id").Exists() && isToolData(object.Get(key)):
 		return key, data
@@ -107,6 +113,12 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		return key, failure
 	}
 	return key, role
+}
+
+// hasMember searches the text first, which is far quicker than reading a namespace or a tool to its end.
+func hasMember(object gjson.Result, key string) bool {
+	mayHave := strings.Contains(object.Raw, key+`"`) || strings.Contains(object.Raw, `\u00`)
+	return mayHave && object.Get(key).Exists()
 }
 
 // isToolData reports whether a call's output is the tool's own JSON, not a text or a list of content parts.
@@ -143,7 +155,7 @@ func (w *rewriter) string(text string, as role) string {
 
 // arguments is text that also keeps a bare JSON string or number valid.
 func (r *Redactor) arguments(text string) string {
-	if gjson.Parse(text).Type != gjson.JSON && wire.Validate(text) == nil {
+	if gjson.Parse(text).Type != gjson.JSON && isJSON(text) {
 		return r.rewrite(text, data)
 	}
 	return r.text(text)

@@ -164,6 +164,9 @@ func (m *Masker) replace(text string, with func(Key) string) string {
 
 // replaceKnown goes over the text once, so that no key is looked for in a stand-in.
 func (m *Masker) replaceKnown(text string, with func(Key) string) string {
+	if len(m.given)+len(m.seen) == 0 {
+		return text
+	}
 	edits := m.cutKeys(text, with)
 	for _, key := range m.KnownIn(text) {
 		wholeWords := wordsOrNumber.MatchString(key.Text)

@@ -2,7 +2,6 @@ package featurefile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -11,7 +10,16 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-var legalName = regexp.MustCompile(`^([A-Za-z0-9][\w-]*)?$`)
+// isLegalName reports whether every provider takes the characters of a name.
+func isLegalName(name string) bool {
+	for i, r := range name {
+		isLetterOrDigit := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
+		if !isLetterOrDigit && (i == 0 || r != '_' && r != '-') {
+			return false
+		}
+	}
+	return true
+}
 
 // conditions returns the level, and then the tags that say where the case applies.
 func (w *writer) conditions(s Scenario) []string {
@@ -51,7 +59,7 @@ func (w *writer) contentLevel() judge.Level {
 	}
 	// A placeholder is no legal name. Core knows it only as the whole name of a declared flat tool.
 	c.MapNames(func(id wire.ToolID) wire.ToolID {
-		oddName = oddName || !twins[id] && !legalName.MatchString(id.Joined())
+		oddName = oddName || !twins[id] && !isLegalName(id.Joined())
 		return id
 	})
 	switch {

@@ -77,7 +77,7 @@ func Write(s Scenario) (*Feature, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	f := &Feature{Files: w.files, Digest: digest(strings.Join(conditions, " ") + w.out.String())}
+	f := &Feature{Files: w.files, Digest: digest([]byte(strings.Join(conditions, " ") + w.out.String()))}
 	id := strings.TrimPrefix(slug(s.Title)+"-"+f.Digest, "-")
 	tags := slices.Clone(conditions[:1])
 	for _, tag := range s.Tags {
@@ -85,16 +85,17 @@ func Write(s Scenario) (*Feature, error) {
 	}
 	title := oneLine(s.Title)
 	f.Name = strings.ReplaceAll(id, "-", "_") + ".feature"
-	f.Files[f.Name] = fmt.Sprintf("@%s\nFeature: %s\n%s\n  @id:%s\n  Scenario: %s\n%s",
-		strings.Join(append(tags, conditions[1:]...), " @"), title, prose(s.Description), id, title, w.out.String())
+	heading := fmt.Sprintf("@%s\nFeature: %s\n%s\n  @id:%s\n  Scenario: %s\n",
+		strings.Join(append(tags, conditions[1:]...), " @"), title, prose(s.Description), id, title)
+	f.Files[f.Name] = heading + w.out.String()
 	return f, nil
 }
 
 // Load adds the feature to a suite, as if its files were in dir.
 func (f *Feature) Load(s *suite.Suite, dir string) error { return s.AddFiles(f.Files, f.Name, dir) }
 
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:digestBytes])
 }
 

@@ -52,21 +52,19 @@ func (w *writer) nameTools() {
 
 // handleFor takes the first words of the name, then adds the namespace's last word, then a number.
 func handleFor(id wire.ToolID, taken map[string]bool) string {
-	words := func(name string) []string {
-		return strings.Fields(notWord.ReplaceAllString(strings.ToLower(play.ReplaceAliases(name, func(string) string { return " twin " })), " "))
-	}
 	short := ""
-	for _, word := range words(id.Name) {
-		if longer := strings.TrimLeft(short+"_"+word, "_0123456789"); word == "mcp" {
+	for _, word := range wordsOf(withTwins(id.Name)) {
+		if word == "mcp" {
 			continue
-		} else if len(longer) <= maxHandle {
-			short = longer
-		} else {
+		}
+		longer := strings.TrimLeft(short+"_"+word, "_0123456789")
+		if len(longer) > maxHandle {
 			break
 		}
+		short = longer
 	}
 	short = cmp.Or(short, "tool")
-	server := words("other " + id.Namespace)
+	server := wordsOf("other " + withTwins(id.Namespace))
 	handle := short
 	for n := 1; taken[handle] || slices.Contains(reserved, handle); n++ {
 		handle = short + "_" + strconv.Itoa(n)
@@ -75,6 +73,16 @@ func handleFor(id wire.ToolID, taken map[string]bool) string {
 		}
 	}
 	return handle
+}
+
+// withTwins puts a word in the place of each alias in a name.
+func withTwins(name string) string {
+	return play.ReplaceAliases(name, func(string) string { return " twin " })
+}
+
+// wordsOf splits a text into its runs of ASCII letters and digits, in lower case.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 }
 
 func (w *writer) aliasOf(handle string) string {

@@ -104,7 +104,9 @@ func (w *writer) declare(tools []play.Tool, step *steps.Definition, values ...an
 		}
 		schema, kind := compact(tool.Schema), cmp.Or(tool.Kind, wire.KindFunction)
 		if len(schema) > maxColumn && last[tool.ID] == i {
-			later, schema = append(later, tool), ""
+			tool.Schema = schema
+			later = append(later, tool)
+			schema = ""
 		}
 		w.kinds[tool.ID.Canonical()], w.named[tool.ID] = kind, w.handles[tool.ID] != ""
 		rows = append(rows, []string{
@@ -116,7 +118,7 @@ func (w *writer) declare(tools []play.Tool, step *steps.Definition, values ...an
 	w.table(rows)
 	for _, tool := range later {
 		w.step(steps.SchemaIs, w.tool(tool.ID))
-		w.json(tool.Schema)
+		w.compactJSON(tool.Schema)
 	}
 }
 

@@ -3,12 +3,14 @@ package featurefile
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -24,12 +26,24 @@ const (
 	maxDepth = 16
 )
 
-// What Gherkin or a step would act on, as other spellings of the same JSON.
-var inert = strings.NewReplacer(`{alias of`, `\u007balias of`, `\"\"\"`, `\"\"\u0022`)
+// inert spells in another way, which is the same JSON, what Gherkin or a step would act on.
+func inert(json string) string {
+	json = strings.ReplaceAll(json, `{alias of`, `\u007balias of`)
+	return strings.ReplaceAll(json, `\"\"\"`, `\"\"\u0022`)
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // visible spells out, in compact JSON, what cannot be seen.
 func visible(json string) string {
-	if !strings.ContainsFunc(json, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if isPrintableASCII(json) {
 		return json
 	}
 	var out strings.Builder
@@ -45,40 +59,60 @@ func visible(json string) string {
 	return out.String()
 }
 
-func compact(json string) string { return visible(inert.Replace(gjson.Get(json, "@ugly").Raw)) }
+func compact(json string) string {
+	if json == "" {
+		return ""
+	}
+	return visible(inert(string(pretty.UglyInPlace([]byte(json)))))
+}
 
 // quoted is text as a JSON string.
 func (w *writer) quoted(text string) string {
-	return visible(play.ReplaceAliases(inert.Replace(wire.Encode(text)), w.aliasOf))
+	return visible(play.ReplaceAliases(inert(wire.Encode(text)), w.aliasOf))
 }
 
-var awkward = regexp.MustCompile(`^["\s]|\s$| \n|\{(alias|contents) of|"""|\\"\\"`)
+// awkwardParts are what Gherkin would trim, or what it or a step would act on.
+var awkwardParts = []string{" \n", "{alias of", "{contents of", `"""`, `\"\"`}
+
+func isAwkward(text string) bool {
+	hasOddEnd := strings.HasPrefix(text, `"`) || strings.Trim(text, " \n") != text
+	return hasOddEnd || slices.ContainsFunc(awkwardParts, func(part string) bool { return strings.Contains(text, part) })
+}
 
 // literal is text as it stands if a cell or doc string would keep it so, and quoted if not.
 func (w *writer) literal(text string, lines bool) string {
+	if text == "" {
+		return ""
+	}
 	bare := play.ReplaceAliases(text, func(string) string { return "alias" })
 	hidden := strings.ContainsFunc(bare, func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && (r != '\n' || !lines) })
-	if hidden || awkward.MatchString(bare) {
+	if hidden || isAwkward(bare) {
 		return w.quoted(text)
 	}
 	return play.ReplaceAliases(text, w.aliasOf)
 }
 
-// layOut breaks compact JSON into lines, and keeps on one line whatever fits.
-func layOut(value gjson.Result, depth int) string {
+// layOut appends compact JSON broken into lines, and keeps on one line whatever fits.
+func layOut(out []byte, value gjson.Result, depth int) []byte {
 	if value.Type != gjson.JSON || len(value.Raw) <= width-2*depth || depth == maxDepth {
-		return value.Raw
+		return append(out, value.Raw...)
 	}
-	var parts []string
-	indent := "\n" + strings.Repeat("  ", depth)
+	before := value.Raw[0] // the opening bracket, and then a comma
 	for key, member := range value.ForEach {
-		label := ""
-		if value.IsObject() {
-			label = key.Raw + ": "
+		out = newLine(append(out, before), depth+1)
+		before = ','
+		if key.Type == gjson.String {
+			out = append(out, key.Raw...)
+			out = append(out, ": "...)
 		}
-		parts = append(parts, indent+"  "+label+layOut(member, depth+1))
+		out = layOut(out, member, depth+1)
 	}
-	return value.Raw[:1] + strings.Join(parts, ",") + indent + value.Raw[len(value.Raw)-1:]
+	return append(newLine(out, depth), value.Raw[len(value.Raw)-1])
+}
+
+func newLine(out []byte, depth int) []byte {
+	out = append(out, '\n')
+	return append(out, strings.Repeat(" ", 2*depth)...)
 }
 
 func oneLine(text string) string {

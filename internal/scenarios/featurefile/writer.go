@@ -36,6 +36,7 @@ type writer struct {
 	keyword steps.Keyword
 	files   map[string]string
 	err     error
+	laidOut []byte // used again for each JSON doc string
 
 	owners  map[string]wire.ToolID // by the case's own handles
 	handles map[wire.ToolID]string
@@ -52,9 +53,11 @@ func newWriter(c *play.Case) (w *writer, err error) {
 	for _, tool := range c.Declared() {
 		w.owners[tool.Handle] = tool.ID
 	}
-	if w.sent, err = c.Preview(w.likelyAlias); err != nil {
+	w.sent, err = c.Preview(w.likelyAlias)
+	if err != nil {
 		return nil, fmt.Errorf("the request cannot be built: %w", err)
 	}
+	w.out.Grow(2 * len(w.sent.Raw)) // JSON takes about that much when it is laid out
 	w.requirements = judge.RequirementsOf(w.sent)
 	return w, nil
 }
@@ -85,7 +88,7 @@ func (w *writer) step(definition *steps.Definition, values ...any) {
 
 // sideFile is named for its text, so that features can share it.
 func (w *writer) sideFile(word, extension, text string) string {
-	name := word + "_" + digest(text) + extension
+	name := word + "_" + digest([]byte(text)) + extension
 	w.files[name] = text + "\n"
 	return name
 }
@@ -94,42 +97,72 @@ func (w *writer) contents(text string) string {
 	return "{contents of " + w.sideFile("value", ".txt", text) + "}"
 }
 
+// line writes one line of a doc string or a table.
+func (w *writer) line(text string) {
+	text = strings.TrimRight(text, " ")
+	if text != "" {
+		w.out.WriteString(indent)
+		w.out.WriteString(text)
+	}
+	w.out.WriteByte('\n')
+}
+
 func (w *writer) docString(media, text string) {
-	lines := strings.Split(text, "\n")
-	if slices.ContainsFunc(lines, func(line string) bool { return len(indent+line) > suite.MaxLine }) {
-		lines = []string{w.contents(text)}
+	isTooLong := func(line string) bool { return len(indent)+len(line) > suite.MaxLine }
+	if isTooLong(text) && slices.ContainsFunc(strings.Split(text, "\n"), isTooLong) {
+		text = w.contents(text)
 	}
-	for _, line := range slices.Concat([]string{`"""` + media}, lines, []string{`"""`}) {
-		w.out.WriteString(strings.TrimRight(indent+line, " ") + "\n")
+	w.line(`"""` + media)
+	for line := range strings.SplitSeq(text, "\n") {
+		w.line(line)
 	}
+	w.line(`"""`)
 }
 
 func (w *writer) text(text string) { w.docString("", w.literal(text, true)) }
 
-func (w *writer) json(raw string) { w.docString("json", layOut(gjson.Parse(compact(raw)), 0)) }
+func (w *writer) json(raw string) { w.compactJSON(compact(raw)) }
+
+func (w *writer) compactJSON(json string) {
+	w.laidOut = layOut(w.laidOut[:0], gjson.Parse(json), 0)
+	w.docString("json", string(w.laidOut))
+}
 
 var cellEscapes = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
 
 // table writes the columns that hold something. Its first row is the header.
 func (w *writer) table(rows [][]string) {
-	lines := make([]string, len(rows))
-	for column := range rows[0] {
-		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
-			continue
+	widths := make([]int, len(rows[0])) // 0 for a column that is left out
+	for column := range widths {
+		if slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			widths[column] = w.escapeColumn(rows, column)
 		}
-		cells, widest := make([]string, len(rows)), 0
-		for i, row := range rows {
-			cells[i] = cellEscapes.Replace(row[column])
-			if len(row[column]) > maxCell {
-				cells[i] = w.contents(row[column])
+	}
+	for _, row := range rows {
+		w.out.WriteString(indent + "|")
+		for column, cell := range row {
+			if widths[column] == 0 {
+				continue
 			}
-			widest = max(widest, min(utf8.RuneCountInString(cells[i]), maxColumn))
+			padding := max(widths[column]-utf8.RuneCountInString(cell), 0)
+			w.out.WriteByte(' ')
+			w.out.WriteString(cell)
+			w.out.WriteString(strings.Repeat(" ", padding))
+			w.out.WriteString(" |")
 		}
-		for i, cell := range cells {
-			lines[i] += fmt.Sprintf(" %-*s |", widest, cell)
+		w.out.WriteByte('\n')
+	}
+}
+
+// escapeColumn puts the cells of a column as they are written, and returns its width.
+func (w *writer) escapeColumn(rows [][]string, column int) (width int) {
+	for _, row := range rows {
+		if len(row[column]) > maxCell {
+			row[column] = w.contents(row[column])
+		} else {
+			row[column] = cellEscapes.Replace(row[column])
 		}
+		width = max(width, min(utf8.RuneCountInString(row[column]), maxColumn))
 	}
-	for _, line := range lines {
-		w.out.WriteString(indent + "|" + line + "\n")
-	}
+	return width
 }
