@@ -37,7 +37,7 @@ func (b *bench) certifyThrough(upstream *padder, folder string) error {
 		return err
 	}
 	defer stop()
-	_, err = b.toolcert([]string{"certify", "--name", "reference", "--version", "1", "--proxy", url, "--listen", address, "--out", folder}, 0)
+	_, err = b.toolcert([]string{"certify", "--name", "reference", "--version", "1", "--proxy", url, "--listen", address, "--out", folder}, noFault)
 	return err
 }
 
@@ -55,7 +55,7 @@ func (p *padder) RoundTrip(r *http.Request) (*http.Response, error) {
 		r.Body, r.GetBody = io.NopCloser(io.MultiReader(strings.NewReader("{"+p.member), r.Body)), nil
 		r.ContentLength += int64(len(p.member))
 	}
-	return client.Transport.RoundTrip(r)
+	return httpClient.Transport.RoundTrip(r)
 }
 
 func folderSize(folder string) (size int64, err error) {

@@ -4,8 +4,8 @@
 // Goals: every figure comes from the built binary, over loopback, and from
 // replies that were checked; about five minutes in all.
 //
-// Non-goals: failing a build. A missed target is a word in the table, since
-// timing depends on the machine. docs/performance.md has the method.
+// Non-goals: failing a build on a figure, since timing depends on the machine.
+// docs/performance.md has the method.
 package main
 
 import (
@@ -22,6 +22,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/toolcert/toolcert/internal/base/lists"
 )
 
 type part struct {
@@ -30,12 +32,17 @@ type part struct {
 }
 
 var parts = []part{
+	{"run", (*bench).run},
+	{"codex", (*bench).codex},
+	{"import", (*bench).importing},
 	{"mock", (*bench).mock},
 	{"proxy", (*bench).proxy},
 	{"growth", (*bench).growth},
-	{"run", (*bench).run},
-	{"commands", (*bench).commands},
+	{"logs", (*bench).logCommands},
+	{"suite", (*bench).suiteCommands},
 }
+
+func partNames() []string { return lists.Map(parts, func(p part) string { return p.name }) }
 
 // bench is one run of the benchmark.
 type bench struct {
@@ -50,7 +57,7 @@ func main() {
 	flag.DurationVar(&b.each, "each", 5*time.Second, "load each server for this long per row, in whole seconds")
 	flag.DurationVar(&b.warmUp, "warm", 30*time.Second, "warm WireMock for this long, and the other peers for a third of it")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench [FLAGS] [mock] [proxy] [growth] [run] [commands]")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench [FLAGS] [PART...], where the parts are", strings.Join(partNames(), ", "))
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -67,7 +74,7 @@ func main() {
 // measure runs the named parts, or all. One that fails does not stop the others.
 func (b *bench) measure(names []string) (err error) {
 	for _, name := range names {
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
+		if !slices.Contains(partNames(), name) {
 			flag.Usage()
 			return fmt.Errorf("there is no part %q", name)
 		}
@@ -75,7 +82,9 @@ func (b *bench) measure(names []string) (err error) {
 	if runtime.GOOS != "linux" {
 		return errors.New("it runs on Linux only, as it reads memory and CPU time from /proc")
 	}
-	if b.dir, err = os.MkdirTemp("", "toolcert-bench"); err != nil {
+	fmt.Fprintln(os.Stderr, "bench: the figures need an idle machine; the load average is", loadAverage())
+	b.dir, err = os.MkdirTemp("", "toolcert-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/wire"
@@ -12,7 +11,6 @@ import (
 
 // mock sets toolcert mock, with its defaults, beside WireMock and aimock.
 func (b *bench) mock() error {
-	const firstAnswerTarget, memoryTarget = 50 * time.Millisecond, 40e6
 	ours, err := b.startToolcert("mock")
 	if err != nil {
 		return err
@@ -25,9 +23,8 @@ func (b *bench) mock() error {
 	if err != nil {
 		return err
 	}
-	row("mock: start to first answer", milliseconds(ours.firstAnswer),
-		fmt.Sprintf("WireMock %s, aimock %s", milliseconds(wiremock.firstAnswer), milliseconds(aimock.firstAnswer)), "",
-		verdict("under "+milliseconds(firstAnswerTarget), ours.firstAnswer < firstAnswerTarget))
+	row("`mock`: start to first answer", milliseconds(ours.firstAnswer),
+		fmt.Sprintf("WireMock %s, aimock %s", milliseconds(wiremock.firstAnswer), milliseconds(aimock.firstAnswer)), "")
 	for i, t := range standardTraffic(chat.API) {
 		if err := b.stub(wiremock, ours, t); err != nil {
 			return err
@@ -44,12 +41,11 @@ func (b *bench) mock() error {
 		if err != nil {
 			return err
 		}
-		rateRow("mock: "+t.String(), tallies[0], tallies[1], wiremock.name, 2)
-		rateRow("mock: "+t.String(), tallies[0], tallies[2], aimock.name, 5)
+		rateRow("`mock`: "+t.String(), tallies[0], tallies[1], wiremock.name)
+		rateRow("`mock`: "+t.String(), tallies[0], tallies[2], aimock.name)
 		if t.load == load.Usual && !t.stream { // no other load has run yet
-			row("mock: peak memory, "+t.load.Name, megabytes(ours.peakMemory()),
-				fmt.Sprintf("WireMock %s, aimock %s", megabytes(wiremock.peakMemory()), megabytes(aimock.peakMemory())), "",
-				verdict("under "+megabytes(memoryTarget), ours.peakMemory() < memoryTarget))
+			row("`mock`: peak memory, "+t.load.Name, megabytes(ours.peakMemory()),
+				fmt.Sprintf("WireMock %s, aimock %s", megabytes(wiremock.peakMemory()), megabytes(aimock.peakMemory())), "")
 		}
 	}
 	return nil

@@ -26,9 +26,10 @@ func procNumber(file, pattern string) int {
 }
 
 func machine() string {
-	return fmt.Sprintf("%s, %d cores, %s, load average %s at the start.",
-		procValue("cpuinfo", `model name\s*: (.*)`), runtime.NumCPU(), runtime.Version(), procValue("loadavg", `(\S+)`))
+	return fmt.Sprintf("%s, %d cores, %s.", procValue("cpuinfo", `model name\s*: (.*)`), runtime.NumCPU(), runtime.Version())
 }
+
+func loadAverage() string { return procValue("loadavg", `(\S+)`) }
 
 // family is a process and its descendants: a recipe starts its program as a child.
 func family(pid string) []string {

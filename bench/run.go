@@ -1,57 +1,34 @@
 package main
 
 import (
-	"errors"
-	"os"
+	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"time"
+	"strings"
 
 	"github.com/toolcert/toolcert/bench/load"
+	"github.com/toolcert/toolcert/reports"
 )
 
-// The median of this many runs is not moved by one cold start.
-const repeats = 3
+// oneStyle is the reference in front of Chat Completions. A run against a real proxy has one style too.
+const oneStyle = "reference-chat"
 
-// scratchFolder is gone before each timed command, so that none finds its work done.
-const scratchFolder = "scratch"
-
-// timed returns the median time of a toolcert command, which must succeed.
-func (b *bench) timed(args ...string) (time.Duration, error) {
-	var took [repeats]time.Duration
-	for i := range took {
-		if err := os.RemoveAll(filepath.Join(b.dir, scratchFolder)); err != nil {
-			return 0, err
-		}
-		started := time.Now()
-		if _, err := b.toolcert(args, 0); err != nil {
-			return 0, err
-		}
-		took[i] = time.Since(started)
-	}
-	slices.Sort(took[:])
-	return took[repeats/2], nil
-}
-
-// toolcert runs a command in the temporary folder, and returns its CPU time.
-func (b *bench) toolcert(args []string, statuses ...int) (time.Duration, error) {
-	cmd := exec.CommandContext(b.ctx, b.binary, args...)
-	cmd.Dir = b.dir
-	if _, err := output(cmd); !slices.Contains(statuses, cmd.ProcessState.ExitCode()) {
-		return 0, errors.Join(errors.New("toolcert "+args[0]+" ended with an unexpected status"), err)
-	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
-}
-
-// run times the default run, and sets the harness's CPU time beside a real proxy's.
+// run times the suite against the reference, and sets the harness's CPU time beside a real proxy's.
 func (b *bench) run() error {
-	took, err := b.timed("run")
+	everyStyle, err := b.timed("run")
 	if err != nil {
 		return err
 	}
-	row("run: the default", milliseconds(took), "", "", verdict("under 1000 ms", took < time.Second))
+	row("`run`: the default, in every style", milliseconds(everyStyle), "", "")
+	one, err := b.timed("run", "--translator", oneStyle)
+	if err != nil {
+		return err
+	}
+	row("`run`: one style", milliseconds(one), "", "")
+	return b.runAgainstOpencodex()
+}
 
+func (b *bench) runAgainstOpencodex() error {
 	upstream, err := freeAddress()
 	if err != nil {
 		return err
@@ -61,12 +38,33 @@ func (b *bench) run() error {
 		return err
 	}
 	before := opencodex.cpuTime()
-	// Status 1 is a finished run that found faults.
-	harness, err := b.toolcert([]string{"run", "--proxy", opencodex.url(), "--listen", upstream, "--model", load.Model}, 0, 1)
+	ours, err := b.toolcert([]string{"run", "--proxy", opencodex.url(), "--listen", upstream, "--model", load.Model}, noFault, foundFaults)
 	if err != nil {
 		return err
 	}
-	proxy := opencodex.cpuTime() - before
-	row("run: CPU time against opencodex", milliseconds(harness), "opencodex "+milliseconds(proxy), times(float64(proxy)/float64(harness)), verdict("less than the proxy", harness < proxy))
+	theirs := opencodex.cpuTime() - before
+	row("`run`: CPU time against opencodex", milliseconds(ours.cpu), "opencodex "+milliseconds(theirs), times(float64(theirs)/float64(ours.cpu)))
+	return nil
+}
+
+// codex counts the scenarios that the real client plays in a second. Those that it cannot express do not count.
+func (b *bench) codex() error {
+	recipe := exec.CommandContext(b.ctx, "recipes/codex.sh")
+	var complaints strings.Builder
+	recipe.Stderr = &complaints
+	binary, err := recipe.Output()
+	if err != nil {
+		return fmt.Errorf("recipes/codex.sh: %w\n%.2000s", err, &complaints)
+	}
+	const saved = "codex.json"
+	spent, err := b.toolcert([]string{"run", "--codex", strings.TrimSpace(string(binary)), "--translator", oneStyle, "--report", "json:" + saved}, noFault)
+	if err != nil {
+		return err
+	}
+	outcome, err := reports.Load(filepath.Join(b.dir, saved))
+	if err != nil {
+		return err
+	}
+	row("`run --codex`: scenarios", perSecond(float64(outcome.Summary.Passed)/spent.wall.Seconds()), "", "")
 	return nil
 }

@@ -106,7 +106,7 @@ func (b *bench) stopServers() {
 }
 
 // The transport is not the default one, which would obey HTTP_PROXY.
-var client = &http.Client{Timeout: patience, Transport: &http.Transport{}}
+var httpClient = &http.Client{Timeout: patience, Transport: &http.Transport{}}
 
 func (b *bench) post(url, body string) (status int, reply string, err error) {
 	request, err := http.NewRequestWithContext(b.ctx, http.MethodPost, url, strings.NewReader(body))
@@ -114,7 +114,7 @@ func (b *bench) post(url, body string) (status int, reply string, err error) {
 		return 0, "", err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	response, err := client.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return 0, "", err
 	}

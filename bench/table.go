@@ -5,18 +5,11 @@ import (
 	"time"
 )
 
-const tableHead = "| Measure | toolcert | Beside | Ratio | Target |\n|---|--:|--:|--:|---|\n"
+const tableHead = "| Measure | toolcert | Beside | Ratio |\n|---|--:|--:|--:|\n"
 
 // row prints a line of the table as soon as it is known.
-func row(measure, ours, beside, ratio, target string) {
-	fmt.Printf("| %s | %s | %s | %s | %s |\n", measure, ours, beside, ratio, target)
-}
-
-func verdict(target string, met bool) string {
-	if met {
-		return target + ": met"
-	}
-	return target + ": **missed**"
+func row(measure, ours, beside, ratio string) {
+	fmt.Printf("| %s | %s | %s | %s |\n", measure, ours, beside, ratio)
 }
 
 func times(ratio float64) string { return fmt.Sprintf("%.1fx", ratio) }
@@ -35,29 +28,31 @@ func perSecond(rate float64) string {
 	return fmt.Sprintf("%.0f/s", rate)
 }
 
-func megabytes(bytes int) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }
+func megabytes(bytes int) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }
 
 // rateRow compares requests a second with a peer's.
-func rateRow(measure string, ours, theirs tally, peer string, target float64) {
-	ratio := ours.rate() / theirs.rate()
-	row(measure, perSecond(ours.rate()), peer+" "+perSecond(theirs.rate()), times(ratio), verdict(fmt.Sprintf("%gx", target), ratio >= target))
+func rateRow(measure string, ours, theirs tally, peer string) {
+	row(measure, perSecond(ours.rate()), peer+" "+perSecond(theirs.rate()), times(ours.rate()/theirs.rate()))
 }
 
-// Ten times the work may take this many times as long and still count as
-// linear: caches and sorting add a little, where a square would make it 100.
-const linearGrowth = 15
+// work is something that is timed at its usual size, which is scale 1, and at ten times that.
+type work struct {
+	name    string
+	measure func(scale int) (time.Duration, error)
+}
 
-// measureGrowth compares the time for some work with that for ten times as much.
-func measureGrowth(name string, measure func(scale int) (time.Duration, error)) error {
-	usual, err := measure(1)
-	if err != nil {
-		return err
+// growthRows prints a row for each piece of work, in order.
+func growthRows(all ...work) error {
+	for _, w := range all {
+		usual, err := w.measure(1)
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		tenfold, err := w.measure(10)
+		if err != nil {
+			return fmt.Errorf("%s, ten times the size: %w", w.name, err)
+		}
+		row(w.name, milliseconds(usual), "ten times the size: "+milliseconds(tenfold), times(float64(tenfold)/float64(usual)))
 	}
-	tenfold, err := measure(10)
-	if err != nil {
-		return err
-	}
-	ratio := float64(tenfold) / float64(usual)
-	row(name, milliseconds(usual), "ten times the size: "+milliseconds(tenfold), times(ratio), verdict("linear", ratio <= linearGrowth))
 	return nil
 }

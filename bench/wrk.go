@@ -19,11 +19,9 @@ type traffic struct {
 	stream bool
 }
 
-func standardTraffic(api wire.API) (all []traffic) {
-	for _, l := range []load.Load{load.Usual, load.Small, load.Large} {
-		all = append(all, traffic{l, api, true}, traffic{l, api, false})
-	}
-	return all
+// standardTraffic is mostly streamed, as all of Codex's is.
+func standardTraffic(api wire.API) []traffic {
+	return []traffic{{load.Usual, api, true}, {load.Usual, api, false}, {load.Large, api, true}}
 }
 
 func (t traffic) String() string {
@@ -93,10 +91,10 @@ func readCounts(printed string) (tally, error) {
 // longer: enough for 80 replies, but at most this many times as long.
 const enoughReplies, mostStretch = 80, 5
 
-func (b *bench) pressEnough(s *server, t traffic) (tally, error) {
-	result, err := b.press(s, t, b.each)
+func (b *bench) pressEnough(s *server, t traffic, d time.Duration) (tally, error) {
+	result, err := b.press(s, t, d)
 	if err == nil && result.requests < enoughReplies {
-		result, err = b.press(s, t, b.each*time.Duration(min(mostStretch, 1+enoughReplies/(result.requests+1))))
+		result, err = b.press(s, t, d*time.Duration(min(mostStretch, 1+enoughReplies/(result.requests+1))))
 	}
 	if err == nil && result.requests == 0 {
 		err = fmt.Errorf("%s (%s) finished no request in %s; raise -each", s.name, t, result.elapsed.Round(time.Second))
@@ -108,7 +106,8 @@ func (b *bench) pressEnough(s *server, t traffic) (tally, error) {
 func (b *bench) pressEach(t traffic, servers ...*server) (tallies []tally, err error) {
 	tallies = make([]tally, len(servers))
 	for i, s := range servers {
-		if tallies[i], err = b.pressEnough(s, t); err != nil {
+		tallies[i], err = b.pressEnough(s, t, b.each)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -24,14 +24,22 @@ type Load struct {
 	Tools, Items int
 	// Lengths in bytes: of the instructions, and of a tool's output.
 	Instructions, Output int
+	// Session tells requests of one size apart: two sessions share no text, schema or namespace.
+	Session int
 }
 
 // The standard loads.
 var (
-	Small = Load{Name: "2 KB", Tools: 2, Items: 1, Instructions: 300}
 	Usual = Load{Name: "30 KB", Tools: 42, Items: 5, Instructions: 2000, Output: 400}
 	Large = Load{Name: "3 MB", Tools: 500, Items: 1000, Instructions: 17_000, Output: 9300}
 )
+
+// Times is the load with that many times its tools and items.
+func (l Load) Times(scale int) Load {
+	l.Tools *= scale
+	l.Items *= scale
+	return l
+}
 
 type tool struct {
 	Type        wire.Kind `json:"type"`
@@ -54,7 +62,7 @@ type schema struct {
 
 type item struct {
 	Type      string `json:"type"`
-	ID        string `json:"id"`
+	ID        string `json:"id,omitzero"`
 	Role      string `json:"role,omitzero"`
 	Content   []part `json:"content,omitzero"`
 	Summary   []part `json:"summary,omitzero"`
@@ -73,16 +81,27 @@ type part struct {
 
 // Responses is the request as Codex sends it. Its last message asks the mock for a call.
 func (l Load) Responses(stream bool) string {
-	w := writer{rand.New(rand.NewPCG(1, 2))}
+	w := writer{rand.New(rand.NewPCG(1+uint64(l.Session), 2)), l.Session}
 	return fmt.Sprintf(`{"model":%q,"stream":%t,"instructions":%s,"input":%s,"tools":%s,"tool_choice":"auto","parallel_tool_calls":true,`+
 		`"reasoning":{"effort":"medium","summary":"auto"},"store":false,"include":["reasoning.encrypted_content"],"prompt_cache_key":%q}`,
-		Model, stream, wire.Encode(w.prose(l.Instructions)), wire.Encode(w.history(l)), wire.Encode(w.tools(l.Tools)), uuid(0))
+		Model, stream, wire.Encode(w.prose(l.Instructions)), wire.Encode(w.history(l)), wire.Encode(w.tools(l.Tools)), uuid(l.Session))
 }
 
 // Called is the tool that every request asks for.
 const Called = "exec_command"
 
-const arguments = `{"cmd":"git status --short"}`
+const (
+	arguments = `{"cmd":"git status --short"}`
+	prompt    = "Please call " + Called + " " + arguments
+)
+
+// Continuation is the input of a request that goes on from a reply: the call's output, and a prompt for the same call.
+func Continuation(callID string) string {
+	return wire.Encode([]item{
+		{Type: wire.ItemFunctionOutput, CallID: callID, Output: " M README.md\n"},
+		{Type: wire.ItemMessage, Role: "user", Content: []part{{"input_text", prompt}}},
+	})
+}
 
 // Answers reports whether a reply's body is complete and holds the call that was asked for.
 func Answers(api wire.API, body string) bool {
@@ -91,8 +110,8 @@ func Answers(api wire.API, body string) bool {
 }
 
 // toolID names the nth tool. As with Codex, a few flat ones come first and the rest in namespaces.
-func toolID(n int) wire.ToolID {
-	const flat, perNamespace, tooLongEvery = 6, 12, 14
+func (w writer) toolID(n int) wire.ToolID {
+	const flat, perNamespace, tooLongEvery, namespacesPerSession = 6, 12, 14, 1000
 	name := fmt.Sprintf("%s_%s_%d", words[n%len(words)], words[n*7%len(words)], n)
 	switch {
 	case n == 0:
@@ -102,17 +121,21 @@ func toolID(n int) wire.ToolID {
 	case n%tooLongEvery == tooLongEvery-1:
 		name = "get_cell_values_from_range_of_" + name
 	}
-	return wire.ToolID{Namespace: fmt.Sprintf("mcp__codex_apps__workspace_%d", (n-flat)/perNamespace), Name: name}
+	server := w.session*namespacesPerSession + (n-flat)/perNamespace
+	return wire.ToolID{Namespace: fmt.Sprintf("mcp__codex_apps__workspace_%d", server), Name: name}
 }
 
 func uuid(n int) string { return fmt.Sprintf("019b7c3e-52a1-7d40-8f6b-%012x", n) }
 
-type writer struct{ *rand.Rand }
+type writer struct {
+	*rand.Rand
+	session int
+}
 
 func (w writer) tools(count int) []tool {
 	var tools []tool
 	for n := range count {
-		id := toolID(n)
+		id := w.toolID(n)
 		t := tool{Type: wire.KindFunction, Name: id.Name, Description: w.prose(60 + w.IntN(160)), Strict: new(false), Parameters: w.object(1+w.IntN(4), true)}
 		if id.Namespace == "" {
 			tools = append(tools, t)
@@ -158,7 +181,7 @@ func (w writer) history(l Load) []item {
 	const roundsPerPrompt = 5
 	var items []item
 	for round := range (l.Items - 1) / RoundItems {
-		n, id := len(items), toolID(w.IntN(l.Tools))
+		n, id := len(items), w.toolID(w.IntN(l.Tools))
 		opening, callID := message(n, "assistant", "output_text", w.prose(150)), fmt.Sprintf("call_%024x", w.Uint64())
 		if round%roundsPerPrompt == 0 {
 			opening = message(n, "user", "input_text", w.prose(150))
@@ -171,5 +194,5 @@ func (w writer) history(l Load) []item {
 	for len(items) < l.Items-1 {
 		items = append(items, message(len(items), "developer", "input_text", w.prose(150)))
 	}
-	return append(items, message(len(items), "user", "input_text", "Please call "+Called+" "+arguments))
+	return append(items, message(len(items), "user", "input_text", prompt))
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func TestLoadsAreWhatTheirNamesSay(t *testing.T) {
-	for l, size := range map[load.Load]float64{load.Small: 2e3, load.Usual: 30e3, load.Large: 3e6} {
+	for l, size := range map[load.Load]float64{load.Usual: 30e3, load.Large: 3e6} {
 		body := l.Responses(true)
 		request, err := responses.ReadRequest(body)
 		if err != nil {

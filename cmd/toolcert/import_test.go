@@ -8,12 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
@@ -179,20 +179,28 @@ func TestAConversationIsOneScenarioAndASideFile(t *testing.T) {
 	}
 }
 
-// BenchmarkImport imports 200 MB of requests, and reports the most memory that the process took from the system.
+// BenchmarkImport imports 60 MB of requests.
 func BenchmarkImport(b *testing.B) {
-	before, after, _ := strings.Cut(crowdedRequest(10, "§"), "§")
-	parts := make([]io.Reader, 3*(200_000_000/len(before)))
-	b.SetBytes(int64(len(parts) / 3 * len(before)))
-	for b.Loop() {
-		for i := range parts {
-			parts[i] = strings.NewReader([]string{before, fmt.Sprint("Prompt ", i), after}[i%3])
-		}
-		if printed, code := onLog(io.MultiReader(parts...), "import", "--out", b.TempDir()); code != 0 {
-			b.Fatal(printed)
-		}
+	for name, request := range map[string]func(n int) string{
+		"only the prompts differ": func(n int) string { return crowdedRequest(10, fmt.Sprint("Prompt ", n)) },
+		"every request is new": func(n int) string {
+			l := load.Usual
+			l.Session = n
+			return l.Responses(true) + "\n"
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var log strings.Builder
+			for n := 0; log.Len() < 60e6; n++ {
+				log.WriteString(request(n))
+			}
+			b.SetBytes(int64(log.Len()))
+			for b.Loop() {
+				printed, code := onLog(strings.NewReader(log.String()), "import", "--out", b.TempDir())
+				if code != 0 {
+					b.Fatal(printed)
+				}
+			}
+		})
 	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
 }
