@@ -48,7 +48,7 @@ func (b *bench) growth() error {
 }
 
 func (b *bench) cpuPerRequest(proxy *server, l load.Load) (time.Duration, error) {
-	result, err := b.pressEnough(proxy, traffic{l, responses.API, true}, min(b.each, growthTime))
+	result, err := b.measureEnough(proxy, traffic{l, responses.API, true}, min(b.each, growthTime))
 	if err != nil {
 		return 0, err
 	}

@@ -30,14 +30,14 @@ func (b *bench) mock() error {
 			return err
 		}
 		if i == 0 {
-			if _, err := b.press(wiremock, t, b.warmUp); err != nil {
+			if _, err := b.runWrk(wiremock, t, b.warmUp); err != nil {
 				return err
 			}
-			if _, err := b.press(aimock, t, b.warmUp/3); err != nil {
+			if _, err := b.runWrk(aimock, t, b.warmUp/3); err != nil {
 				return err
 			}
 		}
-		tallies, err := b.pressEach(t, ours, wiremock, aimock)
+		tallies, err := b.measureEach(t, ours, wiremock, aimock)
 		if err != nil {
 			return err
 		}

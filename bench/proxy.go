@@ -21,12 +21,12 @@ func (b *bench) proxy() error {
 		return err
 	}
 	all := standardTraffic(responses.API)
-	_, err = b.press(opencodex, all[0], b.warmUp/3)
+	_, err = b.runWrk(opencodex, all[0], b.warmUp/3)
 	if err != nil {
 		return err
 	}
 	for _, t := range all {
-		tallies, err := b.pressEach(t, ours, opencodex)
+		tallies, err := b.measureEach(t, ours, opencodex)
 		if err != nil {
 			return err
 		}

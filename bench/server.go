@@ -18,7 +18,7 @@ import (
 )
 
 // A JVM on a busy machine starts well within this, and any reply comes within it.
-const patience = time.Minute
+const answerTimeout = time.Minute
 
 // server is a program that listens on loopback until its part of the benchmark ends.
 type server struct {
@@ -80,7 +80,7 @@ func (b *bench) start(name string, command func(address string) *exec.Cmd) (*ser
 	}
 	s := &server{name: name, address: address, pid: strconv.Itoa(cmd.Process.Pid), tree: tree}
 	b.servers = append(b.servers, s)
-	for b.ctx.Err() == nil && time.Since(started) < patience {
+	for b.ctx.Err() == nil && time.Since(started) < answerTimeout {
 		if _, _, err := b.post(s.url()+chat.API.Endpoint(), greeting); err == nil {
 			s.firstAnswer = time.Since(started)
 			return s, nil
@@ -106,7 +106,7 @@ func (b *bench) stopServers() {
 }
 
 // The transport is not the default one, which would obey HTTP_PROXY.
-var httpClient = &http.Client{Timeout: patience, Transport: &http.Transport{}}
+var httpClient = &http.Client{Timeout: answerTimeout, Transport: &http.Transport{}}
 
 func (b *bench) post(url, body string) (status int, reply string, err error) {
 	request, err := http.NewRequestWithContext(b.ctx, http.MethodPost, url, strings.NewReader(body))

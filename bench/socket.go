@@ -44,7 +44,7 @@ func (b *bench) socketSession(proxy *server, scale int) (time.Duration, error) {
 
 // exchangeFrames sends a request, and returns the frames of its reply as an event stream.
 func (b *bench) exchangeFrames(peer socket.Peer, request string) (string, error) {
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, answerTimeout)
 	defer cancel()
 	err := peer.Send(ctx, socket.Frame{Text: request})
 	if err != nil {

@@ -51,10 +51,10 @@ func (b *bench) ask(s *server, t traffic) (string, error) {
 	return body, nil
 }
 
-// press loads a server with wrk. One failed request makes the measurement
+// runWrk loads a server with wrk. One failed request makes the measurement
 // invalid. As wrk reads only the status, a reply is checked in full before and
 // after, and the second also waits for the server to finish what wrk left behind.
-func (b *bench) press(s *server, t traffic, d time.Duration) (tally, error) {
+func (b *bench) runWrk(s *server, t traffic, d time.Duration) (tally, error) {
 	file := filepath.Join(b.dir, "body.json")
 	if err := os.WriteFile(file, []byte(t.load.Body(t.api, t.stream)), 0o600); err != nil {
 		return tally{}, err
@@ -63,7 +63,7 @@ func (b *bench) press(s *server, t traffic, d time.Duration) (tally, error) {
 		return tally{}, err
 	}
 	before := s.cpuTime()
-	printed, err := b.execute("wrk", "-t1", "-c8", fmt.Sprintf("-d%ds", max(1, d/time.Second)), fmt.Sprintf("--timeout=%ds", patience/time.Second),
+	printed, err := b.execute("wrk", "-t1", "-c8", fmt.Sprintf("-d%ds", max(1, d/time.Second)), fmt.Sprintf("--timeout=%ds", answerTimeout/time.Second),
 		"-s", "bench/wrk.lua", s.url()+t.api.Endpoint(), "--", file)
 	if err != nil {
 		return tally{}, err
@@ -89,12 +89,12 @@ func readCounts(printed string) (tally, error) {
 
 // wrk does not count the 8 requests in flight at its end, so a slow server gets
 // longer: enough for 80 replies, but at most this many times as long.
-const enoughReplies, mostStretch = 80, 5
+const enoughReplies, maxExtension = 80, 5
 
-func (b *bench) pressEnough(s *server, t traffic, d time.Duration) (tally, error) {
-	result, err := b.press(s, t, d)
+func (b *bench) measureEnough(s *server, t traffic, d time.Duration) (tally, error) {
+	result, err := b.runWrk(s, t, d)
 	if err == nil && result.requests < enoughReplies {
-		result, err = b.press(s, t, d*time.Duration(min(mostStretch, 1+enoughReplies/(result.requests+1))))
+		result, err = b.runWrk(s, t, d*time.Duration(min(maxExtension, 1+enoughReplies/(result.requests+1))))
 	}
 	if err == nil && result.requests == 0 {
 		err = fmt.Errorf("%s (%s) finished no request in %s; raise -each", s.name, t, result.elapsed.Round(time.Second))
@@ -102,11 +102,11 @@ func (b *bench) pressEnough(s *server, t traffic, d time.Duration) (tally, error
 	return result, err
 }
 
-// pressEach loads one server after another.
-func (b *bench) pressEach(t traffic, servers ...*server) (tallies []tally, err error) {
+// measureEach loads one server after another.
+func (b *bench) measureEach(t traffic, servers ...*server) (tallies []tally, err error) {
 	tallies = make([]tally, len(servers))
 	for i, s := range servers {
-		tallies[i], err = b.pressEnough(s, t, b.each)
+		tallies[i], err = b.measureEnough(s, t, b.each)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,8 @@ func TestEachBuiltInRegressionFailsOnItsCulpritAlone(t *testing.T) {
 		}
 		for name, want := range map[string]result.Verdict{offender: result.Failed, builtin.Reference: result.Passed, "hashed": result.Passed} {
 			var options runner.Options
-			if options.Targets, options.Profile, err = builtin.Targets(name, nil); err != nil {
+			options.Targets, options.Profile, err = builtin.Targets(name, nil)
+			if err != nil {
 				t.Fatal(err)
 			}
 			outcome, err := runner.Run(t.Context(), selection, options)

@@ -28,15 +28,15 @@ const (
 // FindingText draws one finding, indented by two spaces and ending in a line
 // break: the harm and message, the place, the diff, the rule and its fix.
 func FindingText(f judge.Finding, colour bool) string {
-	ink := ink(colour)
+	colours := colouring(colour)
 	var out strings.Builder
-	fmt.Fprintf(&out, "  %s: %s\n", ink.paint(line(string(f.Harm)), color.Bold), line(f.Message))
+	fmt.Fprintf(&out, "  %s: %s\n", colours.paint(line(string(f.Harm)), color.Bold), line(f.Message))
 	diff := briefDiff(f)
 	if f.Path != "" || len(diff) > 0 {
 		fmt.Fprintf(&out, "\n  %s\n", line(place(f)))
 	}
 	for _, row := range diff {
-		fmt.Fprintf(&out, "  %s\n", ink.diff(row))
+		fmt.Fprintf(&out, "  %s\n", colours.diff(row))
 	}
 	rule, fix := f.Rule, advice.Fix(f.Rule)
 	if fix != "" {
@@ -103,25 +103,25 @@ func sharedStart(lines []DiffLine) int {
 // line makes outside text one harmless line of bounded length.
 func line(s string) string { return display.Line(display.Clip(s, maxLine)) }
 
-// ink colours text if it is true.
-type ink bool
+// colouring says whether text gets its colours.
+type colouring bool
 
-func (i ink) paint(text string, attributes ...color.Attribute) string {
-	if !i {
+func (on colouring) paint(text string, attributes ...color.Attribute) string {
+	if !on {
 		return text
 	}
-	pen := color.New(attributes...)
-	pen.EnableColor()
-	return pen.Sprint(text)
+	style := color.New(attributes...)
+	style.EnableColor()
+	return style.Sprint(text)
 }
 
-func (i ink) diff(row DiffLine) string {
+func (on colouring) diff(row DiffLine) string {
 	text := row.Sign + " " + row.Text
 	switch row.Sign {
 	case "-":
-		return i.paint(text, color.FgGreen)
+		return on.paint(text, color.FgGreen)
 	case "+":
-		return i.paint(text, color.FgRed)
+		return on.paint(text, color.FgRed)
 	}
 	return text
 }

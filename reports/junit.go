@@ -84,7 +84,7 @@ func junitScenario(s *result.Scenario) junitCase {
 		Name: line(s.ID), Class: line(requirement(s)),
 		Output: display.Text(strings.Join(s.Notes, "\n")), Time: junitTime(s.Seconds),
 	}
-	kind, message := gist(s)
+	kind, message := worstFinding(s)
 	text := location(s) + "\n" + ScenarioText(s)
 	switch s.Verdict {
 	case result.Passed:
@@ -108,9 +108,6 @@ func junitRunFailure(f RunFailure) junitCase {
 	return junitCase{Name: f.Name, Class: f.Group, Failure: &junitOutcome{f.Message, f.Kind, text}}
 }
 
-// inBaseline reports whether the failure has a real file. A run without a verdict has none.
-func (f RunFailure) inBaseline() bool { return f.Group == "baseline" }
-
 func (n *junitCounts) count(c junitCase) {
 	n.Tests++
 	switch {
@@ -125,11 +122,3 @@ func (n *junitCounts) count(c junitCase) {
 type junitTime float64
 
 func (t junitTime) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(t)), nil }
-
-// requirement is the tag that a scenario is filed under.
-func requirement(s *result.Scenario) string {
-	if len(s.Tags) == 0 {
-		return "untagged"
-	}
-	return s.Tags[0]
-}

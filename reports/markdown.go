@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/display"
@@ -117,7 +116,7 @@ func causeSection(c *result.Cause) section {
 // listed draws a line for each of the first items, and counts the rest.
 func listed[T any](items []T, draw func(T) string) string {
 	var out strings.Builder
-	for _, item := range items[:min(len(items), maxListed)] {
+	for _, item := range lists.Head(items, maxListed) {
 		out.WriteString(draw(item) + "\n")
 	}
 	if len(items) > maxListed {
@@ -129,38 +128,4 @@ func listed[T any](items []T, draw func(T) string) string {
 // folded ends with a blank line, or what is appended to a job summary would be taken for HTML.
 func folded(summary, body string) string {
 	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n</details>\n\n"
-}
-
-var (
-	backticks = regexp.MustCompile("`+")
-	markup    = regexp.MustCompile("[\\\\`*_~$&<>|![\\]]")
-)
-
-// Fenced is a code block that no text can close.
-func Fenced(language, text string) string {
-	fence := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(fence) {
-			fence = run + "`"
-		}
-	}
-	return fence + language + "\n" + ended(display.Text(text)) + fence + "\n"
-}
-
-// Code is outside text as inline code, where GitHub makes no link or mention of
-// it. It is safe in a table.
-func Code(text string) string {
-	text = line(text)
-	switch {
-	case text == "":
-		return ""
-	case strings.ContainsAny(text, "`|"):
-		return "<code>" + prose(text) + "</code>"
-	}
-	return "`" + text + "`"
-}
-
-// prose is text with no character left that Markdown or HTML would act on.
-func prose(text string) string {
-	return markup.ReplaceAllStringFunc(line(text), func(mark string) string { return fmt.Sprintf("&#%d;", mark[0]) })
 }

@@ -29,8 +29,8 @@ func ScenarioText(scenario *result.Scenario) string {
 	return strings.Join(parts, "\n")
 }
 
-// gist is a scenario's worst new finding, or else why it has its verdict.
-func gist(scenario *result.Scenario) (kind, message string) {
+// worstFinding is a scenario's worst new finding, or else why it has its verdict.
+func worstFinding(scenario *result.Scenario) (kind, message string) {
 	var worst *result.Finding
 	for i, f := range scenario.Findings {
 		counted := !f.Known || scenario.Verdict == result.Known

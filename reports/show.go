@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -38,7 +39,8 @@ func Show(s *result.Scenario) string {
 }
 
 func scenarioFacts(s *result.Scenario) string {
-	facts := lists.Only([]string{"level " + string(s.Level), string(s.Reach), string(s.Capability)}, func(fact string) bool { return fact != "" })
+	level := "level " + cmp.Or(string(s.Level), "any") // a user's own scenario need not have one
+	facts := lists.Only([]string{level, string(s.Reach), string(s.Capability)}, func(fact string) bool { return fact != "" })
 	return line(strings.Join(facts, " · "))
 }
 

@@ -21,17 +21,19 @@ const (
 
 type screen struct {
 	strings.Builder
-	ink
+	colouring
 	// full says that nothing is left out to fit a screen.
 	full bool
 }
 
 // Terminal fits about one screen: the capabilities, the first causes, a line for each of the next, and the verdict.
-func Terminal(r *result.Result, colour bool) string { return (&screen{ink: ink(colour)}).report(r) }
+func Terminal(r *result.Result, colour bool) string {
+	return (&screen{colouring: colouring(colour)}).report(r)
+}
 
 // Full is the terminal report with every cause, scenario and stale line.
 func Full(r *result.Result, colour bool) string {
-	return (&screen{ink: ink(colour), full: true}).report(r)
+	return (&screen{colouring: colouring(colour), full: true}).report(r)
 }
 
 func (s *screen) report(r *result.Result) string {
@@ -101,7 +103,7 @@ func (s *screen) cause(c *result.Cause) {
 		word = s.paint("KNOWN", color.Bold, color.FgMagenta)
 	}
 	fmt.Fprintf(s, "\n%s %s  %s\n", word, s.paint(failureTitle(first), color.Bold), s.paint(location(first.Scenario), color.Faint))
-	s.WriteString(FindingText(first.Finding.Finding, bool(s.ink)))
+	s.WriteString(FindingText(first.Finding.Finding, bool(s.colouring)))
 	if printed := strings.Split(printedDuring(first), "\n"); printed[0] != "" {
 		// The end of a stack trace names the error. toolcert show has the rest.
 		const lastLines = 4

@@ -72,30 +72,6 @@ func qualified(r *result.Result, level judge.Level) string {
 	return string(level)
 }
 
-// RunFailure is what fails a run though it is no scenario's doing.
-type RunFailure struct {
-	Group, Name, File string
-	Line              int
-	Kind, Message     string
-}
-
-// RunFailures lets the formats that know only tests show a stale baseline, or a run without a verdict.
-func RunFailures(r *result.Result) []RunFailure {
-	var all []RunFailure
-	// A large fix would otherwise bury every other failure.
-	const maxStale = 5
-	for _, stale := range lists.Head(r.Stale, maxStale) {
-		all = append(all, RunFailure{"baseline", line(stale.Entry), line(stale.File), stale.Line, "stale", staleAdvice(stale)})
-	}
-	if len(r.Stale) > maxStale {
-		all = append(all[:0], RunFailure{"baseline", "out of date", all[0].File, all[0].Line, "stale", staleSummary(r)})
-	}
-	if why := r.NoVerdict(); why != "" {
-		all = append(all, RunFailure{"run", headline(r), "toolcert", 1, "no-verdict", line(why)})
-	}
-	return all
-}
-
 // counts lists the verdicts that occurred.
 func counts(r *result.Result) string {
 	parts := []string{fmt.Sprintf("%d passed", r.Summary.Passed)}
@@ -158,4 +134,12 @@ func staleSummary(r *result.Result) string {
 	}
 	file := display.Shell(fixed[0].File)
 	return line(fmt.Sprintf("fixed: %s that the baseline lists; remove them with --prune-baseline %s", display.Count(len(fixed), "failure"), file))
+}
+
+// requirement is the tag that a scenario is filed under.
+func requirement(s *result.Scenario) string {
+	if len(s.Tags) == 0 {
+		return "untagged"
+	}
+	return s.Tags[0]
 }

@@ -106,7 +106,8 @@ func soak(t *testing.T, start func() (base string), afterQuarter func(sent int) 
 	requests := quickRequests
 	if text := os.Getenv("TOOLCERT_SOAK"); text != "" {
 		var err error
-		if requests, err = strconv.Atoi(text); err != nil || requests < quickRequests {
+		requests, err = strconv.Atoi(text)
+		if err != nil || requests < quickRequests {
 			t.Fatalf("TOOLCERT_SOAK must be a number of requests, at least %d", quickRequests)
 		}
 	}

@@ -28,10 +28,12 @@ first turn that shows a translator's fault, or else the first that failed.
 Exit codes: 0 written, 2 some input could not be read, 3 no turn with a request has failed.`,
 		Example: "  toolcert bug-report error-v1-responses.log > issue.md",
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			if flags.Setting, err = rules.setting(); err != nil {
+			flags.Setting, err = rules.setting()
+			if err != nil {
 				return err
 			}
-			if flags.paths, err = orNewestSession(cmd, paths); err != nil {
+			flags.paths, err = orNewestSession(cmd, paths)
+			if err != nil {
 				return err
 			}
 			flags.Stdin = &interruptible{ctx: cmd.Context(), source: cmd.InOrStdin()}
@@ -43,7 +45,7 @@ Exit codes: 0 written, 2 some input could not be read, 3 no turn with a request 
 		},
 	}
 	rules.register(cmd)
-	cmd.Flags().BoolVar(&flags.KeepText, "keep-text", false, "keep prompts, arguments, outputs and descriptions; "+keepTextPromise)
+	flags.registerKeepText(cmd)
 	return cmd
 }
 

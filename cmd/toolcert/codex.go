@@ -33,7 +33,8 @@ func (f *codexFlag) open(ctx context.Context, target *targetFlags, options *runn
 	case options.Client != client.Codex:
 		return fmt.Errorf("--codex runs the real client, and --client %s models another; give one of them", options.Client)
 	}
-	if options.Codex, err = codex.Open(ctx, f.binary, options.Timeout); err != nil {
+	options.Codex, err = codex.Open(ctx, f.binary, options.Timeout)
+	if err != nil {
 		return couldNotRun(err)
 	}
 	return nil

@@ -40,8 +40,8 @@ func fuzzCommand() *cobra.Command {
 	var f fuzzFlags
 	cmd := &cobra.Command{
 		Use:   "fuzz [TARGET]",
-		Short: "Attack a translator with generated tool sets, and write a scenario for each cause of failure",
-		Long: `Fuzz generates hostile tool sets, histories and choices, and judges each as run does.
+		Short: "Test a translator with generated tool sets, and write a scenario for each cause of failure",
+		Long: `Fuzz generates awkward tool sets, histories and choices, and judges each as run does.
 It shrinks the first failure of each cause and writes it as a .feature file. The same
 seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
 
@@ -55,7 +55,8 @@ seed gives the same cases and files at any --jobs. Ctrl-C keeps what was found.
 				return err
 			}
 			folder, err := featurefile.OpenFolder(f.out)
-			if err = cmp.Or(err, storage.CheckWritable(filepath.Join(f.out, "found.feature"))); err != nil {
+			err = cmp.Or(err, storage.CheckWritable(filepath.Join(f.out, "found.feature")))
+			if err != nil {
 				return err
 			}
 			return (&fuzzReport{fuzzFlags: &f, cmd: cmd, folder: folder, status: &statusLine{out: cmd.ErrOrStderr()}}).run(options)
@@ -142,12 +143,12 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 	r.status.show("")
 	out := r.cmd.OutOrStdout()
 	// If nobody reads on, as after "| head", the search ends once this cause is saved.
-	_, unread := fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
+	_, writeErr := fmt.Fprintf(out, "\nFAIL %s (case %d, %s)\n%s", cause.Title, cause.Number, cause.Style, reports.FindingText(cause.Finding, wantsColour(out)))
 	if cause.Feature == nil {
 		fmt.Fprint(out, cause.CandidatesText())
 		again := r.target.again("toolcert", "fuzz", "--seed", strconv.FormatUint(r.seed, 10), "--level", r.level, "--cases", strconv.Itoa(cause.Number), "--jobs", "1")
 		fmt.Fprintf(out, "  again: %s\n", display.Line(again))
-		return unread
+		return writeErr
 	}
 	path, created, err := r.folder.Save(cause.Feature)
 	if err != nil {
@@ -161,5 +162,5 @@ func (r *fuzzReport) found(cause fuzz.Cause) error {
 		label = "wrote:"
 	}
 	fmt.Fprintf(out, "  %s %s\n  again: %s\n", label, display.Line(path), display.Line(r.target.again("toolcert", "run", path)))
-	return unread
+	return writeErr
 }

@@ -56,7 +56,8 @@ func importLogs(cmd *cobra.Command, flags *logFlags, folder *featurefile.Folder)
 	err := flags.each(cmd, func(found *importer.Found) (err error) {
 		said := found.Summary()
 		if flags.target.given() {
-			if said, err = shrinker.Shrink(cmd.Context(), found); err != nil {
+			said, err = shrinker.Shrink(cmd.Context(), found)
+			if err != nil {
 				return fmt.Errorf("%s: %w", found.At, err)
 			}
 		}

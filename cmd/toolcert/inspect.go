@@ -3,35 +3,14 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os/signal"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/base/display"
-	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 )
-
-// judgingFlags say how logs are judged where there is no target.
-type judgingFlags struct{ profile, client, level string }
-
-func (f *judgingFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.profile, "profile", "strict", "judge by the rules of the provider with this `NAME`, or in this .yaml file")
-	flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
-	flags.StringVar(&f.level, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
-}
-
-func (f *judgingFlags) setting() (judge.Setting, error) {
-	profile, badProfile := provider.Find(f.profile)
-	model, badClient := client.Named(f.client)
-	level, badLevel := judge.LevelNamed(f.level)
-	return judge.Setting{Profile: profile, Client: model, Level: level}, errors.Join(badProfile, badClient, badLevel)
-}
 
 func inspectCommand() *cobra.Command {
 	var rules judgingFlags
@@ -54,7 +33,8 @@ Exit codes: 0 nothing failed, 1 a rule was broken or a turn ended in an error, 2
 			if err != nil {
 				return err
 			}
-			if paths, err = orNewestSession(cmd, paths); err != nil {
+			paths, err = orNewestSession(cmd, paths)
+			if err != nil {
 				return err
 			}
 			printer.Out, printer.Colour = cmd.OutOrStdout(), wantsColour(cmd.OutOrStdout())
@@ -95,16 +75,4 @@ func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, prin
 		return errFails
 	}
 	return nil
-}
-
-// orNewestSession is the paths, or else the newest Codex session, which it names.
-func orNewestSession(cmd *cobra.Command, paths []string) ([]string, error) {
-	if len(paths) > 0 {
-		return paths, nil
-	}
-	newest, err := logs.NewestSession()
-	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Reading the newest Codex session: %s\n", display.Line(newest))
-	}
-	return []string{newest}, err
 }

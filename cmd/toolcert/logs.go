@@ -30,24 +30,30 @@ type logFlags struct {
 	// Set by parse.
 	paths   []string
 	options runner.Options
-	// unreadable counts the records that each has reported.
+	// unreadable counts the records that could not be read.
 	unreadable int
 }
 
 func (f *logFlags) register(cmd *cobra.Command) {
 	f.target.register(cmd)
-	cmd.Flags().BoolVar(&f.KeepText, "keep-text", false, "keep prompts, arguments, outputs and descriptions; "+keepTextPromise)
+	f.registerKeepText(cmd)
 	cmd.Flags().StringVar(&f.level, "level", string(judge.Codex), "look for broken rules up to this `LEVEL`: core, codex or hardened")
 }
 
+func (f *logFlags) registerKeepText(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.KeepText, "keep-text", false, "keep prompts, arguments, outputs and descriptions; "+keepTextPromise)
+}
+
 func (f *logFlags) parse(cmd *cobra.Command, args []string) (err error) {
-	if f.paths, err = f.target.split(cmd, args); err != nil {
+	f.paths, err = f.target.split(cmd, args)
+	if err != nil {
 		return err
 	}
 	if len(f.paths) == 0 {
 		return errors.New("name a log: a file, a folder, or - for standard input")
 	}
-	if f.options, err = f.target.options(); err != nil {
+	f.options, err = f.target.options()
+	if err != nil {
 		return err
 	}
 	f.Setting = judge.Setting{Profile: cmp.Or(f.options.Profile, provider.Strict()), Client: f.options.Client}
@@ -100,4 +106,16 @@ func (r *interruptible) Read(p []byte) (int, error) {
 		}()
 	}
 	return r.pipe.Read(p)
+}
+
+// orNewestSession is the paths, or else the newest Codex session, which it names.
+func orNewestSession(cmd *cobra.Command, paths []string) ([]string, error) {
+	if len(paths) > 0 {
+		return paths, nil
+	}
+	newest, err := logs.NewestSession()
+	if err == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Reading the newest Codex session: %s\n", display.Line(newest))
+	}
+	return []string{newest}, err
 }

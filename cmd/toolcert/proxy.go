@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/loopback"
 	"github.com/toolcert/toolcert/mockupstream/provider"
@@ -74,7 +75,8 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 		return nil
 	}
 	var err error
-	if options.Profile, err = provider.Find(profile); err == nil && !slices.Contains(options.Profile.Styles, options.Style) {
+	options.Profile, err = provider.Find(profile)
+	if err == nil && !slices.Contains(options.Profile.Styles, options.Style) {
 		return fmt.Errorf("the profile %s has no style %s: its styles are %v", options.Profile.Name, options.Style, options.Profile.Styles)
 	}
 	return err
@@ -82,6 +84,5 @@ func completeProxyOptions(options *reference.Options, profile string) error {
 
 func styleList() string {
 	names := lists.Map(apis.Styles(), func(style wire.Style) string { return string(style) })
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
+	return display.List(names, "or")
 }

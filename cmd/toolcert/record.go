@@ -62,7 +62,8 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 	targets := make([]*url.URL, len(taps))
 	for i, tap := range taps {
 		var err error
-		if targets[i], err = recorder.ParseTarget(tap.target); err != nil {
+		targets[i], err = recorder.ParseTarget(tap.target)
+		if err != nil {
 			return fmt.Errorf("--%s: %w", tap.flag, err)
 		}
 	}
@@ -76,7 +77,7 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 		written++
 		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", display.Line(path), recorder.Describe(turn))
 	}
-	taping, err := recorder.New(options)
+	recording, err := recorder.New(options)
 	if err != nil {
 		return fmt.Errorf("--out: %w", err)
 	}
@@ -91,11 +92,11 @@ func record(cmd *cobra.Command, options recorder.Options, taps ...tapFlags) erro
 			return fmt.Errorf("--%s is the tap's own address, %s", tap.flag, host)
 		}
 		fmt.Fprintf(&banner, "Point %s at %s\n", tap.caller, loopback.BaseURL(listener))
-		servers.Go(func() error { return serve(ctx, listener, tap.handler(taping, targets[i])) })
+		servers.Go(func() error { return serve(ctx, listener, tap.handler(recording, targets[i])) })
 	}
 	fmt.Fprint(cmd.OutOrStdout(), banner.String())
 	err = servers.Wait()
-	taping.Wait()
+	recording.Wait()
 	fmt.Fprintf(cmd.OutOrStdout(), "Turns recorded in %s: %d\n", display.Line(options.Folder), written)
 	if err == nil && lost > 0 {
 		err = couldNotRun(fmt.Errorf("turns that could not be written: %d", lost))

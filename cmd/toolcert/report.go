@@ -70,7 +70,8 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) er
 	runs := make([]*result.Result, len(paths))
 	for i, path := range paths {
 		var err error
-		if runs[i], err = reports.Load(path); err != nil {
+		runs[i], err = reports.Load(path)
+		if err != nil {
 			return err
 		}
 	}

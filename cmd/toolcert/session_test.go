@@ -147,13 +147,16 @@ func TestAFaultOnASocketIsRecordedInspectedAndImported(t *testing.T) {
 			if (code == 0) != (c.rule == "") || !strings.Contains(printed, c.rule) || strings.Contains(printed, "could not be tied") {
 				t.Fatalf("inspect exits with %d, and should name %q:\n%s", code, c.rule, printed)
 			}
-			if printed, code = invoke("import", cassettes, "--out", imported); code != 0 {
+			printed, code = invoke("import", cassettes, "--out", imported)
+			if code != 0 {
 				t.Fatalf("import exits with %d:\n%s", code, printed)
 			}
-			if printed, code = invoke("run", imported, "--translator", c.translator); (code == 0) != (c.rule == "") || !strings.Contains(printed, c.rule) {
+			printed, code = invoke("run", imported, "--translator", c.translator)
+			if (code == 0) != (c.rule == "") || !strings.Contains(printed, c.rule) {
 				t.Errorf("the logged translator exits with %d:\n%s", code, printed)
 			}
-			if printed, code = invoke("replay", cassettes, "--translator", "reference"); code != 0 {
+			printed, code = invoke("replay", cassettes, "--translator", "reference")
+			if code != 0 {
 				t.Errorf("the reference exits with %d:\n%s", code, printed)
 			}
 		})

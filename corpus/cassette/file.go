@@ -27,7 +27,8 @@ func (f *File) Append(t *Turn) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.WriteAt([]byte(text+closing), f.end); err == nil {
+	_, err = file.WriteAt([]byte(text+closing), f.end)
+	if err == nil {
 		f.end += int64(len(text))
 		return file.Close()
 	}

@@ -38,7 +38,8 @@ func run(t *testing.T, translator string, scenarios *suite.Suite, filter suite.F
 		options runner.Options
 		err     error
 	)
-	if options.Targets, options.Profile, err = builtin.Targets(translator, nil); err != nil {
+	options.Targets, options.Profile, err = builtin.Targets(translator, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return must(runner.Run(t.Context(), must(scenarios.Select(filter)), options))

@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -80,11 +79,6 @@ type inspection struct {
 	declared *client.Registry
 	// isPartial says that the request was rebuilt or pasted, and may not be the one that failed.
 	isPartial bool
-}
-
-// Turn diagnoses one turn.
-func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
-	return Record(setting, logs.Record{Turn: turn})
 }
 
 // Record diagnoses a turn and the excerpt beside it.

@@ -118,7 +118,7 @@ func TestDiagnosesBeforeAndAfterRedaction(t *testing.T) {
 		"rollout, unlisted calls": {unsupported("mcp__b__read"), "name-not-restored translator input[0]", ""},
 	} {
 		for _, turn := range []cassette.Turn{c.turn, redact.Turn(c.turn, false)} {
-			diagnosis := inspect.Turn(setting, turn)
+			diagnosis := inspect.Record(setting, logs.Record{Turn: turn})
 			var got []string
 			for _, f := range diagnosis.Findings {
 				got = append(got, strings.TrimSpace(fmt.Sprint(f.Rule, " ", f.Fault, " ", f.Path, " ", f.Tool.Name)))
@@ -136,7 +136,7 @@ func TestAnEchoedKeyIsNotShown(t *testing.T) {
 	logged := turn(asks("", function("read")), sent, refuses(401, "Unknown: upstream-key"), nil)
 	var out strings.Builder
 	printer := inspect.Printer{Out: &out}
-	err := errors.Join(printer.Print(logs.Record{Turn: logged}, inspect.Turn(setting, logged)), printer.Close())
+	err := errors.Join(printer.Print(logs.Record{Turn: logged}, inspect.Record(setting, logs.Record{Turn: logged})), printer.Close())
 	if text := out.String(); err != nil || !strings.Contains(text, "Unknown: [credential]") || strings.Contains(text, "upstream-key") {
 		t.Error(text, err)
 	}

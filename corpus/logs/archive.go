@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -12,9 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
-	"github.com/klauspost/compress/zstd"
 )
 
 // Limits of an archive, with all those inside it. A year of sessions stays below each.
@@ -27,23 +24,6 @@ const (
 )
 
 var errArchiveTooLarge = fmt.Errorf("the archive is over the limit of %d files or %d GiB unpacked", maxArchiveEntries, maxArchiveSize>>30)
-
-// decompressed sees through gzip, zstd and bzip2, in which logs are rotated and rollouts archived.
-func decompressed(stream io.Reader) (plain *bufio.Reader, release func(), err error) {
-	buffered := bufio.NewReaderSize(stream, headSize)
-	magic, _ := buffered.Peek(len("BZh91AY&SY")) // a read error comes again
-	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		decoder, err := gzip.NewReader(buffered)
-		return bufio.NewReader(decoder), func() {}, err
-	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
-		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxRecordSize))
-		return bufio.NewReader(decoder), decoder.Close, err
-	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):
-		buffered = bufio.NewReader(bzip2.NewReader(buffered))
-	}
-	return buffered, func() {}, nil
-}
 
 // entry is a file of an archive. Its content can be read until the next is yielded.
 type entry struct {

@@ -35,7 +35,8 @@ func (l *proxyLog) readTimeline(hops *timeline, s section, upgrade *wire.Message
 		kind, payload := text[at[4]:at[5]], text[at[1]:]
 		frames.line += strings.Count(text[:at[0]], "\n")
 		text = payload
-		if at = timelineEvent.FindStringSubmatchIndex(text); at != nil {
+		at = timelineEvent.FindStringSubmatchIndex(text)
+		if at != nil {
 			payload = text[:at[0]]
 		}
 		if err := frames.take(kind, payload, s.title == upstreamTimeline); err != nil {

@@ -73,7 +73,8 @@ func (h *har) add(record gjson.Result, line int) {
 		err = h.addSocket(e, head, record)
 	case apis.Matching(head) != nil:
 		e.isUpstream = !responses.IsRequest(head)
-		if e.Client, err = harHop(head, request.Get("postData"), record.Get("response")); err == nil {
+		e.Client, err = harHop(head, request.Get("postData"), record.Get("response"))
+		if err == nil {
 			e.mayBeCut = record.Get("response.content.size").Int() > int64(len(record.Get("response.content.text").Str))
 			h.hold(&e)
 		}
@@ -119,14 +120,17 @@ func (h *har) addSocket(e timedHop, upgrade *wire.Message, record gjson.Result) 
 
 func harHop(request *wire.Message, posted, response gjson.Result) (hop wire.Hop, err error) {
 	hop.Request = request
-	if request.Body, err = harBody(posted, request.Header); err == nil && request.Body == "" {
+	request.Body, err = harBody(posted, request.Header)
+	if err == nil && request.Body == "" {
 		return hop, errors.New("the archive was saved without this request's body")
 	}
-	if err = cmp.Or(err, wire.Validate(request.Body)); err != nil {
+	err = cmp.Or(err, wire.Validate(request.Body))
+	if err != nil {
 		return hop, fmt.Errorf("the request's body: %w", err)
 	}
 	reply := &wire.Message{Status: int(response.Get("status").Int()), Header: harHeader(response)}
-	if reply.Body, err = harBody(response.Get("content"), reply.Header); err != nil {
+	reply.Body, err = harBody(response.Get("content"), reply.Header)
+	if err != nil {
 		return hop, fmt.Errorf("the reply's body: %w", err)
 	}
 	if reply.Status >= 400 || reply.Status > 0 && reply.Body != "" {

@@ -74,7 +74,7 @@ func (l *loose) flush() {
 func (l *loose) end(lines int) {
 	isMeant := l.path == l.given || lines <= maxBareLines
 	isAlone := len(l.turn.Messages()) == 0 && l.excerpt.IsZero()
-	saysMore := l.hintRank > 2 || l.hintRank == 2 && l.excerpt.Errors == nil
+	saysMore := l.hintRank > hintWithStatus || l.hintRank == hintWithStatus && l.excerpt.Errors == nil
 	if l.hint != nil && !l.hasError && l.yielded == l.before && isMeant && (isAlone || l.isPaste && saysMore) {
 		l.line = cmp.Or(l.line, l.hintLine)
 		l.excerpt.Errors = append(l.excerpt.Errors, l.hint)
@@ -122,7 +122,8 @@ func (l *loose) addPiece(piece gjson.Result, lead string, line int) bool {
 		return false
 	}
 	*list = append(*list, piece.Raw)
-	l.line, l.size = cmp.Or(l.line, line), l.size+len(piece.Raw)
+	l.line = cmp.Or(l.line, line)
+	l.size += len(piece.Raw)
 	if l.size > maxExcerptSize {
 		l.flush()
 	}
@@ -186,8 +187,28 @@ func holdsAny(text string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// A hint is better for a status, better still for a wording, and best if it mentions a part of Codex's traffic.
-const bestHint = 5
+// The ranks of hints, from the one that tells least.
+const (
+	plainHint = 1 + iota
+	hintWithStatus
+	hintWithWording
+	hintWithBoth
+	hintAboutTraffic // it mentions a part of Codex's requests or replies
+)
+
+func rankOf(said providererror.Complaint) int {
+	switch {
+	case said.Mentioned:
+		return hintAboutTraffic
+	case said.ID != "" && said.Status > 0:
+		return hintWithBoth
+	case said.ID != "":
+		return hintWithWording
+	case said.Status > 0:
+		return hintWithStatus
+	}
+	return plainHint
+}
 
 // Each hint costs a reading, and a paste has few.
 const maxHints = 200
@@ -195,10 +216,7 @@ const maxHints = 200
 // addError reports whether the error surely counts. One in a provider's envelope does, whatever it says.
 func (l *loose) addError(reply *wire.Message, said providererror.Complaint, inEnvelope bool, line int) bool {
 	if !said.IsTelling() && !inEnvelope {
-		rank := 1 + min(said.Status, 1) + 2*min(len(said.ID), 1)
-		if said.Mentioned {
-			rank = bestHint
-		}
+		rank := rankOf(said)
 		if rank > l.hintRank {
 			l.hint, l.hintRank, l.hintLine, l.hintText = reply, rank, line, ""
 		}
@@ -213,6 +231,8 @@ func (l *loose) addError(reply *wire.Message, said providererror.Complaint, inEn
 	if !l.said[said] {
 		l.excerpt.Errors = append(l.excerpt.Errors, reply)
 	}
-	l.said[said], l.hasError, l.line = true, l.hasError || said.IsTelling(), cmp.Or(l.line, line)
+	l.said[said] = true
+	l.hasError = l.hasError || said.IsTelling()
+	l.line = cmp.Or(l.line, line)
 	return true
 }

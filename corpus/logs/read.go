@@ -167,7 +167,7 @@ func (r *reader) fail(at Place, cause error) {
 	r.send(Record{}, &Error{at, cause})
 }
 
-// passOver says nothing of the given path if that gave nothing, which is an error.
+// passOver is silent about the given path until that has yielded something, since a path that yields nothing gets an error.
 func (r *reader) passOver(path, what string) {
 	if path != r.given || r.yielded > 0 {
 		r.stopped = r.stopped || !r.yield(Record{}, &PassedOver{path, what})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -65,7 +64,7 @@ func (r *rollout) add(record gjson.Result, line int) {
 	case "turn_context":
 		r.model = cmp.Or(payload.Get("model").Str, r.model)
 	case "response_item":
-		// No request is larger, so a history that is was cut down in a way that the rollout does not show.
+		// No request is this large, so Codex must have shortened the history without logging it.
 		if r.size > wire.MaxBodySize/2 && payload.Get("role").Str == "user" {
 			r.restart()
 		}
@@ -96,7 +95,9 @@ func (r *rollout) addItem(item gjson.Result, line int) {
 		r.damaged(line, err)
 		return
 	}
-	r.items, r.size, r.read = append(r.items, raw), r.size+len(raw), r.read+len(raw)
+	r.items = append(r.items, raw)
+	r.size += len(raw)
+	r.read += len(raw)
 	if !isByModel(item) {
 		r.sent, r.line = len(r.items), line
 	}
@@ -111,7 +112,8 @@ func isByModel(item gjson.Result) bool {
 func (r *rollout) rollBack(turns int64) {
 	for turns > 0 && len(r.items) > 0 {
 		last := gjson.Parse(r.items[len(r.items)-1])
-		r.items, r.size = r.items[:len(r.items)-1], r.size-len(last.Raw)
+		r.items = r.items[:len(r.items)-1]
+		r.size -= len(last.Raw)
 		if last.Get("role").Str == "user" && !addedContext.MatchString(last.Get("content.0.text").Str) {
 			turns--
 		}
@@ -155,7 +157,8 @@ func (r *rollout) flush(failure *wire.Message) {
 	if r.sent == 0 || r.sent == r.emitted && failure == nil {
 		return
 	}
-	r.emitted, r.rebuilt = r.sent, r.rebuilt+r.size
+	r.emitted = r.sent
+	r.rebuilt += r.size
 	var turn cassette.Turn
 	note(&turn, "the request is rebuilt from the rollout's history; a rollout holds no upstream traffic")
 	body := `{"model":` + wire.Encode(r.model) + `,"stream":true,"input":[` + strings.Join(r.items[:r.sent], ",") + "]"
@@ -173,57 +176,4 @@ func (r *rollout) flush(failure *wire.Message) {
 		turn.Client.Request.Header = http.Header{"User-Agent": {"codex/" + r.version}}
 	}
 	r.emit(r.line, turn)
-}
-
-// Unsupported reports whether a call's output is Codex saying that it has no such tool.
-func Unsupported(output wire.Content) bool {
-	text := output.Text()
-	return strings.HasPrefix(text, "unsupported call: ") || strings.HasPrefix(text, "unsupported custom tool call: ")
-}
-
-type impliedTool struct {
-	Type        wire.Kind      `json:"type"`
-	Name        string         `json:"name,omitempty"`
-	Execution   string         `json:"execution,omitempty"`
-	Description string         `json:"description"`
-	Parameters  wire.Raw       `json:"parameters,omitzero"`
-	Tools       []*impliedTool `json:"tools,omitempty"`
-}
-
-// impliedTools declares each tool that the client ran and that no item declares.
-func impliedTools(request *wire.Request) []*impliedTool {
-	known, refused := map[wire.ToolID]bool{}, map[string]bool{}
-	for i := range request.Tools {
-		known[request.Tools[i].ID.Canonical()] = true
-	}
-	for _, result := range request.Results {
-		refused[result.CallID] = Unsupported(result.Output)
-	}
-	const description = "Rebuilt from its calls."
-	var tools []*impliedTool
-	namespaces := map[string]*impliedTool{}
-	for _, call := range slices.DeleteFunc(request.Calls, func(c wire.Call) bool { return refused[c.CallID] || c.Tool.Name == "" }) {
-		id := call.Tool.Canonical()
-		if known[id] {
-			continue
-		}
-		known[id] = true
-		tool := &impliedTool{Type: call.Kind, Name: id.Name, Description: description, Parameters: wire.Raw(`{"type":"object","properties":{}}`)}
-		switch call.Kind {
-		case wire.KindCustom:
-			tool.Parameters = nil
-		case wire.KindSearch:
-			tool.Name, tool.Execution = "", "client"
-		}
-		if id.Namespace == "" {
-			tools = append(tools, tool)
-			continue
-		}
-		if namespaces[id.Namespace] == nil {
-			namespaces[id.Namespace] = &impliedTool{Type: wire.KindNamespace, Name: id.Namespace, Description: description}
-			tools = append(tools, namespaces[id.Namespace])
-		}
-		namespaces[id.Namespace].Tools = append(namespaces[id.Namespace].Tools, tool)
-	}
-	return tools
 }

@@ -42,7 +42,8 @@ type timedHop struct {
 func (l *timeline) hold(hop *timedHop) {
 	hop.size = sizeOf(hop.Exchange)
 	hop.end = hop.end.Add(clockSlack)
-	l.held, l.size = append(l.held, hop), l.size+hop.size
+	l.held = append(l.held, hop)
+	l.size += hop.size
 }
 
 // timedSocket holds a hop for each request among the frames of one socket.

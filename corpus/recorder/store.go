@@ -76,8 +76,11 @@ func (s *store) put(turn cassette.Turn) {
 	turn.Source.Format = "record"
 	redacted := c.redactor.Turn(turn)
 	err := c.file.Append(&redacted)
-	// Another recorder has the name, or the user has moved the cassette away.
-	for moved := errors.Is(err, fs.ErrNotExist); moved || errors.Is(err, fs.ErrExist); moved = false {
+	if errors.Is(err, fs.ErrNotExist) { // the user has moved the cassette away
+		c.file = s.nextFile()
+		err = c.file.Append(&redacted)
+	}
+	for errors.Is(err, fs.ErrExist) { // another recorder has the name
 		c.file = s.nextFile()
 		err = c.file.Append(&redacted)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
@@ -19,7 +20,7 @@ func badge(c Claims) string {
 	if c.Limits != nil {
 		levelColour = grey
 	}
-	if broken := lists.Only(c.Capabilities, func(c Capability) bool { return c.State == result.Broken }); len(broken) > 0 {
+	if slices.ContainsFunc(c.Capabilities, func(c Capability) bool { return c.State == result.Broken }) {
 		workColour = red
 	}
 	// In pixels: 11-point Verdana averages 6.5 a letter.
@@ -41,8 +42,4 @@ func badge(c Claims) string {
 %[4]s  </g>
 </svg>
 `, width, html.EscapeString(c.Award()+"; "+strings.Join(states, ", ")), &boxes, &texts)
-}
-
-func badgeText(level judge.Level, limits []string) string {
-	return strings.Join(append([]string{string(level)}, limits...), ", ")
 }

@@ -85,7 +85,9 @@ func (c Claims) Working() string {
 }
 
 // Award is the level with its limits.
-func (c Claims) Award() string { return badgeText(c.Level, c.Limits) }
+func (c Claims) Award() string {
+	return strings.Join(append([]string{string(c.Level)}, c.Limits...), ", ")
+}
 
 func claimsOf(r *result.Result) Claims {
 	level := reports.LevelReached(r)
@@ -111,7 +113,7 @@ func evidenceFile(id string) string {
 func AddPlays(dir string, s *result.Scenario) error {
 	path := filepath.Join(dir, evidenceFile(s.ID))
 	text, err := storage.ReadFile(path, storage.MaxResultSize)
-	if err != nil && errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	var e evidence

@@ -17,9 +17,9 @@ import (
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
-// holdToSuite finds what digests cannot, since a forger can work them out again:
+// compareWithSuite finds what digests cannot, since a forger can work them out again:
 // a scenario, a play, a turn or an expectation that was dropped, moved or swapped.
-func (v *Review) holdToSuite(r *result.Result, profile *provider.Profile) {
+func (v *Review) compareWithSuite(r *result.Result, profile *provider.Profile) {
 	listed, tokens := r.ByID(), map[string]bool{}
 	for _, want := range v.manifest.Scenarios {
 		got := listed[want.ID]
@@ -30,7 +30,9 @@ func (v *Review) holdToSuite(r *result.Result, profile *provider.Profile) {
 		}
 		plays := playsOf(want, r.Translator, profile)
 		// Only the evidence tells whether the translator's output could be watched, or it could be restarted.
-		got.LeftOut = got.Verdict == result.NotApplicable && ((want.Watches || want.Restarts) && plays != nil || got.LeftOut && want.Transport == play.NeedsSocket && plays == nil)
+		neededProcess := (want.Watches || want.Restarts) && plays != nil
+		neededSocket := got.LeftOut && want.Transport == play.NeedsSocket && plays == nil
+		got.LeftOut = got.Verdict == result.NotApplicable && (neededProcess || neededSocket)
 		if want.Transport == play.TriesSocket && got.Verdict == result.Passed && !r.Translator.Sockets && slices.ContainsFunc(got.Plays, tookSocket) {
 			v.problem("%s shows that the translator takes a WebSocket, and the certificate says that it takes none", want.ID)
 		}

@@ -6,15 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/corpus/internal/redact"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // The tightest limit that a provider sets on a call id. A longer id keeps its length.
 const usualIDLength = 40
-
-// Past this length, no limit on ids is in question.
-const maxIDLength = 256
 
 // reader reads the input items in order. What has no regular form stays raw.
 type reader struct {
@@ -38,7 +36,8 @@ func (v *conversion) history(lists map[int][]play.Tool) {
 	}
 	for at := r.lite(); at < len(request.Items); {
 		item, size := r.item(at)
-		c.History, at = append(c.History, item), at+size
+		c.History = append(c.History, item)
+		at += size
 	}
 	if request.AsksCompaction() {
 		c.Compacts, c.History = play.Remote, c.History[:len(c.History)-1]
@@ -79,7 +78,7 @@ func (r *reader) item(at int) (play.Item, int) {
 	item, call, result := r.Request.Items[at], r.calls[at], r.results[at]
 	switch {
 	case isMessage(item, "user", "assistant", "developer", "system"):
-		return play.Item{Kind: play.Message, Role: item.Role, Text: r.content(item.Content)}, 1
+		return play.Item{Kind: play.Message, Role: item.Role, Text: r.textOf(item.Content)}, 1
 	case item.Type == wire.ItemAdditionalTools && len(r.lists[at]) > 0:
 		return play.Item{Kind: play.Additional, Tools: r.lists[at]}, 1
 	case call != nil && call.Kind == wire.KindSearch:
@@ -129,12 +128,12 @@ func (r *reader) group(start int) (item play.Item, size int) {
 		if !regular {
 			return item, 0
 		}
-		made := play.Call{To: call.Tool, Kind: call.Kind, Result: form, Output: r.content(r.results[at].Output)}
+		made := play.Call{To: call.Tool, Kind: call.Kind, Result: form, Output: r.textOf(r.results[at].Output)}
 		if r.payloads[call.Payload] > 1 || r.mustKeepPayload(call.Kind, call.Payload) {
 			made.Payload = &call.Payload
 		}
 		if len(call.CallID) > usualIDLength {
-			made.IDLength = min(len(call.CallID), maxIDLength)
+			made.IDLength = min(len(call.CallID), redact.MaxIDLength)
 		}
 		item.Calls = append(item.Calls, made)
 	}
@@ -152,7 +151,8 @@ func (v *conversion) mustKeepPayload(kind wire.Kind, payload string) bool {
 	return object == (kind == wire.KindCustom) || payload == "{}"
 }
 
-func (v *conversion) content(content wire.Content) string {
+// textOf is empty unless KeepText is set. It decodes nothing in vain.
+func (v *conversion) textOf(content wire.Content) string {
 	if v.KeepText {
 		return content.Text()
 	}

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -18,7 +16,7 @@ var privateMember = regexp.MustCompile(`(?i)^((x-)?api[-_]?key|authorization|(ac
 // maskJSON masks each string of a valid JSON text, however it is escaped, and
 // leaves the other bytes as they are.
 func (r *Redactor) maskJSON(text string) string {
-	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := wire.NewDecoder(text)
 	var edits []wire.Edit
 	var key string
 	headers := 0 // the depth of the "headers" object at hand, as a hosted MCP tool has one

@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/secret"
 )
 
 // placeholders remembers what stands for what.
@@ -77,8 +79,8 @@ func (p *placeholders) number(value gjson.Result) string {
 
 var idPrefix = regexp.MustCompile(`^(call|fco?|ctco?|ts[co]?|msg|rs|ws|resp|toolu|chatcmpl)[_-]`)
 
-// Past this length, no provider's limit on ids is in question.
-const maxIDLength = 256
+// MaxIDLength is how much of an id's length is kept. Every provider's limit is below it.
+const MaxIDLength = 256
 
 // id keeps what providers check in an id: its prefix, length and punctuation.
 func (p *placeholders) id(text string) string {
@@ -87,10 +89,10 @@ func (p *placeholders) id(text string) string {
 	}
 	return p.once('i', text, func() string {
 		prefix, serial := idPrefix.FindString(text), p.serial('i')
-		rest := []byte(text[len(prefix):min(len(text), maxIDLength)])
+		rest := []byte(text[len(prefix):min(len(text), MaxIDLength)])
 		for i, b := range slices.Backward(rest) {
 			switch {
-			case !isWordByte(b) && b > ' ' || b == '_':
+			case !secret.IsWordByte(b) && b > ' ' || b == '_':
 			case b >= 0x80 || b <= ' ':
 				rest[i] = '?'
 			case serial == "":

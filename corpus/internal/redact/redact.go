@@ -38,9 +38,6 @@ func Turn(turn cassette.Turn, keepText bool) cassette.Turn {
 	return (&Redactor{KeepText: keepText}).Turn(turn)
 }
 
-// Rollouts are named after their session.
-var uuid = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-
 // Turn returns a redacted copy of turn.
 func (r *Redactor) Turn(turn cassette.Turn) cassette.Turn {
 	turn.Upstream = slices.Clone(turn.Upstream)
@@ -67,7 +64,8 @@ func (r *Redactor) Turn(turn cassette.Turn) cassette.Turn {
 			*m = r.message(*m)
 		}
 	}
-	turn.Source.File = uuid.ReplaceAllString(r.masker.Mask(turn.Source.File), "ID")
+	// Rollouts are named after their session.
+	turn.Source.File = secret.UUID.ReplaceAllString(r.masker.Mask(turn.Source.File), "ID")
 	turn.Redacted = turn.Redacted || !r.KeepText
 	return turn
 }

@@ -70,7 +70,7 @@ func (w *rewriter) container(value gjson.Result, as role) {
 		}
 		w.value(child, childAs)
 	}
-	w.out = append(w.out, value.Raw[0]+2) // ] and } stand two after [ and {
+	w.out = append(w.out, value.Raw[0]+2) // in ASCII, ] and } stand two after [ and {
 }
 
 // member returns what stays of a key, and the role of its value.
@@ -153,7 +153,7 @@ func (w *rewriter) string(text string, as role) string {
 	return w.text(text)
 }
 
-// arguments is text that also keeps a bare JSON string or number valid.
+// arguments redacts like text, and also keeps a bare JSON string or number valid.
 func (r *Redactor) arguments(text string) string {
 	if gjson.Parse(text).Type != gjson.JSON && isJSON(text) {
 		return r.rewrite(text, data)

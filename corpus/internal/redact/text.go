@@ -7,12 +7,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/internal/base/secret"
 	"github.com/toolcert/toolcert/wire"
 )
-
-// Codex's own words for a call that it could not run.
-var dispatchFailures = []string{"unsupported call: ", "unsupported custom tool call: "}
 
 // text redacts free text. Space at its ends stays, as translators trim it.
 func (r *Redactor) text(text string) string {
@@ -26,10 +25,9 @@ func (r *Redactor) text(text string) string {
 			if thought, rest, ok := strings.Cut(core, "</think>"); ok && strings.HasPrefix(core, "<think>") {
 				return "<think>" + around(strings.TrimPrefix(thought, "<think>"), r.plainText) + "</think>" + around(rest, r.plainText)
 			}
-			for _, failure := range dispatchFailures {
-				if name, ok := strings.CutPrefix(core, failure); ok {
-					return failure + r.opaque(name)
-				}
+			prefix := logs.UnsupportedPrefix(core)
+			if prefix != "" {
+				return prefix + r.opaque(core[len(prefix):])
 			}
 			if (core[0] == '{' || core[0] == '[') && isJSON(core) {
 				return r.jsonText(core)
@@ -45,7 +43,7 @@ func isJSON(text string) bool {
 	return (len(text) > short || gjson.Valid(text)) && wire.Validate(text) == nil
 }
 
-// plainText is text for one that is known to hold no tags.
+// plainText redacts a text without looking for tags or JSON in it.
 func (r *Redactor) plainText(core string) string {
 	r.next = append(r.next, core)
 	return r.once('t', core, func() string { return r.quoting(core, r.opaque) })
@@ -155,9 +153,5 @@ func (p *placeholders) longestAt(text string, effort *int) string {
 }
 
 func isBoundary(text string, at int) bool {
-	return at == 0 || at == len(text) || !isWordByte(text[at-1]) || !isWordByte(text[at])
-}
-
-func isWordByte(b byte) bool {
-	return b >= 0x80 || b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+	return at == 0 || at == len(text) || !secret.IsWordByte(text[at-1]) || !secret.IsWordByte(text[at])
 }

@@ -19,14 +19,18 @@ func Line(s string) string { return escape(s, "") }
 
 func escape(s, keep string) string {
 	var out strings.Builder
-	for _, r := range s {
-		if unicode.IsGraphic(r) || strings.ContainsRune(keep, r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+	copied := 0
+	for at, r := range s {
+		isPlain := r >= ' ' && r <= '~' || r != utf8.RuneError && unicode.IsGraphic(r)
+		if isPlain || strings.ContainsRune(keep, r) {
+			continue
 		}
+		out.WriteString(s[copied:at])
+		out.WriteString(strings.Trim(strconv.QuoteRune(r), "'")) // it leaves U+FFFD as it is
+		_, size := utf8.DecodeRuneInString(s[at:])
+		copied = at + size
 	}
-	return out.String()
+	return out.String() + s[copied:]
 }
 
 // Clip cuts s to about limit bytes, between characters, and marks the cut.
@@ -58,6 +62,15 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// List joins one or more words as a sentence does: "a, b and c".
+func List(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
 // Braces are safe around one word, as in {port}: only a list or a range expands.

@@ -39,7 +39,7 @@ func (t *Tail) String() string {
 }
 
 // Enough of a process's last output to hold its error.
-const maxLastWords = 400
+const maxQuotedOutput = 400
 
 // OutputTail is a clause that quotes the end of the output, or is empty if there is none.
 func OutputTail(output string) string {
@@ -47,5 +47,5 @@ func OutputTail(output string) string {
 	if output == "" {
 		return ""
 	}
-	return "; its last output: " + display.Line(display.ClipStart(output, maxLastWords))
+	return "; its last output: " + display.Line(display.ClipStart(output, maxQuotedOutput))
 }

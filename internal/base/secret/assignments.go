@@ -132,7 +132,7 @@ func assignmentAt(text string, at int) (assignment, bool) {
 
 // nameAt returns the name before a sign or behind two dashes, where it starts, and where its value may.
 func nameAt(text string, at int) (name string, start, afterSign int) {
-	isNameByte := func(b byte) bool { return b < utf8.RuneSelf && isWordByte(b) || b == '-' }
+	isNameByte := func(b byte) bool { return b < utf8.RuneSelf && IsWordByte(b) || b == '-' }
 	if text[at] == '-' {
 		if !strings.HasPrefix(text[at:], "--") || at > 0 && isNameByte(text[at-1]) {
 			return "", at, at

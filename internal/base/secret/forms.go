@@ -45,8 +45,10 @@ func replaceForm(text string, form *regexp.Regexp, with func(Key) string) string
 var (
 	longToken = regexp.MustCompile(`[\w+/-]{20,}(?:\.[\w+/-]{8,})*=*`)
 	separator = regexp.MustCompile(`[_./+=-]`)
-	uuid      = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
 )
+
+// UUID matches the usual id of an account or a session.
+var UUID = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
 
 // No word or name has this many letters and digits mixed without a break.
 const minRandomRun = 12
@@ -55,7 +57,7 @@ const minRandomRun = 12
 // harmless says otherwise. It is for prose from outside, such as an error.
 func (m *Masker) MaskRandom(text string, harmless func(token string) bool) string {
 	return longToken.ReplaceAllStringFunc(m.Mask(text), func(token string) string {
-		random := uuid.MatchString(token) || slices.ContainsFunc(separator.Split(token, -1), isRandomRun)
+		random := UUID.MatchString(token) || slices.ContainsFunc(separator.Split(token, -1), isRandomRun)
 		if random && !harmless(token) {
 			return StandIn
 		}

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -37,19 +36,20 @@ func Shows(text, key string) bool {
 	}
 	return slices.ContainsFunc(places, func(at int) bool {
 		rest, holds := strings.CutPrefix(text[at:], key)
-		return holds && (rest == "" || !isWordByte(rest[0]) && rest[0] != '-')
+		return holds && (rest == "" || !IsWordByte(rest[0]) && rest[0] != '-')
 	})
 }
 
 // startsWord is true after a line break in escaped text too.
 func startsWord(text string, at int) bool {
-	return at == 0 || !isWordByte(text[at-1]) || !isWordByte(text[at]) || at >= 2 && text[at-2] == '\\'
+	return at == 0 || !IsWordByte(text[at-1]) || !IsWordByte(text[at]) || at >= 2 && text[at-2] == '\\'
 }
 
 func endsWord(text string, at int) bool {
-	return at == len(text) || !isWordByte(text[at]) || !isWordByte(text[at-1])
+	return at == len(text) || !IsWordByte(text[at]) || !IsWordByte(text[at-1])
 }
 
-func isWordByte(b byte) bool {
-	return b >= utf8.RuneSelf || b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
+// IsWordByte reports a letter, a digit, an underscore, or any byte of a character beyond ASCII.
+func IsWordByte(b byte) bool {
+	return b >= utf8.RuneSelf || b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
 }

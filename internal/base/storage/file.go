@@ -96,7 +96,7 @@ func (b *batch) discard() {
 	}
 }
 
-// Empty empties a file if there is one, so that what it held cannot be taken for news.
+// Empty empties a file if there is one, so that an old result is not taken for a new one.
 func Empty(path string) error {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		return WriteFile(path, "")
@@ -137,11 +137,19 @@ func ReadFile(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	var text strings.Builder
-	if info, err := file.Stat(); err != nil || info.Size() <= limit {
-		if n, err := io.Copy(&text, io.LimitReader(file, limit+1)); n <= limit {
-			return text.String(), err
-		}
+	tooLarge := fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
 	}
-	return "", fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
+	if info.Size() > limit {
+		return "", tooLarge
+	}
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	size, err := io.Copy(&text, io.LimitReader(file, limit+1)) // a pipe states no size
+	if size > limit {
+		return "", tooLarge
+	}
+	return text.String(), err
 }

@@ -55,7 +55,8 @@ func (f *Folder) Save(feature *Feature) (path string, created bool, err error) {
 	sides := slices.DeleteFunc(slices.Sorted(maps.Keys(feature.Files)), func(name string) bool { return name == feature.Name })
 	for _, name := range append(sides, feature.Name) {
 		path = filepath.Join(f.dir, name)
-		if created, err = create(path, feature.Files[name]); err != nil {
+		created, err = create(path, feature.Files[name])
+		if err != nil {
 			return "", false, err
 		}
 	}
@@ -72,7 +73,8 @@ func create(path, text string) (bool, error) {
 		return false, err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return false, errors.Join(err, os.Remove(path))
 	}
 	return true, nil

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -109,9 +110,5 @@ func (w *writer) spelled(id wire.ToolID) string {
 }
 
 func (w *writer) tools(ids []wire.ToolID) string {
-	names := lists.Map(ids, w.tool)
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return names[0]
+	return display.List(lists.Map(ids, w.tool), "and")
 }

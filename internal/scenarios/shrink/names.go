@@ -10,8 +10,8 @@ import (
 )
 
 // wholeNames gives a plain name to each name or namespace that the fault does not depend on.
-func wholeNames(c *play.Case, take func() bool) {
-	r := newRenamer(c, take)
+func wholeNames(c *play.Case, selected func() bool) {
+	r := newRenamer(c, selected)
 	r.apply(
 		func(namespace string) string { return r.shorten(namespace, "mcp__") },
 		func(name string) string { return r.shorten(name, "tool_") })
@@ -23,20 +23,20 @@ var laterWord = regexp.MustCompile(play.AliasOf(".*?") + `|[_-]+[A-Za-z0-9]+`)
 
 // laterWords takes a word and the sign before it out of every name at once. The
 // word after a double underscore stays, and so does a case in which two tools would become one.
-func laterWords(c *play.Case, take func() bool) {
-	before, taken := *c, map[string]bool{}
+func laterWords(c *play.Case, selected func() bool) {
+	before, removed := *c, map[string]bool{}
 	each := func(name string) string {
 		return laterWord.ReplaceAllStringFunc(name, func(found string) string {
-			if _, asked := taken[found]; !asked {
-				taken[found] = len(found)-len(strings.TrimLeft(found, "_-")) == 1 && !strings.HasPrefix(name, found) && take()
+			if _, asked := removed[found]; !asked {
+				removed[found] = len(found)-len(strings.TrimLeft(found, "_-")) == 1 && !strings.HasPrefix(name, found) && selected()
 			}
-			if taken[found] && found != name {
+			if removed[found] && found != name {
 				return ""
 			}
 			return found
 		})
 	}
-	newRenamer(c, take).apply(each, each)
+	newRenamer(c, selected).apply(each, each)
 	if len(declared(c)) < len(declared(&before)) {
 		*c = before
 	}
@@ -44,8 +44,8 @@ func laterWords(c *play.Case, take func() bool) {
 
 // words shortens a word in every name at once, which keeps one name the head,
 // the tail or the join of others.
-func words(c *play.Case, take func() bool) {
-	r := newRenamer(c, take)
+func words(c *play.Case, selected func() bool) {
+	r := newRenamer(c, selected)
 	each := func(name string) string {
 		return word.ReplaceAllStringFunc(name, func(found string) string { return r.shorten(found, "") })
 	}
@@ -54,14 +54,14 @@ func words(c *play.Case, take func() bool) {
 
 // renamer maps equal texts to equal ones, and different texts to different ones.
 type renamer struct {
-	c       *play.Case
-	take    func() bool
-	renamed map[string]string
-	used    map[string]bool
+	c        *play.Case
+	selected func() bool
+	renamed  map[string]string
+	used     map[string]bool
 }
 
-func newRenamer(c *play.Case, take func() bool) *renamer {
-	r := &renamer{c: c, take: take, used: map[string]bool{}, renamed: map[string]string{wire.DefaultNamespace: wire.DefaultNamespace, "mcp": "mcp"}}
+func newRenamer(c *play.Case, selected func() bool) *renamer {
+	r := &renamer{c: c, selected: selected, used: map[string]bool{}, renamed: map[string]string{wire.DefaultNamespace: wire.DefaultNamespace, "mcp": "mcp"}}
 	c.MapNames(func(id wire.ToolID) wire.ToolID {
 		r.used[id.Namespace], r.used[id.Name] = true, true
 		for _, found := range word.FindAllString(id.Namespace+" "+id.Name, -1) {
@@ -89,7 +89,7 @@ func (r *renamer) apply(namespace, name func(string) string) {
 func (r *renamer) shorten(text, prefix string) string {
 	if _, asked := r.renamed[text]; !asked {
 		r.renamed[text] = text
-		if fresh := r.fresh(prefix); len(fresh) < len(text) && !play.HoldsAlias(text) && r.take() {
+		if fresh := r.fresh(prefix); len(fresh) < len(text) && !play.HoldsAlias(text) && r.selected() {
 			r.renamed[text], r.used[fresh] = fresh, true
 		}
 	}

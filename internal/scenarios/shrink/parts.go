@@ -11,15 +11,15 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// without takes elements from a list.
-func without[T any](list []T, take func() bool) []T {
-	return slices.DeleteFunc(list, func(T) bool { return take() })
+// without removes elements from a list.
+func without[T any](list []T, selected func() bool) []T {
+	return slices.DeleteFunc(list, func(T) bool { return selected() })
 }
 
-// reset takes a value back to its default.
-func reset[T comparable](value *T, take func() bool) {
+// reset sets a value to its default.
+func reset[T comparable](value *T, selected func() bool) {
 	var zero T
-	if *value != zero && take() {
+	if *value != zero && selected() {
 		*value = zero
 	}
 }
@@ -32,28 +32,30 @@ func toolLists(c *play.Case) []*[]play.Tool {
 	return all
 }
 
-func items(c *play.Case, take func() bool) { c.History = without(c.History, take) }
+func items(c *play.Case, selected func() bool) { c.History = without(c.History, selected) }
 
-// identities takes a tool wherever it is declared. A raw entry is a part of its own.
-func identities(c *play.Case, take func() bool) {
-	taken := map[wire.ToolID]bool{}
+// identities removes a tool wherever it is declared. A raw entry is a part of its own.
+func identities(c *play.Case, selected func() bool) {
+	removed := map[wire.ToolID]bool{}
 	for _, list := range toolLists(c) {
 		*list = slices.DeleteFunc(*list, func(tool play.Tool) bool {
 			id := tool.ID.Canonical()
-			if _, asked := taken[id]; !asked || tool.Raw != "" {
-				taken[id] = take()
+			if _, asked := removed[id]; !asked || tool.Raw != "" {
+				removed[id] = selected()
 			}
-			return taken[id]
+			return removed[id]
 		})
 	}
 }
 
-func calls(c *play.Case, take func() bool) { keepCalls(c, func(play.Call) bool { return !take() }) }
+func calls(c *play.Case, selected func() bool) {
+	keepCalls(c, func(play.Call) bool { return !selected() })
+}
 
-// declarations takes single declarations, and then moves those of an item to the top-level list.
-func declarations(c *play.Case, take func() bool) {
+// declarations removes single declarations, and then moves those of an item to the top-level list.
+func declarations(c *play.Case, selected func() bool) {
 	for _, list := range toolLists(c) {
-		*list = without(*list, take)
+		*list = without(*list, selected)
 	}
 	c.History = slices.DeleteFunc(c.History, func(item play.Item) bool {
 		// Beside a top-level declaration of their namespace they would be a new repeat.
@@ -61,7 +63,7 @@ func declarations(c *play.Case, take func() bool) {
 			return slices.ContainsFunc(c.Tools, func(top play.Tool) bool {
 				return top.ID == tool.ID || top.ID.Namespace != "" && top.ID.Namespace == tool.ID.Namespace
 			})
-		}) || !take() {
+		}) || !selected() {
 			return false
 		}
 		c.Tools = append(c.Tools, item.Tools...)
@@ -69,56 +71,56 @@ func declarations(c *play.Case, take func() bool) {
 	})
 }
 
-// traits takes back whatever differs from the plainest case.
-func traits(c *play.Case, take func() bool) {
-	if c.Choice.Mode != "" && take() {
+// traits resets whatever differs from the plainest case.
+func traits(c *play.Case, selected func() bool) {
+	if c.Choice.Mode != "" && selected() {
 		c.Choice = play.Choice{}
 	}
 	if len(c.Choice.Tools) > 1 {
-		c.Choice.Tools = append(c.Choice.Tools[:1], without(c.Choice.Tools[1:], take)...)
+		c.Choice.Tools = append(c.Choice.Tools[:1], without(c.Choice.Tools[1:], selected)...)
 	}
-	reset(&c.Request, take)
-	reset(&c.Dialect, take)
-	reset(&c.Zstd, take)
-	c.Members = members(c.Members, take)
+	reset(&c.Request, selected)
+	reset(&c.Dialect, selected)
+	reset(&c.Zstd, selected)
+	c.Members = members(c.Members, selected)
 	answer := &c.Answer
-	answer.Shapes = without(answer.Shapes, take)
-	reset(&answer.Speaks, take)
-	reset(&answer.Text, take)
-	reset(&answer.Reasons, take)
-	reset(&answer.Fails, take)
-	reset(&answer.Pauses, take)
-	callTraits(answer.Calls, take)
+	answer.Shapes = without(answer.Shapes, selected)
+	reset(&answer.Speaks, selected)
+	reset(&answer.Text, selected)
+	reset(&answer.Reasons, selected)
+	reset(&answer.Fails, selected)
+	reset(&answer.Pauses, selected)
+	callTraits(answer.Calls, selected)
 	for i := range c.History {
 		item := &c.History[i]
 		if item.Kind != play.RawItem {
-			reset(&item.Text, take)
+			reset(&item.Text, selected)
 		}
-		reset(&item.Parts, take)
-		reset(&item.Size, take)
-		reset(&item.ImageSize, take)
-		reset(&item.Between, take)
-		reset(&item.NoID, take)
-		callTraits(item.Calls, take)
+		reset(&item.Parts, selected)
+		reset(&item.Size, selected)
+		reset(&item.ImageSize, selected)
+		reset(&item.Between, selected)
+		reset(&item.NoID, selected)
+		callTraits(item.Calls, selected)
 	}
-	toolTraits(c, take)
+	toolTraits(c, selected)
 }
 
-func callTraits(calls []play.Call, take func() bool) {
+func callTraits(calls []play.Call, selected func() bool) {
 	for i := range calls {
-		reset(&calls[i].Payload, take)
-		reset(&calls[i].Size, take)
-		reset(&calls[i].IDLength, take)
-		reset(&calls[i].Result, take)
-		reset(&calls[i].Output, take)
-		reset(&calls[i].OutputSize, take)
-		reset(&calls[i].ReusesID, take)
+		reset(&calls[i].Payload, selected)
+		reset(&calls[i].Size, selected)
+		reset(&calls[i].IDLength, selected)
+		reset(&calls[i].Result, selected)
+		reset(&calls[i].Output, selected)
+		reset(&calls[i].OutputSize, selected)
+		reset(&calls[i].ReusesID, selected)
 	}
 }
 
 // toolTraits changes equal values alike, so that it makes no conflict between
 // repeats and splits no namespace in two.
-func toolTraits(c *play.Case, take func() bool) {
+func toolTraits(c *play.Case, selected func() bool) {
 	type trait struct {
 		owner       wire.ToolID
 		name, value string
@@ -127,12 +129,12 @@ func toolTraits(c *play.Case, take func() bool) {
 	change := func(owner wire.ToolID, name string, value *string, simplify func(string, func() bool) string) {
 		key := trait{owner, name, *value}
 		if _, asked := changed[key]; !asked {
-			changed[key] = simplify(*value, take)
+			changed[key] = simplify(*value, selected)
 		}
 		*value = changed[key]
 	}
-	whole := func(value string, take func() bool) string {
-		reset(&value, take)
+	whole := func(value string, selected func() bool) string {
+		reset(&value, selected)
 		return value
 	}
 	for _, list := range toolLists(c) {
@@ -140,7 +142,7 @@ func toolTraits(c *play.Case, take func() bool) {
 			tool := &(*list)[i]
 			change(tool.ID, "description", &tool.Description, whole)
 			if tool.DescriptionSize > 0 && !isRepeated(c, tool.ID) {
-				reset(&tool.DescriptionSize, take)
+				reset(&tool.DescriptionSize, selected)
 			}
 			change(tool.ID, "schema", &tool.Schema, whole)
 			change(tool.ID, "members", &tool.Members, members)
@@ -153,13 +155,13 @@ func isRepeated(c *play.Case, id wire.ToolID) bool {
 	return len(slices.DeleteFunc(c.Declared(), func(tool play.Tool) bool { return tool.ID != id })) > 1
 }
 
-// members takes members from a raw object.
-func members(object string, take func() bool) string {
+// members removes members from a raw object.
+func members(object string, selected func() bool) string {
 	if object == "" {
 		return ""
 	}
 	kept := rawjson.Map(gjson.Parse(object), func(_ string, value gjson.Result) string {
-		if take() {
+		if selected() {
 			return ""
 		}
 		return value.Raw

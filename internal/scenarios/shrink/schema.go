@@ -12,8 +12,8 @@ import (
 	"github.com/toolcert/toolcert/internal/playing/play"
 )
 
-// properties takes properties out of schemas, from equal schemas alike.
-func properties(c *play.Case, take func() bool) {
+// properties removes properties out of schemas, from equal schemas alike.
+func properties(c *play.Case, selected func() bool) {
 	pruned := map[string]string{"": ""}
 	for _, list := range toolLists(c) {
 		for i, tool := range *list {
@@ -22,7 +22,7 @@ func properties(c *play.Case, take func() bool) {
 				continue
 			}
 			if _, asked := pruned[tool.Schema]; !asked {
-				pruned[tool.Schema] = prune(tool.Schema, take)
+				pruned[tool.Schema] = prune(tool.Schema, selected)
 			}
 			(*list)[i].Schema = pruned[tool.Schema]
 		}
@@ -30,12 +30,12 @@ func properties(c *play.Case, take func() bool) {
 }
 
 // prune returns a schema without the properties taken, which leave its required list too.
-func prune(schema string, take func() bool) string {
+func prune(schema string, selected func() bool) string {
 	root, gone := jsonschema.Parse(schema), map[*jsonschema.Node][]string{}
 	root.Walk(func(n *jsonschema.Node, _ bool) {
 		properties, required := n.Get("properties"), n.Get("required")
 		for _, property := range properties.Children() {
-			if take() {
+			if selected() {
 				gone[properties] = append(gone[properties], property.Key)
 				gone[required] = gone[properties]
 			}

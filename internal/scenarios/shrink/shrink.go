@@ -22,9 +22,9 @@ type Options struct {
 	Names bool
 }
 
-// A pass visits, in order, each part of a case that it could take away or
-// simplify, and does so where take says.
-type pass func(c *play.Case, take func() bool)
+// A pass visits, in order, each part of a case that it could remove or
+// simplify. It calls selected once for each, and changes those for which that is true.
+type pass func(c *play.Case, selected func() bool)
 
 // Case returns the smallest case it finds for which stillFails holds, which it
 // must for c. When ctx ends, that is the smallest so far.
@@ -50,10 +50,10 @@ type shrinker struct {
 	tried      map[[sha256.Size]byte]bool // by digest
 }
 
-// run is delta debugging: it takes runs of parts, halving their length.
+// run is delta debugging: it changes runs of parts, halving their length.
 func (s *shrinker) run(p pass) (progress bool) {
 	_, parts := s.apply(p, 0, 0)
-	for size := parts; size > 0; size = (min(size, parts) + min(size-1, 1)) / 2 {
+	for size := parts; size > 0; size = halved(size, parts) {
 		for from := 0; from < parts && s.ctx.Err() == nil; {
 			if candidate, _ := s.apply(p, from, from+size); s.accept(candidate) {
 				_, parts = s.apply(p, 0, 0)
@@ -66,7 +66,15 @@ func (s *shrinker) run(p pass) (progress bool) {
 	return progress
 }
 
-// apply takes a range of parts from a copy of the best case, and counts all the parts.
+// halved rounds up, so that the last runs are single parts. After those it is 0.
+func halved(size, parts int) int {
+	if size == 1 {
+		return 0
+	}
+	return (min(size, parts) + 1) / 2
+}
+
+// apply changes a range of parts in a copy of the best case, and counts all the parts.
 func (s *shrinker) apply(p pass, from, to int) (c play.Case, parts int) {
 	c = s.best.MapNames(func(id wire.ToolID) wire.ToolID { return id })
 	c.Answer.Shapes = slices.Clone(c.Answer.Shapes)

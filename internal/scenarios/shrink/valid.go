@@ -32,12 +32,12 @@ func declared(c *play.Case) map[wire.ToolID]bool {
 	return ids
 }
 
-// withDependents makes a pass also take whatever refers to the tools that it took. A
+// withDependents makes a pass also remove whatever refers to the tools that it removed. A
 // call that lost its declaration would make another case, and one that may be refused.
 func withDependents(p pass) pass {
-	return func(c *play.Case, take func() bool) {
+	return func(c *play.Case, selected func() bool) {
 		before := declared(c)
-		p(c, take)
+		p(c, selected)
 		after := declared(c)
 		gone := func(id wire.ToolID) bool { return before[id.Canonical()] && !after[id.Canonical()] }
 		keepCalls(c, func(call play.Call) bool { return call.Verbatim || !gone(call.To) })
