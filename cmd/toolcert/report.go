@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/base/parallel"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/reports/certificate"
@@ -67,13 +69,9 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) er
 			return fmt.Errorf("the %s report would overwrite the result %s", out.Format.Name, out.File)
 		}
 	}
-	runs := make([]*result.Result, len(paths))
-	for i, path := range paths {
-		var err error
-		runs[i], err = reports.Load(path)
-		if err != nil {
-			return err
-		}
+	runs, err := loadResults(cmd.Context(), paths)
+	if err != nil {
+		return err
 	}
 	for _, out := range outputs {
 		var report string
@@ -87,4 +85,27 @@ func drawResults(cmd *cobra.Command, paths []string, outputs []output.Target) er
 		}
 	}
 	return nil
+}
+
+// loadResults reads the files on every core. The error is that of the first that has one.
+func loadResults(ctx context.Context, paths []string) ([]*result.Result, error) {
+	type loaded struct {
+		run *result.Result
+		err error
+	}
+	load := func(path string) loaded {
+		run, err := reports.Load(path)
+		return loaded{run, err}
+	}
+	var runs []*result.Result
+	for next := range parallel.Map(ctx, slices.Values(paths), func(path string) int { return len(path) }, load) {
+		if next.err != nil {
+			return nil, next.err
+		}
+		runs = append(runs, next.run)
+	}
+	if ctx.Err() != nil {
+		return nil, couldNotRun(ctx.Err())
+	}
+	return runs, nil
 }

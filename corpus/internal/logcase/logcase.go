@@ -12,6 +12,7 @@ package logcase
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
@@ -57,11 +58,16 @@ func (l Logged) Case() (*Case, error) {
 	if !l.KeepText {
 		renumber(&c.Case)
 	}
-	if holdsAliasMark(wire.Encode(c.Case)) {
+	if slices.ContainsFunc(l.Messages(), mayHoldAliasMark) && holdsAliasMark(wire.Encode(c.Case)) {
 		return nil, errors.New("the request holds U+FFF9 or U+FFFB, which toolcert keeps for its own use")
 	}
 	l.restorePayloadTraits(&c.Case, original.Called)
 	return c, nil
+}
+
+// mayHoldAliasMark spares most cases their encoding.
+func mayHoldAliasMark(m *wire.Message) bool {
+	return holdsAliasMark(m.Body) || strings.Contains(m.Body, `\u`)
 }
 
 // holdsAliasMark looks for each mark by itself, which is many times quicker than strings.ContainsAny.

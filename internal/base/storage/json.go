@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -27,14 +28,22 @@ var ErrNewer = errors.New("upgrade toolcert to read it")
 // Decode reads JSON text whose top-level format number is at most newest into v.
 func Decode(text string, newest int, v any) error {
 	text = strings.TrimPrefix(text, "\ufeff")
-	if err := wire.Validate(text); err != nil {
-		return err
+	err := checkFormat(gjson.Get(text, "format"), newest)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), v)
 	}
-	switch format := gjson.Get(text, "format"); {
+	if err != nil {
+		return cmp.Or(wire.Validate(text), err) // for broken JSON, that error has the line
+	}
+	return nil
+}
+
+func checkFormat(format gjson.Result, newest int) error {
+	switch {
 	case format.Type != gjson.Number || format.Int() < 1:
 		return errors.New(`it has no "format" number, so toolcert did not write it`)
 	case format.Int() > int64(newest):
 		return fmt.Errorf("it has format %d, and this toolcert knows up to %d: %w", format.Int(), newest, ErrNewer)
 	}
-	return json.Unmarshal([]byte(text), v)
+	return nil
 }
