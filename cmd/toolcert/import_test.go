@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/toolcert/toolcert/bench/load"
 	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/wire"
@@ -39,7 +37,7 @@ func invokeWith(stdin io.Reader, args []string) (printed string, code int) {
 }
 
 // filesIn is the name and text of each file in a folder.
-func filesIn(t rapid.TB, dir string) (all string, count int) {
+func filesIn(t *testing.T, dir string) (all string, count int) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
@@ -72,7 +70,7 @@ const (
 )
 
 // plantedLog is a cassette of a call, a rejection and a request alone, and then a damaged record.
-func plantedLog(t *rapid.T, key string, text func() string) string {
+func plantedLog(t *testing.T, key string, text func() string) string {
 	plant := func(body string) string {
 		return regexp.MustCompile("§").ReplaceAllStringFunc(body, func(string) string {
 			quoted := wire.Encode(text())
@@ -103,36 +101,32 @@ func plantedLog(t *rapid.T, key string, text func() string) string {
 }
 
 func TestNoSecretReachesAFileOrTheTerminal(t *testing.T) {
-	const key = "K3y0fTheAcc0unt"
-	shapes := rapid.SampledFrom([]string{"%s", " %s\n", "say %s twice", `{"%[1]s":"%[1]s"}`, "unsupported call: %s", "https://a.example/?k=%s", "é%s\"\\", "/home/%s/x"})
-	dirs := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
-		args, secret := []string{"import"}, "Zq9x"
-		switch rapid.IntRange(0, 9).Draw(t, "mode") {
-		case 5:
-			args = []string{"import", "--translator", "no-restore"}
-		case 6:
-			args = []string{"replay", "--translator", "no-restore", "--report", "json"}
-		case 7, 8:
-			args, secret = []string{"import", "--keep-text"}, key
+	const key, private = "K3y0fTheAcc0unt", "Zq9x"
+	shapes := []string{"%s", " %s\n", "say %s twice", `{"%[1]s":"%[1]s"}`, "unsupported call: %s", "https://a.example/?k=%s", "é%s\"\\", "/home/%s/x"}
+	for command, secret := range map[string]string{
+		"import": private, "import --translator no-restore": private, "replay --translator no-restore --report json": private, "import --keep-text": key,
+	} {
+		for _, shape := range shapes {
+			args, dir := strings.Fields(command), t.TempDir()
+			if args[0] == "import" {
+				args = append(args, "--out", dir)
+			}
+			n := 0
+			printed, code := onLog(strings.NewReader(plantedLog(t, key, func() string {
+				n++
+				return fmt.Sprintf(shape, fmt.Sprint(secret, n%37))
+			})), args...)
+			written, _ := filesIn(t, dir)
+			for line := range strings.Lines(strings.ToLower(written + printed)) {
+				if strings.Contains(line, strings.ToLower(secret)) || strings.Contains(line, strings.ToLower(key)) {
+					t.Fatalf("%s leaks from %q: %s", command, shape, line)
+				}
+			}
+			if code != exitBadInput || !strings.Contains(printed, "3 requests") || !strings.Contains(written+printed, "forecast") {
+				t.Fatalf("%s on %q: exit %d\n%s", command, shape, code, printed)
+			}
 		}
-		dir, _ := os.MkdirTemp(dirs, "")
-		if args[0] == "import" {
-			args = append(args, "--out", dir)
-		}
-		n, shape := 0, shapes.Draw(t, "shape")
-		printed, code := onLog(strings.NewReader(plantedLog(t, key, func() string {
-			n++
-			return fmt.Sprintf(shape, fmt.Sprint(secret, n%37))
-		})), args...)
-		written, _ := filesIn(t, dir)
-		if leak := regexp.MustCompile(`(?i).*(` + secret + `|` + key + `).*`).FindString(written + printed); leak != "" {
-			t.Fatalf("%v leaks: %s", args, leak)
-		}
-		if code != exitBadInput || !strings.Contains(printed, "3 requests") || !strings.Contains(written+printed, "forecast") {
-			t.Fatalf("%v: exit %d\n%s", args, code, printed)
-		}
-	})
+	}
 }
 
 // crowdedRequest has 42 tools, of which three are too long, and three items for each of its calls.

@@ -77,8 +77,8 @@ func TestAPlantedSecretIsInNothingThatIsWritten(t *testing.T) {
 			leak := []string{"error", "output", "dying"}[seed%3]
 			args := []string{"run", "--id", "round-trip", "--id", "secrets"}
 			switch seed {
-			case 0, 1:
-				leak = strings.Replace(leak, "error", "some", 1) // a proxy that fails every probe is waited for
+			case 0:
+				leak = "some" // a proxy that fails every probe is waited for
 				args = []string{"certify", "--name", "a", "--version", "1", "--out", "certificate", "--require", "hardened"}
 			case 3:
 				args = []string{"fuzz", "--cases", "3", "--seed", "1"}

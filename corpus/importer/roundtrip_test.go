@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
@@ -24,6 +25,8 @@ import (
 var everyTranslator = flag.Bool("every-translator", false, "take every faulty translator through its own logs, and not a sample")
 
 var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
+
+var builtInSuite = sync.OnceValue(func() *suite.Suite { return must(features.Load()) })
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -71,7 +74,7 @@ func shrunk(t *testing.T, translator string, found importer.Found) *importer.Fou
 // The first is also shrunk.
 func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.Found) {
 	var turns []cassette.Turn
-	for _, scenario := range run(t, translator, must(features.Load()), suite.Filter{Tags: tag, Any: true}).Scenarios {
+	for _, scenario := range run(t, translator, builtInSuite(), suite.Filter{Tags: tag, Any: true}).Scenarios {
 		for _, f := range scenario.Findings[:min(1, len(scenario.Findings))] {
 			turns = append(turns, cassette.Turn{Exchange: scenario.Turn(f.Play, f.Turn).Exchange})
 		}

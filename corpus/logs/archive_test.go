@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/toolcert/toolcert/corpus/logs"
 )
 
 func must[T any](value T, err error) T {
@@ -73,8 +75,9 @@ func TestAnArchivePastALimitIsRefused(t *testing.T) {
 }
 
 func TestARecordPastTheLimitDoesNotEndItsFile(t *testing.T) {
-	t.Parallel()
-	filling := strings.Repeat("x", 129<<20)
+	const limit = 4 << 20
+	logs.LimitRecords(t, limit)
+	filling := strings.Repeat("x", limit+limit/4)
 	for name, start := range map[string]string{"requests.jsonl": `{"model":"m","input":"`, "cliproxyapi.log": "=== REQUEST INFO ===\nURL: "} {
 		turns, failures := readPath("-", io.MultiReader(strings.NewReader(start), strings.NewReader(filling), strings.NewReader("\"}\n"+fixture(t, name))))
 		if !slices.Equal(turns, outlines[name]) || len(failures) != 1 || !strings.Contains(failures[0], "input:1: the record is over the limit") {

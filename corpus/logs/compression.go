@@ -19,7 +19,7 @@ func decompressed(stream io.Reader) (plain *bufio.Reader, release func(), err er
 		decoder, err := gzip.NewReader(buffered)
 		return bufio.NewReader(decoder), func() {}, err
 	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
-		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxRecordSize))
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(uint64(maxRecordSize)))
 		return bufio.NewReader(decoder), decoder.Close, err
 	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):
 		buffered = bufio.NewReader(bzip2.NewReader(buffered))

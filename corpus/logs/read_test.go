@@ -124,7 +124,7 @@ func TestEveryFormatAsItIsSaved(t *testing.T) {
 			return prefix + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+prefix) + "\n"
 		}
 	}
-	chatter := strings.Repeat("INFO 127.0.0.1 \"GET /health HTTP/1.1\" 200 OK\nWARN retry: connection refused {ms=3}\n{\"level\":\"info\"}\n", 2000)
+	chatter := strings.Repeat("INFO 127.0.0.1 \"GET /health HTTP/1.1\" 200 OK\nWARN retry: connection refused {ms=3}\n{\"level\":\"info\"}\n", 700) // past the 64 KiB in which a format shows itself
 	const stamp = "2026-06-01T10:00:00.123456789Z "
 	for way, save := range map[string]func(string) string{
 		"as it is":    strings.Clone,

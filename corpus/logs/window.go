@@ -10,8 +10,8 @@ import (
 )
 
 // maxRecordSize is the largest record: room for a request of the largest size
-// on both sides of a proxy.
-const maxRecordSize = 2 * wire.MaxBodySize
+// on both sides of a proxy. Only a test changes it.
+var maxRecordSize = 2 * wire.MaxBodySize
 
 const (
 	// A format shows itself within this many bytes, also under a title or a HAR's list of pages.

@@ -16,12 +16,8 @@ import (
 )
 
 // blamedAfterRedaction plays scenarios, and lists the rules that the translator breaks in their redacted logs.
-func blamedAfterRedaction(t *testing.T, translator, tags string) (rules []string) {
+func blamedAfterRedaction(t *testing.T, loaded *suite.Suite, translator, tags string) (rules []string) {
 	t.Helper()
-	loaded, err := features.Load()
-	if err != nil {
-		t.Fatal(err)
-	}
 	selection, err := loaded.Select(suite.Filter{Level: judge.Codex, Tags: tags})
 	if err != nil {
 		t.Fatal(err)
@@ -47,12 +43,19 @@ func blamedAfterRedaction(t *testing.T, translator, tags string) (rules []string
 }
 
 func TestRedactionKeepsTheVerdictOnContent(t *testing.T) {
-	if rules := blamedAfterRedaction(t, builtin.Reference, "@prompts or @results or @images or @descriptions or @options or @answers or @provider-habits or @turns or @schemas or @thinking or @early-endings or @call-ids"); rules != nil {
+	loaded, err := features.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rules := blamedAfterRedaction(t, loaded, builtin.Reference, "@prompts or @results or @images or @descriptions or @options or @answers or @provider-habits or @turns or @schemas or @thinking or @early-endings or @call-ids"); rules != nil {
 		t.Errorf("the reference breaks %q", rules)
 	}
-	for translator, rule := range map[string]string{"last-prompt-wins": "message-lost", "drops-user-images": "image-lost", "drops-output-schema": "option-lost"} {
-		if rules := blamedAfterRedaction(t, translator, "@prompts or @images or @options"); !slices.Contains(rules, rule) {
-			t.Errorf("%s breaks %q, and not %s", translator, rules, rule)
+	for _, c := range []struct{ translator, tag, rule string }{
+		{"last-prompt-wins", "@prompts", "message-lost"}, {"drops-user-images", "@images", "image-lost"}, {"drops-output-schema", "@options", "option-lost"},
+	} {
+		rules := blamedAfterRedaction(t, loaded, c.translator, c.tag)
+		if !slices.Contains(rules, c.rule) {
+			t.Errorf("%s breaks %q, and not %s", c.translator, rules, c.rule)
 		}
 	}
 }
