@@ -1,36 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"os/signal"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolcert/toolcert/corpus/inspect"
 	"github.com/toolcert/toolcert/corpus/logs"
-	"github.com/toolcert/toolcert/internal/base/display"
-	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
-	"github.com/toolcert/toolcert/mockupstream/provider"
 )
-
-// judgingFlags say how logs are judged where there is no target.
-type judgingFlags struct{ profile, client, level string }
-
-func (f *judgingFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.profile, "profile", "strict", "judge by the rules of the provider with this `NAME`, or in this .yaml file")
-	flags.StringVar(&f.client, "client", string(client.Codex), "how the client finds a tool: `codex`, flat or bare")
-	flags.StringVar(&f.level, "level", string(judge.Codex), "apply the rules up to this `LEVEL`: core, codex or hardened")
-}
-
-func (f *judgingFlags) setting() (judge.Setting, error) {
-	profile, badProfile := provider.Find(f.profile)
-	model, badClient := client.Named(f.client)
-	level, badLevel := judge.LevelNamed(f.level)
-	return judge.Setting{Profile: profile, Client: model, Level: level}, errors.Join(badProfile, badClient, badLevel)
-}
 
 func inspectCommand() *cobra.Command {
 	var rules judgingFlags
@@ -53,7 +33,8 @@ Exit codes: 0 nothing failed, 1 a rule was broken or a turn ended in an error, 2
 			if err != nil {
 				return err
 			}
-			if paths, err = orNewestSession(cmd, paths); err != nil {
+			paths, err = orNewestSession(cmd, paths)
+			if err != nil {
 				return err
 			}
 			printer.Out, printer.Colour = cmd.OutOrStdout(), wantsColour(cmd.OutOrStdout())
@@ -69,19 +50,23 @@ Exit codes: 0 nothing failed, 1 a rule was broken or a turn ended in an error, 2
 
 func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, printer *inspect.Printer) error {
 	signal.Reset() // there is nothing to clean up, and Ctrl-C must end a wait for input
-	for _, path := range logs.Distinct(paths) {
-		for turn, err := range logs.ReadAll(path, cmd.InOrStdin()) {
-			if passed, is := errors.AsType[*logs.PassedOver](err); is {
-				printer.PassedOver = append(printer.PassedOver, passed)
-			} else if err != nil {
-				printer.Unreadable++
-				printError(cmd.ErrOrStderr(), err)
-			} else if err := printer.Print(turn, inspect.Record(setting, turn)); err != nil {
+	for read := range inspect.Logs(cmd.Context(), setting, logs.ReadAll(cmd.InOrStdin(), paths...)) {
+		passed, isPassedOver := errors.AsType[*logs.PassedOver](read.Err)
+		switch {
+		case isPassedOver:
+			printer.PassedOver = append(printer.PassedOver, passed)
+		case read.Err != nil:
+			printer.Unreadable++
+			printError(cmd.ErrOrStderr(), read.Err)
+		default:
+			err := printer.Print(read.Turn, read.Diagnosis)
+			if err != nil {
 				return couldNotRun(err)
 			}
 		}
 	}
-	switch err := printer.Close(); {
+	err := cmp.Or(printer.Close(), cmd.Context().Err())
+	switch {
 	case err != nil:
 		return couldNotRun(err)
 	case printer.Unreadable > 0:
@@ -90,16 +75,4 @@ func inspectLogs(cmd *cobra.Command, paths []string, setting judge.Setting, prin
 		return errFails
 	}
 	return nil
-}
-
-// orNewestSession is the paths, or else the newest Codex session, which it names.
-func orNewestSession(cmd *cobra.Command, paths []string) ([]string, error) {
-	if len(paths) > 0 {
-		return paths, nil
-	}
-	newest, err := logs.NewestSession()
-	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Reading the newest Codex session: %s\n", display.Line(newest))
-	}
-	return []string{newest}, err
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/toolcert/toolcert/corpus/cassette"
@@ -25,6 +26,8 @@ var everyTranslator = flag.Bool("every-translator", false, "take every faulty tr
 
 var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
 
+var builtInSuite = sync.OnceValue(func() *suite.Suite { return must(features.Load()) })
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -38,7 +41,8 @@ func run(t *testing.T, translator string, scenarios *suite.Suite, filter suite.F
 		options runner.Options
 		err     error
 	)
-	if options.Targets, options.Profile, err = builtin.Targets(translator, nil); err != nil {
+	options.Targets, options.Profile, err = builtin.Targets(translator, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return must(runner.Run(t.Context(), must(scenarios.Select(filter)), options))
@@ -70,7 +74,7 @@ func shrunk(t *testing.T, translator string, found importer.Found) *importer.Fou
 // The first is also shrunk.
 func faultsIn(t *testing.T, translator, tag string) (*suite.Suite, []*importer.Found) {
 	var turns []cassette.Turn
-	for _, scenario := range run(t, translator, must(features.Load()), suite.Filter{Tags: tag, Any: true}).Scenarios {
+	for _, scenario := range run(t, translator, builtInSuite(), suite.Filter{Tags: tag, Any: true}).Scenarios {
 		for _, f := range scenario.Findings[:min(1, len(scenario.Findings))] {
 			turns = append(turns, cassette.Turn{Exchange: scenario.Turn(f.Play, f.Turn).Exchange})
 		}

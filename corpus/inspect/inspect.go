@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toolcert/toolcert/corpus/cassette"
 	"github.com/toolcert/toolcert/corpus/logs"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -82,11 +81,6 @@ type inspection struct {
 	isPartial bool
 }
 
-// Turn diagnoses one turn.
-func Turn(setting judge.Setting, turn cassette.Turn) Diagnosis {
-	return Record(setting, logs.Record{Turn: turn})
-}
-
 // Record diagnoses a turn and the excerpt beside it.
 func Record(setting judge.Setting, record logs.Record) Diagnosis {
 	in := &inspection{setting: setting, exchange: record.Exchange}
@@ -120,7 +114,8 @@ func Record(setting judge.Setting, record logs.Record) Diagnosis {
 	}
 	in.blameWhatWasSent()
 	in.conclude(failed == nil)
-	if len(in.Findings) == 0 && in.exchange.Client.Response == nil && len(record.Upstream) == 0 && record.Source.Format != logs.Rollout {
+	isRequestAlone := in.exchange.Client.Response == nil && len(record.Upstream) == 0 && !record.NothingSent
+	if len(in.Findings) == 0 && isRequestAlone && record.Source.Format != logs.Rollout {
 		in.Settle = bothSides
 	}
 	return in.Diagnosis

@@ -40,11 +40,10 @@ type timedHop struct {
 }
 
 func (l *timeline) hold(hop *timedHop) {
-	for _, m := range hop.Messages() {
-		hop.size += len(m.Body)
-	}
+	hop.size = sizeOf(hop.Exchange)
 	hop.end = hop.end.Add(clockSlack)
-	l.held, l.size = append(l.held, hop), l.size+hop.size
+	l.held = append(l.held, hop)
+	l.size += hop.size
 }
 
 // timedSocket holds a hop for each request among the frames of one socket.
