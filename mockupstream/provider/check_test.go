@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/sjson"
+
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
@@ -70,8 +72,8 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.RequestShape:          {`"stream":"yes"`, `"stream":true`},
 		provider.ForeignMember:         {`"max_output_tokens":1,"max_tokens":1`, `"top_k":1`},
 		provider.MemberRefused:         {refusedMember, one},
-		provider.ValueRefused:          {`"response_format":{"type":"json_schema"}`, `"response_format":{"type":"json_object"}`},
-		provider.PartRefused:           {d.items(`{"role":"user","content":[{"type":"file","file":{}}]}`), d.items(user)},
+		provider.ValueRefused:          {withValue(rule.Field, refusedWord), withValue(rule.Field, "other")},
+		provider.PartRefused:           {d.items(`{"role":"user","content":[{"type":"` + refusedWord + `"}]}`), d.items(user)},
 		provider.OptionsWithoutStream:  {`"stream_options":{}`, `"stream_options":{},"stream":true`},
 		provider.MessageOrder:          {outOfOrder, turn(id)},
 		provider.SchemaItems:           {tools(d.withSchema(`{"properties":{"a":{"type":"array"}}}`)), tools(d.withSchema(`{"properties":{"a":{"type":"array","items":{}}}}`))},
@@ -90,10 +92,16 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 	return pair[0], pair[1]
 }
 
+// withValue is the top-level member that has a text at that path.
+func withValue(path, text string) string {
+	object, _ := sjson.Set("{}", cmp.Or(path, "none"), text)
+	return object[1 : len(object)-1]
+}
+
 func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 	for _, p := range provider.All() {
 		for _, rule := range p.Rules {
-			if p.IgnoresNamespaces && rule.Check == provider.DuplicateNamespace {
+			if !slices.Contains(p.Styles, wire.StyleResponses) && rule.Check == provider.DuplicateNamespace {
 				continue // inherited, and never reached: see TestToolEntries
 			}
 			if rule.API != "" && rule.API != string(chat) && rule.API != string(responses) {
