@@ -60,3 +60,10 @@ Feature: A call that was cut short fails the turn, and is never marked done
     And the upstream streams with a content filter in place of the token limit
     When the upstream reaches its token limit inside its text
     Then the client sees an error
+
+  # https://github.com/Wei-Shaw/sub2api/issues/1471
+  @hardened @id:inside-an-event @streamed @reach:other-clients
+  Scenario: The upstream stops in the middle of an event, and the client gets only whole ones
+    Given the upstream streams with half an event where it stops
+    When the upstream stops inside its text
+    Then the client sees an error

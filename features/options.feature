@@ -139,3 +139,13 @@ Feature: Options and headers that change the answer arrive
       """
     When the model answers in text
     Then the provider takes the request
+
+  # https://github.com/router-for-me/CLIProxyAPI/pull/1523
+  @hardened @id:of-other-clients
+  Scenario: A request has labels and options that Codex never sends
+    Given the request also has:
+      """json
+      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled"}
+      """
+    When the model answers in text
+    Then the provider takes the request

@@ -72,6 +72,8 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 	whole := req.API.WriteReply(req, &r.Answer)
 	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, untyped: r.Has(wire.ShapeNoContentType), stops: r.stops, dropped: r.failure.Mode == FailDrop}
 	switch {
+	case req.Stream && r.breaksOff() && r.Has(wire.ShapeHalfEvent):
+		out.body = r.body.String() + `data: {"id":"`
 	case req.Stream:
 		out.body = r.body.String()
 	case r.breaksOff():

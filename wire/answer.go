@@ -129,6 +129,7 @@ const (
 	ShapeThinkTags      Shape = "its reasoning in think tags"
 	ShapeNoName         Shape = "calls without a name"
 	ShapeNoContentType  Shape = "no Content-Type"
+	ShapeHalfEvent      Shape = "half an event where it stops"
 )
 
 // Prefix is the whole characters within the first n bytes of text.
@@ -154,5 +155,5 @@ func Shapes() []Shape {
 
 // Defects lists the shapes that are a provider's mistakes. A translator that only passes them on is right below level hardened.
 func Defects() []Shape {
-	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType}
+	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType, ShapeHalfEvent}
 }

@@ -73,6 +73,7 @@ const (
 	CacheMarks          Check = "cache-marks"
 
 	ItemType         Check = "item-type"
+	InputList        Check = "input-list"
 	ValueRequired    Check = "value-required"
 	CallArguments    Check = "call-arguments"
 	EncryptedContent Check = "encrypted-content"
@@ -92,6 +93,7 @@ var definitions = []definition{
 	{ToolField, (*checker).toolField, "a tool has no member that the provider refuses on its type"},
 	{ChoiceShape, (*checker).choiceShape, "the tool choice has a shape that the endpoint defines"},
 	{ChoiceNull, (*checker).choiceNull, "an unset tool choice is left out, not null"},
+	{InputList, (*checker).inputList, "the input is a list of items, and no string"},
 	{ItemType, (*checker).itemType, "every item of the history has a type that the provider knows"},
 	{ItemShape, (*checker).itemShape, "a message has a known role and content or calls, and its calls have no namespace"},
 	{CallShape, (*checker).callShape, "a replayed call has an id, a name and arguments of the right type"},

@@ -22,6 +22,12 @@ func (c *checker) itemShape() {
 	c.reportProblems(wire.PartItem, wire.PartCall)
 }
 
+func (c *checker) inputList() {
+	if input := c.req.Field("input"); input.Type == gjson.String {
+		c.report(problem{at: wire.Ref{Part: wire.PartItems}, expected: "a list", actual: input.Raw})
+	}
+}
+
 func (c *checker) itemType() {
 	for i := range c.req.Items {
 		if kind := c.req.Items[i].Type; !c.rule.Permits(kind) {

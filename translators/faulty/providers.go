@@ -24,7 +24,13 @@ func relayFaults() []Translator {
 		change: forwarding("access_programs"),
 	}, {
 		Name: "relays-unset-store", Rule: "value-required", Style: keeping, Profile: "chatgpt", Summary: "leaves store unset for ChatGPT's backend, as the client did",
-		change: when(func(r *wire.Request) bool { return r.Field("input").Type == gjson.String }, forwarding("store")),
+		change: when(hasPlainInput, forwarding("store")),
+	}, {
+		Name: "relays-plain-input", Rule: "input-list", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend an input that is a string",
+		change: when(hasPlainInput, forwarding("input")),
+	}, {
+		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
+		change: forwarding("user"),
 	}}), madeFor("hosted-tools", codex, []Translator{{
 		Name: "relays-hosted-items", Rule: "item-type", Style: flat, Profile: "narrow", Summary: "replays a web search to a provider that does not know that item",
 		change: when(has(`input.#(type=="web_search_call")`), unadapted),
@@ -33,8 +39,15 @@ func relayFaults() []Translator {
 		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
 			return cmp.Or(gjson.Get(arguments, "arguments").Str, arguments)
 		}))),
+	}}), madeFor("cut-streams", hardened, []Translator{{
+		Name: "relays-half-an-event", Rule: "event-shape", Style: keeping, Summary: "passes on the start of an event that the provider never finished",
+		change: afterSeeing(`[^\n]$`, onWrites(func(text string) string {
+			return strings.Replace(text, "event: "+responses.EventFailed, "data: {\"type\":\n\nevent: "+responses.EventFailed, 1)
+		})),
 	}}), madeFor("provider-habits", hardened, relayedHabits()), madeFor("event-order", hardened, untypedReplies()))
 }
+
+func hasPlainInput(r *wire.Request) bool { return r.Field("input").Type == gjson.String }
 
 func relayedHabits() []Translator {
 	return []Translator{{

@@ -25,6 +25,7 @@ var repairs = []struct {
 	{dropHostedTools, []provider.Check{provider.ToolType}},
 	{dropIdleToolMembers, []provider.Check{provider.ChoiceWithoutTools, provider.ParallelWithoutTools, provider.EmptyTools, provider.ChoiceNull}},
 	{setRequiredValues, []provider.Check{provider.ValueRequired}},
+	{listInput, []provider.Check{provider.InputList}},
 	{describeNamespaces, []provider.Check{provider.NamespaceDescription}},
 	{dropToolMembers, []provider.Check{provider.ToolField, provider.DeferredWithoutSearch}},
 	{repairSchemas, []provider.Check{provider.SchemaRoot, provider.SchemaRecursive, provider.SchemaRefType, provider.SchemaItems}},

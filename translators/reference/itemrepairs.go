@@ -8,6 +8,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // editRefusedItems replaces each item that breaks a rule. An empty replacement removes it.
@@ -27,6 +28,10 @@ func editRefusedItems(out *wire.Request, broken []provider.Violation, replace fu
 		}
 	}
 	return rawjson.With(out.Raw, "input", rawjson.Array(items...))
+}
+
+func listInput(_ *exchange, out *wire.Request, _ []provider.Violation) string {
+	return rawjson.With(out.Raw, "input", rawjson.Array(responses.RawItems(out)...))
 }
 
 // dropItems drops the records of what another provider ran. Any other item stays, and is refused.

@@ -29,8 +29,8 @@ forks:
       - text: ''
       - {text: '{"type":"reasoning","summary":[],"content":[{"type":"reasoning_text","text":"I call it."}]},', rule: {check: reasoning-replay}}
 
-call: '"stream":true,"max_output_tokens":null,{{use "tools" ""}},"tool_choice":"{{.Word}}","input":"call probe {}"'
-namespaced-call: '"stream":true,"max_output_tokens":null,"tools":[{{use "namespace" "probes"}}],"tool_choice":"{{.Word}}","input":"call probes/probe {}"'
+call: '"stream":true,"max_output_tokens":null,{{use "tools" ""}},"tool_choice":"{{.Word}}","input":[{"role":"user","content":"call probe {}"}]'
+namespaced-call: '"stream":true,"max_output_tokens":null,"tools":[{{use "namespace" "probes"}}],"tool_choice":"{{.Word}}","input":[{"role":"user","content":"call probes/probe {}"}]'
 
 trials:
   # The shapes that every profile has. A hosted tool that would need a set-up or another host is not tried.
@@ -57,6 +57,7 @@ trials:
 
   # Members and values
   - {rule: {check: value-required, field: store, allow: ["false"]}, ask: '"store":{{.Word}}', control: "false", words: ["null"]}
+  - {rule: {check: input-list}, ask: '{{.Word}}', words: ['"input":"Say OK."']}
   - rule: {check: item-shape}
     ask: '"input":[{{if ne .Word "user"}}{{use "message" .Word}},{{end}}{{use "user" ""}}]'
     control: user
@@ -84,7 +85,7 @@ trials:
     words: [
       'instructions="Be brief."', max_output_tokens=16, parallel_tool_calls=true, store=false, 'metadata={}', 'client_metadata={}', 'prompt_cache_key="probe"',
       'reasoning={"effort":"low"}', 'include=["reasoning.encrypted_content"]', 'text={"format":{"type":"text"}}', 'service_tier="auto"', 'truncation="disabled"',
-      'user="probe"', 'safety_identifier="probe"', temperature=1, top_p=1, 'prompt_cache_retention="24h"',
+      'user="probe"', 'safety_identifier="probe"', temperature=1, top_p=1, 'prompt_cache_retention="24h"', 'context_management=[{"type":"compaction"}]',
     ]
     other: toolcert_probe=1
   - rule: {check: member-refused, in: reasoning}

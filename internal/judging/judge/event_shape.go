@@ -25,6 +25,7 @@ func (t shapeCheck) run() {
 	}
 	if reply.Streamed {
 		t.checkEventLines(message.Body)
+		t.checkEventsWhole(message)
 	}
 	if t.live {
 		t.checkContentType(message.Header.Get("Content-Type"))
@@ -60,6 +61,18 @@ func (t shapeCheck) checkEventLines(stream string) {
 			Expected: quote("event: " + gjson.Get(event.Data, "type").Str), Actual: quote(cmp.Or(event.Name, nothing)),
 			Message: "an event's line does not name its type, so a client that listens by name misses it",
 		})
+	}
+}
+
+// checkEventsWhole lets a stream end in any place, but not go on behind an event that is no JSON.
+func (t shapeCheck) checkEventsWhole(message *wire.Message) {
+	for _, event := range wire.Events(message.Body) {
+		if !event.Unterminated && event.Data != wire.Done && event.Data != "" && !wire.IsObject(event.Data) {
+			t.reportClient(eventShape, Finding{
+				Expected: "a JSON object", Actual: quote(event.Data), Message: "an event's data is no JSON object, on which OpenAI's SDKs fail",
+			})
+			return
+		}
 	}
 }
 

@@ -22,13 +22,20 @@ rules:
     source: https://github.com/openai/codex/issues/26173
     date: 2026-06
 
+  # For context_management: https://github.com/router-for-me/CLIProxyAPI/issues/1667
   # For user: https://github.com/lidge-jun/opencodex/pull/4563. For the prompt cache: https://github.com/router-for-me/CLIProxyAPI/issues/5112
   - check: member-refused
     api: responses
-    deny: [max_output_tokens, temperature, top_p, metadata, truncation, user, prompt_cache_retention]
+    deny: [max_output_tokens, temperature, top_p, metadata, truncation, user, prompt_cache_retention, context_management]
     message: "Unsupported parameter: {value}"
     source: https://github.com/askalf/dario/issues/1009
     date: 2026-08
+
+  - check: input-list
+    api: responses
+    message: Input must be a list
+    source: https://github.com/cubezhao/ai-tools-mng/issues/79
+    date: undated
 
   - check: item-shape
     api: responses
