@@ -65,6 +65,7 @@ const (
 	ByResuming   Continuation = "resume"  // as ByHistory, from a new process
 	AsSubAgent   Continuation = "task"    // a new thread, with the task that the last reply gave it
 	AsParent     Continuation = "answer"  // the thread that gave the task, with its sub-agent's answer
+	Afresh       Continuation = "afresh"  // the same thread and socket, with all of its history dropped
 )
 
 // Transport is how a script needs its requests to travel. The empty one takes any way.

@@ -67,7 +67,7 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 func (c *Case) input(entries []string, before *previous, token string) []string {
 	prompt := message("user", cmp.Or(c.Prompt, "Go ahead. "+token))
 	switch c.Follows {
-	case "":
+	case "", Afresh:
 	case ByResponseID:
 		return append(c.results(before), prompt)
 	case AsSubAgent:
