@@ -15,8 +15,8 @@ func ScenarioText(scenario *result.Scenario) string {
 	}
 	for _, f := range scenario.Findings {
 		text := FindingText(f.Finding, false)
-		if f.When != "" {
-			text += "  when:  " + line(f.When) + "\n"
+		if f.Occasions() != "" {
+			text += "  when:  " + line(f.Occasions()) + "\n"
 		}
 		if f.Known {
 			text += "  known: the baseline lists it\n"

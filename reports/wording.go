@@ -144,10 +144,10 @@ func remarks(r *result.Result) []string {
 
 // failureTitle names a scenario and the plays that gave the finding.
 func failureTitle(f result.Failure) string {
-	if f.When == "" {
+	if f.Occasions() == "" {
 		return line(f.Scenario.ID)
 	}
-	return line(f.Scenario.ID + " (" + f.When + ")")
+	return line(f.Scenario.ID + " (" + f.Occasions() + ")")
 }
 
 // staleSummary says how much of the baseline is fixed.

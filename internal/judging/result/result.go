@@ -193,6 +193,8 @@ type Finding struct {
 	Play int `json:"play"`
 	// When names them for a reader, such as "streamed". It is empty if every play gave it.
 	When string `json:"when,omitempty"`
+	// Tries is set by live, which asks again before a finding counts.
+	Tries Tries `json:"tries,omitzero"`
 	// Known says that the baseline lists this rule for this scenario.
 	Known bool `json:"known,omitzero"`
 	// Traits say what is particular about where it strikes. Hides says that the scenario's own question then has no answer.

@@ -52,8 +52,8 @@ var (
 	memberRules = []string{"option-lost", "hint-lost", "value-invented", "foreign-member", "request-shape", "member-refused", "value-refused"}
 
 	lastMember = regexp.MustCompile(`([\w-]+)(\[\d+\])*$`)
-	// particulars differ between two errors of one bug: whatever is quoted, words with a digit or a namespace, and a count of tries.
-	particulars = regexp.MustCompile(`^HTTP \d+:|\(in \d+ of \d+ tries\)|"[^"]*"|'[^']*'|\S*(\d|__)\S*`)
+	// particulars differ between two errors of one bug: whatever is quoted, and words with a digit or a namespace.
+	particulars = regexp.MustCompile(`^HTTP \d+:|"[^"]*"|'[^']*'|\S*(\d|__)\S*`)
 )
 
 // An error's opening words are enough to tell it from another.
