@@ -261,6 +261,11 @@
     "{path}: Field required": https://github.com/immersive-translate/immersive-translate/issues/3993
     Instructions are required: https://github.com/diegosouzapw/OmniRoute/pull/746
     "missing field {path}": https://github.com/farion1231/cc-switch/issues/7074
+- id: version-missing
+  rule: request-shape
+  why: a request to Anthropic's API was sent without the header anthropic-version
+  says:
+    "anthropic-version: header is required": Anthropic's API, as many public notes quote it
 - rule: request-shape
   why: the endpoint reads requests more strictly than Codex writes them, such as an output that is a list of parts, or an assistant's message without id and status
   says:
