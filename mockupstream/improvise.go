@@ -2,7 +2,6 @@ package mockupstream
 
 import (
 	"cmp"
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +17,9 @@ import (
 // A translator may split the user's message, so this many in a row count as one.
 const maxPieces = 16
 
+// thought is longer than a call, as a real model's reasoning is.
+const thought = "The user has asked me to think it over. I will read what each tool is for, pick the one that fits, and give it just what I was told to. Then I will wait for its result."
+
 // improvise is the reply when no Director gives one. It calls the tools that
 // the prompt asks for and the choice allows, and otherwise answers with text.
 func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
@@ -28,7 +30,8 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 		prompt--
 	}
 	answered := len(req.Results) > 0 && req.Results[len(req.Results)-1].Item > prompt
-	if refusal := outOfRange(req); refusal != nil {
+	refusal := cmp.Or(outOfRange(req), looseStrictTool(req), inputFromTheModel(req))
+	if refusal != nil {
 		return Reply{Failure: refusal}
 	}
 	var asked string
@@ -37,6 +40,10 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 	}
 	if answered && !forced && !goesOnAfterSearch(req, asked) {
 		return Reply{Text: cmp.Or(recall(req, asked), "The tool's result has arrived.")}
+	}
+	counted := count(asked)
+	if counted != "" && !forced {
+		return withinLimit(req, counted)
 	}
 	tools := callable(profile.Offered(req), choice)
 	calls, isLacking := describedCalls(asked, tools, req)
@@ -57,42 +64,16 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 		reply.Text = "I will call it."
 	}
 	if strings.Contains(asked, "Think it over") {
-		reply.Reasoning = "The user has asked me to think."
+		reply.Reasoning = thought
+	}
+	if strings.Contains(asked, fence) {
+		// A real model's tokens can end inside an escape.
+		reply.Shapes = []wire.Shape{wire.ShapeSplitBytes}
 	}
 	for i := range calls {
 		calls[i].CallID = "call_" + id + "_" + strconv.Itoa(i)
 	}
 	return reply
-}
-
-// outOfRange finds a setting to refuse, at the top level or wherever the API keeps its settings.
-func outOfRange(req *wire.Request) *Failure {
-	for _, field := range req.Fields {
-		if refusal := refusalOf(field.Key, field.Value.Num); refusal != nil {
-			return refusal
-		}
-	}
-	for member, setting := range req.Settings {
-		if refusal := refusalOf(member, gjson.Parse(setting.Value).Num); refusal != nil {
-			return refusal
-		}
-	}
-	return nil
-}
-
-// refusalOf refuses, as OpenAI does, a temperature over 2 and more tokens than any model has.
-func refusalOf(member string, value float64) *Failure {
-	const maxTemperature, maxTokens = 2, 10_000_000
-	var code, message string
-	switch {
-	case member == "temperature" && value > maxTemperature:
-		message = "Invalid 'temperature': it is above the maximum of 2."
-	case strings.HasSuffix(member, "_tokens") && value > maxTokens:
-		code, message = "context_length_exceeded", "This model's maximum context length is 10000000 tokens."
-	default:
-		return nil
-	}
-	return &Failure{Mode: FailBefore, Status: http.StatusBadRequest, Type: wire.InvalidRequest, Code: code, Message: message}
 }
 
 // mentions reports whether a prompt holds a long word of a tool's name, as "How is the weather?" does of get_weather.
