@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type Request struct {
 	Fields []Field // every top-level member, in order
 	Model  string
 	Stream bool
+	// Header is nil unless the API has a rule on it, and the request was read with it.
+	Header http.Header
 	// Instructions is the prompt that stands apart from the items, if the API has one.
 	Instructions string
 	// Continues says that the provider holds earlier items of the conversation.

@@ -63,6 +63,7 @@ const (
 
 	PartRefused          Check = "part-refused"
 	OptionsWithoutStream Check = "options-without-stream"
+	LiteRequest          Check = "lite-request"
 
 	CallIDPattern       Check = "call-id-pattern"
 	SchemaKeyword       Check = "schema-keyword"
@@ -95,6 +96,7 @@ var definitions = []definition{
 	{ValueRefused, (*checker).valueRefused, "no member has a value that the provider refuses"},
 	{PartRefused, (*checker).partRefused, "no message has a part of a type that the provider refuses"},
 	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
+	{LiteRequest, (*checker).liteRequest, "a lite request has its header, and parallel_tool_calls false"},
 	{EmptyContent, nil, "no message or part is empty"},
 	{ThinkingBudget, nil, "a budget for thinking is large enough, and below the limit on output"},
 	{CacheMarks, nil, "a request has no more marks for the prompt cache than the provider takes"},
@@ -174,6 +176,7 @@ func (p *Profile) CheckAtMock(req *wire.Request) []Violation { return p.check(re
 func (p *Profile) check(req *wire.Request, atMock bool) []Violation {
 	c := p.checker(req)
 	c.traits = req.API.Traits()
+	c.atMock = atMock
 	c.misfits = sync.OnceValue(func() []wire.Misfit {
 		return lists.Without(req.API.CheckRequest(req), func(misfit wire.Misfit) bool { return misfit.OnlyAtMock && !atMock })
 	})
@@ -197,6 +200,7 @@ type checker struct {
 	profile    *Profile
 	req        *wire.Request
 	traits     wire.Traits
+	atMock     bool
 	tools      []*wire.Tool      // those that the model gets
 	namespaces []*wire.Namespace // those that the provider reads
 	misfits    func() []wire.Misfit

@@ -23,6 +23,7 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 	if d == chat {
 		reasoned = d.items(user, `{"role":"assistant","reasoning_content":"hm","tool_calls":[{"extra_content":{"google":{"thought_signature":"x"}}}]}`)
 	}
+	lite := d.items(`{"type":"additional_tools",`+tools(namespace("ns", f))+`}`) + `,"reasoning":{"context":"all_turns"}`
 	unknownType, reserved := `{"type":"nonsense"}`, "ns"
 	if rule.Deny != nil {
 		reserved = rule.Deny[0]
@@ -67,6 +68,7 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.ValueRefused:          {`"response_format":{"type":"json_schema"}`, `"response_format":{"type":"json_object"}`},
 		provider.PartRefused:           {d.items(`{"role":"user","content":[{"type":"file","file":{}}]}`), d.items(user)},
 		provider.OptionsWithoutStream:  {`"stream_options":{}`, `"stream_options":{},"stream":true`},
+		provider.LiteRequest:           {lite, lite + `,"parallel_tool_calls":false`},
 		provider.MessageOrder:          {outOfOrder, turn(id)},
 		provider.SchemaItems:           {tools(d.withSchema(`{"properties":{"a":{"type":"array"}}}`)), tools(d.withSchema(`{"properties":{"a":{"type":"array","items":{}}}}`))},
 		provider.ChoiceUnsupported:     {one + "," + unsupportedChoice, one + "," + choice(`"auto"`)},

@@ -136,6 +136,7 @@ custom-unsupported: Offer a custom tool as a function with one string argument, 
 tool-count: Answer HTTP 400 and name the limit. Do not drop tools in silence.
 empty-tools: Leave tools out when the list is empty.
 parallel-without-tools: Leave parallel_tool_calls out when there are no tools.
+lite-request: Pass the header X-OpenAI-Internal-Codex-Responses-Lite and parallel_tool_calls on with a lite request, or rewrite its tools.
 deferred-without-search: Drop defer_loading from a tool unless tool_search is offered too.
 schema-root: Add "type":"object" to a schema whose root has no type.
 schema-recursive: Replace the reference that closes the cycle with a description of it.

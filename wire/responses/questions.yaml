@@ -114,6 +114,13 @@ trials:
   - rule: {check: deferred-without-search}
     ask: '"tools":[{"type":"function","name":"probe","description":"A probe.","defer_loading":true,"parameters":{{use "schema" ""}}}{{if not .Word}},{{use "search" ""}}{{end}}]'
     words: [alone]
+  - rule: {check: lite-request}
+    ask: >-
+      "input":[{"type":"additional_tools","role":"developer","tools":[{{use "namespace" "probes"}}]},{{use "user" ""}}],
+      "reasoning":{"context":"all_turns"},"parallel_tool_calls":{{eq .Word "parallel-calls"}}
+      {{if ne .Word "no-header"}},"HEADER":{"X-Openai-Internal-Codex-Responses-Lite":"true"}{{end}}
+    into: deny
+    words: [parallel-calls, no-header]
   - rule: {check: tool-field, field: search_content_types}
     ask: '"tools":[{"type":"{{or .Word "web_search"}}"{{if .Word}},"search_content_types":["text"]{{end}}}]'
     into: allow

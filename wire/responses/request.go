@@ -11,7 +11,13 @@ import (
 	"github.com/toolcert/toolcert/wire/internal/reading"
 )
 
-func (api) ReadRequest(m *wire.Message) (*wire.Request, error) { return ReadRequest(m.Body) }
+func (api) ReadRequest(m *wire.Message) (*wire.Request, error) {
+	r, err := ReadRequest(m.Body)
+	if err == nil {
+		r.Header = m.Header
+	}
+	return r, err
+}
 
 // ReadRequest reads a request body. It fails only if the body is not a JSON object or is past a limit.
 func ReadRequest(body string) (*wire.Request, error) {

@@ -83,6 +83,7 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 var followsFrom = map[string][]string{
 	"choice-without-tools": toolLosses, "parallel-without-tools": toolLosses, "empty-tools": toolLosses, "choice-undeclared": toolLosses,
 	"result-orphan": {"history-lost"}, "call-unanswered": {"result-lost"}, "deltas-differ": {"arguments-changed"},
+	"lite-request": {"option-lost"},
 }
 
 var toolLosses = []string{"tool-lost", "search-lost"}

@@ -32,6 +32,9 @@ type questionnaire struct {
 	api wire.API
 }
 
+// headerMember in an ask is an object of headers to send. It is no part of the body.
+const headerMember = "HEADER"
+
 // fork is a part of later requests that providers want in different ways. {{way NAME}} is the first that is taken.
 type fork struct {
 	Name, Ask string

@@ -15,8 +15,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
@@ -112,7 +115,17 @@ type answer struct {
 }
 
 func (s *surveyor) read(body string) (*wire.Request, error) {
-	return s.api.ReadRequest(&wire.Message{Method: http.MethodPost, Path: s.api.Address(s.Model, false), Header: s.header(), Body: body})
+	return s.api.ReadRequest(s.message(body))
+}
+
+// message is the request to send for a body.
+func (s *surveyor) message(body string) *wire.Message {
+	m := &wire.Message{Method: http.MethodPost, Path: s.api.Address(s.Model, false), Header: s.header(), Body: body}
+	for name, value := range gjson.Get(body, headerMember).ForEach {
+		m.Header.Set(name.Str, value.Str)
+		m.Body = rawjson.With(body, headerMember, "")
+	}
+	return m
 }
 
 func (s *surveyor) header() http.Header {
@@ -163,7 +176,8 @@ func (s *surveyor) send(ctx context.Context, body string) answer {
 	if s.Stopped != nil {
 		return answer{verdict: untold, why: notAsked}
 	}
-	hop, err := s.Send(ctx, s.api.Address(s.Model, false), body, s.header())
+	request := s.message(body)
+	hop, err := s.Send(ctx, request.Path, request.Body, request.Header)
 	if err != nil {
 		s.Stopped = err
 		return answer{verdict: untold, why: notAsked}

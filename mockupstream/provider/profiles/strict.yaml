@@ -127,3 +127,11 @@ rules:
     param: "{path}"
     source: https://github.com/BerriAI/litellm/issues/5803
     date: 2024-09
+
+  # That it is refused without its header: https://github.com/decolua/9router/pull/2511
+  - check: lite-request
+    api: responses
+    deny: [parallel-calls, no-header]
+    message: "X-OpenAI-Internal-Codex-Responses-Lite requires `parallel_tool_calls` to be false."
+    source: https://github.com/diegosouzapw/OmniRoute/issues/11707
+    date: 2026-08

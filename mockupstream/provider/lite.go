@@ -1,0 +1,33 @@
+package provider
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/socket"
+)
+
+// isLite reports a body in Codex's lite form: namespaces in its first item, and reasoning over all turns.
+func isLite(req *wire.Request) bool {
+	return req.Field("reasoning").Get("context").Str == "all_turns" && len(req.Items) > 0 && req.Items[0].Type == wire.ItemAdditionalTools &&
+		gjson.Get(req.Items[0].Raw, `tools.#(type=="namespace")`).Exists()
+}
+
+// liteRequest takes from the rule's Deny what is refused in such a request: parallel-calls, and no-header.
+func (c *checker) liteRequest() {
+	if !isLite(c.req) {
+		return
+	}
+	parallel := c.req.Field("parallel_tool_calls")
+	if slices.Contains(c.rule.Deny, "parallel-calls") && parallel.Type != gjson.False {
+		c.report(problem{at: wire.MemberRef("parallel_tool_calls"), expected: "false", actual: cmp.Or(parallel.Raw, "nothing")})
+	}
+	lacksHeader := c.atMock && c.req.Header != nil && c.req.Header.Get(socket.LiteHeader) == ""
+	if slices.Contains(c.rule.Deny, "no-header") && lacksHeader {
+		at := wire.Ref{Part: wire.PartHeader}.Member(socket.LiteHeader)
+		c.report(problem{at: at, expected: "this header with a lite request", actual: "nothing", unworded: true})
+	}
+}
