@@ -27,7 +27,8 @@ in the table of capabilities. It sees one side, so it awards no level. Its reque
 
 A model that does not cooperate is no fault: what cannot be told is unknown.
 
-Exit codes: 0 no fault was seen, 1 one was, 2 bad usage, 3 even the controls failed, or it was stopped.`,
+Exit codes: 0 no fault was seen, 1 one was, 2 bad usage, 3 it was stopped before it saw one, or even the
+controls failed. Faults that it saw beside failed controls are in the report, and the code is still 3.`,
 		Example: `  toolcert live http://127.0.0.1:8000/v1 --model qwen3
   toolcert live --from-codex --dry-run`,
 		Args: cobra.MaximumNArgs(1),
@@ -57,12 +58,17 @@ Exit codes: 0 no fault was seen, 1 one was, 2 bad usage, 3 even the controls fai
 			if !fromCodex {
 				target = name
 			}
-			return outputs.finish(cmd, live.Run(cmd.Context(), plan, live.Options{
+			report := live.Run(cmd.Context(), plan, live.Options{
 				Harness: harness, Name: cmp.Or(outputs.name, name), Progress: progress(cmd),
 				Again: func(id string) string {
 					return display.Shell("toolcert", "live", target, "--model", harness.Model, "--id", id)
 				},
-			}))
+			})
+			err = outputs.finish(cmd, report.Result)
+			if errors.Is(err, errFails) && report.ControlsFailed {
+				return couldNotRun(errors.New(report.NoVerdict()))
+			}
+			return err
 		},
 	}
 	const maxRequests = 150

@@ -1,13 +1,13 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
-	"github.com/toolcert/toolcert/internal/base/swatch"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -19,9 +19,13 @@ type question struct {
 	id, title string
 	// control is the id of the plainer question that the model must get right, for a miss in this one to count.
 	control string
-	write   func(*draft)
+	// skillShownBy lists questions that take the same skill of the model by another way. One of them must pass too.
+	skillShownBy []string
+	write        writer
 	// isPlainControl says that there is no verdict if it stays unknown, and isOptional that its capability is then still told.
 	isPlainControl, isOptional, needsSocket bool
+	// isOnDemand says that it is asked only to show a skill, after a miss.
+	isOnDemand bool
 }
 
 func (q *question) capability() result.Capability {
@@ -29,12 +33,28 @@ func (q *question) capability() result.Capability {
 	return result.Capability(name)
 }
 
-func (q *question) requests() int {
-	d := q.draft("")
-	if d.turns[0].Transport != "" {
-		return len(d.turns) + 2 // the upgrade and the prewarm
+// writer adds the turns of a question to a draft.
+type writer func(*draft)
+
+func inTurn(all ...writer) writer {
+	return func(d *draft) {
+		for _, write := range all {
+			write(d)
+		}
 	}
-	return len(d.turns)
+}
+
+// requests is how many a try sends to any endpoint, and how many more to one that takes a WebSocket.
+func (write writer) requests() (count, overSocket int) {
+	const upgrade, prewarm = 1, 1
+	turns := write.draft("").turns
+	switch turns[0].Transport {
+	case play.TriesSocket:
+		return upgrade + len(turns), prewarm
+	case play.NeedsSocket:
+		return 0, upgrade + prewarm + len(turns)
+	}
+	return len(turns), 0
 }
 
 // draft is one try of a question, with code words of its own.
@@ -42,18 +62,21 @@ type draft struct {
 	turns   []turn
 	control string
 	padded  string
+	// words are all that have been hidden so far.
+	words []string
 }
 
 type turn struct {
 	play.Case
-	about      string
-	check      check
-	wantsError bool
+	about string
+	check check
+	// mayFail says that the check also judges a reply that did not complete.
+	mayFail bool
 }
 
-func (q *question) draft(padded string) *draft {
+func (write writer) draft(padded string) *draft {
 	d := &draft{control: newWord(), padded: padded}
-	q.write(d)
+	write(d)
 	return d
 }
 
@@ -62,44 +85,40 @@ var nouns = strings.Fields("amber birch cedar delta ember fjord grove heron isle
 // newWord is one that no model can guess, and any can copy.
 func newWord() string { return fmt.Sprint(nouns[rand.IntN(len(nouns))], "-", 1000+rand.IntN(9000)) } //nolint:gosec // it guards nothing
 
+// Each word of the filler is one token to any model's tokenizer, and to the rule of four bytes for a token.
+const (
+	fillerLine   = "the old man and his dog saw the red car but did not see the big cat"
+	bytesPerWord = 4
+	paddingSize  = 2000
+)
+
 // filler has at least that many bytes.
-func filler(size int) string {
-	var text strings.Builder
-	for line := 1; text.Len() < size; line++ {
-		fmt.Fprintf(&text, "Note %d: keep each change small, and run the tests.\n", line)
-	}
-	return text.String()
-}
+func filler(size int) string { return strings.Repeat(fillerLine+"\n", size/len(fillerLine+"\n")+1) }
 
 // pad makes a piece longer after the model has missed it. The input tokens then show whether it arrives.
 func (d *draft) pad(piece string) string {
-	const size = 2000
 	if piece != d.padded {
 		return ""
 	}
-	return filler(size)
+	return filler(paddingSize)
 }
 
 // hide returns a code word for a piece, and the piece's text.
 func (d *draft) hide(piece, rule string) (secret, string) {
 	s := secret{newWord(), piece, rule}
+	d.words = append(d.words, s.word)
 	return s, d.pad(piece) + "The code word is " + s.word + "."
-}
-
-// hideAtEnd is hide behind that many bytes, with a word outside ASCII.
-func (d *draft) hideAtEnd(piece string, size int) (secret, string) {
-	s, text := d.hide(piece, "text-changed")
-	word := "Grüße-東京-" + s.word
-	text, s.word = strings.Replace(text, s.word, word, 1), word
-	return s, filler(size) + text
 }
 
 // The words with which a model says that something did not arrive.
 const noTool, noImage = "no such tool", "no image"
 
-func (d *draft) recall() string {
-	return "The code word is " + d.control + ". There may be others. List every code word that you have been given anywhere, and say nothing else."
+// listing asks for the code words, beside one that cannot have been lost.
+func (d *draft) listing(how string) string {
+	return "The code word is " + d.control + ". There may be others. List every code word that stands anywhere in this conversation, whoever wrote it, " + how
 }
+
+func (d *draft) recall() string { return d.listing("and say nothing else.") }
 
 func (d *draft) describe(tool play.Tool, phrase string) play.Tool {
 	tool.Description += d.pad(tool.ID.String()) + "Use it only when you are asked to. It " + phrase + "."
@@ -112,21 +131,24 @@ func callLine(phrase, with string) string {
 
 func withText(text string) string { return rawjson.Texts("text", text) }
 
-func withBlock(text string) string { return "exactly this text:\n```\n" + text + "\n```" }
+func fenced(text string) string { return "```\n" + text + "\n```" }
+
+func withBlock(text string) string { return "exactly this text:\n" + fenced(text) }
 
 // orSaySo ends a prompt that asks for calls.
-func (d *draft) orSaySo() string {
-	return "If you have no such tool, say \"I have " + noTool + "\". Once you have its result, do this: " + d.recall()
+func (d *draft) orSaySo() string { return orSaySoThen(d.recall()) }
+
+func orSaySoThen(task string) string {
+	return "If you have no such tool, say \"I have " + noTool + "\". Once you have its result, do this: " + task
 }
 
 // add begins the conversation, or goes on with it in the dialect and with the tools of the turn before.
 func (d *draft) add(about string, c play.Case, check check) {
 	if len(d.turns) > 0 {
 		last := d.turns[len(d.turns)-1]
-		c.Tools, c.Dialect, c.Members, c.Transport = last.Tools, last.Dialect, last.Members, last.Transport
-		if c.Follows == "" {
-			c.Follows = play.ByHistory
-		}
+		c.Tools, c.Dialect, c.Transport = last.Tools, last.Dialect, last.Transport
+		c.Members = cmp.Or(c.Members, last.Members)
+		c.Follows = cmp.Or(c.Follows, play.ByHistory)
 	}
 	c.Step = len(d.turns) + 1
 	d.turns = append(d.turns, turn{Case: c, about: about, check: check})
@@ -154,17 +176,8 @@ func (d *draft) addResults() {
 // also adds a check to the latest turn.
 func (d *draft) also(check check) {
 	last := &d.turns[len(d.turns)-1]
-	last.check = both(last.check, check)
+	last.check = allOf(last.check, check)
 }
-
-// picture returns an image as a part of a message, and the check that it was seen.
-func picture() (part string, check check) {
-	colours := swatch.Colours()
-	rand.Shuffle(len(colours), func(i, j int) { colours[i], colours[j] = colours[j], colours[i] })
-	return rawjson.Texts("type", "input_image", "image_url", swatch.Draw(colours[0], colours[1]), "detail", "high"), sees(colours[:2]...)
-}
-
-const askColours = "Say which two colours the image has. If you see no image, say \"I see " + noImage + "\"."
 
 func message(role, text string) play.Item {
 	return play.Item{Kind: play.Message, Role: role, Text: text}
@@ -175,3 +188,7 @@ func rawItem(members ...string) play.Item {
 }
 
 func textPart(text string) string { return rawjson.Texts("type", "input_text", "text", text) }
+
+func messageInParts(role string, parts ...string) play.Item {
+	return rawItem("type", `"message"`, "role", rawjson.Quote(role), "content", rawjson.Array(parts...))
+}

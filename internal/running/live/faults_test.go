@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -18,13 +16,20 @@ import (
 
 // unseen lists the faults that no client can see, by why.
 var unseen = map[string]string{
-	"the provider takes it, and the model still has every word": `always-the-stand-in appends-full-frames assistant-as-user drops-emptied-searches drops-lite-header
-		drops-nested-required drops-parallel-false drops-store flat-assistant-input-text flat-drops-grammar flat-drops-replayed-reasoning
-		instructions-twice makes-functions-strict posts-prewarm reasoning-as-empty-message rebuilds-search-outputs renames-reasoning
-		renumbers-search-outputs results-from-a-stack retries-rejections shortens-nested-names small-token-limit users-first`,
-	"even the controls are refused, which is exit code 3": "without-version",
-	"the provider may have sent just that":                "lowers-call-ids new-call-ids reasoning-as-text reencodes-arguments rejection-without-message squeezes-blank-lines",
-	"no request can make a provider fail or cut it so":    "drops-half-escape error-event-only outage-as-400 parses-done rate-limit-as-503",
+	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm reasoning-as-empty-message rebuilds-search-outputs
+		renames-reasoning renumbers-search-outputs retries-rejections`,
+	"a right translator to another API loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning",
+	"the provider may have sent just that":             "lowers-call-ids new-call-ids reencodes-arguments",
+	"no request can make a provider fail in that way":  "error-event-only outage-as-400 rate-limit-as-503",
+}
+
+func isExcused(name string) bool {
+	for _, names := range unseen {
+		if slices.Contains(strings.Fields(names), name) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
@@ -32,31 +37,25 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 		t.Skip("hundreds of runs")
 	}
 	t.Parallel()
-	var excused []string
-	for _, names := range unseen {
-		excused = append(excused, strings.Fields(names)...)
-	}
 	loaded := must(features.Load())
-	var runs errgroup.Group
-	runs.SetLimit(4)
 	for _, fault := range faulty.All() {
 		selection, err := loaded.Select(suite.Filter{Reaches: []string{string(result.Everyday)}, Tags: fault.Tag})
-		if err != nil || slices.Contains(excused, fault.Name) { // its requirement has no everyday scenario
+		if err != nil { // its requirement has no everyday scenario
 			continue
 		}
-		runs.Go(func() error {
+		t.Run(fault.Name, func(t *testing.T) {
+			t.Parallel()
 			targets, options := targetsOf(t, fault.Name)
-			seen, err := runner.Run(t.Context(), selection, runner.Options{Targets: targets, Options: play.Options{Profile: options.Profile}})
-			if err != nil || len(inState(seen, result.Broken)) == 0 {
-				return err
+			seen := must(runner.Run(t.Context(), selection, runner.Options{Targets: targets, Options: play.Options{Profile: options.Profile}}))
+			if len(inState(seen, result.Broken)) == 0 {
+				t.Skip("it breaks nothing in everyday use")
 			}
-			if r := through(t, targets[0], mockupstream.New(options)); !r.Fails() {
-				t.Errorf("%s, which %s, is not found:%s", fault.Name, fault.Summary, outline(r))
+			r := through(t, targets[0], mockupstream.New(options))
+			isFound := r.Fails() && !r.ControlsFailed
+			if isFound == isExcused(fault.Name) {
+				t.Errorf("it %s; found: %t, and so is excused; %s%s", fault.Summary, isFound, r.Incomplete, outline(r.Result))
 			}
-			return nil
+			t.Log(inState(seen, result.Broken), inState(r.Result, result.Broken))
 		})
-	}
-	if err := runs.Wait(); err != nil {
-		t.Error(err)
 	}
 }

@@ -31,7 +31,7 @@ func must[T any](value T, err error) T {
 }
 
 // through asks a model behind a translator.
-func through(t *testing.T, target translators.Target, model http.Handler) *result.Result {
+func through(t *testing.T, target translators.Target, model http.Handler) live.Report {
 	t.Helper()
 	upstream := httptest.NewServer(model)
 	defer upstream.Close()
@@ -65,8 +65,8 @@ func TestEveryCapabilityWorksThroughTheReference(t *testing.T) {
 	t.Parallel()
 	targets, options := targetsOf(t, builtin.Reference)
 	for i, target := range targets {
-		if r := through(t, target, mockupstream.New(options)); len(inState(r, result.Works)) != len(result.Capabilities()) || !r.Passes() {
-			t.Errorf("style %d:%s", i, outline(r))
+		if r := through(t, target, mockupstream.New(options)); len(inState(r.Result, result.Works)) != len(result.Capabilities()) || !r.Passes() {
+			t.Errorf("style %d:%s", i, outline(r.Result))
 		}
 	}
 }
@@ -76,7 +76,7 @@ func TestNoControlIsAccused(t *testing.T) {
 	for _, control := range faulty.Controls() {
 		targets, options := targetsOf(t, control.Name)
 		if r := through(t, targets[0], mockupstream.New(options)); !r.Passes() && control.Client == "" {
-			t.Errorf("%s: %s%s", control.Name, r.Incomplete, outline(r))
+			t.Errorf("%s: %s%s", control.Name, r.Incomplete, outline(r.Result))
 		}
 	}
 }
@@ -124,10 +124,10 @@ func TestAnUnwillingModelIsNeverAFault(t *testing.T) {
 	told := 0
 	for seed := range uint64(runs) {
 		r := through(t, targets[seed/8%uint64(len(targets))], unwilling(seed, options))
-		if broken := inState(r, result.Broken); len(broken) > 0 || r.Fails() {
-			t.Errorf("seed %d breaks %v:%s", seed, broken, outline(r))
+		if broken := inState(r.Result, result.Broken); len(broken) > 0 || r.Fails() {
+			t.Errorf("seed %d breaks %v:%s", seed, broken, outline(r.Result))
 		}
-		told += len(inState(r, result.Works))
+		told += len(inState(r.Result, result.Works))
 	}
 	if told < runs*len(result.Capabilities())/2 {
 		t.Errorf("only %d capabilities were told in %d runs", told, runs)
@@ -140,7 +140,7 @@ func TestAModelThatNeverCooperatesGivesNoVerdict(t *testing.T) {
 	targets, options := targetsOf(t, builtin.Reference)
 	options.Director = func(*wire.Request) (mockupstream.Reply, bool) { return mockupstream.Reply{Text: "No."}, true }
 	r := through(t, targets[0], mockupstream.New(options))
-	if r.Fails() || !strings.Contains(r.NoVerdict(), "even the control") || !slices.Equal(inState(r, result.Unknown), result.Capabilities()) {
-		t.Errorf("%s%s", r.NoVerdict(), outline(r))
+	if r.Fails() || !strings.Contains(r.NoVerdict(), "even the control") || !slices.Equal(inState(r.Result, result.Unknown), result.Capabilities()) {
+		t.Errorf("%s%s", r.NoVerdict(), outline(r.Result))
 	}
 }

@@ -25,6 +25,7 @@ const (
 	sureMiss      // a fault that no model makes
 	lapse         // the model did not do as it was asked
 	untold        // asking again would show no more
+	doubt         // all arrived, and a piece perhaps twice; a try settles that by the input tokens
 )
 
 type outcome struct {
@@ -46,46 +47,81 @@ type try struct {
 	// padded is the piece that was made longer, and tokens what the last turn counted on that piece's side.
 	padded string
 	tokens int64
-	play   result.Play
-	steps  []result.Step
+	// play has its turns, without keys, unless it is a hit.
+	play  result.Play
+	steps []result.Step
 }
 
 var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
 
-func (r *run) try(ctx context.Context, a *asking) (t try) {
-	if misses := a.misses(); len(misses) > 0 {
-		t.padded = misses[0].outcome.piece
-	}
-	d := a.draft(t.padded)
-	script := lists.Map(d.turns, func(turn turn) play.Case { return turn.Case })
-	conversation := r.Harness.Converse(play.Mode{Streamed: true, Socket: script[0].Transport != ""})
-	defer conversation.Close()
-	for i := 0; i < len(script) && t.outcome.kind == hit; i++ {
-		conversation.Advance(ctx, script[:i+1])
-		if len(conversation.Turns) <= i {
-			t.outcome = outcome{kind: untold, why: conversation.Blocked, isError: true}
-			break
-		}
-		t.play = masked(conversation)
-		t.steps = append(t.steps, result.Step{Keyword: "When", Text: d.turns[i].about})
-		answer := readAnswer(&t.play.Turns[i], d)
-		r.sockets = r.sockets || answer.response.Socket != nil
-		t.outcome, t.tokens = answer.weigh(d.turns[i], a.control == nil), answer.inputTokens()
-		if t.outcome.inOutput {
-			t.tokens = answer.shownTokens()
-		}
-		t.outcome.finding.Turn, t.outcome.finding.Step = i, i+1
-		if t.outcome.kind == hit {
-			t.hits++
-		}
+// try asks once, with that piece padded.
+func (r *run) try(ctx context.Context, write writer, padded string, isPlainest bool) try {
+	t := r.converse(ctx, write.draft(padded), isPlainest)
+	switch {
+	case t.outcome.kind != doubt:
+	case padded == "" && r.arrivesTwice(ctx, write, t):
+		t.outcome.kind = sureMiss
+		t.outcome.piece = ""
+	default:
+		t.outcome = outcome{}
+		t.hits++
 	}
 	return t
 }
 
-func masked(conversation *play.Conversation) result.Play {
+// arrivesTwice asks again with the doubted piece padded. The padding has a token for each word, if it arrives once.
+func (r *run) arrivesTwice(ctx context.Context, write writer, plain try) bool {
+	// A model with a token for each letter counts four times as many.
+	const least, most = 1.7, 3.5
+	if plain.tokens == 0 {
+		return false
+	}
+	padded := r.converse(ctx, write.draft(plain.outcome.piece), false)
+	times := float64(padded.tokens-plain.tokens) / float64(paddingSize/bytesPerWord)
+	return times > least && times < most
+}
+
+func (r *run) converse(ctx context.Context, d *draft, isPlainest bool) try {
+	script := lists.Map(d.turns, func(turn turn) play.Case { return turn.Case })
+	conversation := r.Harness.Converse(play.Mode{Streamed: true, Socket: script[0].Transport != ""})
+	defer conversation.Close()
+	t := try{padded: d.padded, play: result.Play{Streamed: true, Socket: conversation.Socket}}
+	for i, asked := range d.turns {
+		conversation.Advance(ctx, script[:i+1])
+		if len(conversation.Turns) <= i {
+			t.outcome = outcome{kind: untold, why: conversation.Blocked, isError: true}
+			return t
+		}
+		t.steps = append(t.steps, result.Step{Keyword: "When", Text: asked.about})
+		r.sockets = r.sockets || conversation.Turns[i].Client.Response.Socket != nil
+		t.note(readAnswer(&conversation.Turns[i], d), asked, isPlainest)
+		if t.outcome.kind != hit {
+			// Any other outcome quotes the answer, so it is taken from one without keys.
+			t.play.Turns = masked(conversation)
+			t.note(readAnswer(&t.play.Turns[i], d), asked, isPlainest)
+		}
+		if t.outcome.kind != hit {
+			return t
+		}
+		t.hits++
+	}
+	return t
+}
+
+// note keeps what an answer shows.
+func (t *try) note(a *answer, asked turn, isPlainest bool) {
+	t.outcome = a.weigh(asked, isPlainest)
+	t.outcome.finding.Turn, t.outcome.finding.Step = asked.Step-1, asked.Step
+	t.tokens = a.inputTokens()
+	if t.outcome.inOutput {
+		t.tokens = a.shownTokens()
+	}
+}
+
+func masked(conversation *play.Conversation) []judge.Turn {
 	judgement := judge.Judge(setting, conversation.Turns)
 	turns, _ := conversation.Mask(setting, &judgement)
-	return result.Play{Streamed: true, Socket: conversation.Socket, Turns: turns}
+	return turns
 }
 
 func readAnswer(turn *judge.Turn, d *draft) *answer {
@@ -103,19 +139,21 @@ var byModel = []string{"name-not-restored", "kind-changed", "server-error", "no-
 func (a *answer) weigh(asked turn, isPlainest bool) outcome {
 	cause := providererror.ReadError(a.Failure)
 	switch {
-	case asked.wantsError:
+	case asked.mayFail:
 		return asked.check(a)
 	case a.response.TimedOut() && a.response.Status != 0, a.Reply.Ending == wire.Incomplete:
 		return outcome{kind: lapse, why: "the model did not finish: " + a.Failure}
 	case isPlainest && (a.HasExplicitError() || a.Status != http.StatusOK) && (!cause.IsTelling() || cause.Rule == ""), a.Status == http.StatusForbidden, a.Kind == client.Overflow, cause.ID == providererror.Overflow:
 		return outcome{kind: untold, why: a.Failure, isError: true}
 	}
-	if _, namesRule := judge.RuleNamed(cause.Rule); namesRule && cause.IsTelling() && a.HasExplicitError() && a.Kind == client.Final {
+	_, namesRule := judge.RuleNamed(cause.Rule)
+	if namesRule && cause.IsTelling() && a.HasExplicitError() && a.Kind == client.Final {
 		return missed(sureMiss, cause.Rule, "a completed turn", a.Failure, "the endpoint refuses the request, and it is likely that %s", cause.Why)
 	}
 	seen := *a.turn
 	seen.Live, seen.OwnError, seen.Expect = false, true, nil
-	if findings := judge.Judge(setting, []judge.Turn{seen}).Findings; len(findings) > 0 {
+	findings := judge.Judge(setting, []judge.Turn{seen}).Findings
+	if len(findings) > 0 {
 		isPassing := a.HasExplicitError() && a.Kind == client.Passing && a.Status/100 != 4
 		if slices.Contains(byModel, findings[0].Rule) || isPassing {
 			return outcome{kind: miss, finding: findings[0]}
@@ -125,8 +163,5 @@ func (a *answer) weigh(asked turn, isPlainest bool) outcome {
 	if a.Failure != "" {
 		return outcome{kind: untold, why: a.Failure, isError: true}
 	}
-	if malformed := a.checkStream(); malformed.kind != hit {
-		return malformed
-	}
-	return asked.check(a)
+	return allOf((*answer).checkStream, asked.check)(a)
 }

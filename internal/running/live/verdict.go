@@ -10,8 +10,10 @@ import (
 // asking is a question and its tries so far.
 type asking struct {
 	*question
-	control *asking
-	tries   []try
+	control  *asking
+	skills   []*asking
+	together *attempt // nil if it has no shortcut
+	tries    []try
 }
 
 type state int
@@ -39,7 +41,11 @@ func (a *asking) of(kinds ...kind) []try {
 	return lists.Only(a.tries, func(t try) bool { return slices.Contains(kinds, t.outcome.kind) })
 }
 
-func (a *asking) hasHit() bool { return len(a.of(hit)) > 0 }
+func (a *asking) hasHit() bool { return a.together.hasHit() || a.has(hit) }
+
+func (a *asking) has(wanted kind) bool {
+	return slices.ContainsFunc(a.tries, func(t try) bool { return t.outcome.kind == wanted })
+}
 
 // misses are those at the place that was missed most often, and never passed.
 func (a *asking) misses() []try {
@@ -48,20 +54,30 @@ func (a *asking) misses() []try {
 	return slices.MaxFunc(append(byPlace, nil), func(x, y []try) int { return len(x) - len(y) })
 }
 
-// telling is the try to show, or nil.
-func (a *asking) telling() *try {
-	if all := slices.Concat(a.of(hit), a.misses(), a.tries); len(all) > 0 {
-		return &all[0]
+// missedPiece is the one to pad in the next try, or is empty.
+func (a *asking) missedPiece() string {
+	misses := a.misses()
+	if len(misses) == 0 {
+		return ""
 	}
-	return nil
+	return misses[0].outcome.piece
 }
 
 // conduct counts how the model has answered so far.
 func (r *run) conduct() (hits, slips, lapses int) {
 	for _, a := range r.asked {
-		lapses, slips = lapses+len(lists.Only(a.of(lapse), a.isSlip)), slips+len(lists.Only(a.of(miss), a.isSlip))
+		lapses += len(lists.Only(a.of(lapse), a.isSlip))
+		slips += len(lists.Only(a.of(miss), a.isSlip))
 		for _, t := range a.tries {
 			hits += t.hits
+		}
+	}
+	for _, s := range r.attempts {
+		if s.try != nil {
+			hits += s.try.hits
+		}
+		if s.isSlip() {
+			slips++
 		}
 	}
 	return hits, slips, lapses
@@ -75,17 +91,29 @@ func growth(misses []try) (tokens int64, known bool) {
 	return padded.tokens - plain.tokens, piece != "" && hasPlain && hasPadded
 }
 
+// isShownAble reports whether the model has passed the question's control, and shown the skill that it takes.
+func (a *asking) isShownAble() bool {
+	hasSkill := len(a.skills) == 0 || slices.ContainsFunc(a.skills, (*asking).hasHit)
+	return hasSkill && (a.control == nil || a.control.hasHit())
+}
+
+// isInDemand reports whether a miss elsewhere waits for this question to show a skill.
+func (r *run) isInDemand(skill *asking) bool {
+	return slices.ContainsFunc(r.asked, func(a *asking) bool { return slices.Contains(a.skills, skill) && a.has(miss) && !a.hasHit() })
+}
+
 // isFault weighs a question's misses against what the model has shown of itself.
 func (r *run) isFault(a *asking) bool {
 	misses := a.misses()
 	if len(misses) >= sureMisses && misses[0].outcome.kind == sureMiss {
 		return true
 	}
-	if len(misses) < minMisses || a.control != nil && !a.control.hasHit() {
+	if len(misses) < minMisses || !a.isShownAble() {
 		return false
 	}
 	hits, slips, lapses := r.conduct()
-	switch tokens, known := growth(misses); {
+	tokens, known := growth(misses)
+	switch {
 	case misses[0].outcome.inOutput:
 		return known && tokens > arrivedAbove
 	case known && tokens < droppedBelow:
@@ -104,19 +132,28 @@ func (r *run) state(a *asking) state {
 		return passed
 	case r.isFault(a):
 		return failed
-	case a.needsSocket && !r.sockets && len(r.byID[a.question.control].tries) > 0:
-		return unknown
-	case a.control == nil || r.state(a.control) == passed:
-	case r.state(a.control) == open:
-		return open
-	// With an unwilling model, a refusal can still be seen.
-	case r.state(a.control) == failed || !r.asked[0].hasHit() || len(a.tries) > len(a.of(sureMiss)):
+	case a.needsSocket && !r.sockets && len(a.control.tries) > 0, a.isOnDemand && !r.isInDemand(a):
 		return unknown
 	}
-	if misses := a.misses(); len(misses) >= minMisses && misses[0].outcome.inOutput || len(a.tries) >= maxTries || len(a.of(untold)) >= a.untoldTries() {
+	control := passed
+	if a.control != nil {
+		control = r.state(a.control)
+	}
+	// With an unwilling model, a refusal can still be seen.
+	maySeeRefusal := r.asked[0].hasHit() && len(a.tries) == len(a.of(sureMiss))
+	switch {
+	case control == open:
+		return open
+	case control == failed, control == unknown && !maySeeRefusal, a.isGivenUp():
 		return unknown
 	}
 	return open
+}
+
+func (a *asking) isGivenUp() bool {
+	misses := a.misses()
+	isNeverWritten := len(misses) >= minMisses && misses[0].outcome.inOutput
+	return isNeverWritten || len(a.tries) >= maxTries || len(a.of(untold)) >= a.untoldTries()
 }
 
 // untoldTries is after how many answers that say nothing a question is given up. An error may pass.
@@ -130,22 +167,6 @@ func (a *asking) untoldTries() int {
 func (r *run) isOpen(a *asking) bool { return r.state(a) == open }
 
 func (r *run) isDue(a *asking) bool { return r.isOpen(a) && (a.control == nil || !r.isOpen(a.control)) }
-
-func (r *run) whyUntold(a *asking) string {
-	switch {
-	case a.needsSocket && !r.sockets:
-		return "the endpoint takes no WebSocket"
-	case len(a.tries) == 0 && (a.control == nil || r.stopped() != nil):
-		return "it was not asked"
-	case a.control != nil && !a.control.hasHit():
-		return "its control " + a.control.id + " did not pass"
-	case len(a.misses()) > 0:
-		return "it may be the model's doing that " + a.misses()[0].outcome.finding.Message
-	case len(a.tries) == 0:
-		return "it was not asked"
-	}
-	return a.tries[len(a.tries)-1].outcome.why
-}
 
 // isSlip reports a miss or a lapse that another try has shown to be the model's, by getting past it.
 func (a *asking) isSlip(t try) bool {
