@@ -16,7 +16,7 @@ import (
 // Connect returns a harness for an endpoint that has a model of its own, so that only the client's side
 // is seen. A Case's Answer then only says how the conversation goes on. It sends nothing.
 func Connect(baseURL string, options Options) *Harness {
-	h := &Harness{Options: options, client: newClient(false)}
+	h := &Harness{Options: options, client: newClient(options.KeepAlive)}
 	h.Profile, h.SingleTry, h.NoKey = provider.Strict(), true, h.APIKey == ""
 	h.APIKey = cmp.Or(h.APIKey, marker.Random())
 	h.Secrets, h.watcher = cmp.Or(h.Secrets, new(secret.Masker)), newWatcher(h.clientKey())
