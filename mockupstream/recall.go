@@ -26,11 +26,14 @@ func recall(req *wire.Request, prompt string) string {
 	if strings.Contains(req.Raw, "which two colours") {
 		text += " " + colours(req)
 	}
-	schema := answerSchema(req)
-	if schema.Exists() && strings.Contains(prompt, "JSON") {
-		return example(schema, text)
+	if !strings.Contains(prompt, "JSON") {
+		return strings.TrimSpace(text)
 	}
-	return strings.TrimSpace(text)
+	schema := cmp.Or(answerSchema(req).Raw, schemaInPrompt(req))
+	if schema == "" {
+		return strings.TrimSpace(text)
+	}
+	return example(gjson.Parse(schema), text)
 }
 
 // listCodeWords names each once, unless the prompt asks for more.
@@ -147,4 +150,15 @@ func answerSchema(req *wire.Request) gjson.Result {
 		level = next
 	}
 	return gjson.Result{}
+}
+
+// schemaInPrompt finds the schema where a translator puts it for a provider that has only a JSON mode.
+func schemaInPrompt(req *wire.Request) string {
+	for _, p := range passages(req) {
+		start := strings.IndexByte(p.text, '{')
+		if start >= 0 && gjson.Get(p.text[start:], "properties").IsObject() {
+			return p.text[start:]
+		}
+	}
+	return ""
 }

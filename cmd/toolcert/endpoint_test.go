@@ -198,6 +198,23 @@ func TestLiveSaysInEveryReportThatItSawOneSide(t *testing.T) {
 	}
 }
 
+func TestLiveExitsWithThreeIfItsControlsFailThoughItSawAFault(t *testing.T) {
+	for _, c := range []struct {
+		ignored string
+		want    int
+	}{{"nothing of this", exitFails}, {"Call the tool", exitCouldNotRun}} {
+		e := startEndpoint(t, func(_ int64, w http.ResponseWriter, r *http.Request) bool {
+			body, _ := io.ReadAll(r.Body)
+			r.Body, r.ContentLength = io.NopCloser(strings.NewReader(strings.ReplaceAll(string(body), c.ignored, ""))), -1
+			return strings.Contains(string(body), "input_image") && refuse(w, http.StatusBadRequest, "No images.")
+		})
+		out, code := toolcert(t, t.TempDir(), nil, "live", e.url, "--model", "mock", "--id", "shell/call", "--id", "images")
+		if code != c.want || !strings.Contains(out, "FAIL images/from-the-user (in 2 of 2 tries)") {
+			t.Errorf("with a model that ignores %q, exit code %d:\n%s", c.ignored, code, out)
+		}
+	}
+}
+
 func TestARunTakesASurveyedProfile(t *testing.T) {
 	dir := t.TempDir()
 	if out, code := toolcert(t, dir, nil, "survey", startEndpoint(t, nil).url, "--model", "mock", "--api", "chat", "--out", "theirs.yaml"); code != 0 {

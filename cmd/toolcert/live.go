@@ -71,7 +71,7 @@ controls failed. Faults that it saw beside failed controls are in the report, an
 			return err
 		},
 	}
-	const maxRequests = 150
+	const maxRequests = 200
 	flags.register(cmd, maxRequests)
 	outputs.registerReports(cmd)
 	cmd.Flags().StringVar(&outputs.name, "name", "", "the `NAME` that reports give the endpoint (default: its URL)")

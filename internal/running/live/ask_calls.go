@@ -42,10 +42,10 @@ func callWith(target described, more string) (string, wanted) {
 	return callLine(target.phrase, withText(word)+more), wanted{tool: target.ID, holds: word, rule: "tool-lost"}
 }
 
-// askFor declares the target behind another tool, so that a call to the first is not right by chance.
-func askFor(d *draft, c play.Case, target, other described) {
+// askFor declares the target behind other tools, so that a call to the first is not right by chance.
+func askFor(d *draft, c play.Case, target described, others ...described) {
 	line, want := callFor(target)
-	c.Tools, c.Prompt = d.declare(other, target), c.Prompt+line+d.orSaySo()
+	c.Tools, c.Prompt = append(d.declare(others...), d.declare(target)...), c.Prompt+line+d.orSaySo()
 	d.addCalls(c, want)
 }
 
@@ -53,9 +53,10 @@ func callAgain(d *draft, arguments string) string {
 	return "Call again the tool that you called last, with " + arguments + "\n" + d.orSaySo()
 }
 
-func addCallAgain(d *draft, target described, follows play.Continuation) {
+// addCallAgain goes on behind the result of the last call, and that further history.
+func addCallAgain(d *draft, target described, follows play.Continuation, history ...play.Item) {
 	word := newWord()
-	d.addCalls(play.Case{Follows: follows, Prompt: callAgain(d, withText(word))}, wanted{tool: target.ID, holds: word, rule: "history-misnamed"})
+	d.addCalls(play.Case{Follows: follows, History: history, Prompt: callAgain(d, withText(word))}, wanted{tool: target.ID, holds: word, rule: "history-misnamed"})
 }
 
 func earlierCall(target described, arguments, output string) play.Item {
@@ -71,11 +72,11 @@ func writeReplayed(d *draft) {
 
 func writeResume(d *draft) {
 	askFor(d, play.Case{}, shell, notes)
-	addCallAgain(d, shell, play.ByResuming)
+	addCallAgain(d, shell, play.ByResuming, message("assistant", "Done."))
 }
 
 func writeNamespacedCall(d *draft) {
-	askFor(d, play.Case{Dialect: play.Common}, readTicket, readFile)
+	askFor(d, play.Case{Dialect: play.Common}, readTicket, readFile, closeTicket)
 	d.addResults()
 }
 
@@ -110,7 +111,7 @@ func writeSchema(d *draft) {
 		`,"required":["text","seal","stamp","box"],"additionalProperties":false}`
 	line, want := callWith(target, ", and with all else that its schema requires, also in nested objects.")
 	namesake := tool("mcp__wiki", target.ID.Name, "turns a page")
-	d.addCalls(play.Case{Dialect: play.Common, Tools: d.declare(readFile, target, namesake), Prompt: line + d.orSaySo()}, want)
+	d.addCalls(play.Case{Dialect: play.Common, Tools: d.declare(readFile, closeTicket, target, namesake), Prompt: line + d.orSaySo()}, want)
 	d.also(callHolds(inEnum, inDescription, inNested))
 }
 

@@ -71,7 +71,7 @@ func callAndResult(d *draft, r *recital) {
 	said := r.hide(d, "what the model said beside an earlier call", "message-lost")
 	answered := r.hide(d, "an earlier answer of the model's", "message-lost")
 	r.Tools = d.declare(shell)
-	r.append(message("assistant", said), earlierCall(shell, arguments, output), message("assistant", answered))
+	r.append(message("assistant", said), earlierCall(shell, arguments, "Done."), earlierCall(shell, "list", output), message("assistant", answered))
 }
 
 func goneLongName(d *draft, r *recital) {

@@ -1,13 +1,19 @@
 package live_test
 
 import (
+	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/running/live"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/mockupstream"
@@ -18,9 +24,9 @@ import (
 var unseen = map[string]string{
 	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm reasoning-as-empty-message rebuilds-search-outputs
 		renames-reasoning renumbers-search-outputs retries-rejections`,
-	"a right translator to another API loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning",
-	"the provider may have sent just that":             "lowers-call-ids new-call-ids reencodes-arguments",
-	"no request can make a provider fail in that way":  "error-event-only outage-as-400 rate-limit-as-503",
+	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning stand-in-reasoning",
+	"the provider may have sent just that":                  "lowers-call-ids new-call-ids reencodes-arguments",
+	"no request can make a provider fail in that way":       "error-event-only outage-as-400 rate-limit-as-503",
 }
 
 func isExcused(name string) bool {
@@ -32,17 +38,39 @@ func isExcused(name string) bool {
 	return false
 }
 
+func failures(r live.Report) []string {
+	failed := lists.Only(r.Scenarios, func(s *result.Scenario) bool { return s.Verdict == result.Failed })
+	return lists.Map(failed, func(s *result.Scenario) string { return s.ID })
+}
+
+// failuresOfTheProvider are those that the reference has too, in the fault's style and under its profile.
+func failuresOfTheProvider(t *testing.T, fault faulty.Translator) []string {
+	t.Helper()
+	_, options := targetsOf(t, fault.Name)
+	right := faulty.Translator{Style: fault.Style}
+	target := builtin.Logged("right", func(upstream string, log *slog.Logger) http.Handler {
+		return right.Handler(upstream, options.Profile, log)
+	})
+	return failures(through(t, target, mockupstream.New(options)))
+}
+
 func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hundreds of runs")
 	}
 	t.Parallel()
 	loaded := must(features.Load())
+	withoutFault := map[string]func() []string{}
 	for _, fault := range faulty.All() {
 		selection, err := loaded.Select(suite.Filter{Reaches: []string{string(result.Everyday)}, Tags: fault.Tag})
 		if err != nil { // its requirement has no everyday scenario
 			continue
 		}
+		setUp := fault.Profile + " " + string(fault.Style)
+		if withoutFault[setUp] == nil {
+			withoutFault[setUp] = sync.OnceValue(func() []string { return failuresOfTheProvider(t, fault) })
+		}
+		ofProvider := withoutFault[setUp]
 		t.Run(fault.Name, func(t *testing.T) {
 			t.Parallel()
 			targets, options := targetsOf(t, fault.Name)
@@ -51,11 +79,10 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 				t.Skip("it breaks nothing in everyday use")
 			}
 			r := through(t, targets[0], mockupstream.New(options))
-			isFound := r.Fails() && !r.ControlsFailed
+			isFound := slices.ContainsFunc(failures(r), func(id string) bool { return !slices.Contains(ofProvider(), id) }) && !r.ControlsFailed
 			if isFound == isExcused(fault.Name) {
-				t.Errorf("it %s; found: %t, and so is excused; %s%s", fault.Summary, isFound, r.Incomplete, outline(r.Result))
+				t.Errorf("it %s; found and excused are both %t; %s%s", fault.Summary, isFound, r.Incomplete, outline(r.Result))
 			}
-			t.Log(inState(seen, result.Broken), inState(r.Result, result.Broken))
 		})
 	}
 }

@@ -126,12 +126,12 @@ func (r *run) checkStillAnswers(ctx context.Context) error {
 	if r.state(first) != passed || !slices.ContainsFunc(r.asked, func(a *asking) bool { return r.state(a) == failed }) {
 		return nil
 	}
-	last := r.try(ctx, first.write, "", true).outcome
-	if r.stopped() != nil || last.kind != untold || !last.isError {
+	last := r.try(ctx, first.write, "", true)
+	if r.stopped() != nil || last.outcome.kind != untold || !last.outcome.isError {
 		return nil
 	}
 	for _, a := range r.asked {
 		a.tries = a.of(hit)
 	}
-	return errors.New("the endpoint stopped answering during the run: " + last.why)
+	return errors.New("the endpoint stopped answering during the run: " + last.why())
 }

@@ -1,13 +1,10 @@
 package live_test
 
 import (
-	"io"
-	"math/rand/v2"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -20,7 +17,6 @@ import (
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/faulty"
-	"github.com/toolcert/toolcert/wire"
 )
 
 func must[T any](value T, err error) T {
@@ -33,12 +29,17 @@ func must[T any](value T, err error) T {
 // through asks a model behind a translator.
 func through(t *testing.T, target translators.Target, model http.Handler) live.Report {
 	t.Helper()
+	return asking(t, must(live.Select(nil)), target, model)
+}
+
+func asking(t *testing.T, plan *live.Plan, target translators.Target, model http.Handler) live.Report {
+	t.Helper()
 	upstream := httptest.NewServer(model)
 	defer upstream.Close()
 	running := must(target.Start(t.Context(), upstream.URL+"/v1"))
 	defer running.Stop()
-	harness := play.Connect(running.URL, play.Options{Model: play.DefaultModel, Timeout: 2 * time.Second, Budget: &budget.Budget{Max: 400}})
-	return live.Run(t.Context(), must(live.Select(nil)), live.Options{Harness: harness, Again: strings.Clone})
+	harness := play.Connect(running.URL, play.Options{Model: play.DefaultModel, Timeout: 2 * time.Second, KeepAlive: true, Budget: &budget.Budget{Max: 400}})
+	return live.Run(t.Context(), plan, live.Options{Harness: harness, Again: strings.Clone})
 }
 
 func targetsOf(t *testing.T, name string) ([]translators.Target, mockupstream.Options) {
@@ -65,7 +66,8 @@ func TestEveryCapabilityWorksThroughTheReference(t *testing.T) {
 	t.Parallel()
 	targets, options := targetsOf(t, builtin.Reference)
 	for i, target := range targets {
-		if r := through(t, target, mockupstream.New(options)); len(inState(r.Result, result.Works)) != len(result.Capabilities()) || !r.Passes() {
+		r := through(t, target, mockupstream.New(options))
+		if len(inState(r.Result, result.Works)) != len(result.Capabilities()) || !r.Passes() {
 			t.Errorf("style %d:%s", i, outline(r.Result))
 		}
 	}
@@ -75,72 +77,46 @@ func TestNoControlIsAccused(t *testing.T) {
 	t.Parallel()
 	for _, control := range faulty.Controls() {
 		targets, options := targetsOf(t, control.Name)
-		if r := through(t, targets[0], mockupstream.New(options)); !r.Passes() && control.Client == "" {
+		r := through(t, targets[0], mockupstream.New(options))
+		if !r.Passes() && control.Client == "" {
 			t.Errorf("%s: %s%s", control.Name, r.Incomplete, outline(r.Result))
 		}
 	}
 }
 
-// unwilling is a model that ignores a third of its instructions: the whole prompt, or single code words and tools.
-func unwilling(seed uint64, options mockupstream.Options) http.Handler {
-	var mu sync.Mutex
-	random := rand.New(rand.NewPCG(seed, 16))
-	ignores := func() bool {
-		mu.Lock()
-		defer mu.Unlock()
-		return random.IntN(3) == 0
-	}
-	wrong := []mockupstream.Reply{
-		{Text: "I would rather not."}, {Text: "I have no such tool. I see no image."}, {},
-		{Calls: []wire.Call{{Tool: wire.ToolID{Name: "mcp__tracker__read_it"}, Kind: wire.KindFunction, CallID: "call_1", Payload: "{}"}}},
-	}
-	overlooks := seed%2 == 0
-	if !overlooks {
-		options.Director = func(*wire.Request) (mockupstream.Reply, bool) { return wrong[seed/2%uint64(len(wrong))], ignores() }
-	}
-	mock := mockupstream.New(options)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body := string(must(io.ReadAll(r.Body)))
-		for _, instruction := range []string{"code word is", "Call the tool", "Call again", "which two"} {
-			pieces := strings.Split(body, instruction)
-			body = pieces[0]
-			for _, piece := range pieces[1:] {
-				if overlooks && ignores() {
-					body += strings.Repeat("-", len(instruction)) + piece
-				} else {
-					body += instruction + piece
-				}
-			}
+func TestTheAnnouncedCountIsWhatARightEndpointGets(t *testing.T) {
+	t.Parallel()
+	count, overSocket := must(live.Select(nil)).Requests()
+	for name, want := range map[string]int{"declining": count, "reference-chat": count + overSocket} {
+		targets, options := targetsOf(t, name)
+		r := through(t, targets[0], mockupstream.New(options))
+		if !strings.Contains(r.Notes[0], fmt.Sprintf("in %d requests", want)) {
+			t.Errorf("%s should get %d: %s", name, want, r.Notes[0])
 		}
-		r.Body, r.ContentLength = io.NopCloser(strings.NewReader(body)), -1
-		mock.ServeHTTP(w, r)
-	})
+	}
+	if count > 40 {
+		t.Errorf("it sends %d requests", count)
+	}
 }
 
-func TestAnUnwillingModelIsNeverAFault(t *testing.T) {
+// The shortcuts pass most questions before they are asked alone.
+func TestEachQuestionPassesAlone(t *testing.T) {
 	t.Parallel()
 	targets, options := targetsOf(t, builtin.Reference)
-	const runs = 200
-	told := 0
-	for seed := range uint64(runs) {
-		r := through(t, targets[seed/8%uint64(len(targets))], unwilling(seed, options))
-		if broken := inState(r.Result, result.Broken); len(broken) > 0 || r.Fails() {
-			t.Errorf("seed %d breaks %v:%s", seed, broken, outline(r.Result))
+	for i, target := range targets {
+		r := asking(t, must(live.Select(nil)).WithoutShortcuts(), target, mockupstream.New(options))
+		if r.Summary.Passed != len(r.Scenarios) {
+			t.Errorf("style %d:%s", i, outline(r.Result))
 		}
-		told += len(inState(r.Result, result.Works))
 	}
-	if told < runs*len(result.Capabilities())/2 {
-		t.Errorf("only %d capabilities were told in %d runs", told, runs)
-	}
-	t.Log(told)
 }
 
-func TestAModelThatNeverCooperatesGivesNoVerdict(t *testing.T) {
+func TestAFindingHasItsTriesBesideItsMessage(t *testing.T) {
 	t.Parallel()
-	targets, options := targetsOf(t, builtin.Reference)
-	options.Director = func(*wire.Request) (mockupstream.Reply, bool) { return mockupstream.Reply{Text: "No."}, true }
+	targets, options := targetsOf(t, "results-from-a-stack")
 	r := through(t, targets[0], mockupstream.New(options))
-	if r.Fails() || !strings.Contains(r.NoVerdict(), "even the control") || !slices.Equal(inState(r.Result, result.Unknown), result.Capabilities()) {
-		t.Errorf("%s%s", r.NoVerdict(), outline(r.Result))
+	findings := r.ByID()["parallel-calls/results"].Findings
+	if len(findings) != 1 || findings[0].Tries != (result.Tries{Missed: 3, Asked: 3}) || strings.Contains(findings[0].Message, "tries") {
+		t.Errorf("got %+v", findings)
 	}
 }

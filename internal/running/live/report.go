@@ -51,13 +51,14 @@ func (r *run) scenario(a *asking) *result.Scenario {
 		ID: a.id, Name: a.title, Feature: a.capability().About(), Level: judge.Codex, Reach: result.Everyday,
 		Capability: a.capability(), Tags: []string{string(a.capability())}, Again: r.Again(a.id),
 	}
-	state, shown := r.state(a), a.telling()
+	state, telling := r.state(a), a.telling()
 	var judgement judge.Judgement
-	if shown != nil {
-		s.Plays, s.Steps = []result.Play{shown.play}, shown.steps
-	}
-	if state == failed {
-		judgement.Findings = []judge.Finding{shown.outcome.finding}
+	if telling != nil {
+		played, o := telling.shown()
+		s.Plays, s.Steps = []result.Play{played}, telling.steps
+		if state == failed {
+			judgement.Findings = []judge.Finding{o.finding}
+		}
 	}
 	s.Decide([]judge.Judgement{judgement})
 	for i := range s.Findings {
@@ -91,9 +92,9 @@ func (r *run) whyUntold(a *asking) string {
 	case a.control != nil && !a.control.hasHit():
 		return "its control " + a.control.id + " did not pass"
 	case len(a.misses()) > 0:
-		return "it may be the model's doing that " + a.misses()[0].outcome.finding.Message
+		return "it may be the model's doing that " + a.misses()[0].why()
 	case len(a.tries) == 0:
 		return "it was not asked"
 	}
-	return a.tries[len(a.tries)-1].outcome.why
+	return a.tries[len(a.tries)-1].why()
 }

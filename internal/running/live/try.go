@@ -1,19 +1,13 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"net/http"
-	"slices"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
-	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream/provider"
-	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
-	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // kind is what one answer shows.
@@ -47,12 +41,12 @@ type try struct {
 	// padded is the piece that was made longer, and tokens what the last turn counted on that piece's side.
 	padded string
 	tokens int64
-	// play has its turns, without keys, unless it is a hit.
-	play  result.Play
-	steps []result.Step
+	steps  []result.Step
+	// The outcome and the conversation may hold keys. Only what shown returns may be written.
+	conversation *play.Conversation
+	// judgeLast weighs the last of the conversation's turns again. It is nil if that turn got no answer.
+	judgeLast func([]judge.Turn) outcome
 }
-
-var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
 
 // try asks once, with that piece padded.
 func (r *run) try(ctx context.Context, write writer, padded string, isPlainest bool) try {
@@ -85,20 +79,20 @@ func (r *run) converse(ctx context.Context, d *draft, isPlainest bool) try {
 	script := lists.Map(d.turns, func(turn turn) play.Case { return turn.Case })
 	conversation := r.Harness.Converse(play.Mode{Streamed: true, Socket: script[0].Transport != ""})
 	defer conversation.Close()
-	t := try{padded: d.padded, play: result.Play{Streamed: true, Socket: conversation.Socket}}
+	t := try{padded: d.padded, conversation: conversation}
 	for i, asked := range d.turns {
 		conversation.Advance(ctx, script[:i+1])
 		if len(conversation.Turns) <= i {
-			t.outcome = outcome{kind: untold, why: conversation.Blocked, isError: true}
+			t.outcome, t.judgeLast = outcome{kind: untold, why: conversation.Blocked, isError: true}, nil
 			return t
 		}
 		t.steps = append(t.steps, result.Step{Keyword: "When", Text: asked.about})
-		r.sockets = r.sockets || conversation.Turns[i].Client.Response.Socket != nil
-		t.note(readAnswer(&conversation.Turns[i], d), asked, isPlainest)
-		if t.outcome.kind != hit {
-			// Any other outcome quotes the answer, so it is taken from one without keys.
-			t.play.Turns = masked(conversation)
-			t.note(readAnswer(&t.play.Turns[i], d), asked, isPlainest)
+		t.judgeLast = func(turns []judge.Turn) outcome { return readAnswer(&turns[i], d).weigh(asked, isPlainest) }
+		answer := readAnswer(&conversation.Turns[i], d)
+		r.sockets = r.sockets || answer.response.Socket != nil
+		t.outcome, t.tokens = answer.weigh(asked, isPlainest), answer.inputTokens()
+		if t.outcome.inOutput {
+			t.tokens = answer.shownTokens()
 		}
 		if t.outcome.kind != hit {
 			return t
@@ -108,60 +102,28 @@ func (r *run) converse(ctx context.Context, d *draft, isPlainest bool) try {
 	return t
 }
 
-// note keeps what an answer shows.
-func (t *try) note(a *answer, asked turn, isPlainest bool) {
-	t.outcome = a.weigh(asked, isPlainest)
-	t.outcome.finding.Turn, t.outcome.finding.Step = asked.Step-1, asked.Step
-	t.tokens = a.inputTokens()
-	if t.outcome.inOutput {
-		t.tokens = a.shownTokens()
+// shown returns the play and the outcome without keys. As in a run, a play that passed has no turns.
+func (t *try) shown() (result.Play, outcome) {
+	played := result.Play{Streamed: true, Socket: t.conversation.Socket}
+	if t.outcome.kind == hit {
+		return played, outcome{}
 	}
+	judgement := judge.Judge(setting, t.conversation.Turns)
+	played.Turns, _ = t.conversation.Mask(setting, &judgement)
+	if t.judgeLast == nil {
+		return played, t.outcome
+	}
+	// An outcome quotes a part of the answer, and a part of a key cannot be masked. So it is made again.
+	o := t.judgeLast(played.Turns)
+	if o.finding.Rule != t.outcome.finding.Rule {
+		o = missed(t.outcome.kind, t.outcome.finding.Rule, "", "", "the answer that shows it holds a key")
+	}
+	o.finding.Turn, o.finding.Step = len(played.Turns)-1, len(played.Turns)
+	return played, o
 }
 
-func masked(conversation *play.Conversation) []judge.Turn {
-	judgement := judge.Judge(setting, conversation.Turns)
-	turns, _ := conversation.Mask(setting, &judgement)
-	return turns
-}
-
-func readAnswer(turn *judge.Turn, d *draft) *answer {
-	request, _ := responses.ReadRequest(turn.Client.Request.Body) // toolcert wrote it
-	return &answer{
-		Outcome: client.Read(turn.Client.Response, true), turn: turn, response: turn.Client.Response,
-		declared: client.NewRegistry(request), control: d.control,
-	}
-}
-
-// byModel are the rules that a model can break by itself, where its own reply is not seen. A server may fail on what its model wrote.
-var byModel = []string{"name-not-restored", "kind-changed", "server-error", "no-answer"}
-
-// weigh judges one answer. An error to the plainest request is about the address, the key or the model, unless it names a rule.
-func (a *answer) weigh(asked turn, isPlainest bool) outcome {
-	cause := providererror.ReadError(a.Failure)
-	switch {
-	case asked.mayFail:
-		return asked.check(a)
-	case a.response.TimedOut() && a.response.Status != 0, a.Reply.Ending == wire.Incomplete:
-		return outcome{kind: lapse, why: "the model did not finish: " + a.Failure}
-	case isPlainest && (a.HasExplicitError() || a.Status != http.StatusOK) && (!cause.IsTelling() || cause.Rule == ""), a.Status == http.StatusForbidden, a.Kind == client.Overflow, cause.ID == providererror.Overflow:
-		return outcome{kind: untold, why: a.Failure, isError: true}
-	}
-	_, namesRule := judge.RuleNamed(cause.Rule)
-	if namesRule && cause.IsTelling() && a.HasExplicitError() && a.Kind == client.Final {
-		return missed(sureMiss, cause.Rule, "a completed turn", a.Failure, "the endpoint refuses the request, and it is likely that %s", cause.Why)
-	}
-	seen := *a.turn
-	seen.Live, seen.OwnError, seen.Expect = false, true, nil
-	findings := judge.Judge(setting, []judge.Turn{seen}).Findings
-	if len(findings) > 0 {
-		isPassing := a.HasExplicitError() && a.Kind == client.Passing && a.Status/100 != 4
-		if slices.Contains(byModel, findings[0].Rule) || isPassing {
-			return outcome{kind: miss, finding: findings[0]}
-		}
-		return outcome{kind: sureMiss, finding: findings[0]}
-	}
-	if a.Failure != "" {
-		return outcome{kind: untold, why: a.Failure, isError: true}
-	}
-	return allOf((*answer).checkStream, asked.check)(a)
+// why says, without keys, what kept the try from showing anything.
+func (t *try) why() string {
+	_, o := t.shown()
+	return cmp.Or(o.why, o.finding.Message)
 }

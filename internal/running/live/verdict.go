@@ -27,6 +27,8 @@ const (
 
 const (
 	maxTries = 6
+	// An optional question matters only if it fails, so it is given up after this many tries that point to no one fault.
+	maxStrayTries = 2
 	// A refusal or a malformed reply is not the model's doing, so one repeat shows that it is no accident.
 	sureMisses = 2
 	// Any other miss counts after at least this many, and as many as bring the chance that all were the model's below maxChance.
@@ -153,7 +155,8 @@ func (r *run) state(a *asking) state {
 func (a *asking) isGivenUp() bool {
 	misses := a.misses()
 	isNeverWritten := len(misses) >= minMisses && misses[0].outcome.inOutput
-	return isNeverWritten || len(a.tries) >= maxTries || len(a.of(untold)) >= a.untoldTries()
+	isNotWorthMore := a.isOptional && len(a.tries)-len(misses) >= maxStrayTries
+	return isNeverWritten || isNotWorthMore || len(a.tries) >= maxTries || len(a.of(untold)) >= a.untoldTries()
 }
 
 // untoldTries is after how many answers that say nothing a question is given up. An error may pass.
