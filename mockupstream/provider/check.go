@@ -63,6 +63,7 @@ const (
 
 	PartRefused          Check = "part-refused"
 	OptionsWithoutStream Check = "options-without-stream"
+	LiteRequest          Check = "lite-request"
 
 	CallIDPattern       Check = "call-id-pattern"
 	SchemaKeyword       Check = "schema-keyword"
@@ -105,6 +106,7 @@ var definitions = []definition{
 	{ValueRequired, (*checker).valueRequired, "a member that the provider needs is there, with a value that it takes"},
 	{PartRefused, (*checker).partRefused, "no message has a part of a type that the provider refuses"},
 	{OptionsWithoutStream, (*checker).optionsWithoutStream, "stream_options is sent only with a stream"},
+	{LiteRequest, (*checker).liteRequest, "a lite request has its header, and parallel_tool_calls false"},
 	{EmptyContent, nil, "no message or part is empty"},
 	{ThinkingBudget, nil, "a budget for thinking is large enough, and below the limit on output"},
 	{CacheMarks, nil, "a request has no more marks for the prompt cache than the provider takes"},
@@ -185,6 +187,7 @@ func (p *Profile) CheckAtMock(req *wire.Request) []Violation { return p.check(re
 func (p *Profile) check(req *wire.Request, atMock bool) []Violation {
 	c := p.checker(req)
 	c.traits = req.API.Traits()
+	c.atMock = atMock
 	c.misfits = sync.OnceValue(func() []wire.Misfit {
 		return lists.Without(req.API.CheckRequest(req), func(misfit wire.Misfit) bool { return misfit.OnlyAtMock && !atMock })
 	})
@@ -232,6 +235,7 @@ type checker struct {
 	profile    *Profile
 	req        *wire.Request
 	traits     wire.Traits
+	atMock     bool
 	tools      []*wire.Tool      // those that the model gets
 	namespaces []*wire.Namespace // those that the provider reads
 	typeRules  []*Rule           // those that say which types of tool it has

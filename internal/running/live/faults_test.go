@@ -1,15 +1,19 @@
 package live_test
 
 import (
+	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/running/live"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/mockupstream"
@@ -18,13 +22,36 @@ import (
 
 // unseen lists the faults that no client can see, by why.
 var unseen = map[string]string{
-	"the provider takes it, and the model still has every word": `always-the-stand-in appends-full-frames assistant-as-user drops-emptied-searches drops-lite-header
-		drops-nested-required drops-parallel-false drops-store flat-assistant-input-text flat-drops-grammar flat-drops-replayed-reasoning
-		instructions-twice makes-functions-strict posts-prewarm reasoning-as-empty-message rebuilds-search-outputs renames-reasoning
-		renumbers-search-outputs results-from-a-stack retries-rejections shortens-nested-names small-token-limit users-first`,
-	"even the controls are refused, which is exit code 3": "without-version",
-	"the provider may have sent just that":                "lowers-call-ids new-call-ids reasoning-as-text reencodes-arguments rejection-without-message squeezes-blank-lines",
-	"no request can make a provider fail or cut it so":    "drops-half-escape error-event-only outage-as-400 parses-done rate-limit-as-503",
+	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm reasoning-as-empty-message rebuilds-search-outputs
+		renames-reasoning renumbers-search-outputs retries-rejections`,
+	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning stand-in-reasoning",
+	"the provider may have sent just that":                  "lowers-call-ids new-call-ids reencodes-arguments",
+	"no request can make a provider fail in that way":       "error-event-only outage-as-400 rate-limit-as-503",
+}
+
+func isExcused(name string) bool {
+	for _, names := range unseen {
+		if slices.Contains(strings.Fields(names), name) {
+			return true
+		}
+	}
+	return false
+}
+
+func failures(r live.Report) []string {
+	failed := lists.Only(r.Scenarios, func(s *result.Scenario) bool { return s.Verdict == result.Failed })
+	return lists.Map(failed, func(s *result.Scenario) string { return s.ID })
+}
+
+// failuresOfTheProvider are those that the reference has too, in the fault's style and under its profile.
+func failuresOfTheProvider(t *testing.T, fault faulty.Translator) []string {
+	t.Helper()
+	_, options := targetsOf(t, fault.Name)
+	right := faulty.Translator{Style: fault.Style}
+	target := builtin.Logged("right", func(upstream string, log *slog.Logger) http.Handler {
+		return right.Handler(upstream, options.Profile, log)
+	})
+	return failures(through(t, target, mockupstream.New(options)))
 }
 
 func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
@@ -32,31 +59,30 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 		t.Skip("hundreds of runs")
 	}
 	t.Parallel()
-	var excused []string
-	for _, names := range unseen {
-		excused = append(excused, strings.Fields(names)...)
-	}
 	loaded := must(features.Load())
-	var runs errgroup.Group
-	runs.SetLimit(4)
+	withoutFault := map[string]func() []string{}
 	for _, fault := range faulty.All() {
 		selection, err := loaded.Select(suite.Filter{Reaches: []string{string(result.Everyday)}, Tags: fault.Tag})
-		if err != nil || slices.Contains(excused, fault.Name) { // its requirement has no everyday scenario
+		if err != nil { // its requirement has no everyday scenario
 			continue
 		}
-		runs.Go(func() error {
+		setUp := fault.Profile + " " + string(fault.Style)
+		if withoutFault[setUp] == nil {
+			withoutFault[setUp] = sync.OnceValue(func() []string { return failuresOfTheProvider(t, fault) })
+		}
+		ofProvider := withoutFault[setUp]
+		t.Run(fault.Name, func(t *testing.T) {
+			t.Parallel()
 			targets, options := targetsOf(t, fault.Name)
-			seen, err := runner.Run(t.Context(), selection, runner.Options{Targets: targets, Options: play.Options{Profile: options.Profile}})
-			if err != nil || len(inState(seen, result.Broken)) == 0 {
-				return err
+			seen := must(runner.Run(t.Context(), selection, runner.Options{Targets: targets, Options: play.Options{Profile: options.Profile}}))
+			if len(inState(seen, result.Broken)) == 0 {
+				t.Skip("it breaks nothing in everyday use")
 			}
-			if r := through(t, targets[0], mockupstream.New(options)); !r.Fails() {
-				t.Errorf("%s, which %s, is not found:%s", fault.Name, fault.Summary, outline(r))
+			r := through(t, targets[0], mockupstream.New(options))
+			isFound := slices.ContainsFunc(failures(r), func(id string) bool { return !slices.Contains(ofProvider(), id) }) && !r.ControlsFailed
+			if isFound == isExcused(fault.Name) {
+				t.Errorf("it %s; found and excused are both %t; %s%s", fault.Summary, isFound, r.Incomplete, outline(r.Result))
 			}
-			return nil
 		})
-	}
-	if err := runs.Wait(); err != nil {
-		t.Error(err)
 	}
 }

@@ -1,19 +1,13 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"net/http"
-	"slices"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
-	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
-	"github.com/toolcert/toolcert/mockupstream/provider"
-	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
-	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // kind is what one answer shows.
@@ -25,6 +19,7 @@ const (
 	sureMiss      // a fault that no model makes
 	lapse         // the model did not do as it was asked
 	untold        // asking again would show no more
+	doubt         // all arrived, and a piece perhaps twice; a try settles that by the input tokens
 )
 
 type outcome struct {
@@ -46,87 +41,89 @@ type try struct {
 	// padded is the piece that was made longer, and tokens what the last turn counted on that piece's side.
 	padded string
 	tokens int64
-	play   result.Play
 	steps  []result.Step
+	// The outcome and the conversation may hold keys. Only what shown returns may be written.
+	conversation *play.Conversation
+	// judgeLast weighs the last of the conversation's turns again. It is nil if that turn got no answer.
+	judgeLast func([]judge.Turn) outcome
 }
 
-var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
-
-func (r *run) try(ctx context.Context, a *asking) (t try) {
-	if misses := a.misses(); len(misses) > 0 {
-		t.padded = misses[0].outcome.piece
-	}
-	d := a.draft(t.padded)
-	script := lists.Map(d.turns, func(turn turn) play.Case { return turn.Case })
-	conversation := r.Harness.Converse(play.Mode{Streamed: true, Socket: script[0].Transport != ""})
-	defer conversation.Close()
-	for i := 0; i < len(script) && t.outcome.kind == hit; i++ {
-		conversation.Advance(ctx, script[:i+1])
-		if len(conversation.Turns) <= i {
-			t.outcome = outcome{kind: untold, why: conversation.Blocked, isError: true}
-			break
-		}
-		t.play = masked(conversation)
-		t.steps = append(t.steps, result.Step{Keyword: "When", Text: d.turns[i].about})
-		answer := readAnswer(&t.play.Turns[i], d)
-		r.sockets = r.sockets || answer.response.Socket != nil
-		t.outcome, t.tokens = answer.weigh(d.turns[i], a.control == nil), answer.inputTokens()
-		if t.outcome.inOutput {
-			t.tokens = answer.shownTokens()
-		}
-		t.outcome.finding.Turn, t.outcome.finding.Step = i, i+1
-		if t.outcome.kind == hit {
-			t.hits++
-		}
+// try asks once, with that piece padded.
+func (r *run) try(ctx context.Context, write writer, padded string, isPlainest bool) try {
+	t := r.converse(ctx, write.draft(padded), isPlainest)
+	switch {
+	case t.outcome.kind != doubt:
+	case padded == "" && r.arrivesTwice(ctx, write, t):
+		t.outcome.kind = sureMiss
+		t.outcome.piece = ""
+	default:
+		t.outcome = outcome{}
+		t.hits++
 	}
 	return t
 }
 
-func masked(conversation *play.Conversation) result.Play {
-	judgement := judge.Judge(setting, conversation.Turns)
-	turns, _ := conversation.Mask(setting, &judgement)
-	return result.Play{Streamed: true, Socket: conversation.Socket, Turns: turns}
+// arrivesTwice asks again with the doubted piece padded. The padding has a token for each word, if it arrives once.
+func (r *run) arrivesTwice(ctx context.Context, write writer, plain try) bool {
+	// A model with a token for each letter counts four times as many.
+	const least, most = 1.7, 3.5
+	if plain.tokens == 0 {
+		return false
+	}
+	padded := r.converse(ctx, write.draft(plain.outcome.piece), false)
+	times := float64(padded.tokens-plain.tokens) / float64(paddingSize/bytesPerWord)
+	return times > least && times < most
 }
 
-func readAnswer(turn *judge.Turn, d *draft) *answer {
-	request, _ := responses.ReadRequest(turn.Client.Request.Body) // toolcert wrote it
-	return &answer{
-		Outcome: client.Read(turn.Client.Response, true), turn: turn, response: turn.Client.Response,
-		declared: client.NewRegistry(request), control: d.control,
-	}
-}
-
-// byModel are the rules that a model can break by itself, where its own reply is not seen. A server may fail on what its model wrote.
-var byModel = []string{"name-not-restored", "kind-changed", "server-error", "no-answer"}
-
-// weigh judges one answer. An error to the plainest request is about the address, the key or the model, unless it names a rule.
-func (a *answer) weigh(asked turn, isPlainest bool) outcome {
-	cause := providererror.ReadError(a.Failure)
-	switch {
-	case asked.wantsError:
-		return asked.check(a)
-	case a.response.TimedOut() && a.response.Status != 0, a.Reply.Ending == wire.Incomplete:
-		return outcome{kind: lapse, why: "the model did not finish: " + a.Failure}
-	case isPlainest && (a.HasExplicitError() || a.Status != http.StatusOK) && (!cause.IsTelling() || cause.Rule == ""), a.Status == http.StatusForbidden, a.Kind == client.Overflow, cause.ID == providererror.Overflow:
-		return outcome{kind: untold, why: a.Failure, isError: true}
-	}
-	if _, namesRule := judge.RuleNamed(cause.Rule); namesRule && cause.IsTelling() && a.HasExplicitError() && a.Kind == client.Final {
-		return missed(sureMiss, cause.Rule, "a completed turn", a.Failure, "the endpoint refuses the request, and it is likely that %s", cause.Why)
-	}
-	seen := *a.turn
-	seen.Live, seen.OwnError, seen.Expect = false, true, nil
-	if findings := judge.Judge(setting, []judge.Turn{seen}).Findings; len(findings) > 0 {
-		isPassing := a.HasExplicitError() && a.Kind == client.Passing && a.Status/100 != 4
-		if slices.Contains(byModel, findings[0].Rule) || isPassing {
-			return outcome{kind: miss, finding: findings[0]}
+func (r *run) converse(ctx context.Context, d *draft, isPlainest bool) try {
+	script := lists.Map(d.turns, func(turn turn) play.Case { return turn.Case })
+	conversation := r.Harness.Converse(play.Mode{Streamed: true, Socket: script[0].Transport != ""})
+	defer conversation.Close()
+	t := try{padded: d.padded, conversation: conversation}
+	for i, asked := range d.turns {
+		conversation.Advance(ctx, script[:i+1])
+		if len(conversation.Turns) <= i {
+			t.outcome, t.judgeLast = outcome{kind: untold, why: conversation.Blocked, isError: true}, nil
+			return t
 		}
-		return outcome{kind: sureMiss, finding: findings[0]}
+		t.steps = append(t.steps, result.Step{Keyword: "When", Text: asked.about})
+		t.judgeLast = func(turns []judge.Turn) outcome { return readAnswer(&turns[i], d).weigh(asked, isPlainest) }
+		answer := readAnswer(&conversation.Turns[i], d)
+		r.sockets = r.sockets || answer.response.Socket != nil
+		t.outcome, t.tokens = answer.weigh(asked, isPlainest), answer.inputTokens()
+		if t.outcome.inOutput {
+			t.tokens = answer.shownTokens()
+		}
+		if t.outcome.kind != hit {
+			return t
+		}
+		t.hits++
 	}
-	if a.Failure != "" {
-		return outcome{kind: untold, why: a.Failure, isError: true}
+	return t
+}
+
+// shown returns the play and the outcome without keys. As in a run, a play that passed has no turns.
+func (t *try) shown() (result.Play, outcome) {
+	played := result.Play{Streamed: true, Socket: t.conversation.Socket}
+	if t.outcome.kind == hit {
+		return played, outcome{}
 	}
-	if malformed := a.checkStream(); malformed.kind != hit {
-		return malformed
+	judgement := judge.Judge(setting, t.conversation.Turns)
+	played.Turns, _ = t.conversation.Mask(setting, &judgement)
+	if t.judgeLast == nil {
+		return played, t.outcome
 	}
-	return asked.check(a)
+	// An outcome quotes a part of the answer, and a part of a key cannot be masked. So it is made again.
+	o := t.judgeLast(played.Turns)
+	if o.finding.Rule != t.outcome.finding.Rule {
+		o = missed(t.outcome.kind, t.outcome.finding.Rule, "", "", "the answer that shows it holds a key")
+	}
+	o.finding.Turn, o.finding.Step = len(played.Turns)-1, len(played.Turns)
+	return played, o
+}
+
+// why says, without keys, what kept the try from showing anything.
+func (t *try) why() string {
+	_, o := t.shown()
+	return cmp.Or(o.why, o.finding.Message)
 }

@@ -207,4 +207,11 @@ rules:
     message: "The encrypted content for item {value} could not be verified. Reason: Encrypted content could not be decrypted or parsed."
     code: invalid_encrypted_content
     source: https://github.com/miuuyy/codex-chatgpt-web/issues/249
+
+  # That it is refused without its header: https://github.com/decolua/9router/pull/2511
+  - check: lite-request
+    api: responses
+    deny: [parallel-calls, no-header]
+    message: "X-OpenAI-Internal-Codex-Responses-Lite requires `parallel_tool_calls` to be false."
+    source: https://github.com/diegosouzapw/OmniRoute/issues/11707
     date: 2026-08
