@@ -120,6 +120,9 @@ func (p *Profile) inherit(base *Profile) {
 			p.Rules = append(p.Rules, inherited.without(own)...)
 		}
 	}
+	if p.CacheHeaders == nil {
+		p.CacheHeaders = base.CacheHeaders
+	}
 	if p.Styles == nil {
 		p.Styles = base.Styles
 	}

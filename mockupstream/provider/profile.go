@@ -46,8 +46,10 @@ type Profile struct {
 	Rules  []Rule
 	// IgnoresNamespaces says that namespace tools are dropped without an error.
 	IgnoresNamespaces bool `yaml:"ignores-namespaces"`
-	Habits            Habits
-	Envelope          Envelope
+	// CacheHeaders are the client's headers by which the provider finds a prompt in its cache.
+	CacheHeaders []string `yaml:"cache-headers,omitempty" json:",omitempty"`
+	Habits       Habits
+	Envelope     Envelope
 }
 
 // Habits is how a provider sends every reply.

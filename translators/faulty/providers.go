@@ -10,7 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/anthropic"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
@@ -28,6 +30,17 @@ func relayFaults() []Translator {
 	}, {
 		Name: "relays-plain-input", Rule: "input-list", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend an input that is a string",
 		change: when(hasPlainInput, forwarding("input")),
+	}, {
+		Name: "drops-session-header", Rule: "hint-lost", Style: keeping, Profile: "chatgpt", Summary: "does not tell ChatGPT's backend of the session",
+		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
+			r.Header.Del("Session-Id")
+			return send(body)
+		}),
+	}, {
+		Name: "opening-system-message", Rule: "request-shape", Level: core, Style: anthropic.Style, Summary: "gives Claude the prompt as its first message",
+		change: when(has(`reasoning.summary`), upstreamEdit(at("messages", func(messages gjson.Result) string {
+			return rawjson.Array(append([]string{rawjson.Texts("role", "system", "content", "Be brief.")}, rawjson.Elements(messages)...)...)
+		}))),
 	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
 		change: forwarding("user"),
@@ -86,6 +99,9 @@ func untypedReplies() []Translator {
 		Name: "no-content-index", Rule: rule, Summary: "leaves content_index out of the text's events",
 		change: onEvents("", drop("content_index")),
 	}, {
+		Name: "reasoning-done-late", Rule: "event-order", Summary: "marks the reasoning done only once the message has been added",
+		change: closingReasoningLate,
+	}, {
 		Name: "stream-as-plain-text", Rule: rule, Summary: "sends its stream as text/plain",
 		change: func(t *translation) { t.client = untypedWriter{t.client} },
 	}, {
@@ -95,6 +111,23 @@ func untypedReplies() []Translator {
 			return items
 		})),
 	}}
+}
+
+func closingReasoningLate(t *translation) {
+	held := ""
+	onEvents("", func(event gjson.Result) string {
+		switch kind := event.Get("type").Str; {
+		case kind == responses.EventItemDone && event.Get("item.type").Str == wire.ItemReasoning:
+			held = event.Raw
+			return ""
+		case kind == responses.EventItemAdded && held != "":
+			reasoningDone := put("sequence_number", event.Get("sequence_number").Int())(gjson.Parse(held))
+			added := put("sequence_number", gjson.Get(held, "sequence_number").Int())(event)
+			held = ""
+			return added + "," + reasoningDone
+		}
+		return event.Raw
+	})(t)
 }
 
 var eventLine = regexp.MustCompile(`(?m)^event: .*\n`)

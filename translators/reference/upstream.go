@@ -80,7 +80,7 @@ func (x *exchange) translatedHeader(request *wire.Request) http.Header {
 		header.Set("Accept", "text/event-stream")
 	}
 	if x.Style == wire.StyleResponses {
-		copyHeaders(header, x.incoming.Header, socket.LiteHeader)
+		copyHeaders(header, x.incoming.Header, socket.LiteHeader, "Session-Id", "Session_id")
 	}
 	return header
 }

@@ -63,6 +63,10 @@ const (
 )
 
 func (r *reader) checkMessage(message gjson.Result, at wire.Path) {
+	// Newer models take a system message later on. The opening prompt has a member of its own.
+	if role := message.Get("role"); role.Str == "system" && at == wire.Path("messages").Index(0) {
+		r.Object(wire.Misfit{At: reading.BodyRef(at.Member("role")), Member: "messages.role", Expected: `"user", with the prompt in the member system`, Actual: role.Raw})
+	}
 	if content := message.Get("content"); content.Raw == `""` || content.IsArray() && !content.Get("0").Exists() {
 		r.Object(wire.Misfit{Check: emptyContent, At: reading.BodyRef(at.Member("content")), Expected: "content", Actual: content.Raw})
 	}

@@ -19,6 +19,7 @@ type streamedItem struct {
 	added, done gjson.Result
 	deltas      strings.Builder
 	hasDeltas   bool
+	interrupted bool         // another item was added or done between its added event and a piece of its text
 	partAdded   bool         // before the first delta
 	whole       gjson.Result // the arguments or input in the event that ends its deltas
 	index       string       // its first output_index
@@ -30,6 +31,7 @@ type streamedItem struct {
 // its output_index.
 func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 	byID, byIndex := map[string]*streamedItem{}, map[string]*streamedItem{}
+	var active *streamedItem // Codex gives each piece of text to the item that was added last, until any is done
 	for _, event := range events {
 		kind, index := event.Get("type").Str, event.Get("output_index").Raw
 		id := cmp.Or(event.Get("item_id").Str, event.Get("item.id").Str)
@@ -46,8 +48,13 @@ func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 		}
 		byID[id], byIndex[index] = item, item
 		item.add(kind, index, event)
-		if kind == responses.EventItemDone {
-			done = append(done, item)
+		switch {
+		case kind == responses.EventItemAdded:
+			active = item
+		case kind == responses.EventItemDone:
+			done, active = append(done, item), nil
+		case kind == "response.output_text.delta" && item != active:
+			item.interrupted = true
 		}
 	}
 	return done, slices.DeleteFunc(open, func(item *streamedItem) bool { return item.done.Exists() })
@@ -127,6 +134,11 @@ func (t eventCheck) checkStreamedMessage(at wire.Ref, item *streamedItem) {
 		t.reportClient(anyEventsDisagree, Finding{
 			At: at, Expected: "a message with a role and a list of content", Actual: quote(item.added.Raw),
 			Message: "Codex cannot read the message in output_item.added, so it shows nothing of the text until the end",
+		})
+	case item.interrupted && item.disorder == "":
+		t.reportClient(anyEventOrder, Finding{
+			At: at, Expected: "the message's deltas straight after its added event", Actual: "another item's added or done event before one",
+			Message: "the message's deltas go on behind an event of another item, so Codex does not show them as they come",
 		})
 	case item.added.Exists() && !item.partAdded:
 		t.reportClient(anyEventOrder, Finding{

@@ -47,6 +47,7 @@ func (t memberCheck) run() {
 	// A log without the upstream's headers says nothing about them.
 	if header := t.hop.Request.Header; len(header) > 0 {
 		t.check(holder{kind: account.Header, raw: headerObject(t.turn.Client.Request.Header), targets: []string{headerObject(header)}, side: UpstreamSide, at: wire.Ref{Part: wire.PartHeader}})
+		t.checkCacheHeaders(t.turn.Client.Request.Header, header)
 	}
 	t.checkTools()
 	t.checkItems("", rawItems(t.clientRequest), rawItems(t.upstreamRequest), UpstreamSide, theItems)
@@ -55,6 +56,18 @@ func (t memberCheck) run() {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(t.leftOut)) {
 		t.note("left out, since %s: %s", reason, strings.Join(t.leftOut[reason], ", "))
+	}
+}
+
+// checkCacheHeaders takes any value, and the name with an underscore as earlier versions of Codex send it.
+func (t memberCheck) checkCacheHeaders(sent, arrived http.Header) {
+	for _, name := range t.Profile.CacheHeaders {
+		if sent.Get(name) != "" && arrived.Get(name)+arrived.Get(strings.ReplaceAll(name, "-", "_")) == "" {
+			t.reportUpstream(hintLost, Finding{
+				At: wire.Ref{Part: wire.PartHeader}.Member(name), Expected: quote(sent.Get(name)), Actual: nothing,
+				Message: "the header " + name + " was lost on the way: the provider finds the prompt in its cache by it",
+			})
+		}
 	}
 }
 

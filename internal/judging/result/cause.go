@@ -133,7 +133,12 @@ func simplerFirst(a, b Failure) int {
 // length is about how much there is to read in the scenario.
 func (s *Scenario) length() (length int) {
 	for _, step := range s.Steps {
-		length += len(step.Text) + len(step.DocString) + len(strings.Join(slices.Concat(step.Table...), ""))
+		length += len(step.Text) + len(step.DocString)
+		for _, row := range step.Table {
+			for _, cell := range row {
+				length += len(cell)
+			}
+		}
 	}
 	return length
 }

@@ -76,7 +76,7 @@ func (s *Scenario) describe(f *Finding, plays []int) {
 	}
 	switch {
 	case f.Tool != (wire.ToolID{}) || ofRule[f.Rule] != "":
-	case request.Holds(wire.ItemAdditionalTools):
+	case request.Holds(wire.ItemAdditionalTools) && !request.Field("tools").Exists():
 		f.Traits = append(f.Traits, inLite)
 	case request.Holds(wire.ItemSearchOutput):
 		f.Traits = append(f.Traits, afterSearch)

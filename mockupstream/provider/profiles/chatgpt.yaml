@@ -1,6 +1,7 @@
 summary: The backend behind a ChatGPT subscription
 extends: openai
 styles: [responses]
+cache-headers: [session-id] # https://github.com/QuantumNous/new-api/issues/3281
 habits:
   shapes: [no output in the final event]
   source: https://github.com/diegosouzapw/OmniRoute/pull/1580

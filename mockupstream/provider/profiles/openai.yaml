@@ -207,6 +207,7 @@ rules:
     message: "The encrypted content for item {value} could not be verified. Reason: Encrypted content could not be decrypted or parsed."
     code: invalid_encrypted_content
     source: https://github.com/miuuyy/codex-chatgpt-web/issues/249
+    date: 2026-08
 
   # That it is refused without its header: https://github.com/decolua/9router/pull/2511
   - check: lite-request
