@@ -9,7 +9,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/playing/play ./internal/running/runner \
 	./mockupstream ./translators ./translators/reference ./wire/socket
 
-.PHONY: build test lint dist bench opencodex published manifest
+.PHONY: build test lint dist bench opencodex published manifest docs
 
 build:
 	go build -o toolcert ./cmd/toolcert
@@ -35,6 +35,9 @@ $(ACTIONLINT):
 
 manifest:
 	go test ./internal/scenarios/release -run TestThisVersionHasItsManifest -write-manifest
+
+docs:
+	go test ./cmd/toolcert -run TestManualIsCurrent -write-manual
 
 dist:
 	scripts/dist.sh $(PLATFORMS)

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
-	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
 )
 
@@ -38,24 +38,43 @@ func pages(t *testing.T) []string {
 	return all
 }
 
-func TestEveryRuleIsOnItsPage(t *testing.T) {
-	for _, rule := range judge.Rules() {
-		if !strings.Contains(read(t, rule.Page), "`"+rule.ID+"`") {
-			t.Errorf("%s does not explain %s", rule.Page, rule.ID)
-		}
-	}
+var (
+	codeBlock   = regexp.MustCompile("(?s)```.*?```")
+	codeSpan    = regexp.MustCompile("`[^`\n]*`")
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor = regexp.MustCompile(`\]\([^)]*\)|[^a-z0-9 _-]`)
+)
+
+func withoutCodeBlocks(t *testing.T, page string) string {
+	t.Helper()
+	return codeBlock.ReplaceAllString(read(t, page), "")
 }
 
-var (
-	code = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	link = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
-)
+// anchors are the names that GitHub gives a page's headings.
+func anchors(t *testing.T, page string) []string {
+	t.Helper()
+	var all []string
+	for _, match := range heading.FindAllStringSubmatch(withoutCodeBlocks(t, page), -1) {
+		words := notInAnchor.ReplaceAllString(strings.ToLower(match[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
-			if _, err := fs.Stat(root, path.Join(path.Dir(page), match[1])); err != nil {
+		prose := codeSpan.ReplaceAllString(withoutCodeBlocks(t, page), "")
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = path.Join(path.Dir(page), match[1])
+			}
+			_, err := fs.Stat(root, target)
+			if err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(t, target), anchor) {
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
 			}
 		}
 	}

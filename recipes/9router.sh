@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs and starts 9router. See docs/translators/9router.md.
+# Installs and starts 9router. See docs/reference/translators.md.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs and starts codex-rosetta. See docs/translators/codex-rosetta.md.
+# Installs and starts codex-rosetta. See docs/reference/translators.md.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Codex CLI and prints the path of its binary, and nothing else. See docs/real-codex.md.
+# Installs the Codex CLI and prints the path of its binary, and nothing else. See docs/reference/runs.md.
 #
 #   codex.sh [VERSION]
 # shellcheck source-path=SCRIPTDIR

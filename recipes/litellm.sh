@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs and starts the LiteLLM proxy. See docs/translators/litellm.md.
+# Installs and starts the LiteLLM proxy. See docs/reference/translators.md.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs and starts OmniRoute. See docs/translators/omniroute.md.
+# Installs and starts OmniRoute. See docs/reference/translators.md.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 

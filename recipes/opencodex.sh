@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs and starts opencodex. See docs/translators/opencodex.md.
+# Installs and starts opencodex. See docs/reference/translators.md.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 

@@ -96,7 +96,7 @@ func parse(name string, text []byte) (*Profile, error) {
 		return nil, fmt.Errorf("%s: the profile is empty", name)
 	case err != nil:
 		words := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "").Replace(err.Error())
-		return nil, fmt.Errorf("%s: %s; docs/profiles.md shows the format", name, unknownKey.ReplaceAllString(words, `unknown key "$1"`))
+		return nil, fmt.Errorf("%s: %s; docs/reference/profiles.md shows the format", name, unknownKey.ReplaceAllString(words, `unknown key "$1"`))
 	}
 	file.Name = name
 	if err := file.validate(text); err != nil {

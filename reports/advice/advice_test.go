@@ -1,17 +1,41 @@
-package advice_test
+package advice
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
-	"github.com/toolcert/toolcert/reports/advice"
 )
 
-func TestEveryRuleHasAFixAndItsPlaceOnAPage(t *testing.T) {
+func TestEveryRuleHasAFixAndAWhy(t *testing.T) {
 	for _, rule := range judge.Rules() {
-		if advice.Fix(rule.ID) == "" || !strings.Contains(advice.Page(rule), "`"+rule.ID+"`") {
-			t.Errorf("%s: the fix is %q, and the page:\n%s", rule.ID, advice.Fix(rule.ID), advice.Page(rule))
+		page := Page(rule)
+		if Fix(rule.ID) == "" || !strings.Contains(page, "\n## Why\n") {
+			t.Errorf("%s: the fix is %q, and the page:\n%s", rule.ID, Fix(rule.ID), page)
+		}
+	}
+}
+
+func TestEveryTextIsForARule(t *testing.T) {
+	for _, texts := range []map[string]string{fixes(), details()} {
+		for id := range texts {
+			_, known := judge.RuleNamed(id)
+			if !known {
+				t.Errorf("there is no rule %s", id)
+			}
+		}
+	}
+}
+
+func TestPageHasTheDetailsOfOneRule(t *testing.T) {
+	rule, _ := judge.RuleNamed("option-lost")
+	page := Page(rule)
+	if !strings.Contains(page, Details(rule.ID)) {
+		t.Errorf("the page lacks the rule's details:\n%s", page)
+	}
+	for _, unwanted := range []string{Details("hint-lost"), "<!--", "]("} {
+		if strings.Contains(page, unwanted) {
+			t.Errorf("the page holds %q:\n%s", unwanted, page)
 		}
 	}
 }

@@ -106,7 +106,6 @@ func checkScenario(t *testing.T, cause fuzz.Cause, offender faulty.Translator) {
 	}
 }
 
-// With -full -v, this prints the table of docs/fuzzing.md.
 func TestFindsEachNamingFault(t *testing.T) {
 	seeds, sampled := uint64(1), map[string]bool{}
 	if *full {
