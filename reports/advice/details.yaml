@@ -46,12 +46,12 @@ frame-ignored: "That is one JSON event, which in an error has a `status`."
 frame-stray: "Codex would take it for the reply to its next request."
 
 # Returned calls
-call-unreadable: "A search also has `execution: \"client\"`."
+call-unreadable: "A search has `execution: \"client\"`."
 name-guessed: "A tool's own joined name, or a local name that no other tool has, may run it."
 name-invented: "The turn may be refused instead."
 foreign-name-restored: "That covers earlier requests, and those in flight at the same time."
 events-disagree: "That covers the deltas too, and text and reasoning as well as calls."
-event-shape: "Such members are `created_at` and `content_index`."
+event-shape: "Among those members are `created_at` and `content_index`."
 item-id-mismatch: "A call that becomes a function's call keeps no id of its old type."
 
 # Failures
@@ -66,7 +66,7 @@ half-call: "The status `incomplete` does not excuse that."
 provider-failed: "`inspect` reports this as the provider's fault."
 unoffered-call: "`inspect` reports this as the provider's fault."
 bookkeeping-leak: "The upstream gets no member that neither the client sent nor a known provider takes, no namespace in a header or in a member such as `metadata`, and no count of what was flattened. An unknown switch or number passes, unless its name speaks of the translation."
-secret-printed: "Results count too. It applies to a translator that toolcert started."
+secret-printed: "Nor may it print a result. The rule applies to a translator that toolcert started."
 step-unmet: "This is reported when no general rule explains the failure, and always for an assertion on a path. Under `Then the provider takes the request`, a violation is reported under its own rule."
 
 # What providers refuse
