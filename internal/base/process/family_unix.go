@@ -46,7 +46,9 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 }
 
 func (f *family) end() {
-	f.signal(syscall.SIGTERM)
+	if !f.signal(syscall.SIGTERM) {
+		return
+	}
 	poll(func() bool { return !f.signal(0) })
 	poll(func() bool { return !f.signal(syscall.SIGKILL) })
 }

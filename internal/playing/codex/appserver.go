@@ -18,9 +18,13 @@ import (
 // Codex repeats a whole turn's items in one line.
 const maxLine = 2 * wire.MaxBodySize
 
+// A killed process is gone by then, unless it was a launcher whose child holds its output open.
+const killTime = 50 * time.Millisecond
+
 // appServer is a Codex process, driven as its own editor extensions drive it: by JSON-RPC on its standard streams.
 type appServer struct {
 	tree  *process.Tree
+	kill  func() error
 	stdin io.WriteCloser
 	calls int
 	// answers gets the reply to each call, and turns the parameters of each turn/completed.
@@ -42,6 +46,7 @@ func startAppServer(cmd *exec.Cmd, spawned func()) (*appServer, error) {
 	if a.tree, err = process.Start(cmd, nil); err != nil {
 		return nil, err
 	}
+	a.kill = cmd.Process.Kill
 	go a.read(lines)
 	go func() { stdout.CloseWithError(a.tree.Wait()) }()
 	return a, nil
@@ -77,6 +82,12 @@ func (a *appServer) stop(patience time.Duration) {
 	select {
 	case <-a.tree.Done():
 	case <-time.After(patience):
+		// Its home is thrown away, so an orderly end would only cost time.
+		_ = a.kill() // it may have just ended
+		select {
+		case <-a.tree.Done():
+		case <-time.After(killTime):
+		}
 	}
 	a.tree.Stop()
 }

@@ -38,6 +38,8 @@ type Client struct {
 	timeout time.Duration
 	own     *client.Registry // the tools that Codex brings itself
 	hung    atomic.Bool
+	// databases are the files of a first start, by name. Making them is half of the time that a start takes.
+	databases map[string][]byte
 }
 
 // Open checks that binary is Codex, and that it takes toolcert's set-up. Timeout
@@ -53,6 +55,9 @@ func Open(ctx context.Context, binary string, timeout time.Duration) (*Client, e
 	}
 	if err := c.readVersion(ctx); err != nil {
 		return nil, fmt.Errorf("%s does not answer --version as the Codex CLI does: %w", binary, err)
+	}
+	if err := c.keepDatabases(ctx); err != nil {
+		return nil, fmt.Errorf("cannot use Codex %s: %w", c.Version, err)
 	}
 	if err := c.learnOwnTools(ctx); err != nil {
 		return nil, fmt.Errorf("cannot use Codex %s: %w", c.Version, err)
@@ -113,4 +118,19 @@ func (c *Client) learnOwnTools(ctx context.Context) error {
 	}
 	c.own = client.NewRegistry(s.pending.Request)
 	return nil
+}
+
+// keepDatabases has a process make its databases in an empty home, and start no thread.
+func (c *Client) keepDatabases(ctx context.Context) error {
+	s, err := c.prepare(setup{model: play.DefaultModel}, nil)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if err := s.initialize(ctx); err != nil {
+		return err
+	}
+	s.app.stop(s.timeout)
+	c.databases, err = s.home.databases()
+	return err
 }

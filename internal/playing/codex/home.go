@@ -84,6 +84,34 @@ func (h home) path(parts ...string) string { return filepath.Join(string(h), fil
 
 func (h home) remove() { _ = os.RemoveAll(string(h)) }
 
+// databases reads Codex's SQLite files and their logs. It makes the shared memory of each anew.
+func (h home) databases() (map[string][]byte, error) {
+	entries, err := os.ReadDir(h.path("codex"))
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasSuffix(strings.TrimSuffix(name, "-wal"), ".sqlite") {
+			continue
+		}
+		if files[name], err = os.ReadFile(h.path("codex", name)); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (h home) add(files map[string][]byte) error {
+	for name, content := range files {
+		if err := os.WriteFile(h.path("codex", name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // command runs Codex in the home. It takes only PATH from the user, where npm's launcher finds node. Should
 // Codex call out after all, the proxy variables lead it to the tap, which refuses.
 func (h home) command(binary, tap string, args ...string) *exec.Cmd {

@@ -39,7 +39,20 @@ type session struct {
 }
 
 // start runs Codex in a new home, with a new thread. Conversation is where the tap relays a WebSocket to.
-func (c *Client) start(ctx context.Context, config setup, conversation *play.Conversation) (_ *session, err error) {
+func (c *Client) start(ctx context.Context, config setup, conversation *play.Conversation) (*session, error) {
+	s, err := c.prepare(config, conversation)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.launch(ctx, "thread/start", "ephemeral", strconv.FormatBool(!config.resumes)); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// prepare makes all that a process needs.
+func (c *Client) prepare(config setup, conversation *play.Conversation) (_ *session, err error) {
 	s := &session{Client: c, setup: config}
 	defer func() {
 		if err != nil {
@@ -50,6 +63,9 @@ func (c *Client) start(ctx context.Context, config setup, conversation *play.Con
 		return nil, err
 	}
 	s.stops = append(s.stops, s.home.remove)
+	if err = s.home.add(c.databases); err != nil {
+		return nil, err
+	}
 	if s.servers, err = newServers(slices.Concat(config.tools, config.later)); err != nil {
 		return nil, err
 	}
@@ -57,11 +73,20 @@ func (c *Client) start(ctx context.Context, config setup, conversation *play.Con
 		return nil, err
 	}
 	s.stops = append(s.stops, s.tap.stop)
-	return s, s.launch(ctx, "thread/start", "ephemeral", strconv.FormatBool(!config.resumes))
+	return s, nil
 }
 
 // launch starts a process, and has it take up a thread by that call.
-func (s *session) launch(ctx context.Context, method string, params ...string) (err error) {
+func (s *session) launch(ctx context.Context, method string, params ...string) error {
+	if err := s.initialize(ctx); err != nil {
+		return err
+	}
+	started, err := s.call(ctx, method, params...)
+	s.thread = started.Get("thread.id").Raw
+	return err
+}
+
+func (s *session) initialize(ctx context.Context) error {
 	if err := s.home.configure(&s.setup, s.tap.url); err != nil {
 		return err
 	}
@@ -71,11 +96,7 @@ func (s *session) launch(ctx context.Context, method string, params ...string) (
 	}
 	s.app, s.stops = app, append(s.stops, func() { app.stop(0) })
 	// With this name, its requests are those of codex exec.
-	if _, err := s.call(ctx, "initialize", "clientInfo", rawjson.Texts("name", "codex_exec", "version", s.Version)); err != nil {
-		return err
-	}
-	started, err := s.call(ctx, method, params...)
-	s.thread = started.Get("thread.id").Raw
+	_, err = s.call(ctx, "initialize", "clientInfo", rawjson.Texts("name", "codex_exec", "version", s.Version))
 	return err
 }
 
