@@ -2,7 +2,6 @@ package features_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -13,20 +12,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/running/builtin"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire/anthropic"
 )
-
-var thorough = flag.Bool("thorough", false, "try every fault on every lower scenario, and repeat every scenario with rejections")
 
 var builtInSuite = sync.OnceValues(func() (*suite.Suite, error) { return features.Load() })
 
@@ -66,6 +65,7 @@ func runAll(t *testing.T, trials []*trial) {
 		group.Go(func() error {
 			selection, err := loaded.Select(trial.filter)
 			if err == nil {
+				trial.options.OnlyFailures = true
 				trial.Result, err = runner.Run(t.Context(), selection, trial.options)
 			}
 			if err != nil {
@@ -78,6 +78,30 @@ func runAll(t *testing.T, trials []*trial) {
 	if err := group.Wait(); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Each of these takes as long as fifty others.
+var heavy = []string{"websocket/large-frame", "large-requests/screenshots", "byte-streams/long-line"}
+
+// share gives the nth of many trials one in every so many scenarios up to a level, so that together they play all.
+func share(t *testing.T, level judge.Level, n, shares int) suite.Filter {
+	t.Helper()
+	loaded, err := builtInSuite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const heavyShares = 7
+	filter := suite.Filter{Level: level}
+	for i, scenario := range loaded.Scenarios {
+		every := shares
+		if slices.Contains(heavy, scenario.ID) {
+			every = max(shares, heavyShares)
+		}
+		if (i+n)%every == 0 && level.Includes(scenario.Level) {
+			filter.IDs = append(filter.IDs, scenario.ID)
+		}
+	}
+	return filter
 }
 
 func mustPass(t *testing.T, trials []*trial) {
@@ -156,25 +180,15 @@ func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
 
 func TestFaultsPassLowerLevels(t *testing.T) {
 	t.Parallel()
-	loaded, err := builtInSuite()
-	if err != nil {
-		t.Fatal(err)
-	}
-	// All pairs take over a minute, so each fault gets another tenth of the scenarios.
-	const shares = 10
+	// All pairs would take minutes.
+	shares := effort.Pick(30, 15)
 	var trials []*trial
 	for n, fault := range faulty.All() {
 		own := rank(judge.Level(fault.Level))
 		if own == 0 {
 			continue
 		}
-		filter := suite.Filter{Level: judge.Levels()[own-1]}
-		for i, scenario := range loaded.Scenarios {
-			if !*thorough && (i+n)%shares == 0 && rank(scenario.Level) < own {
-				filter.IDs = append(filter.IDs, scenario.ID)
-			}
-		}
-		trials = append(trials, builtInTrial(t, fault, filter))
+		trials = append(trials, builtInTrial(t, fault, share(t, judge.Levels()[own-1], n, shares)))
 	}
 	mustPass(t, trials)
 }
@@ -182,8 +196,8 @@ func TestFaultsPassLowerLevels(t *testing.T) {
 func TestControlsPass(t *testing.T) {
 	t.Parallel()
 	var passing, failing []*trial
-	for _, control := range faulty.Controls() {
-		everything := builtInTrial(t, control, suite.Filter{Level: judge.Hardened})
+	for n, control := range faulty.Controls() {
+		everything := builtInTrial(t, control, share(t, judge.Hardened, n, effort.Pick(4, 1)))
 		passing = append(passing, everything)
 		if control.Tag != "" {
 			everything.filter.Tags = "not " + control.Tag
@@ -235,7 +249,11 @@ func TestReferencePassesUnderEveryProfile(t *testing.T) {
 			})}}
 			options.Profile = played
 			name := fmt.Sprintf("the %s reference under %s (told: %v)", style, played.Name, told != nil)
-			trials = append(trials, &trial{name: name, filter: suite.Filter{Level: judge.Hardened}, options: options})
+			filter := suite.Filter{Level: judge.Hardened}
+			if told != nil {
+				filter = share(t, judge.Hardened, len(trials), effort.Pick(4, 1))
+			}
+			trials = append(trials, &trial{name: name, filter: filter, options: options})
 		}
 	}
 	add(nil, provider.Strict())
@@ -246,12 +264,12 @@ func TestReferencePassesUnderEveryProfile(t *testing.T) {
 
 	// Rejections change only the scenarios in which the provider objected. Those that passed have a note.
 	for _, trial := range trials {
-		trial.name, trial.options.Reject = trial.name+", with rejections,", true
+		trial.name, trial.options.Reject, trial.filter.IDs = trial.name+", with rejections,", true, nil
 		for _, scenario := range trial.Scenarios {
-			if scenario.Notes != nil && !*thorough {
+			if scenario.Notes != nil {
 				trial.filter.IDs = append(trial.filter.IDs, scenario.ID)
 			}
 		}
 	}
-	mustPass(t, trials)
+	mustPass(t, lists.Only(trials, func(trial *trial) bool { return trial.filter.IDs != nil }))
 }

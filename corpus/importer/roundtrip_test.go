@@ -2,7 +2,6 @@ package importer_test
 
 import (
 	"bytes"
-	"flag"
 	"maps"
 	"slices"
 	"strings"
@@ -19,10 +18,9 @@ import (
 	"github.com/toolcert/toolcert/internal/running/builtin"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
-
-var everyTranslator = flag.Bool("every-translator", false, "take every faulty translator through its own logs, and not a sample")
 
 var setting = judge.Setting{Profile: provider.Strict(), Client: client.Codex, Level: judge.Codex}
 
@@ -112,7 +110,8 @@ func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {
 	sample := []string{"no-cap", "forwards-repeats", "no-restore", "tail-displaces-original", "replaces-alias-in-text", "splits-unknown-names", "choice-becomes-required"}
 	sample = slices.AppendSeq(slices.Concat(sample, needText), maps.Keys(missed))
 	for _, translator := range builtin.All() {
-		if translator.Fails == "" || !*everyTranslator && !slices.Contains(sample, translator.Name) {
+		wanted := slices.Contains(sample, translator.Name) || effort.Thorough() && strings.HasPrefix(translator.Fails, "hazard-")
+		if !wanted {
 			continue
 		}
 		t.Run(translator.Name, func(t *testing.T) {

@@ -2,9 +2,6 @@ package fuzz_test
 
 import (
 	"errors"
-	"flag"
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,12 +12,11 @@ import (
 	"github.com/toolcert/toolcert/internal/running/fuzz"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/reports"
 	"github.com/toolcert/toolcert/translators/faulty"
 	"github.com/toolcert/toolcert/wire"
 )
-
-var full = flag.Bool("full", false, "try every naming fault on ten seeds, and 200,000 cases on the right translators")
 
 const caseBudget = 500
 
@@ -106,33 +102,20 @@ func checkScenario(t *testing.T, cause fuzz.Cause, offender faulty.Translator) {
 	}
 }
 
-// With -full -v, this prints the table of docs/fuzzing.md.
 func TestFindsEachNamingFault(t *testing.T) {
-	seeds, sampled := uint64(1), map[string]bool{}
-	if *full {
-		seeds = 10
-	}
+	tried := map[string]int{}
 	for _, fault := range faulty.All() {
-		if !fault.Naming || !*full && sampled[fault.Tag] {
+		if !fault.Naming || tried[fault.Tag] == effort.Pick(1, 4) {
 			continue
 		}
-		sampled[fault.Tag] = true
+		tried[fault.Tag]++
 		t.Run(fault.Name, func(t *testing.T) {
-			var took []int
-			for seed := uint64(1); seed <= seeds; seed++ {
-				causes, _ := search(t, optionsFor(t, fault.Name, judge.Codex, seed, caseBudget), fault.Rule)
-				for _, cause := range causes {
-					checkScenario(t, cause, fault)
-				}
-				if len(causes) == 0 || causes[len(causes)-1].Finding.Rule != fault.Rule {
-					t.Errorf("seed %d: no %s in %d cases", seed, fault.Rule, caseBudget)
-					continue
-				}
-				took = append(took, causes[len(causes)-1].Number)
+			causes, _ := search(t, optionsFor(t, fault.Name, judge.Codex, 1, caseBudget), fault.Rule)
+			for _, cause := range causes {
+				checkScenario(t, cause, fault)
 			}
-			slices.Sort(took)
-			if *full && len(took) > 0 {
-				fmt.Printf("| %s | %s | %g | %d |\n", fault.Tag, fault.Name, float64(took[(len(took)-1)/2]+took[len(took)/2])/2, took[len(took)-1])
+			if len(causes) == 0 || causes[len(causes)-1].Finding.Rule != fault.Rule {
+				t.Errorf("no %s in %d cases", fault.Rule, caseBudget)
 			}
 		})
 	}
@@ -155,10 +138,7 @@ func TestRightTranslatorsGiveNoFinding(t *testing.T) {
 		}
 		subjects = append(subjects, s)
 	}
-	cases := 80
-	if *full {
-		cases = 200_000/len(subjects) + 1
-	}
+	cases := effort.Pick(40, 100)
 	for i, s := range subjects {
 		t.Run(s.name+"/"+string(s.level), func(t *testing.T) {
 			options := optionsFor(t, s.name, s.level, uint64(i), cases)

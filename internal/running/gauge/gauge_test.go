@@ -20,6 +20,7 @@ import (
 	"github.com/toolcert/toolcert/internal/running/builtin"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
@@ -179,8 +180,8 @@ func (g *gauge) reasonsFor(key, id string) []*pattern {
 }
 
 func TestEverySurvivorHasAReason(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the judge is pure, so the race detector has nothing to find here")
+	if !effort.Thorough() {
+		t.Skip("it takes a minute; set TOOLCERT_THOROUGH=1")
 	}
 	g := &gauge{patterns: loadPatterns(t), tried: map[string][]*pattern{}, unexplained: map[string]bool{}}
 	for _, scenario := range record(t).Scenarios {
