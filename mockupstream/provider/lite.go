@@ -10,15 +10,19 @@ import (
 	"github.com/toolcert/toolcert/wire/socket"
 )
 
-// isLite reports a body in Codex's lite form: namespaces in its first item, and reasoning over all turns.
-func isLite(req *wire.Request) bool {
-	return req.Field("reasoning").Get("context").Str == "all_turns" && len(req.Items) > 0 && req.Items[0].Type == wire.ItemAdditionalTools &&
-		gjson.Get(req.Items[0].Raw, `tools.#(type=="namespace")`).Exists()
+// IsLite reports a body in Codex's lite form: namespaces in its first item, and Codex's settings for that form.
+// Some translators drop reasoning, so the others count too.
+func IsLite(req *wire.Request) bool {
+	if len(req.Items) == 0 || req.Items[0].Type != wire.ItemAdditionalTools || !gjson.Get(req.Items[0].Raw, `tools.#(type=="namespace")`).Exists() {
+		return false
+	}
+	hasOthers := req.Field("parallel_tool_calls").Type == gjson.False && req.Field("prompt_cache_key").Exists() && req.Field("include").Exists()
+	return req.Field("reasoning").Get("context").Str == "all_turns" || hasOthers
 }
 
 // liteRequest takes from the rule's Deny what is refused in such a request: parallel-calls, and no-header.
 func (c *checker) liteRequest() {
-	if !isLite(c.req) {
+	if !IsLite(c.req) {
 		return
 	}
 	parallel := c.req.Field("parallel_tool_calls")
@@ -28,6 +32,6 @@ func (c *checker) liteRequest() {
 	lacksHeader := c.atMock && c.req.Header != nil && c.req.Header.Get(socket.LiteHeader) == ""
 	if slices.Contains(c.rule.Deny, "no-header") && lacksHeader {
 		at := wire.Ref{Part: wire.PartHeader}.Member(socket.LiteHeader)
-		c.report(problem{at: at, expected: "this header with a lite request", actual: "nothing", unworded: true})
+		c.report(problem{at: at, expected: "this header with a lite request", actual: "nothing", message: "A lite request needs the header " + socket.LiteHeader + "."})
 	}
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // outgoing is a request that is ready to send.
@@ -56,6 +58,9 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 	var err error
 	if out.Request, err = responses.ReadRequest(body); err != nil {
 		return nil, err
+	}
+	if provider.IsLite(out.Request) { // a case may have that form without the dialect
+		out.header.Set(socket.LiteHeader, "true")
 	}
 	if edits := markRest(out.Request); edits != nil {
 		out.Request, err = responses.ReadRequest(wire.Splice(out.Raw, edits))

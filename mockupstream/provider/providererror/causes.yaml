@@ -48,6 +48,10 @@
   at: [additional_tools]
   like: [value-refused, item-unknown, tool-type]
   why: the additional_tools item, in which Codex declares the tools of its default model, reached something that does not know it
+- rule: lite-request
+  why: a request in Codex's lite form was passed on without its header, or without its ban on parallel calls
+  says:
+    A lite request needs the header: the mock, since OpenAI's wording is not known
 - id: role-refused
   mentions: [developer]
   rule: item-shape
