@@ -71,7 +71,10 @@ func callAndResult(d *draft, r *recital) {
 	said := r.hide(d, "what the model said beside an earlier call", "message-lost")
 	answered := r.hide(d, "an earlier answer of the model's", "message-lost")
 	r.Tools = d.declare(shell)
-	r.append(message("assistant", said), earlierCall(shell, arguments, "Done."), earlierCall(shell, "list", output), message("assistant", answered))
+	// An endpoint may mark a text beside a call as commentary, and Codex sends that mark back.
+	commentary := rawItem("type", `"message"`, "role", `"assistant"`, "phase", `"commentary"`,
+		"content", rawjson.Array(rawjson.Texts("type", "output_text", "text", "I will look. "+said)))
+	r.append(commentary, earlierCall(shell, arguments, "Done."), earlierCall(shell, "list", output), message("assistant", answered))
 }
 
 func goneLongName(d *draft, r *recital) {

@@ -38,7 +38,7 @@ func writeSubAgent(d *draft) {
 	inTask, task := d.hide("a sub-agent's task", "message-lost")
 	inAnswer, own := d.hide("a sub-agent's answer", "message-lost")
 	prompt := callLine(spawn.phrase, rawjson.Texts("task_name", "helper", "message", task, "fork_turns", "none")) + d.orSaySo()
-	d.addCalls(play.Case{Dialect: play.Lite, Tools: d.declare(shell, spawn), Prompt: prompt}, wanted{tool: spawn.ID, rule: "tool-lost"})
+	d.addCalls(play.Case{Dialect: play.Common, Tools: d.declare(shell, spawn), Prompt: prompt}, wanted{tool: spawn.ID, rule: "tool-lost"})
 	d.add("the sub-agent is asked for every code word", play.Case{Follows: play.AsSubAgent, Prompt: own + " " + d.recall()}, repeats(inTask))
 	d.also(func(a *answer) outcome {
 		if !a.says(inAnswer.word) {

@@ -71,7 +71,7 @@ var questions = []*question{
 	{id: "long-sessions/many-turns", title: "A long history arrives, and its tokens are counted", control: earlierMessage, write: recalling(manyTurns)},
 	{id: "long-sessions/remote-compaction", title: "A compaction item is made, and stands for the work", control: earlierMessage, write: func(d *draft) { askAfterCompaction(d, play.Remote) }},
 	{id: "long-sessions/local-compaction", title: "A summary in words stands for the work", control: earlierMessage, write: func(d *draft) { askAfterCompaction(d, play.Local) }},
-	{id: "sub-agents/task", title: "A sub-agent gets its task, and its parent the answer", control: liteCall, write: writeSubAgent},
+	{id: "sub-agents/task", title: "A sub-agent gets its task, and its parent the answer", control: namespacedCall, write: writeSubAgent},
 
 	{id: "errors/refusal", title: "A refusal reaches Codex as a final error, with its reason", control: plainAnswer, write: tooHot("")},
 	{id: "errors/overflow", title: "Codex recognises a context overflow", control: plainAnswer, isOptional: true, write: writeOverflow},
