@@ -156,3 +156,17 @@ Feature: An awkward schema is accepted, with its meaning kept
       """
     When the model calls update
     Then the client dispatches to update
+
+  # https://github.com/farion1231/cc-switch/issues/5457
+  @id:declared-later @needs:schema-root @reach:occasional @capability:tool-search
+  Scenario Outline: A tool that <source> has a union for its root
+    Given <source>:
+      | as   | namespace | name | schema                                                                   |
+      | plan | mcp__plan | plan | {"oneOf":[{"type":"object","properties":{"text":{"type":"string"}}}]} |
+    When the model calls plan
+    Then the client dispatches to plan
+
+    Examples:
+      | source                            |
+      | a tool search finds               |
+      | an additional_tools item declares |

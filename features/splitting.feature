@@ -34,3 +34,13 @@ Feature: A name is never split on its underscores
     When the model calls cua and node
     Then the upstream is offered every tool
     And the client dispatches to cua and node
+
+  # https://github.com/MetaFARS/codex-relay/pull/21
+  @id:flat-name-with-hyphen @reach:other-clients
+  Scenario: A flat tool has a hyphen in its name
+    Given the client declares:
+      | as     | namespace | name            |
+      | create |           | calendar-create |
+      | list   | calendar  | list            |
+    When the model calls create
+    Then the client dispatches to create

@@ -20,16 +20,22 @@ func IsLite(req *wire.Request) bool {
 	return req.Field("reasoning").Get("context").Str == "all_turns" || hasOthers
 }
 
-// liteRequest takes from the rule's Deny what is refused in such a request: parallel-calls, and no-header.
+// liteRequest takes from the rule's Deny what is refused in a request with that form or its header: parallel-calls, no-context and no-header.
 func (c *checker) liteRequest() {
-	if !IsLite(c.req) {
+	hasHeader := c.req.Header.Get(socket.LiteHeader) != ""
+	if !hasHeader && !IsLite(c.req) {
 		return
+	}
+	context := c.req.Field("reasoning").Get("context")
+	if slices.Contains(c.rule.Deny, "no-context") && hasHeader && context.Str != "all_turns" {
+		message := socket.LiteHeader + " requires reasoning.context to be all_turns."
+		c.report(problem{at: wire.MemberRef("reasoning").Member("context"), expected: `"all_turns"`, actual: cmp.Or(context.Raw, "nothing"), message: message})
 	}
 	parallel := c.req.Field("parallel_tool_calls")
 	if slices.Contains(c.rule.Deny, "parallel-calls") && parallel.Type != gjson.False {
 		c.report(problem{at: wire.MemberRef("parallel_tool_calls"), expected: "false", actual: cmp.Or(parallel.Raw, "nothing")})
 	}
-	lacksHeader := c.atMock && c.req.Header != nil && c.req.Header.Get(socket.LiteHeader) == ""
+	lacksHeader := c.atMock && c.req.Header != nil && !hasHeader
 	if slices.Contains(c.rule.Deny, "no-header") && lacksHeader {
 		at := wire.Ref{Part: wire.PartHeader}.Member(socket.LiteHeader)
 		c.report(problem{at: at, expected: "this header with a lite request", actual: "nothing", message: "A lite request needs the header " + socket.LiteHeader + "."})

@@ -149,6 +149,15 @@ func splitting() []Translator {
 		Name: "splits-at-last", Rule: "name-not-restored", Summary: "has no table, and splits a returned name at its last separator",
 		change: splittingCalls(strings.LastIndex),
 	}, {
+		Name: "splits-at-hyphen", Rule: "name-not-restored", Level: codex, Summary: "takes a hyphen in a returned name for its separator",
+		change: onCalls(func(_ *translation, call gjson.Result) string {
+			namespace, name, found := strings.Cut(call.Get("name").Str, "-")
+			if !found || call.Get("namespace").Exists() {
+				return call.Raw
+			}
+			return identify(wire.ToolID{Namespace: namespace, Name: name})(call)
+		}),
+	}, {
 		Name: "splits-after-server", Rule: "name-not-restored", Summary: "has no table, and splits a returned name after mcp__server",
 		change: splittingCalls(afterServer),
 	}, {

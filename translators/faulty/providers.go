@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // relayFaults each pass on to one side what the other wrote, though it cannot take that.
@@ -41,6 +42,12 @@ func relayFaults() []Translator {
 		change: when(has(`reasoning.summary`), upstreamEdit(at("messages", func(messages gjson.Result) string {
 			return rawjson.Array(append([]string{rawjson.Texts("role", "system", "content", "Be brief.")}, rawjson.Elements(messages)...)...)
 		}))),
+	}, {
+		Name: "always-lite", Rule: "lite-request", Style: keeping, Profile: "openai", Level: core, Summary: "adds the lite header to every request",
+		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
+			r.Header.Set(socket.LiteHeader, "true")
+			return send(body)
+		}),
 	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
 		change: forwarding("user"),

@@ -144,10 +144,10 @@ trials:
   - rule: {check: lite-request}
     ask: >-
       "input":[{"type":"additional_tools","role":"developer","tools":[{{use "namespace" "probes"}}]},{{use "user" ""}}],
-      "reasoning":{"context":"all_turns"},"parallel_tool_calls":{{eq .Word "parallel-calls"}}
+      {{if ne .Word "no-context"}}"reasoning":{"context":"all_turns"},{{end}}"parallel_tool_calls":{{eq .Word "parallel-calls"}}
       {{if ne .Word "no-header"}},"HEADER":{"X-Openai-Internal-Codex-Responses-Lite":"true"}{{end}}
     into: deny
-    words: [parallel-calls, no-header]
+    words: [parallel-calls, no-context, no-header]
   - rule: {check: tool-field, field: search_content_types}
     ask: '"tools":[{"type":"{{or .Word "web_search"}}"{{if .Word}},"search_content_types":["text"]{{end}}}]'
     into: allow

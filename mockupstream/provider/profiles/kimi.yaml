@@ -43,3 +43,8 @@ rules:
     message: "tools.function.parameters is not a valid moonshot flavored json schema, details: <At path '{path}': when using $ref, type should be defined in the referenced schema instead of the parent schema>"
     source: https://github.com/openai/codex/issues/41233
     date: 2026-08
+
+  - check: schema-root
+    message: tools.function.parameters.type is required and must be "object"
+    source: https://github.com/farion1231/cc-switch/issues/5457
+    date: undated

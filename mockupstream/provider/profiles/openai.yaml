@@ -209,10 +209,11 @@ rules:
     source: https://github.com/miuuyy/codex-chatgpt-web/issues/249
     date: 2026-08
 
+  # For reasoning.context: https://github.com/looplj/axonhub/pull/2235
   # That it is refused without its header: https://github.com/decolua/9router/pull/2511
   - check: lite-request
     api: responses
-    deny: [parallel-calls, no-header]
+    deny: [parallel-calls, no-context, no-header]
     message: "X-OpenAI-Internal-Codex-Responses-Lite requires `parallel_tool_calls` to be false."
     source: https://github.com/diegosouzapw/OmniRoute/issues/11707
     date: 2026-08
