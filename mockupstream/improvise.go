@@ -123,7 +123,8 @@ func requestedCalls(prompt string, tools []wire.Tool) []wire.Call {
 			if byName[name] == nil {
 				name = strings.TrimRight(name, ".,;:!?")
 			}
-			if tool := byName[name]; tool != nil {
+			tool := byName[name]
+			if tool != nil {
 				calls = append(calls, callTo(tool, strings.TrimSpace(line[match[1]:])))
 				break
 			}

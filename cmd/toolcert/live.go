@@ -42,7 +42,8 @@ controls failed. Faults that it saw beside failed controls are in the report, an
 				return err
 			}
 			plan, err := live.Select(ids)
-			if err := cmp.Or(err, outputs.Check()); err != nil {
+			err = cmp.Or(err, outputs.Check())
+			if err != nil {
 				return err
 			}
 			count, overSocket := plan.Requests()
@@ -51,7 +52,8 @@ controls failed. Faults that it saw beside failed controls are in the report, an
 				_, err := fmt.Fprint(cmd.OutOrStdout(), plan)
 				return err
 			}
-			if err := outputs.Clear(); err != nil {
+			err = outputs.Clear()
+			if err != nil {
 				return couldNotRun(err)
 			}
 			name, target := secrets().Mask(base), "--from-codex"
