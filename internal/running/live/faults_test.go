@@ -22,11 +22,11 @@ import (
 
 // unseen lists the faults that no client can see, by why.
 var unseen = map[string]string{
-	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm reasoning-as-empty-message rebuilds-search-outputs
+	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm rebuilds-search-outputs
 		renames-reasoning renumbers-search-outputs retries-rejections`,
-	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning stand-in-reasoning",
+	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-replayed-reasoning stand-in-reasoning",
 	"the provider may have sent just that":                  "lowers-call-ids new-call-ids reencodes-arguments",
-	"no request can make a provider fail in that way":       "error-event-only outage-as-400 rate-limit-as-503",
+	"no request can make a provider fail in that way":       "error-event-only rate-limit-as-503",
 }
 
 func isExcused(name string) bool {
