@@ -59,6 +59,14 @@ func relayFaults() []Translator {
 		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
 			return cmp.Or(gjson.Get(arguments, "arguments").Str, arguments)
 		}))),
+	}}), madeFor("errors", codex, []Translator{{
+		Name: "relays-overflow-in-words", Rule: "error-unrecognised", Profile: "deepseek", Summary: "passes on DeepSeek's words for an overflow without the code that Codex needs",
+		change: when(streamed, onWrites(func(text string) string {
+			if wire.IsStream(text) {
+				return text
+			}
+			return strings.ReplaceAll(text, `"`+wire.CodeOverflow+`"`, "null")
+		})),
 	}}), madeFor("cut-streams", hardened, []Translator{{
 		Name: "relays-half-an-event", Rule: "event-shape", Style: keeping, Summary: "passes on the start of an event that the provider never finished",
 		change: afterSeeing(`[^\n]$`, onWrites(func(text string) string {

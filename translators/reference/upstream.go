@@ -16,6 +16,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 	"github.com/toolcert/toolcert/wire/socket"
@@ -122,7 +123,10 @@ func (x *exchange) relayError(upstream *http.Response) {
 	switch {
 	case wire.Validate(body) != nil:
 		body = wire.Error{Message: strings.TrimSpace("The upstream answered " + upstream.Status + ". " + body), Type: "upstream_error"}.Body()
-	case x.native != nil: // Codex knows an overflow only by OpenAI's code
+	// Codex knows an overflow only by OpenAI's code.
+	case gjson.Get(body, "error.code").Str != wire.CodeOverflow && providererror.TellsOverflow(&wire.Message{Status: upstream.StatusCode, Body: body}):
+		body = wire.Error{Message: wire.ErrorMessage(body), Type: wire.InvalidRequest, Code: wire.CodeOverflow}.Body()
+	case x.native != nil:
 		body = x.api.ReadError(body).Body()
 	}
 	x.writeJSON(upstream.StatusCode, body)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
+	"github.com/toolcert/toolcert/mockupstream/provider/providererror"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -147,6 +148,9 @@ func (t endingCheck) upstreamError() (client.ErrorKind, string) {
 		return client.KindOfStreamError(t.upstreamReply.Code), t.upstreamReply.Failure
 	}
 	failure := t.upstreamRequest.API.ReadError(t.hop.Response.Body)
+	if t.live && providererror.TellsOverflow(t.hop.Response) {
+		return client.Overflow, failure.Message
+	}
 	return client.KindOfHTTPError(&wire.Message{Status: t.hop.Response.Status, Body: failure.Body()}), failure.Message
 }
 

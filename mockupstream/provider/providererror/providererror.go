@@ -88,6 +88,11 @@ func ReadReply(reply *wire.Message) Complaint {
 	return c
 }
 
+// TellsOverflow reports whether a rejection says in words that the context is full. Many providers have no code for that.
+func TellsOverflow(reply *wire.Message) bool {
+	return reply.Status == http.StatusBadRequest && Read(wire.ErrorMessage(reply.Body)).ID == Overflow
+}
+
 // PathIn is the first place among the tools or items that a message names, or is empty.
 func PathIn(message string) string {
 	if strings.Contains(message, "function_declarations") { // whose paths are not those of the request
