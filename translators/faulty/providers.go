@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/anthropic"
 	"github.com/toolcert/toolcert/wire/responses"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // relayFaults each pass on to one side what the other wrote, though it cannot take that.
@@ -42,6 +43,12 @@ func relayFaults() []Translator {
 			return rawjson.Array(append([]string{rawjson.Texts("role", "system", "content", "Be brief.")}, rawjson.Elements(messages)...)...)
 		}))),
 	}, {
+		Name: "always-lite", Rule: "lite-request", Style: keeping, Profile: "openai", Level: core, Summary: "adds the lite header to every request",
+		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
+			r.Header.Set(socket.LiteHeader, "true")
+			return send(body)
+		}),
+	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
 		change: forwarding("user"),
 	}}), madeFor("hosted-tools", codex, []Translator{{
@@ -52,6 +59,14 @@ func relayFaults() []Translator {
 		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
 			return cmp.Or(gjson.Get(arguments, "arguments").Str, arguments)
 		}))),
+	}}), madeFor("errors", codex, []Translator{{
+		Name: "relays-overflow-in-words", Rule: "error-unrecognised", Profile: "deepseek", Summary: "passes on DeepSeek's words for an overflow without the code that Codex needs",
+		change: when(streamed, onWrites(func(text string) string {
+			if wire.IsStream(text) {
+				return text
+			}
+			return strings.ReplaceAll(text, `"`+wire.CodeOverflow+`"`, "null")
+		})),
 	}}), madeFor("cut-streams", hardened, []Translator{{
 		Name: "relays-half-an-event", Rule: "event-shape", Style: keeping, Summary: "passes on the start of an event that the provider never finished",
 		change: afterSeeing(`[^\n]$`, onWrites(func(text string) string {
