@@ -15,6 +15,13 @@ Feature: A stream follows the API's documentation
     When the model calls read and script
     Then the client dispatches to read and script
 
+  # https://github.com/decolua/9router/issues/2611
+  @id:reasoning-then-call
+  Scenario: A call comes straight after the reasoning
+    Given the model reasons before it calls
+    When the model calls read
+    Then the client dispatches to read
+
   @id:not-held-back
   Scenario: The client gets the first text while the upstream is still writing
     Given the upstream pauses halfway

@@ -33,7 +33,7 @@ Feature: A session that began with another provider goes on with OpenAI
       """
     And the history holds this item:
       """json
-      {"type": "message", "id": "chatcmpl-2", "role": "assistant", "content": [{"type": "output_text", "text": "I will list them."}]}
+      {"type": "message", "id": "item_2", "role": "assistant", "content": [{"type": "output_text", "text": "I will list them."}]}
       """
     And the history holds this item:
       """json

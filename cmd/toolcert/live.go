@@ -47,7 +47,11 @@ controls failed. Faults that it saw beside failed controls are in the report, an
 				return err
 			}
 			count, overSocket := plan.Requests()
-			flags.announce(cmd, harness, base, fmt.Sprintf("%d requests, %d more if it takes a WebSocket, and more where an answer must be repeated", count, overSocket))
+			ifSocket := ""
+			if overSocket > 0 {
+				ifSocket = fmt.Sprintf(" %d more if it takes a WebSocket,", overSocket)
+			}
+			flags.announce(cmd, harness, base, fmt.Sprintf("%d requests,%s and more where an answer must be repeated", count, ifSocket))
 			if flags.dryRun {
 				_, err := fmt.Fprint(cmd.OutOrStdout(), plan)
 				return err

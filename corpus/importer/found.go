@@ -85,7 +85,7 @@ func (f *Found) write() (err error) {
 		said[0] = fmt.Sprintf("Imported from a log, whose request made a translator break the rule %q.", rule.Summary)
 		if profile := f.NeededProfile(provider.Strict()); profile != "" {
 			s.Tags = append(s.Tags, "needs:"+rule.ID)
-			said = append(said, "Only some providers have that rule, so run it with --profile "+profile+".")
+			said = append(said, "Only some providers have that rule, so run it with a profile that does, such as --profile "+profile+".")
 		}
 	}
 	if !f.keepText {

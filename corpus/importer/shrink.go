@@ -125,5 +125,8 @@ func (f *Found) shrinkOn(ctx context.Context, t playMode, rule string) (string, 
 	}
 	before := f.size()
 	*f = shrunk
+	if before == f.size() {
+		return fmt.Sprintf("breaks %s on this target; %s", rule, before), nil
+	}
 	return fmt.Sprintf("breaks %s on this target; shrunk from %s to %s", rule, before, f.size()), nil
 }

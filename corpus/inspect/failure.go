@@ -137,8 +137,12 @@ func (f failure) guess() Finding {
 // that an error names, and keeps those findings. It reports whether there were any.
 func (in *inspection) judgeByProfileWith(said failure) bool {
 	found, profile := in.breaking(said, in.exchange, "")
+	isBorrowed := profile != nil && profile != in.setting.Profile
+	if isBorrowed && len(found) == 1 { // that profile's wording is another provider's
+		found[0].Message = said.message
+	}
 	in.add(found...)
-	if profile != nil && profile != in.setting.Profile {
+	if isBorrowed {
 		in.Notes = append(in.Notes, fmt.Sprintf("the provider's error names the rule %s, which is applied as the profile %s has it", found[0].Rule, profile.Name))
 	}
 	return found != nil

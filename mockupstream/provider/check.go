@@ -75,6 +75,7 @@ const (
 
 	ItemType         Check = "item-type"
 	InputList        Check = "input-list"
+	ResultText       Check = "result-text"
 	ValueRequired    Check = "value-required"
 	CallArguments    Check = "call-arguments"
 	EncryptedContent Check = "encrypted-content"
@@ -99,6 +100,7 @@ var definitions = []definition{
 	{ItemShape, (*checker).itemShape, "a message has a known role and content or calls, and its calls have no namespace"},
 	{CallShape, (*checker).callShape, "a replayed call has an id, a name and arguments of the right type"},
 	{CallArguments, (*checker).callArguments, "the arguments of a replayed call are a JSON object"},
+	{ResultText, (*checker).resultText, "a result is a string, and no list of parts"},
 	{ForeignMember, (*checker).foreignMember, "a request has no member of another API"},
 	{RequestShape, (*checker).requestShape, "a request fits the schema of its API"},
 	{MemberRefused, (*checker).memberRefused, "a request has no member that the provider refuses"},

@@ -50,6 +50,7 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.ItemShape:             {d.items(fmt.Sprintf(`{"type":"message","role":%q,"content":"hi"}`, refusedWord)), turn(id)},
 		provider.ItemType:              {d.items(`{"type":"agent_message"}`), turn(id)},
 		provider.InputList:             {map[endpoint]string{chat: one, responses: `"input":[],"input":"hi"`}[d], turn(id)},
+		provider.ResultText:            {strings.Replace(turn(id), `"ok"`, `[]`, 1), turn(id)},
 		provider.ValueRequired:         {d.items(user), `"stream":true,"store":false`},
 		provider.CallArguments:         {strings.Replace(turn(id), `"{}"`, `"{"`, 1), turn(id)},
 		provider.EncryptedContent:      {d.items(`{"type":"reasoning","encrypted_content":"x"}`), d.items(`{"type":"reasoning","encrypted_content":"gAAAAAx"}`)},

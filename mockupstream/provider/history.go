@@ -36,6 +36,14 @@ func (c *checker) itemType() {
 	}
 }
 
+func (c *checker) resultText() {
+	for i := range c.req.Results {
+		if result := &c.req.Results[i]; strings.HasPrefix(string(result.Output), "[") {
+			c.report(problem{at: result.Ref(), item: result.Item, expected: "a string", actual: string(result.Output)})
+		}
+	}
+}
+
 func (c *checker) callArguments() {
 	for i := range c.req.Calls {
 		if call := &c.req.Calls[i]; call.Kind == wire.KindFunction && !wire.IsObject(call.Payload) {

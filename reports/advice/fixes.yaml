@@ -95,6 +95,7 @@ not-forwarded: Answer a turn only with what the upstream said. Only a frame with
 refused: Accept this request, which Codex may send. Pass over members and items that you do not know, and raise any limit on its size. If the upstream had answered, read its reply in the form in which it came.
 event-shape: Give each event the members that OpenAI's SDKs require, an event line with its type, and the stream the Content-Type text/event-stream.
 input-list: Send a string input as a list with one message of the user's.
+result-text: Join the texts of a result into one string for this provider, with a placeholder for each image.
 item-type: Turn the item into a message or a function's call for this provider. Drop the record of a tool that another provider ran.
 value-required: Always send this value to this provider. If it only streams, gather its stream for a client that asked for none.
 call-arguments: Replay arguments that are not a JSON object inside one, such as {"arguments":"..."}.

@@ -59,6 +59,9 @@ func relayFaults() []Translator {
 		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
 			return cmp.Or(gjson.Get(arguments, "arguments").Str, arguments)
 		}))),
+	}}), madeFor("array-outputs", codex, []Translator{{
+		Name: "relays-result-parts", Rule: "result-text", Style: flat, Profile: "narrow", Level: core, Summary: "sends a result in parts to a provider that takes only a string",
+		change: when(has(`input.#.output.0.type|0`), unadapted),
 	}}), madeFor("errors", codex, []Translator{{
 		Name: "relays-overflow-in-words", Rule: "error-unrecognised", Profile: "deepseek", Summary: "passes on DeepSeek's words for an overflow without the code that Codex needs",
 		change: when(streamed, onWrites(func(text string) string {

@@ -33,6 +33,7 @@ var repairs = []struct {
 	{dropItems, []provider.Check{provider.ItemType}},
 	{swapPromptRoles, []provider.Check{provider.ItemShape}},
 	{wrapArguments, []provider.Check{provider.CallArguments}},
+	{joinResultParts, []provider.Check{provider.ResultText}},
 	{dropForeignSeals, []provider.Check{provider.EncryptedContent}},
 	{dropMembers, []provider.Check{provider.MemberRefused}},
 	{replaceParts, []provider.Check{provider.PartRefused}},

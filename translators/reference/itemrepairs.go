@@ -74,6 +74,28 @@ func dropForeignSeals(x *exchange, out *wire.Request, broken []provider.Violatio
 	})
 }
 
+// joinResultParts makes one text of a result, and tells the model of each image or file that is left out.
+func joinResultParts(x *exchange, out *wire.Request, broken []provider.Violation) string {
+	var edits []wire.Edit
+	refused := byOwner(broken)
+	for _, result := range out.Results {
+		if refused[result.Ref()] == nil {
+			continue
+		}
+		var joined chatContent
+		for _, part := range contentParts(result.Output) {
+			text := partText(part)
+			if text == "" {
+				text = x.leftOut(part)
+			}
+			joined.addText(text)
+		}
+		item := &out.Items[result.Item]
+		edits = append(edits, wire.Edit{Offset: item.Offset, Old: item.Raw, New: strings.Replace(item.Raw, string(result.Output), joined.text(), 1)})
+	}
+	return wire.Splice(out.Raw, edits)
+}
+
 // wrapArguments keeps what a model once wrote in place of an object, in a member of one.
 func wrapArguments(_ *exchange, out *wire.Request, broken []provider.Violation) string {
 	var edits []wire.Edit

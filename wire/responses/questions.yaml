@@ -187,6 +187,7 @@ trials:
     words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}}']
   - {<<: *items, rule: {check: call-unanswered, adjacent: true}, adds: true, words: ['it={{use "call" "abc123XYZ"}},{{use "user" ""}},{{use "result" "abc123XYZ"}}']}
   - {<<: *items, rule: {check: call-arguments}, words: ['it={{way "reasoning"}}{"type":"function_call","call_id":"abc123XYZ","name":"probe","arguments":"{"},{{use "result" "abc123XYZ"}}']}
+  - {<<: *items, rule: {check: result-text}, words: ['it={{use "call" "abc123XYZ"}},{"type":"function_call_output","call_id":"abc123XYZ","output":[{"type":"input_text","text":"OK."}]}']}
   - {<<: *items, rule: {check: result-orphan}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "def456UVW"}}']}
   - {<<: *items, rule: {check: result-without-id}, words: ['it={"type":"function_call_output","name":"probe","output":"OK."}']}
   - {<<: *items, rule: {check: duplicate-result}, words: ['it={{use "turn" "abc123XYZ"}},{{use "result" "abc123XYZ"}}']}

@@ -84,6 +84,7 @@ rules:
     api: chat
     field: response_format.type
     deny: [json_schema]
+    message: This response_format type is unavailable now
     source: https://github.com/llm-exe/llm-exe/issues/662
     date: 2026-07
 
@@ -181,6 +182,7 @@ rules:
     api: chat
     field: reasoning_content
     all-turns: true
+    message: "The `reasoning_content` in the thinking mode must be passed back to the API."
     source: https://api-docs.deepseek.com/guides/thinking_mode
     date: 2026-08
 
@@ -188,3 +190,8 @@ rules:
     api: responses
     source: https://github.com/fish2lab/DSCodex/pull/10
     date: 2026-08
+
+  - check: result-text
+    api: responses
+    source: https://github.com/sgl-project/sglang/issues/33867
+    date: undated
