@@ -37,15 +37,12 @@ func listInput(_ *exchange, out *wire.Request, _ []provider.Violation) string {
 // dropItems drops the records of what another provider ran. Any other item stays, and is refused.
 func dropItems(x *exchange, out *wire.Request, broken []provider.Violation) string {
 	return editRefusedItems(out, broken, func(item *wire.Item) string {
-		switch item.Type {
-		case wire.ItemFunctionCall, wire.ItemCustomCall, wire.ItemSearchCall:
-		default:
-			if strings.HasSuffix(item.Type, "_call") {
-				x.unsupported("item", item.Type)
-				return ""
-			}
+		ranOnClient := item.Type == wire.ItemFunctionCall || item.Type == wire.ItemCustomCall || item.Type == wire.ItemSearchCall
+		if ranOnClient || !strings.HasSuffix(item.Type, "_call") {
+			return item.Raw
 		}
-		return item.Raw
+		x.unsupported("item", item.Type)
+		return ""
 	})
 }
 
@@ -81,7 +78,8 @@ func wrapArguments(_ *exchange, out *wire.Request, broken []provider.Violation) 
 	for _, call := range out.Calls {
 		if refused[call.Ref()] != nil {
 			wrapped := rawjson.Quote(rawjson.Object("arguments", rawjson.OptionalQuote(call.Payload)))
-			edits = append(edits, wire.Edit{Offset: call.Offset + strings.LastIndex(call.Raw, call.RawPayload), Old: call.RawPayload, New: wrapped})
+			path := out.API.Path(wire.Ref{Kind: call.Kind, Detail: wire.DetailPayload})
+			edits = append(edits, wire.Edit{Offset: call.Offset, Old: call.Raw, New: withRaw(call.Raw, string(path), wrapped)})
 		}
 	}
 	return wire.Splice(out.Raw, edits)

@@ -9,6 +9,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // dropMembers drops the hints that the provider has no place for. What the model needs stays, and is refused.
@@ -27,7 +28,7 @@ func dropMembers(x *exchange, out *wire.Request, broken []provider.Violation) st
 	var changes rawjson.Members
 	for _, v := range refused[wire.Ref{Part: wire.PartBody}] {
 		switch v.Member {
-		case "model", "messages", "input", "instructions", "tools", "tool_choice", "stream":
+		case "model", "messages", "input", "instructions", "tools", "tool_choice", "stream", responses.PreviousID, "conversation", "prompt":
 		case "max_tokens":
 			changes = append(changes, v.Member, "", "max_completion_tokens", out.Field(v.Member).Raw)
 		default:
@@ -66,9 +67,14 @@ func withValue(body, path, word string) string {
 	if wire.Validate(word) != nil {
 		word = rawjson.Quote(word)
 	}
-	changed, err := sjson.SetRaw(body, path, word)
+	return withRaw(body, path, word)
+}
+
+// withRaw sets the member at a gjson path. A bad path changes nothing, so a request that needed the change is refused.
+func withRaw(object, path, raw string) string {
+	changed, err := sjson.SetRaw(object, path, raw)
 	if err != nil {
-		return body // so the request is refused
+		return object
 	}
 	return changed
 }

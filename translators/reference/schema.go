@@ -33,7 +33,9 @@ func repairSchemas(x *exchange, out *wire.Request, broken []provider.Violation) 
 				root.Walk(changes.separateType)
 			}
 		}
-		edits = append(edits, wire.Edit{Offset: tool.Offset + strings.Index(tool.Raw, tool.Schema), Old: tool.Schema, New: root.Rewrite(changes.apply)})
+		path := out.API.Path(wire.Ref{Kind: tool.Kind, Detail: wire.DetailSchema})
+		repaired := withRaw(tool.Raw, string(path), root.Rewrite(changes.apply))
+		edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: repaired})
 	}
 	return wire.Splice(out.Raw, edits)
 }
