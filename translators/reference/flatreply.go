@@ -39,7 +39,7 @@ func (x *exchange) fromFlat(request *wire.Request, upstream *http.Response) {
 	}
 	x.startStream(upstream)
 	failure := errCut
-	for frame := range mendedFrames(upstream) {
+	for frame := range x.mendedFrames(upstream) {
 		event, _ := wire.ParseFrame(frame) // a comment has no data, which is no JSON
 		if event.Data == wire.Done {
 			break

@@ -1,15 +1,19 @@
 package reference
 
 import (
+	"bufio"
+	"cmp"
 	"io"
 	"iter"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -17,10 +21,10 @@ import (
 
 // mendedFrames yields the frames of a Responses reply, with what some providers leave out and clients need.
 // A frame that lacks nothing stays byte for byte.
-func mendedFrames(upstream *http.Response) iter.Seq[string] {
+func (x *exchange) mendedFrames(upstream *http.Response) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		var m mender
-		for frame, err := range wire.ReadFrames(asStream(upstream)) {
+		m := mender{added: map[int64]bool{}}
+		for frame, err := range wire.ReadFrames(x.asStream(upstream)) {
 			if err != nil {
 				return
 			}
@@ -34,17 +38,37 @@ func mendedFrames(upstream *http.Response) iter.Seq[string] {
 }
 
 // asStream makes the opening and the final event of a body that came in place of a stream.
-func asStream(upstream *http.Response) io.Reader {
-	if !strings.Contains(upstream.Header.Get("Content-Type"), "json") {
-		return upstream.Body
+// It goes by the first byte, since content types are wrong or missing too often.
+func (x *exchange) asStream(upstream *http.Response) io.Reader {
+	buffered := bufio.NewReader(upstream.Body)
+	if !beginsWithObject(buffered) {
+		return buffered
 	}
-	body, _ := readBody(upstream) // a reply that is cut has no ending
-	reply := responses.ReadReply(body)
-	if reply.Streamed || reply.Ending == wire.Cut {
-		return strings.NewReader(body)
+	body, _ := wire.ReadBody(buffered, "", upstream.ContentLength) // a reply that is cut has no ending
+	switch reply := responses.ReadReply(body); {
+	case reply.Ending == wire.Cut:
+		return strings.NewReader("")
+	case reply.Ending == wire.Failed:
+		failed := failedEvent(x.id, "", 0, upstreamFailure(body))
+		return strings.NewReader(wire.Event{Name: responses.EventFailed, Data: failed}.String())
+	default:
+		opening := rawjson.With(body, "status", `"in_progress"`, "output", "[]")
+		return strings.NewReader(frameOf("response.created", 0, "response", opening) + frameOf("response."+string(reply.Ending), 1, "response", body))
 	}
-	opening := rawjson.With(body, "status", `"in_progress"`, "output", "[]")
-	return strings.NewReader(frameOf("response.created", 0, "response", opening) + frameOf("response."+string(reply.Ending), 1, "response", body))
+}
+
+// beginsWithObject consumes nothing. It waits only for the first byte that is no white space.
+func beginsWithObject(body *bufio.Reader) bool {
+	for length := 1; ; length++ {
+		start, err := body.Peek(length)
+		if err != nil {
+			return false
+		}
+		last := start[length-1]
+		if !unicode.IsSpace(rune(last)) {
+			return last == '{'
+		}
+	}
 }
 
 func frameOf(kind string, sequence int, members ...string) string {
@@ -52,8 +76,10 @@ func frameOf(kind string, sequence int, members ...string) string {
 	return wire.Event{Name: kind, Data: data}.String()
 }
 
+// mender follows the items of one stream.
 type mender struct {
-	done []string // the items that were marked done
+	added map[int64]bool // by output index
+	done  []gjson.Result // the events that marked an item done
 }
 
 // mend returns the frames to send in place of one.
@@ -64,9 +90,14 @@ func (m *mender) mend(frame string) []string {
 	}
 	var before []string
 	mended := event
-	switch gjson.Get(event.Data, "type").Str {
+	data := gjson.Parse(event.Data)
+	switch data.Get("type").Str {
+	case responses.EventItemAdded:
+		m.added[outputIndex(data)] = true
 	case responses.EventItemDone:
-		m.done = append(m.done, gjson.Get(event.Data, "item").Raw)
+		if data.Get("item").IsObject() {
+			m.done = append(m.done, data)
+		}
 	case responses.EventCompleted:
 		before, mended.Data = m.complete(withTotal(event.Data))
 	case responses.EventIncomplete, responses.EventFailed:
@@ -78,30 +109,40 @@ func (m *mender) mend(frame string) []string {
 	return append(before, mended.String())
 }
 
+func outputIndex(event gjson.Result) int64 { return event.Get("output_index").Int() }
+
 // complete makes the done events and the final output show the same items, if only one of them has any.
 func (m *mender) complete(event string) (before []string, mended string) {
-	output, sequence := rawjson.Elements(gjson.Get(event, "response.output")), int(gjson.Get(event, "sequence_number").Int())
+	output := rawjson.Elements(gjson.Get(event, "response.output"))
 	switch {
 	case len(output) == 0 && len(m.done) > 0:
-		return nil, withValue(event, "response.output", rawjson.Array(m.done...))
+		return nil, withRaw(event, "response.output", m.doneItems())
 	case len(output) == 0 || len(m.done) > 0:
 		return nil, event
 	}
+	sequence := int(gjson.Get(event, "sequence_number").Int())
 	for index, item := range output {
-		for _, kind := range []string{responses.EventItemAdded, responses.EventItemDone} {
-			before = append(before, frameOf(kind, sequence, "output_index", strconv.Itoa(index), "item", item))
-			sequence++
+		members := rawjson.Members{"output_index", strconv.Itoa(index), "item", item}
+		if !m.added[int64(index)] {
+			before = append(before, frameOf(responses.EventItemAdded, sequence+len(before), members...))
 		}
+		before = append(before, frameOf(responses.EventItemDone, sequence+len(before), members...))
 	}
-	return before, rawjson.With(event, "sequence_number", strconv.Itoa(sequence))
+	return before, rawjson.With(event, "sequence_number", strconv.Itoa(sequence+len(before)))
+}
+
+// doneItems lists each at its output index, by which SDKs look it up. Parallel calls may finish in another order.
+func (m *mender) doneItems() string {
+	slices.SortStableFunc(m.done, func(a, b gjson.Result) int { return cmp.Compare(outputIndex(a), outputIndex(b)) })
+	return rawjson.Array(lists.Map(m.done, func(event gjson.Result) string { return event.Get("item").Raw })...)
 }
 
 // withTotal adds the sum that some providers leave out of a final event's usage. Codex fails the turn without it.
 func withTotal(event string) string {
 	usage := gjson.Get(event, "response.usage")
-	if !usage.IsObject() || usage.Get("total_tokens").Exists() {
+	if !usage.IsObject() || usage.Get("total_tokens").Type != gjson.Null {
 		return event
 	}
-	event, _ = sjson.Set(event, "response.usage.total_tokens", usage.Get("input_tokens").Int()+usage.Get("output_tokens").Int()) // the path is valid
-	return event
+	total := usage.Get("input_tokens").Int() + usage.Get("output_tokens").Int()
+	return withRaw(event, "response.usage.total_tokens", strconv.FormatInt(total, 10))
 }

@@ -53,7 +53,7 @@ func (x *exchange) relay(request *wire.Request, upstream *http.Response) {
 	x.startStream(upstream)
 	x.ending = wire.Cut
 	opening, sequence, failure := "", 0, errCut
-	for frame := range mendedFrames(upstream) {
+	for frame := range x.mendedFrames(upstream) {
 		if event, ok := wire.ParseFrame(frame); ok {
 			sequence = max(sequence, int(gjson.Get(event.Data, "sequence_number").Int())+1)
 			switch kind := gjson.Get(event.Data, "type").Str; kind {
