@@ -131,14 +131,15 @@ func (x *exchange) fromSummary(request *wire.Request, upstream *http.Response) {
 	body, _ := readBody(upstream) // a reply that is cut has no ending
 	reply := x.api.ReadReply(&wire.Message{Body: body})
 	x.ending = reply.Ending
-	if reply.Ending != wire.Completed || strings.TrimSpace(reply.Text) == "" {
+	summary := withoutThought(reply.Text)
+	if reply.Ending != wire.Completed || strings.TrimSpace(summary) == "" {
 		// An empty summary would take the place of all the work.
 		failure := gatewayError(cmp.Or(reply.Failure, "The upstream did not finish a summary of the conversation."))
 		x.fail(http.StatusBadGateway, failure)
 		return
 	}
 	out := x.startReply(request, upstream)
-	out.AddCompaction(summaryPrefix + base64.RawURLEncoding.EncodeToString([]byte(reply.Text)))
+	out.AddCompaction(summaryPrefix + base64.RawURLEncoding.EncodeToString([]byte(summary)))
 	x.endReply(request, out, outcome{ending: wire.Completed, usage: reply.Usage})
 }
 

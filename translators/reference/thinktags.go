@@ -24,7 +24,7 @@ func (t *thinkTags) add(piece string) (reasoning, text string) {
 	rest := t.held + piece
 	t.held = ""
 	if t.state == beforeText {
-		start := strings.TrimLeft(rest, " \n")
+		start := strings.TrimLeft(rest, " \t\r\n")
 		switch {
 		case strings.HasPrefix(start, thinkOpens):
 			t.state, rest = inThought, start[len(thinkOpens):]
@@ -44,7 +44,7 @@ func (t *thinkTags) add(piece string) (reasoning, text string) {
 		t.state = afterThought
 	}
 	if t.state == afterThought {
-		rest = strings.TrimLeft(rest, "\n")
+		rest = strings.TrimLeft(rest, "\r\n")
 	}
 	if rest != "" {
 		t.state = inText
@@ -70,4 +70,12 @@ func (t *thinkTags) end() (reasoning, text string) {
 		return held, ""
 	}
 	return "", held
+}
+
+// withoutThought is a whole text without the reasoning that it begins with.
+func withoutThought(whole string) string {
+	var tags thinkTags
+	_, text := tags.add(whole)
+	_, held := tags.end()
+	return text + held
 }
