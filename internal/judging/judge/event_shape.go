@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"mime"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 
@@ -34,14 +35,15 @@ func (t shapeCheck) run() {
 
 // checkMembers reports each kind of place once, and none that the provider's own reply has.
 func (t shapeCheck) checkMembers() {
-	seen := map[wire.Path]bool{}
-	if t.upstreamReply != nil && t.traits.MarksCallsDone {
+	ofProvider := map[string]bool{}
+	if t.providerRepliedAlike() {
 		for _, misfit := range responses.CheckReply(t.upstreamReply) {
-			seen[misfit.Member] = true
+			ofProvider[withoutEvent(misfit.Member)] = true
 		}
 	}
+	seen := map[wire.Path]bool{}
 	for _, misfit := range responses.CheckReply(t.clientReply.Reply) {
-		if !seen[misfit.Member] {
+		if !seen[misfit.Member] && !ofProvider[withoutEvent(misfit.Member)] {
 			t.reportClient(eventShape, Finding{
 				Path: misfit.At.Below.String(), Expected: misfit.Expected, Actual: quote(misfit.Actual),
 				Message: string(misfit.Member) + " is missing or of another type, and typed clients fail on that",
@@ -51,9 +53,25 @@ func (t shapeCheck) checkMembers() {
 	}
 }
 
+// providerRepliedAlike reports an upstream reply in the client's own API, whose flaws a translator may pass on.
+func (t shapeCheck) providerRepliedAlike() bool {
+	return t.upstreamReply != nil && (t.upstreamReply.Events != nil || t.upstreamReply.Response.Exists())
+}
+
+var (
+	inItem     = regexp.MustCompile(`^.*\.(item|output)\.`)
+	inResponse = regexp.MustCompile(`^.*\.response\.`)
+)
+
+// withoutEvent names a member of an item or of the response, wherever that is shown. A translator
+// may make a stream of a body, a body of a stream, or the final output of the done events.
+func withoutEvent(member wire.Path) string {
+	return inResponse.ReplaceAllString(inItem.ReplaceAllString(string(member), "item."), "response.")
+}
+
 // checkEventLines is for clients that listen for events by name.
 func (t shapeCheck) checkEventLines(stream string) {
-	if t.upstreamReply != nil && t.traits.MarksCallsDone && misnamedEvent(t.hop.Response.Body) != nil {
+	if t.providerRepliedAlike() && misnamedEvent(t.hop.Response.Body) != nil {
 		return
 	}
 	if event := misnamedEvent(stream); event != nil {
