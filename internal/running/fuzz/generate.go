@@ -254,7 +254,7 @@ var (
 	// No general rule asks a translator to mend these.
 	unmendedShapes = []wire.Shape{wire.ShapeSearchAsString, wire.ShapeOwnNamespace, wire.ShapeNoStream}
 	// The scenarios ask for these only at level hardened.
-	hardenedShapes = []wire.Shape{wire.ShapeSplitName, wire.ShapeRefusal, wire.ShapeContentParts, wire.ShapeLateName}
+	hardenedShapes = []wire.Shape{wire.ShapeSplitName, wire.ShapeRefusal, wire.ShapeContentParts, wire.ShapeLateName, wire.ShapeNoTotal}
 )
 
 // dice is the only source of chance.
