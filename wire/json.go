@@ -72,7 +72,7 @@ func NewDecoder(text string) *jsontext.Decoder {
 
 // Unquote returns the text of a raw JSON string. It is empty for a value of another type.
 func Unquote(raw string) string {
-	if !strings.HasPrefix(raw, `"`) {
+	if len(raw) < len(`""`) || raw[0] != '"' {
 		return ""
 	}
 	if !strings.Contains(raw, `\`) {

@@ -28,3 +28,9 @@ func TestSameValueHasExactNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestUnquoteTakesAStringThatWasCutAtItsQuote(t *testing.T) {
+	if text := wire.Unquote(`"`); text != "" {
+		t.Errorf("got %q", text)
+	}
+}
