@@ -36,7 +36,11 @@ func (c *checker) itemType() {
 	}
 }
 
+// callArguments leaves arguments that are objects to the API's schema, which may let them be missing.
 func (c *checker) callArguments() {
+	if c.traits.ObjectArguments {
+		return
+	}
 	for i := range c.req.Calls {
 		if call := &c.req.Calls[i]; call.Kind == wire.KindFunction && !wire.IsObject(call.Payload) {
 			c.report(problem{at: call.Ref().With(wire.DetailPayload), tool: call.Tool, value: call.CallID, expected: "a JSON object", actual: cmp.Or(call.RawPayload, "none")})
