@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,4 +19,9 @@ func ExampleNew() {
 	mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(body)))
 	fmt.Println(reply.Code, gjson.Get(reply.Body.String(), "choices.0.message.tool_calls.0.function"))
 	// Output: 200 {"name":"read","arguments":"{\"n\":1}"}
+}
+
+func ExampleShapes() {
+	fmt.Println(slices.Contains(mockupstream.Shapes(), mockupstream.ShapeCRLF))
+	// Output: true
 }

@@ -22,3 +22,6 @@ const (
 	ShapeComments       = wire.ShapeComments
 	ShapeSplitBytes     = wire.ShapeSplitBytes
 )
+
+// Shapes lists the shapes that are no defects, and belong to no single API.
+func Shapes() []Shape { return wire.Shapes() }
