@@ -23,6 +23,8 @@ type API interface {
 	CheckRequest(*Request) []Misfit
 	// Keys lists every key that the schema names.
 	Keys() []string
+	// Members lists those of them that stand at the top level, also the ones that it refuses there.
+	Members() []string
 	// RoleOf says what a member is, for redaction, if only this API has it.
 	RoleOf(object gjson.Result, key string) Role
 	// ReadContent reads the content of a message or a result.

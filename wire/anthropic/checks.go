@@ -24,6 +24,8 @@ var requestSchema = sync.OnceValue(func() *schema.Schema { return schema.Parse(s
 
 func (api) Keys() []string { return requestSchema().Keys() }
 
+func (api) Members() []string { return requestSchema().Members() }
+
 func (api) CheckRequest(r *wire.Request) []wire.Misfit {
 	misfits := requestSchema().Check(r)
 	for i := range misfits {

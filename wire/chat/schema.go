@@ -19,3 +19,5 @@ var requestSchema = sync.OnceValue(func() *schema.Schema { return schema.Parse(s
 func (api) CheckRequest(r *wire.Request) []wire.Misfit { return requestSchema().Check(r) }
 
 func (api) Keys() []string { return requestSchema().Keys() }
+
+func (api) Members() []string { return requestSchema().Members() }

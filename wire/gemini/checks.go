@@ -22,8 +22,11 @@ var questions string
 
 var requestSchema = sync.OnceValue(func() *schema.Schema { return schema.Parse(schemaText) })
 
-func (api) Keys() []string {
-	keys := requestSchema().Keys()
+func (api) Keys() []string { return inBothCases(requestSchema().Keys()) }
+
+func (api) Members() []string { return inBothCases(requestSchema().Members()) }
+
+func inBothCases(keys []string) []string {
 	return lists.Distinct(append(keys, lists.Map(keys, snakeCase)...))
 }
 

@@ -26,6 +26,8 @@ func (api) CheckRequest(r *wire.Request) []wire.Misfit {
 
 func (api) Keys() []string { return requestSchema().Keys() }
 
+func (api) Members() []string { return requestSchema().Members() }
+
 //go:embed replies.yaml
 var repliesText string
 

@@ -26,13 +26,8 @@ var (
 	// contentMembers name tools by right.
 	contentMembers = setOf("model messages input instructions tools tool_choice functions function_call")
 
-	// parameters are the other members that OpenAI's two APIs, or a well-known provider, take.
-	parameters = setOf(`audio background context_management conversation frequency_penalty include logit_bias logprobs
-		max_completion_tokens max_output_tokens max_tokens max_tool_calls metadata modalities moderation n parallel_tool_calls
-		prediction presence_penalty previous_response_id prompt prompt_cache_key prompt_cache_options prompt_cache_retention
-		reasoning reasoning_effort response_format safety_identifier seed service_tier stop store stream stream_options
-		temperature text top_logprobs top_p truncation user verbosity web_search_options
-		cache_control chat_template_kwargs client_metadata do_sample enable_search enable_thinking extra_body extra_headers
+	// providerMembers are those that a well-known provider takes beside its API's own.
+	providerMembers = setOf(`cache_control chat_template_kwargs do_sample enable_search enable_thinking extra_body extra_headers
 		include_reasoning keep_alive min_p models options plugins prompt_mode provider random_seed reasoning_format
 		reasoning_split repetition_penalty request_id route safe_prompt safety_settings search_parameters session_id think
 		thinking thinking_budget tool_stream top_a top_k transforms usage user_id`)
@@ -66,7 +61,7 @@ func (t leakCheck) run() {
 			continue
 		}
 		// A closed schema has refused whatever the API does not know.
-		unknown := !own.Exists() && !t.traits.ClosedSchema && !isParameter(field.Key, field.Value)
+		unknown := !own.Exists() && !t.traits.ClosedSchema && !isParameter(t.upstreamRequest.API, field)
 		if unknown || t.tellsOfTools(field.Value.Raw) && !t.tellsOfTools(own.Raw) {
 			t.reportBookkeeping(wire.MemberRef(field.Key), field.Value.Raw)
 		}
@@ -142,8 +137,10 @@ func (t leakCheck) checkCallMembers(at wire.Ref, object gjson.Result) {
 
 // isParameter reports whether a provider may take the member. No list knows every
 // provider, and a switch or a number under a harmless name gives nothing away.
-func isParameter(key string, value gjson.Result) bool {
-	return parameters[key] || (value.IsBool() || value.Type == gjson.Number) && !privateKey.MatchString(key)
+// A member of another API is for the provider to object to.
+func isParameter(api wire.API, field wire.Field) bool {
+	isSwitch := field.Value.IsBool() || field.Value.Type == gjson.Number
+	return providerMembers[field.Key] || slices.Contains(api.Members(), field.Key) || isSwitch && !privateKey.MatchString(field.Key)
 }
 
 func (t leakCheck) tellsOfTools(text string) bool {

@@ -145,6 +145,9 @@ func (s *Schema) Keys() []string {
 	return lists.Distinct(keys)
 }
 
+// Members lists the keys of the request's own members.
+func (s *Schema) Members() []string { return slices.Sorted(maps.Keys(s.objects["request"].members)) }
+
 // CamelCase turns a key in snake case into camel case.
 func CamelCase(key string) string {
 	if !strings.Contains(key, "_") {
