@@ -61,6 +61,8 @@ type Traits struct {
 	MarksCallsDone bool
 	// StoresResponses says that a request may name an earlier response in place of its history.
 	StoresResponses bool
+	// ReasoningKey, if set, is the member in which the model's message takes its reasoning back.
+	ReasoningKey string
 	// ToolForm shows how a tool or a named choice is written. %[1]q is its kind.
 	ToolForm string
 

@@ -28,7 +28,10 @@ func (a api) Match(method, path string) bool {
 }
 
 func (api) Traits() wire.Traits {
-	return wire.Traits{CallsInMessage: true, OptionalCallID: true, TextResults: true, ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`, Questions: questions}
+	return wire.Traits{
+		CallsInMessage: true, OptionalCallID: true, TextResults: true, ReasoningKey: "reasoning_content",
+		ToolForm: `{"type":%[1]q,%[1]q:{"name":...}}`, Questions: questions,
+	}
 }
 
 func (api) Path(ref wire.Ref) wire.Path {

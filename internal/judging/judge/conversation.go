@@ -185,9 +185,9 @@ func (t conversationCheck) checkPlainReasoningUnchanged(previous *turnFacts) {
 		return
 	}
 	for i, item := range t.upstreamRequest.Items {
-		replayed := gjson.Get(item.Raw, "reasoning_content").Str
+		replayed := t.reasoningIn(item)
 		if strings.Contains(replayed, wire.Prefix(reasoning, len(reasoning)/3)) && strings.Count(replayed, reasoning) != 1 {
-			f := Finding{At: wire.ItemRef(i).Member("reasoning_content"), Message: "the model's reasoning went back to the provider cut or repeated"}
+			f := Finding{At: wire.ItemRef(i).Member(t.traits.ReasoningKey), Message: "the model's reasoning went back to the provider cut or repeated"}
 			f.Expected, f.Actual = aroundDifference(reasoning, replayed)
 			t.reportUpstream(textChanged, f)
 		}

@@ -36,7 +36,7 @@ func (t historyCheck) checkReasoningAttached() {
 			continue
 		}
 		found := slices.IndexFunc(t.upstreamRequest.Items[next:], func(item wire.Item) bool {
-			return item.Role == roleAssistant && strings.Contains(gjson.Get(item.Raw, "reasoning_content").Str, thought)
+			return item.Role == roleAssistant && strings.Contains(t.reasoningIn(item), thought)
 		})
 		if found < 0 {
 			return // the translator replays none
@@ -64,4 +64,12 @@ func followersOfReasoning(request *wire.Request) map[string]string {
 		}
 	}
 	return followers
+}
+
+// reasoningIn is the reasoning that a message of the upstream's request holds, where the API has a member for that.
+func (t *attempt) reasoningIn(message wire.Item) string {
+	if t.traits.ReasoningKey == "" {
+		return ""
+	}
+	return gjson.Get(message.Raw, t.traits.ReasoningKey).Str
 }
