@@ -64,6 +64,8 @@ type Finding struct {
 	Path string   `json:"path,omitempty"`
 	// Tool is the declared tool concerned, if there is one.
 	Tool wire.ToolID `json:"tool,omitzero"`
+	// Setting is the member of the client's request that was lost or changed, such as reasoning.effort.
+	Setting string `json:"setting,omitempty"`
 	// Expected and Actual are plain text in one form, a line for each thing, to be diffed.
 	Expected string   `json:"expected,omitempty"`
 	Actual   string   `json:"actual,omitempty"`

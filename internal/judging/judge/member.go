@@ -239,6 +239,9 @@ func (t memberCheck) checkCarried(h holder, row *account.Row, cell *account.Cell
 	if len(h.targets) == 1 && h.at != theItems && h.at != theOutput {
 		f.At.Below = t.pathOfSetting(paths[0])
 	}
+	if h.kind == account.Request {
+		f.Setting = member
+	}
 	what := "was lost"
 	if arrived != "" {
 		what = "was changed"

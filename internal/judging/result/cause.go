@@ -3,7 +3,6 @@ package result
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -63,7 +62,7 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 		return WebSocket, true
 	case ofRule[f.Rule] != "":
 		return ofRule[f.Rule], true
-	case slices.Contains(memberRules, f.Rule) && strings.HasPrefix(f.Message, "reasoning.effort "): // in whichever scenario it is sent
+	case f.Setting == "reasoning.effort": // in whichever scenario it is sent
 		return Reasoning, true
 	case slices.Contains(f.Traits, inLite) && f.reach() == Everyday && own.Rank() <= CodeMode.Rank():
 		return CodeMode, true
