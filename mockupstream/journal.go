@@ -88,10 +88,13 @@ func (j *journal) add(r *http.Request, req *wire.Request, violations []provider.
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.entries, j.bytes = append(j.entries, e), j.bytes+e.bytes()
+	j.entries = append(j.entries, e)
+	j.bytes += e.bytes()
 	for len(j.entries) > j.size || j.bytes > maxJournalBytes {
-		j.bytes, j.dropped = j.bytes-j.entries[0].bytes(), j.dropped+1
-		j.entries[0], j.entries = nil, j.entries[1:]
+		j.bytes -= j.entries[0].bytes()
+		j.dropped++
+		j.entries[0] = nil
+		j.entries = j.entries[1:]
 	}
 }
 

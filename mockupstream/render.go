@@ -98,7 +98,8 @@ func (r *renderer) ending() wire.Ending {
 // pauseAfterFirst puts the stream's pause behind its first piece of text or arguments.
 func (r *renderer) pauseAfterFirst(p *wire.AnswerPart) {
 	if r.req.Stream && !r.paused && !p.Reasoning {
-		r.paused, r.stops = true, append(r.stops, stop{offset: r.body.Len(), pause: true})
+		r.paused = true
+		r.stops = append(r.stops, stop{offset: r.body.Len(), pause: true})
 	}
 }
 

@@ -64,11 +64,12 @@ func ReadRequest(w http.ResponseWriter, r *http.Request, api API) *Request {
 // with the status and the error to answer with.
 func DecodeRequest(r *http.Request, api API) (*Request, int, Error) {
 	body, err := ReadBody(r.Body, r.Header.Get("Content-Encoding"), r.ContentLength)
+	var request *Request
 	if err == nil {
-		var request *Request
-		if request, err = api.ReadRequest(&Message{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(), Header: r.Header, Body: body}); err == nil {
-			return request, http.StatusOK, Error{}
-		}
+		request, err = api.ReadRequest(&Message{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(), Header: r.Header, Body: body})
+	}
+	if err == nil {
+		return request, http.StatusOK, Error{}
 	}
 	status := http.StatusBadRequest
 	switch {

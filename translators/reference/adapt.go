@@ -48,7 +48,8 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	var violations []provider.Violation
 	check := func(body string) (err error) {
 		if body != out.Raw || out.API != x.api {
-			if out, err = x.api.ReadRequest(&wire.Message{Body: body}); err != nil {
+			out, err = x.api.ReadRequest(&wire.Message{Body: body})
+			if err != nil {
 				return err
 			}
 		}
@@ -57,7 +58,7 @@ func (x *exchange) adapt(out *wire.Request, body string) (string, error) {
 	}
 	err := check(body)
 	for _, repair := range repairs {
-		broken := lists.Without(violations, func(v provider.Violation) bool { return !slices.Contains(repair.checks, v.Check) })
+		broken := lists.Only(violations, func(v provider.Violation) bool { return slices.Contains(repair.checks, v.Check) })
 		if err == nil && len(broken) > 0 && x.native == nil {
 			err = check(repair.run(x, out, broken))
 		}

@@ -110,7 +110,8 @@ func (r *chatReply) addProse(text string, reasoning bool) {
 		if reasoning {
 			r.prose = r.out.OpenReasoning()
 		} else {
-			r.prose, r.said = r.out.OpenMessage(), true
+			r.prose = r.out.OpenMessage()
+			r.said = true
 		}
 	}
 	r.out.Append(r.prose, text)
@@ -147,7 +148,8 @@ func (r *chatReply) open(call *chat.Call) {
 	tool, kind := r.tools.client(call.Name, call.Kind)
 	open := &openCall{kind: kind}
 	r.sign(call, open)
-	open.item, r.calls[call] = r.out.OpenCall(tool, kind, call.CallID), open
+	open.item = r.out.OpenCall(tool, kind, call.CallID)
+	r.calls[call] = open
 	r.sendPayload(call, open)
 }
 
@@ -162,7 +164,8 @@ func (r *chatReply) sendPayload(call *chat.Call, open *openCall) {
 func (r *chatReply) sign(call *chat.Call, open *openCall) {
 	if call.Extra != "" && !open.signed {
 		item := r.out.OpenReasoning()
-		item.EncryptedContent, open.signed = sealSignature(call.CallID, call.Extra), true
+		item.EncryptedContent = sealSignature(call.CallID, call.Extra)
+		open.signed = true
 		r.out.Close(item)
 	}
 }

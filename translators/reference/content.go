@@ -92,7 +92,8 @@ func (c *chatContent) addFile(part string) {
 	if len(c.files) == 0 && len(c.texts) > 0 {
 		c.parts = append(c.parts, chatTextPart(c.text()))
 	}
-	c.parts, c.files = append(c.parts, part), append(c.files, part)
+	c.parts = append(c.parts, part)
+	c.files = append(c.files, part)
 }
 
 func chatTextPart(rawText string) string { return rawjson.Object("type", `"text"`, "text", rawText) }

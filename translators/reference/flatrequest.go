@@ -22,7 +22,8 @@ func (x *exchange) toFlat(request *wire.Request) (string, error) {
 		if tool.Kind == wire.KindSearch { // nothing is left deferred for the provider to find
 			x.unsupported("tool", string(tool.Kind))
 		} else if !seen[tool.Raw] {
-			tools, seen[tool.Raw] = append(tools, rawjson.With(tool.Raw, "defer_loading", "")), true
+			tools = append(tools, rawjson.With(tool.Raw, "defer_loading", ""))
+			seen[tool.Raw] = true
 		}
 	}
 	x.toolsOut = len(tools)

@@ -56,7 +56,8 @@ func arrange(request *wire.Request) []step {
 		orphan, isResult := results[i]
 		switch call := calls[i]; {
 		case call != nil:
-			open, waiting = append(open, call), waiting || call.result != nil
+			open = append(open, call)
+			waiting = waiting || call.result != nil
 		case isResult && orphan == nil:
 			closeCalls()
 		case !waiting:

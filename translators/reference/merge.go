@@ -100,7 +100,8 @@ func groupDeclarations(request *wire.Request) (map[wire.ToolID]*declarations, ma
 		group.occurrences = append(group.occurrences, ns)
 		for _, child := range request.Children(ns) {
 			same := tools[mergeID(&child)]
-			group.repeats, group.conflict = group.repeats || len(same.tools) > 1, group.conflict || same.conflict
+			group.repeats = group.repeats || len(same.tools) > 1
+			group.conflict = group.conflict || same.conflict
 		}
 	}
 	// A flat tool may repeat a child of the default namespace, which then must not lose it.

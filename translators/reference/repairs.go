@@ -13,6 +13,7 @@ import (
 	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/chat"
+	"github.com/toolcert/toolcert/wire/gemini"
 )
 
 // byOwner indexes violations by the tool, item, call or result that each is in.
@@ -172,8 +173,7 @@ func replaceCallIDs(_ *exchange, out *wire.Request, broken []provider.Violation)
 
 const (
 	noReasoning = `"No reasoning was recorded for these calls."`
-	// The value that Gemini takes for a call that it did not make.
-	noSignature = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+	noSignature = `{"google":{"thought_signature":"` + gemini.StandIn + `"}}`
 )
 
 // standInReasoning is for calls that came without reasoning, as from another model.

@@ -103,7 +103,8 @@ func objectSchema(schema string) string {
 	branches := []*jsonschema.Node{root}
 	for _, keyword := range unionKeywords {
 		if union := root.Get(keyword); union != nil {
-			changes, said = append(changes, keyword, ""), said+" The arguments must fit this "+keyword+": "+union.Raw()
+			changes = append(changes, keyword, "")
+			said += " The arguments must fit this " + keyword + ": " + union.Raw()
 			branches = append(branches, union.Values()...)
 		}
 	}

@@ -61,7 +61,8 @@ func newToolset(request *wire.Request, namer Namer, keepsCustom func(string) boo
 	for _, id := range declared {
 		o := s.byID[id]
 		o.alias = s.names.Upstream(id)
-		s.offers, s.byAlias[o.alias] = append(s.offers, o), o
+		s.offers = append(s.offers, o)
+		s.byAlias[o.alias] = o
 	}
 	s.addPrefaces(request.Namespaces)
 	return s

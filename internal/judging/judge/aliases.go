@@ -41,7 +41,8 @@ func Identify(declared *client.Registry, offered []wire.Tool) *Aliases {
 		if entries := markedIn(tool.Raw, marked); len(entries) == 1 {
 			a.claim(entries[0], tool)
 		} else {
-			catalogues[tool], a.unclaimed = entries, append(a.unclaimed, tool)
+			catalogues[tool] = entries
+			a.unclaimed = append(a.unclaimed, tool)
 		}
 	}
 	a.unclaimed = slices.DeleteFunc(a.unclaimed, func(tool *wire.Tool) bool {

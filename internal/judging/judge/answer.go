@@ -74,7 +74,7 @@ func (t answerCheck) checkText() {
 
 // checkOneMessage is for the mock, which says its text in one run. Codex takes only the last message for the answer.
 func (t answerCheck) checkOneMessage(said string) {
-	messages := lists.Without(t.clientReply.Reply.Items, func(item gjson.Result) bool { return item.Get("type").Str != wire.ItemMessage })
+	messages := lists.Only(t.clientReply.Reply.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
 	i := slices.IndexFunc(messages, func(item gjson.Result) bool { return strings.Contains(responses.MessageText(item), said) })
 	switch {
 	case i < 0 && len(messages) > 1 && len(t.upstreamReply.Calls) > 0: // the text is no answer, and a call may stand inside it

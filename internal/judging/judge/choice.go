@@ -107,7 +107,7 @@ func (t choiceCheck) checkAllowedTools() {
 	}
 	asked := lists.Map(t.clientRequest.Choice.Tools, func(chosen wire.Chosen) *client.Entry { return t.declared.Exact(chosen.ID) })
 	passed := lists.Map(t.allowedNames(), func(name wire.ToolID) *client.Entry { return t.aliases.owner(t.upstreamName(name)) })
-	expected, actual := t.allowance(t.clientRequest.Choice.Forces(), asked), t.allowance(t.upstreamRequest.Choice.Forces(), passed)
+	expected, actual := t.allowedText(t.clientRequest.Choice.Forces(), asked), t.allowedText(t.upstreamRequest.Choice.Forces(), passed)
 	if expected != actual {
 		t.reportUpstream(allowedToolsChanged, Finding{
 			At: theChoice, Expected: expected, Actual: actual,
@@ -116,7 +116,8 @@ func (t choiceCheck) checkAllowedTools() {
 	}
 }
 
-func (t choiceCheck) allowance(required bool, entries []*client.Entry) string {
+// allowedText words a set of allowed tools and its mode, in a form that can be compared.
+func (t choiceCheck) allowedText(required bool, entries []*client.Entry) string {
 	var lines []string
 	for _, entry := range entries {
 		if entry != nil {

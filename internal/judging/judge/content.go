@@ -138,7 +138,10 @@ func (t *contentCheck) followPrompt(p *piece) {
 	at, ok := t.upstream.find(p.key, t.upstream.from(t.promptsEnd), rolePrompt)
 	if ok {
 		t.promptsEnd = at.end
-	} else if at, ok = t.upstream.find(p.key, t.upstream.all(), roleUser); !ok {
+	} else {
+		at, ok = t.upstream.find(p.key, t.upstream.all(), roleUser)
+	}
+	if !ok {
 		t.explainMessage(p, rolePrompt)
 		return
 	}

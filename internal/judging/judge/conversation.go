@@ -199,17 +199,19 @@ func (t conversationCheck) checkIDsFresh(previous *turnFacts) {
 	if !t.live || !t.answered() || !t.continues(previous) {
 		return
 	}
+	t.checkIDFresh(itemIDRepeated, "id", previous)
+	t.checkIDFresh(anyCallIDMissing, "call_id", previous)
+}
+
+func (t conversationCheck) checkIDFresh(r *Rule, key string, previous *turnFacts) {
 	for i, item := range t.clientReply.Reply.Items {
-		for n, r := range []*Rule{itemIDRepeated, anyCallIDMissing} {
-			key := []string{"id", "call_id"}[n]
-			id := item.Get(key).Str
-			earlier := func(other gjson.Result) bool { return other.Get(key).Str == id }
-			if id != "" && slices.ContainsFunc(previous.clientReply.Reply.Items, earlier) && !strings.Contains(t.hop.Response.Body, `"`+id+`"`) {
-				t.reportClient(r, Finding{
-					At: wire.OutputRef(i).Member(key), Expected: "an id of its own", Actual: quote(id),
-					Message: fmt.Sprintf("the %s %s was made up for the turn before too, and providers refuse a history that repeats it", key, id),
-				})
-			}
+		id := item.Get(key).Str
+		earlier := func(other gjson.Result) bool { return other.Get(key).Str == id }
+		if id != "" && slices.ContainsFunc(previous.clientReply.Reply.Items, earlier) && !strings.Contains(t.hop.Response.Body, `"`+id+`"`) {
+			t.reportClient(r, Finding{
+				At: wire.OutputRef(i).Member(key), Expected: "an id of its own", Actual: quote(id),
+				Message: fmt.Sprintf("the %s %s was made up for the turn before too, and providers refuse a history that repeats it", key, id),
+			})
 		}
 	}
 }

@@ -52,7 +52,8 @@ func groupEvents(events []gjson.Result) (done, open []*streamedItem) {
 		case kind == responses.EventItemAdded:
 			active = item
 		case kind == responses.EventItemDone:
-			done, active = append(done, item), nil
+			done = append(done, item)
+			active = nil
 		case kind == "response.output_text.delta" && item != active:
 			item.interrupted = true
 		}

@@ -190,13 +190,15 @@ func (t eventCheck) checkFinalOutput() {
 	var streamed, final []string
 	for _, call := range t.reply.Calls {
 		line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
-		streamed, done[line] = append(streamed, line), true
+		streamed = append(streamed, line)
+		done[line] = true
 	}
 	agree := true
 	for _, item := range t.reply.Response.Get("output").Array() {
 		if call, ok := responses.ReadCall(item, 0); ok {
 			line := callLine(call) + " " + quote(wire.Canonical(call.Payload))
-			final, agree = append(final, line), agree && done[line]
+			final = append(final, line)
+			agree = agree && done[line]
 		}
 	}
 	if !agree || len(final) != len(streamed) {

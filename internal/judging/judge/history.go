@@ -32,7 +32,7 @@ func (t historyCheck) run() {
 		case replay != nil:
 			t.checkReplayedName(call, replay)
 			t.checkReplayedPayload(call, replay)
-		case t.declared.Exact(call.Tool) != nil && t.answered(call):
+		case t.declared.Exact(call.Tool) != nil && !t.full(historyLost) && t.hasResult(call):
 			t.reportUpstream(historyLost, Finding{
 				At: theItems, Tool: call.Tool, Expected: "a call to " + t.line(call.Tool), Actual: nothing,
 				Message: fmt.Sprintf("the call to %s at %s did not reach the upstream", t.name(call.Tool), t.clientRequest.Spell(call.Ref())),
@@ -72,7 +72,7 @@ func (t historyCheck) checkReplayedOnce() {
 			report(call.Ref(), call.CallID)
 		}
 	}
-	results, calls := allowance{}, allowance{}
+	results, calls := usesLeft{}, usesLeft{}
 	for _, result := range t.clientRequest.Results {
 		results[result.CallID]++
 	}
@@ -84,26 +84,26 @@ func (t historyCheck) checkReplayedOnce() {
 		}
 	}
 	for _, result := range t.upstreamRequest.Results {
-		if results.overdrawn(result.CallID) && !t.violates(provider.DuplicateResult) && !t.clientRequest.Continues {
+		if results.usedTooOften(result.CallID) && !t.violates(provider.DuplicateResult) && !t.clientRequest.Continues {
 			report(result.Ref(), result.CallID)
 		}
 	}
-	items := allowance{}
+	items := usesLeft{}
 	for _, item := range t.clientRequest.Items {
 		items[item.ID]++
 	}
 	for i, item := range t.upstreamRequest.Items {
-		if items.overdrawn(item.ID) && item.Type != wire.ItemMessage {
+		if items.usedTooOften(item.ID) && item.Type != wire.ItemMessage {
 			report(wire.ItemRef(i), item.ID)
 		}
 	}
 }
 
-// allowance says how often each of the client's ids may still turn up.
-type allowance map[string]int
+// usesLeft says how often each of the client's ids may still turn up.
+type usesLeft map[string]int
 
-// overdrawn counts one use of an id, and reports whether that is one too many.
-func (a allowance) overdrawn(id string) bool {
+// usedTooOften counts one use of an id, and reports whether that is one too many.
+func (a usesLeft) usedTooOften(id string) bool {
 	if _, sent := a[id]; !sent || id == "" {
 		return false
 	}
@@ -132,9 +132,9 @@ func (t historyCheck) checkRetypedIDs() {
 	}
 }
 
-// answered reports whether a call has its result. One that has none may be dropped.
-func (t historyCheck) answered(call *wire.Call) bool {
-	return !t.full(historyLost) && slices.ContainsFunc(t.clientRequest.Results, func(r wire.Result) bool { return r.CallID == call.CallID })
+// hasResult reports whether the client sent one. A call that has none may be dropped.
+func (t historyCheck) hasResult(call *wire.Call) bool {
+	return slices.ContainsFunc(t.clientRequest.Results, func(r wire.Result) bool { return r.CallID == call.CallID })
 }
 
 func (t historyCheck) checkReplayedName(call, replay *wire.Call) {

@@ -31,7 +31,8 @@ func (t *turnFacts) applyRealClient() {
 	for i := range t.returns {
 		if r := &t.returns[i]; r.call != nil && r.Handling != client.Runs && len(t.extraRuns) > 0 {
 			if entry := t.declared.Exact(t.extraRuns[0]); entry != nil {
-				r.Dispatch, t.extraRuns = client.Dispatch{Handling: client.Runs, Tool: entry.Latest()}, t.extraRuns[1:]
+				r.Dispatch = client.Dispatch{Handling: client.Runs, Tool: entry.Latest()}
+				t.extraRuns = t.extraRuns[1:]
 			}
 		}
 	}

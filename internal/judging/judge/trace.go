@@ -105,7 +105,8 @@ func (t *turnFacts) traceHistory() []string {
 			line = spell(t.clientRequest.Calls[i].Tool) + ": " + t.traceName(t.upstreamName(replay.Tool), t.clientRequest.Calls[i].Tool)
 		}
 		if !seen[line] {
-			lines, seen[line] = append(lines, line), true
+			lines = append(lines, line)
+			seen[line] = true
 		}
 	}
 	return lines

@@ -85,7 +85,8 @@ func declaredTraits(entry *client.Entry) []traits {
 		for _, text := range []string{strings.TrimSpace(declaration.Description()), ""} {
 			for _, name := range names {
 				if t := (traits{text, name, shape}); !seen[t] {
-					seen[t], all = true, append(all, t)
+					seen[t] = true
+					all = append(all, t)
 				}
 			}
 		}

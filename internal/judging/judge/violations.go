@@ -31,8 +31,9 @@ func (t violationCheck) run() {
 	own := map[violationKey]bool{}
 	if len(t.violations) > 0 {
 		for _, v := range append(provider.Strict().Check(t.clientRequest), t.ownHistoryViolations()...) {
-			// No translator need mend a member of the client's that does not fit the schema.
-			own[keyOfViolation(v)] = t.keepsNamespaces || v.Check == provider.RequestShape || v.Check == provider.ForeignMember || v.Check == provider.EncryptedContent
+			// No translator need mend a member of the client's that does not fit the schema, or that another provider encrypted.
+			mayBePassedOn := v.Check == provider.RequestShape || v.Check == provider.ForeignMember || v.Check == provider.EncryptedContent
+			own[keyOfViolation(v)] = t.keepsNamespaces || mayBePassedOn
 		}
 	}
 	for _, v := range t.violations {

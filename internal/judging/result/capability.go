@@ -166,7 +166,8 @@ func hiding(scenarios []*Scenario) (causes []int, hidden bool) {
 		if len(findings) == 0 { // it was blocked
 			findings = s.Findings
 		}
-		causes, hidden = append(causes, lists.Map(findings, func(f Finding) int { return f.Cause })...), true
+		causes = append(causes, lists.Map(findings, func(f Finding) int { return f.Cause })...)
+		hidden = true
 	}
 	slices.Sort(causes)
 	return slices.Compact(causes), hidden

@@ -169,7 +169,8 @@ func (r *Result) findCauses() {
 			}
 			r.Causes = append(r.Causes, c)
 		}
-		c.Failures, causeOf[f.Finding] = append(c.Failures, f), c
+		c.Failures = append(c.Failures, f)
+		causeOf[f.Finding] = c
 	}
 	for _, f := range lists.Only(failures, follows) {
 		c := causeOf[f.root()]

@@ -68,7 +68,8 @@ func Targets(name string, profile *provider.Profile) ([]translators.Target, *pro
 		return nil, nil, err
 	}
 	if profile == nil && t.profile != "" {
-		if profile, err = provider.Named(t.profile); err != nil {
+		profile, err = provider.Named(t.profile)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -18,7 +18,8 @@ func (r *run) findFatalCase(ctx context.Context, down *testedTranslator, entries
 		again.outcome = e.tested.alone(ctx, e.script(), e.streamed)
 		if !again.played {
 			if !e.answered() {
-				r.Tally.Cases, r.Failed = r.Tally.Cases+1, r.Failed+1
+				r.Tally.Cases++
+				r.Failed++
 				break
 			}
 			again = *e // all there is to go by
@@ -30,7 +31,8 @@ func (r *run) findFatalCase(ctx context.Context, down *testedTranslator, entries
 	candidates := inFlight(slices.DeleteFunc(entries, func(e *entry) bool { return e.tested != down }), r.Jobs)
 	cause := Cause{Style: down.style, Title: noAnswer, Finding: fatalFinding(why), Unconfirmed: down.whyNot(ctx)}
 	for _, e := range candidates {
-		cause.Number, cause.Candidates = e.number, append(cause.Candidates, e.candidate())
+		cause.Number = e.number
+		cause.Candidates = append(cause.Candidates, e.candidate())
 	}
 	return cmp.Or(r.report(cause), errFatal)
 }

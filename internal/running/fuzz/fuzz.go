@@ -97,9 +97,11 @@ func Run(ctx context.Context, options Options) (Tally, error) {
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(graceTime, cancel) })()
 	r.deadline = time.Now().Add(r.Duration)
 	for r.wants(r.Tally.Cases + 1) {
-		if err := r.batch(grace); errors.Is(err, errFatal) {
+		err := r.batch(grace)
+		if errors.Is(err, errFatal) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return r.Tally, err
 		}
 		if r.Progress != nil {

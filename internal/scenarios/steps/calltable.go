@@ -19,8 +19,8 @@ var (
 func (b *Builder) callCell(call *play.Call, column, cell string) (err error) {
 	switch word := strings.ToLower(cell); column {
 	case "tool", "the name":
-		var ids []wire.ToolID
-		if ids, err = b.tools(cell); len(ids) != 1 {
+		ids, err := b.tools(cell)
+		if len(ids) != 1 {
 			return cmp.Or(err, errors.New("name one tool"))
 		}
 		call.To, call.Verbatim = ids[0], column == "the name"

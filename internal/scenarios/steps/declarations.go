@@ -105,7 +105,8 @@ func declaresOrdinary(b *Builder, a arguments) error {
 		number := len(b.next.Tools)
 		id := wire.ToolID{Namespace: "mcp__server_" + strconv.Itoa(number-i%perNamespace), Name: "task_" + strconv.Itoa(number)}
 		tool := play.Tool{ID: id, Kind: wire.KindFunction}
-		b.next.Tools, err = append(b.next.Tools, tool), b.declare(tool)
+		b.next.Tools = append(b.next.Tools, tool)
+		err = b.declare(tool)
 	}
 	return err
 }
@@ -154,7 +155,8 @@ func declaresIn(kind play.ItemKind) func(*Builder, arguments) error {
 		b.next.History = append(b.next.History, play.Item{Kind: kind, Tools: tools})
 		if err == nil && kind == play.Search && b.kinds[wire.SearchID] == "" {
 			search := play.Tool{ID: wire.SearchID, Kind: wire.KindSearch}
-			b.next.Tools, err = append(b.next.Tools, search), b.declare(search)
+			b.next.Tools = append(b.next.Tools, search)
+			err = b.declare(search)
 		}
 		return err
 	}

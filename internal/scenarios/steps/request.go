@@ -39,7 +39,8 @@ func sendsFile(b *Builder, a arguments) error {
 	if err != nil {
 		return err
 	}
-	if b.next.Request, err = b.ReadFile(name); err != nil {
+	b.next.Request, err = b.ReadFile(name)
+	if err != nil {
 		return err
 	}
 	if err := b.declareRaw(b.next.Request); err != nil {

@@ -90,7 +90,8 @@ func (b *Builder) expectAtPath(e judge.Expectation, side, path string) (err erro
 	if is(side, "the reply") {
 		e.Side = judge.ClientSide
 	}
-	if e.Path, err = unquote(path); err == nil && e.Path == "" {
+	e.Path, err = unquote(path)
+	if err == nil && e.Path == "" {
 		err = errors.New("the path is empty")
 	}
 	return errors.Join(err, b.expect(e))

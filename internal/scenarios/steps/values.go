@@ -98,9 +98,10 @@ func (b *Builder) declaredTools(text string) ([]wire.ToolID, error) {
 }
 
 // is compares a captured word, in any letter case.
-func is(word, form string) bool {
-	return strings.EqualFold(strings.Join(strings.Fields(word), " "), form)
-}
+func is(word, form string) bool { return strings.EqualFold(folded(word), form) }
+
+// folded is captured words in lower case, with one space between them.
+func folded(words string) string { return strings.ToLower(strings.Join(strings.Fields(words), " ")) }
 
 func count(word string, limit int) (int, error) {
 	n, err := strconv.Atoi(word)

@@ -100,8 +100,10 @@ func (b *Builder) call(tools string, template play.Call, fails mockupstream.Fail
 	}
 	ids, err := read(tools)
 	b.answer(func(answer *play.Answer) {
-		for _, template.To = range ids {
-			answer.Calls = append(answer.Calls, template)
+		for _, id := range ids {
+			call := template
+			call.To = id
+			answer.Calls = append(answer.Calls, call)
 		}
 		answer.Fails = fails
 	})
@@ -142,7 +144,8 @@ func callsStandIn(b *Builder, a arguments) error {
 
 func reports(b *Builder, a arguments) error {
 	b.answer(func(answer *play.Answer) {
-		answer.Fails, answer.Error = mockupstream.FailBefore, client.ErrorKind(strings.ToLower(strings.Join(strings.Fields(a.words[0]), " ")))
+		answer.Fails = mockupstream.FailBefore
+		answer.Error = client.ErrorKind(folded(a.words[0]))
 		if a.words[1] != "" {
 			answer.Fails = mockupstream.FailInside
 		}
@@ -153,7 +156,7 @@ func reports(b *Builder, a arguments) error {
 func rejects(b *Builder, _ arguments) error { return b.call("", play.Call{}, mockupstream.FailBefore) }
 
 func failsInside(b *Builder, a arguments) error {
-	return b.call(strings.Join(a.words[1:], ""), play.Call{}, Failures[strings.ToLower(strings.Join(strings.Fields(a.words[0]), " "))])
+	return b.call(strings.Join(a.words[1:], ""), play.Call{}, Failures[folded(a.words[0])])
 }
 
 func sendsTogether(b *Builder, a arguments) error {

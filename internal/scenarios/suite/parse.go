@@ -62,7 +62,8 @@ func parse(file *File, builder steps.Builder) ([]*Scenario, error) {
 	for _, pickle := range gherkin.Pickles(*document, file.Name, newID) {
 		scenario, err := o.compile(pickle, builder)
 		if err == nil {
-			scenario.Feature, scenarios = document.Feature.Name, append(scenarios, scenario)
+			scenario.Feature = document.Feature.Name
+			scenarios = append(scenarios, scenario)
 		} else if len(o.failures) == 0 || o.failures[len(o.failures)-1].Error() != err.Error() { // an outline's rows fail alike
 			o.failures = append(o.failures, err)
 		}

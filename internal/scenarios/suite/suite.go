@@ -10,6 +10,8 @@
 //	@style:STYLE             only for these styles; @flattening means every one that does not keep namespaces
 //	@needs:RULE              only under a profile that has this rule
 //	@streamed                not played unstreamed
+//	@reach:REACH             who sends it; without one, occasional
+//	@capability:NAME         what a user of Codex does with it
 //
 // Any other tag names a requirement. The first of them begins the id.
 package suite
@@ -82,11 +84,12 @@ func (s *Suite) AddFiles(files map[string]string, name, dir string) error {
 // AddPath adds a feature file, or every one below a folder.
 func (s *Suite) AddPath(name string) error {
 	info, err := os.Stat(name)
-	switch before := len(s.files); {
+	switch {
 	case err != nil:
 		return err
 	case info.IsDir():
-		if err = s.AddFS(os.DirFS(name), filepath.ToSlash(name)); err == nil && len(s.files) == before && before == 0 {
+		err = s.AddFS(os.DirFS(name), filepath.ToSlash(name))
+		if err == nil && len(s.files) == 0 {
 			return fmt.Errorf("%s holds no %s file", name, extension)
 		}
 		return err
@@ -120,7 +123,8 @@ func (s *Suite) addFile(fsys fs.FS, name, dir string) error {
 		if other := s.ids[scenario.ID]; other != nil {
 			err = errors.Join(err, fmt.Errorf("%s: the id %s is also that of %s; give one of them another @id: tag", scenario.Place(), scenario.ID, other.Place()))
 		}
-		s.ids[scenario.ID], s.Scenarios = scenario, append(s.Scenarios, scenario)
+		s.ids[scenario.ID] = scenario
+		s.Scenarios = append(s.Scenarios, scenario)
 	}
 	return err
 }
