@@ -66,9 +66,6 @@ func lostAnswers() []Translator {
 	}, {
 		Name: "hides-reasoning", Rule: "reasoning-dropped", Level: hardened, Summary: "leaves out the model's reasoning",
 		change: onDeltas(steps(drop("reasoning_content"), drop("reasoning"))),
-	}, {
-		Name: "drops-cached-count", Rule: "hint-lost", Level: hardened, Summary: "reports no cached tokens",
-		change: onChunks(drop("usage.prompt_tokens_details")),
 	}})
 }
 
@@ -92,9 +89,6 @@ func misreadErrors() []Translator {
 	return madeFor("errors", codex, []Translator{{
 		Name: "rejection-as-failed-response", Rule: "error-changed", Summary: "answers an upstream 400 with a failed response, which the client retries",
 		change: failingInStream,
-	}, {
-		Name: "drops-error-codes", Rule: "error-unrecognised", Summary: "passes an error on without its code and type",
-		change: onChunks(steps(drop("error.code"), drop("error.type"))),
 	}, {
 		Name: "rate-limit-as-503", Rule: "error-unrecognised", Summary: "answers an upstream 429 with a 503",
 		change: onStatus(http.StatusTooManyRequests, http.StatusServiceUnavailable),

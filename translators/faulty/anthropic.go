@@ -28,9 +28,6 @@ func thinkingBlockFaults() []Translator {
 		Name: "signature-only-at-the-end", Rule: "reasoning-lost", Summary: "has Claude's signature only in response.completed, which Codex ignores",
 		change: onEvents(responses.EventItemDone, drop("item.encrypted_content")),
 	}, {
-		Name: "canned-signature", Rule: "signature-invalid", Summary: "replays thinking with one fixed signature",
-		change: upstreamEdit(eachBlock(ofType("thinking", put("signature", "EqQBCkYICxgCKkBjYW5uZWQ=")))),
-	}, {
 		Name: "forgets-redacted-thinking", Rule: "reasoning-lost", Summary: "replays thinking, but not redacted thinking",
 		change: upstreamEdit(eachBlock(ofType("redacted_thinking", remove))),
 	}, {

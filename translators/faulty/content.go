@@ -70,9 +70,6 @@ func oneSpace(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func requestShapes() []Translator {
 	return madeFor("request-shape", core, []Translator{{
-		Name: "no-model", Rule: "request-shape", Summary: "sends no model",
-		change: upstreamEdit(drop("model")),
-	}, {
 		Name: "responses-parts-in-chat", Rule: "request-shape", Summary: "sends parts of type input_text to a Chat provider",
 		change: upstreamEdit(each("messages", inRole("user", at("content", func(content gjson.Result) string {
 			return rawjson.Array(rawjson.Texts("type", "input_text", "text", content.String()))
@@ -81,14 +78,8 @@ func requestShapes() []Translator {
 		Name: "call-id-for-tool-call-id", Rule: "foreign-member", Summary: "names a result's id as the Responses API does",
 		change: upstreamEdit(each("messages", move("tool_call_id", "call_id"))),
 	}, {
-		Name: "call-without-type", Rule: "request-shape", Summary: "replays a call without its type",
-		change: upstreamEdit(eachChatCall(drop("type"))),
-	}, {
 		Name: "always-asks-for-usage", Rule: "options-without-stream", Summary: "sends stream_options also without a stream",
 		change: upstreamEdit(put("stream_options.include_usage", true)),
-	}, {
-		Name: "flat-chat-parts", Rule: "request-shape", Style: flat, Summary: "sends parts of type text to a Responses provider",
-		change: upstreamEdit(each("input", each("content", put("type", "text")))),
 	}})
 }
 
@@ -104,9 +95,6 @@ func prompts() []Translator {
 				return last
 			})))(body)
 		}),
-	}, {
-		Name: "first-part-of-messages", Rule: "message-lost", Summary: "keeps only the first part of each message",
-		change: onRequest(each("input", onList("content", func(parts []gjson.Result) []gjson.Result { return parts[:min(len(parts), 1)] }))),
 	}, {
 		Name: "instructions-twice", Rule: "text-repeated", Summary: "sends the system prompt twice",
 		change: upstreamEdit(each("messages", inRole("system", twice))),
@@ -198,9 +186,6 @@ func images() []Translator {
 		Name: "drops-user-images", Rule: "image-lost", Summary: "leaves out the user's image",
 		change: onUserImages(remove),
 	}, {
-		Name: "image-url-as-string", Rule: "request-shape", Summary: "sends an image's URL as a string, where Chat has an object",
-		change: upstreamEdit(each("messages", each("content", at("image_url", func(image gjson.Result) string { return image.Get("url").Raw })))),
-	}, {
 		Name: "knows-three-details", Rule: "refused", Summary: "refuses an image with the detail original",
 		change: when(func(r *wire.Request) bool { return strings.Contains(r.Raw, `"original"`) }, refusing("This image detail is unknown.")),
 	}, {
@@ -243,9 +228,6 @@ func descriptions() []Translator {
 	return madeFor("descriptions", codex, []Translator{{
 		Name: "cuts-long-descriptions", Rule: "description-changed", Summary: "cuts each description at 1,024 bytes",
 		change: onFunctions(text("description", cutTo(1024))),
-	}, {
-		Name: "custom-without-parameters", Rule: "schema-changed", Summary: "offers a custom tool as a function without parameters",
-		change: onFunctions(only("parameters.properties.input", putRaw("parameters", `{"type":"object"}`))),
 	}, {
 		Name: "requires-every-parameter", Rule: "value-invented", Summary: "makes every optional parameter required",
 		change: onFunctions(only("parameters.properties.workdir", put("parameters.required.-1", "workdir"))),

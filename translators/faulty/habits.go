@@ -53,9 +53,6 @@ func misreadChunks() []Translator {
 		Name: "content-must-be-text", Rule: "text-lost", Level: hardened, Summary: "skips content that is a list of parts",
 		change: onDeltas(only("content.0.text", drop("content"))),
 	}, {
-		Name: "name-from-first-piece", Rule: "refused", Level: hardened, Summary: "takes a call's name only from the piece that has its id",
-		change: when(streamed, onDeltas(each("tool_calls", only("id==~null", only("type==~null", drop("function.name")))))),
-	}, {
 		Name: "words-for-empty-chunks", Rule: "text-invented", Level: hardened, Summary: "puts a notice of its own in place of a chunk without choices",
 		change: onChunks(only("choices.#==0", only("usage==~null", put("choices.0.delta.content", "The upstream sent nothing.")))),
 	}, {

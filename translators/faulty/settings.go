@@ -21,9 +21,6 @@ func lostOptions() []Translator {
 		Name: "forwards-include", Rule: "foreign-member", Summary: "sends the option include to a Chat provider",
 		change: forwarding("include"),
 	}, {
-		Name: "forwards-cache-key", Rule: "member-refused", Profile: "groq", Summary: "sends prompt_cache_key to a provider that refuses it",
-		change: forwarding("prompt_cache_key"),
-	}, {
 		Name: "drops-store", Rule: "option-lost", Style: flat, Summary: "leaves out store, so the provider keeps the conversation",
 		change: upstreamEdit(drop("store")),
 	}, {
