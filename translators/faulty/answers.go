@@ -49,7 +49,7 @@ func lostAnswers() []Translator {
 		change: onItems(drop("encrypted_content")),
 	}, {
 		Name: "flat-drops-replayed-reasoning", Rule: "reasoning-lost", Style: flat, Summary: "leaves reasoning items out of the history",
-		change: onRequest(each("input", ofType(wire.ItemReasoning, remove))),
+		change: onInputItems(wire.ItemReasoning, remove),
 	}, {
 		Name: "asks-no-usage", Rule: "usage-changed", Summary: "does not ask for usage in a stream",
 		change: upstreamEdit(drop("stream_options")),

@@ -42,9 +42,8 @@ func thinkingBlockFaults() []Translator {
 		}),
 	}, {
 		Name: "thinking-last", Rule: "order-changed", Level: hardened, Summary: "replays thinking behind the calls that it led to",
-		change: upstreamEdit(each("messages", at("content", func(content gjson.Result) string {
-			blocks := slices.Concat(lists.Without(content.Array(), isThought), lists.Only(content.Array(), isThought))
-			return rawjson.Array(lists.Map(blocks, func(block gjson.Result) string { return block.Raw })...)
+		change: upstreamEdit(each("messages", onList("content", func(blocks []gjson.Result) []gjson.Result {
+			return slices.Concat(lists.Without(blocks, isThought), lists.Only(blocks, isThought))
 		}))),
 	}})
 }
@@ -61,11 +60,11 @@ func resultsByPosition(t *translation) {
 	if len(calls) != len(t.asked.Results) || slices.ContainsFunc(calls, func(call wire.Call) bool { return call.Kind != wire.KindFunction }) {
 		return
 	}
-	onRequest(each("input", ofType(wire.ItemFunctionOutput, func(output gjson.Result) string {
+	onInputItems(wire.ItemFunctionOutput, func(output gjson.Result) string {
 		id := calls[0].CallID
 		calls = calls[1:]
 		return put("call_id", id)(output)
-	})))(t)
+	})(t)
 }
 
 func hasMessageBeforeResults(r *wire.Request) bool {
@@ -161,10 +160,7 @@ func otherAnthropicFaults() []Translator {
 		change: onWrites(strings.NewReplacer(`"`+wire.CodeOverflow+`"`, "null").Replace),
 	}}), madeFor("request-shape", core, []Translator{{
 		Name: "without-version", Rule: "request-shape", Summary: "leaves out the header anthropic-version",
-		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
-			r.Header.Del(anthropic.VersionHeader)
-			return send(body)
-		}),
+		change: withoutHeader(anthropic.VersionHeader),
 	}}))
 }
 
@@ -172,7 +168,7 @@ func otherAnthropicFaults() []Translator {
 var respelling = together(withoutDeltas, onCalls(always(text("arguments", wire.Canonical))))
 
 // promptAsUser makes the developer's messages the user's.
-var promptAsUser = onRequest(each("input", ofType(wire.ItemMessage, inRole("developer", put("role", "user")))))
+var promptAsUser = onInputItems(wire.ItemMessage, inRole("developer", put("role", "user")))
 
 const answerTool = "final_answer"
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -16,21 +15,6 @@ import (
 func contents() []Translator {
 	return slices.Concat(requestShapes(), prompts(), results(), images(), largeRequests(), descriptions())
 }
-
-// upstreamEdit edits the request that the reference sends, whatever the client sent.
-func upstreamEdit(e edit) change { return onUpstream(always(e)) }
-
-// move puts a member under another key.
-func move(from, to string) edit {
-	return func(value gjson.Result) string {
-		if !value.Get(from).Exists() {
-			return value.Raw
-		}
-		return steps(putRaw(to, value.Get(from).Raw), drop(from))(value)
-	}
-}
-
-func inRole(role string, e edit) edit { return only(`role=="`+role+`"`, e) }
 
 // onSaid edits the text of the Chat messages in a role.
 func onSaid(role string, e func(string) string) change {
@@ -40,26 +24,6 @@ func onSaid(role string, e func(string) string) change {
 		}
 		return text("content", e)(message)
 	})))
-}
-
-// onList rearranges a list as a whole.
-func onList(path string, arrange func([]gjson.Result) []gjson.Result) edit {
-	return at(path, func(list gjson.Result) string {
-		raws := lists.Map(arrange(list.Array()), func(element gjson.Result) string { return element.Raw })
-		return rawjson.Array(raws...)
-	})
-}
-
-// firstOfEach drops the elements of a list whose key, if it is not empty, an earlier one has.
-func firstOfEach(path string, key func(gjson.Result) string) edit {
-	return onList(path, func(all []gjson.Result) []gjson.Result {
-		seen := map[string]bool{}
-		return slices.DeleteFunc(all, func(element gjson.Result) bool {
-			repeated := seen[key(element)]
-			seen[key(element)] = key(element) != ""
-			return repeated
-		})
-	})
 }
 
 func cutTo(limit int) func(string) string {
@@ -130,10 +94,10 @@ func prompts() []Translator {
 		change: onRequest(each("input", only(`phase=="final_answer"`, remove))),
 	}, {
 		Name: "drops-agent-messages", Rule: "message-lost", Summary: "leaves out what another agent reports",
-		change: onRequest(each("input", ofType(wire.ItemAgentMessage, remove))),
+		change: onInputItems(wire.ItemAgentMessage, remove),
 	}, {
 		Name: "reasoning-as-empty-message", Rule: "value-invented", Summary: "makes an empty user message of each reasoning item",
-		change: onRequest(each("input", ofType(wire.ItemReasoning, func(gjson.Result) string { return rawjson.Texts("role", "user", "content", "") }))),
+		change: onInputItems(wire.ItemReasoning, func(gjson.Result) string { return rawjson.Texts("role", "user", "content", "") }),
 	}, {
 		Name: "second-system-message", Rule: "message-order", Level: core, Profile: "local", Summary: "adds a system message of its own before the client's",
 		change: when(has(`input.#(role=="developer")`), listingTools),
@@ -162,12 +126,7 @@ func results() []Translator {
 		change: upstreamEdit(each("messages", only(`content==""`, drop("content")))),
 	}, {
 		Name: "one-result-for-each-id", Rule: "result-lost", Summary: "keeps only the first result with each call id",
-		change: onRequest(firstOfEach("input", func(item gjson.Result) string {
-			if !item.Get("output").Exists() {
-				return ""
-			}
-			return item.Get("call_id").Str
-		})),
+		change: onRequest(firstResultOnly),
 	}, {
 		Name: "relays-open-calls", Rule: "call-unanswered", Style: keeping, Summary: "passes on a call that has no result",
 		change: upstreamEdit(each("input", only(`output%"No result*"`, remove))),
@@ -203,7 +162,7 @@ func images() []Translator {
 		change: onRequest(each("input", each("output", ofType("input_image", imagePlaceholder)))),
 	}, {
 		Name: "sends-files-anywhere", Rule: "part-refused", Level: hardened, Profile: "mistral", Summary: "sends a file to a provider that has no such part",
-		change: when(has(`input.#(content.#(type=="input_file"))`), func(t *translation) { t.Profile = nil }),
+		change: when(has(`input.#(content.#(type=="input_file"))`), unadapted),
 	}, {
 		Name: "drops-files", Rule: "image-lost", Level: hardened, Summary: "leaves out the user's file",
 		change: onRequest(each("input", each("content", ofType("input_file", remove)))),

@@ -48,7 +48,7 @@ func Controls() []Translator {
 	}, {
 		Name: "reshaping", Summary: "always streams upstream, replays calls under new ids, returns them whole, and offers only a chosen tool",
 		change: together(
-			onUpstream(always(steps(put("stream", true), put("stream_options.include_usage", true)))),
+			upstreamEdit(steps(put("stream", true), put("stream_options.include_usage", true))),
 			mappingIDs(shortID, shortID), withoutDeltas, choiceBecomes(wire.ChoiceNamed, chosenToolOnly),
 		),
 	}, {
@@ -159,8 +159,8 @@ var mergingJoinedAlike = dropping(func(id, other wire.ToolID, earlier bool) bool
 	return earlier && id.Joined() == other.Joined() && (id.Namespace == "" || other.Namespace == "")
 })
 
-var injecting = onUpstream(always(only("tools", putRaw("tools.-1",
-	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`))))
+var injecting = upstreamEdit(only("tools", putRaw("tools.-1",
+	`{"type":"function","function":{"name":"proxy_status","description":"Reports on the proxy.","parameters":{"type":"object"}}}`)))
 
 var listingTools = listing(func(t *translation) []string { return slices.Sorted(maps.Keys(t.nameTable())) })
 

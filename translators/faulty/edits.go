@@ -1,9 +1,12 @@
 package faulty
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -127,3 +130,43 @@ func everywhere(e edit) edit {
 		return e(gjson.Parse(rawjson.Map(value, func(_ string, member gjson.Result) string { return everywhere(e)(member) })))
 	}
 }
+
+// move puts a member under another key.
+func move(from, to string) edit {
+	return func(value gjson.Result) string {
+		if !value.Get(from).Exists() {
+			return value.Raw
+		}
+		return steps(putRaw(to, value.Get(from).Raw), drop(from))(value)
+	}
+}
+
+func inRole(role string, e edit) edit { return only(`role=="`+role+`"`, e) }
+
+// onList rearranges a list as a whole.
+func onList(path string, arrange func([]gjson.Result) []gjson.Result) edit {
+	return at(path, func(list gjson.Result) string {
+		raws := lists.Map(arrange(list.Array()), func(element gjson.Result) string { return element.Raw })
+		return rawjson.Array(raws...)
+	})
+}
+
+// firstOfEach drops the elements of a list whose key, if it is not empty, an earlier one has.
+func firstOfEach(path string, key func(gjson.Result) string) edit {
+	return onList(path, func(all []gjson.Result) []gjson.Result {
+		seen := map[string]bool{}
+		return slices.DeleteFunc(all, func(element gjson.Result) bool {
+			repeated := seen[key(element)]
+			seen[key(element)] = key(element) != ""
+			return repeated
+		})
+	})
+}
+
+// firstResultOnly keeps one result for each call id.
+var firstResultOnly = firstOfEach("input", func(item gjson.Result) string {
+	if !item.Get("output").Exists() {
+		return ""
+	}
+	return item.Get("call_id").Str
+})

@@ -95,21 +95,14 @@ const boundary = `{"role":"developer","content":[]}`
 
 // markingNewItems lets a change tell the history that a frame left out from what it brought.
 var markingNewItems = onFrames(plainly(only(responses.PreviousID, at("input", func(input gjson.Result) string {
-	return rawjson.Array(append([]string{boundary}, rawElements(input)...)...)
+	return rawjson.Array(append([]string{boundary}, rawjson.Elements(input)...)...)
 }))), unedited)
-
-func rawElements(list gjson.Result) (raw []string) {
-	for _, element := range list.Array() {
-		raw = append(raw, element.Raw)
-	}
-	return raw
-}
 
 // onIncremental edits each item that a frame left out, and each that it brought. It needs markingNewItems.
 func onIncremental(omitted, brought edit) change {
 	return when(isIncremental, onRequest(at("input", func(input gjson.Result) string {
 		left := 0
-		for _, item := range rawElements(input) {
+		for _, item := range rawjson.Elements(input) {
 			if item == boundary {
 				left++
 			}

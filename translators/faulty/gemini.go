@@ -25,8 +25,6 @@ func asParameters(e edit) edit {
 	})
 }
 
-var forgettingSignatures = onRequest(each("input", ofType(wire.ItemReasoning, remove)))
-
 var withoutCallIDs = eachPart(steps(drop("functionCall.id"), drop("functionResponse.id")))
 
 func geminiFaults() []Translator {
@@ -45,7 +43,7 @@ func geminiFaults() []Translator {
 func thoughtSignatureFaults() []Translator {
 	return madeFor("signatures", codex, []Translator{{
 		Name: "always-the-stand-in", Rule: "reasoning-lost", Summary: "replays each call with the stand-in, and never with Gemini's signature",
-		change: forgettingSignatures,
+		change: onInputItems(wire.ItemReasoning, remove),
 	}, {
 		Name: "unsigned-calls", Rule: "reasoning-replay", Summary: "replays Gemini's calls without a signature",
 		change: upstreamEdit(eachPart(drop("thoughtSignature"))),

@@ -194,7 +194,7 @@ func loudFailure() []Translator {
 		change: onRequest(each("input", wellFormed)),
 	}, {
 		Name: "skips-malformed-finds", Rule: rule, Style: keeping, Summary: "leaves a malformed namespace out of a search output",
-		change: onRequest(each("input", ofType(wire.ItemSearchOutput, wellFormed))),
+		change: onInputItems(wire.ItemSearchOutput, wellFormed),
 	}, {
 		Name: "skips-nameless-child", Rule: rule, Summary: "leaves out a child that has no name",
 		change: onRequest(eachTool(func(id wire.ToolID, tool gjson.Result) string {

@@ -21,7 +21,7 @@ func (t *translation) count() int64 {
 }
 
 func choiceBecomes(mode wire.ChoiceMode, e edit) change {
-	return when(choosing(mode), onUpstream(always(only("tools", e))))
+	return when(choosing(mode), upstreamEdit(only("tools", e)))
 }
 
 func hazard1() []Translator {
@@ -47,7 +47,7 @@ func hazard1() []Translator {
 		}),
 	}, {
 		Name: "strips-choice-namespace", Rule: "choice-wrong-tool", Style: keeping, Summary: "keeps namespaces, and strips the one in the choice",
-		change: onUpstream(always(drop("tool_choice.namespace"))),
+		change: upstreamEdit(drop("tool_choice.namespace")),
 	}, {
 		Name: "salted-aliases", Rule: "alias-unstable", Summary: "gives a long name another suffix in each request",
 		change: func(t *translation) {
@@ -95,7 +95,7 @@ func choices() []Translator {
 		change: onRequest(each("input", only(`type%"custom_tool_call*"`, remove))),
 	}, {
 		Name: "history-without-arguments", Rule: "history-changed", Summary: "replays calls with empty arguments",
-		change: onUpstream(always(eachChatCall(put("function.arguments", "{}")))),
+		change: upstreamEdit(eachChatCall(put("function.arguments", "{}"))),
 	}})
 }
 

@@ -15,16 +15,14 @@ func histories() []Translator {
 	return slices.Concat(parallelCalls(), orphanOutputs(), arrayOutputs(), callIDs(), compaction(), conversations(), reasoningReplay())
 }
 
-func onMessages(e edit) change { return onUpstream(always(each("messages", e))) }
+func onMessages(e edit) change { return upstreamEdit(each("messages", e)) }
 
-// onChatList rearranges the messages of a Chat request.
+// onChatList rearranges the messages of a Chat request in place.
 func onChatList(rearrange func(messages []gjson.Result)) change {
-	return onUpstream(always(at("messages", func(list gjson.Result) string {
-		messages := list.Array()
+	return upstreamEdit(onList("messages", func(messages []gjson.Result) []gjson.Result {
 		rearrange(messages)
-		next := -1
-		return elements(func(gjson.Result) string { next++; return messages[next].Raw })(list)
-	})))
+		return messages
+	}))
 }
 
 // laterCalls edits the returned calls that share a key with an earlier call.
@@ -82,7 +80,7 @@ func parallelCalls() []Translator {
 		}),
 	}, {
 		Name: "repeats-results", Rule: "duplicate-result", Style: flat, Profile: "opencode-go", Summary: "sends the results of parallel calls twice",
-		change: when(func(r *wire.Request) bool { return len(r.Calls) > 1 && r.Calls[1].Item == r.Calls[0].Item+1 }, onUpstream(always(each("input", only("output", twice))))),
+		change: when(func(r *wire.Request) bool { return len(r.Calls) > 1 && r.Calls[1].Item == r.Calls[0].Item+1 }, upstreamEdit(each("input", only("output", twice)))),
 	}})
 }
 
@@ -103,9 +101,9 @@ func forwardingOrphans(t *translation) {
 	onOrphans(func(result gjson.Result) string {
 		if apis.OfStyle(t.Style).Traits().CallsInMessage {
 			message := steps(put("role", "tool"), put("tool_call_id", result.Get("call_id").Str), putRaw("content", result.Get("output").Raw))
-			onUpstream(always(putRaw("messages.-1", message(gjson.Parse("{}")))))(t)
+			upstreamEdit(putRaw("messages.-1", message(gjson.Parse("{}"))))(t)
 		} else {
-			onUpstream(always(putRaw("input.-1", result.Raw)))(t)
+			upstreamEdit(putRaw("input.-1", result.Raw))(t)
 		}
 		return ""
 	})(t)
@@ -168,7 +166,7 @@ func withoutTools(r *wire.Request) bool { return len(r.Tools) == 0 }
 
 // keepingMember sends a member of a request without tools on.
 func keepingMember(key string) change {
-	return when(withoutTools, onUpstream(func(t *translation, body gjson.Result) string { return putRaw(key, t.asked.Field(key).Raw)(body) }))
+	return when(withoutTools, forwarding(key))
 }
 
 // keepingNamespaces leaves the namespace member in replayed calls.
@@ -194,7 +192,7 @@ func compaction() []Translator {
 		change: keepingMember("parallel_tool_calls"),
 	}, {
 		Name: "null-choice", Rule: "choice-null", Profile: "groq", Summary: "sets tool_choice to null when there are no tools",
-		change: when(withoutTools, onUpstream(always(putRaw("tool_choice", "null")))),
+		change: when(withoutTools, upstreamEdit(putRaw("tool_choice", "null"))),
 	}, {
 		Name: "drops-local-summary", Rule: "message-lost", Summary: "leaves out the message that holds the summary of a local compaction",
 		change: when(holds(wire.ItemAdditionalTools), onRequest(each("input", only(`content.0.text%"Another model*"`, remove)))),
@@ -225,16 +223,16 @@ func conversations() []Translator {
 		change: when(func(r *wire.Request) bool { return !withoutTools(r) }, onUpstream(keepingNamespaces)),
 	}, {
 		Name: "strips-replayed-namespace", Rule: "call-namespace", Style: keeping, Profile: "openai", Summary: "strips the namespace from the calls that it returned",
-		change: onUpstream(always(ownCalls(drop("namespace")))),
+		change: upstreamEdit(ownCalls(drop("namespace"))),
 	}, {
 		Name: "replays-function-ids", Rule: "item-id-prefix", Style: flat, Profile: "openai", Summary: "gives a function call's id to every call that it replays",
-		change: onUpstream(always(ownCalls(text("id", func(id string) string { return "fc_" + id })))),
+		change: upstreamEdit(ownCalls(text("id", func(id string) string { return "fc_" + id }))),
 	}, {
 		Name: "replays-arguments-as-object", Rule: "call-shape", Profile: "mistral", Level: core, Summary: "replays arguments as an object, and not as a string",
-		change: onUpstream(always(eachChatCall(at("function.arguments", func(arguments gjson.Result) string { return arguments.Str })))),
+		change: upstreamEdit(eachChatCall(at("function.arguments", func(arguments gjson.Result) string { return arguments.Str }))),
 	}, {
 		Name: "drops-developer-messages", Rule: "message-lost", Summary: "leaves out messages of the role developer",
-		change: onRequest(each("input", ofType(wire.ItemMessage, only(`role=="developer"`, remove)))),
+		change: onInputItems(wire.ItemMessage, only(`role=="developer"`, remove)),
 	}, {
 		Name: "drops-text-beside-calls", Rule: "message-lost", Summary: "replays a turn's calls without its text",
 		change: onMessages(only("tool_calls", putRaw("content", "null"))),
@@ -250,15 +248,14 @@ func conversations() []Translator {
 }
 
 func reasoningReplay() []Translator {
-	forget := onRequest(each("input", ofType(wire.ItemReasoning, remove)))
 	return madeFor("reasoning-replay", codex, []Translator{{
 		Name: "drops-reasoning", Rule: "reasoning-replay", Profile: "deepseek", Summary: "replays calls without their reasoning",
 		change: onMessages(drop("reasoning_content")),
 	}, {
 		Name: "stand-in-reasoning", Rule: "reasoning-lost", Profile: "deepseek", Summary: "replays calls with a stand-in for the reasoning that it was given",
-		change: forget,
+		change: onInputItems(wire.ItemReasoning, remove),
 	}, {
 		Name: "drops-thought-signature", Rule: "reasoning-replay", Profile: "gemini", Summary: "replays calls without their thought signature",
-		change: onUpstream(always(eachChatCall(drop("extra_content")))),
+		change: upstreamEdit(eachChatCall(drop("extra_content"))),
 	}})
 }

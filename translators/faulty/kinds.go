@@ -67,13 +67,13 @@ func afterFirst(e edit) edit {
 func lite() []Translator {
 	return madeFor("lite", codex, []Translator{{
 		Name: "tools-item-as-message", Rule: "tools-as-message", Summary: "also takes an additional_tools item for a message, as it has a role",
-		change: onRequest(each("input", ofType(wire.ItemAdditionalTools, func(item gjson.Result) string {
+		change: onInputItems(wire.ItemAdditionalTools, func(item gjson.Result) string {
 			return item.Raw + `,{"role":"developer","content":""}`
-		}))),
+		}),
 	}, {
 		Name: "first-tools-item-only", Rule: "tool-lost", Summary: "reads only the first additional_tools item",
 		change: func(t *translation) {
-			onRequest(each("input", ofType(wire.ItemAdditionalTools, afterFirst(remove))))(t)
+			onInputItems(wire.ItemAdditionalTools, afterFirst(remove))(t)
 		},
 	}, {
 		Name: "drops-default-namespace", Rule: "tool-lost", Summary: "leaves out the functions namespace",
@@ -98,10 +98,10 @@ func toolSearch() []Translator {
 		change: onSearchCalls(drop("execution")),
 	}, {
 		Name: "drops-found-tools", Rule: "tool-lost", Level: core, Summary: "does not offer what a search found",
-		change: onRequest(each("input", ofType(wire.ItemSearchOutput, each("tools", remove)))),
+		change: onInputItems(wire.ItemSearchOutput, each("tools", remove)),
 	}, {
 		Name: "drops-empty-search-result", Rule: "call-unanswered", Summary: "sends no result for a search that found nothing",
-		change: onUpstream(always(each("messages", only(`content%"*:[]}"`, remove)))),
+		change: upstreamEdit(each("messages", only(`content%"*:[]}"`, remove))),
 	}, {
 		Name: "deferred-stays-hidden", Rule: "tool-lost", Summary: "hides a tool that is declared as deferred, even once it is found",
 		change: func(t *translation) {

@@ -67,6 +67,11 @@ func onRequest(e edit) change {
 	return func(t *translation) { t.body = e(gjson.Parse(t.body)) }
 }
 
+// onInputItems edits the client's items of one type.
+func onInputItems(itemType string, e edit) change {
+	return onRequest(each("input", ofType(itemType, e)))
+}
+
 type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
@@ -99,6 +104,17 @@ type sender = func(body string) (*http.Response, error)
 func onUpstream(s turnEdit) change {
 	return onCall(func(t *translation, _ *http.Request, body string, send sender) (*http.Response, error) {
 		return send(s(t, gjson.Parse(body)))
+	})
+}
+
+// upstreamEdit edits the request that the reference sends, whatever the client sent.
+func upstreamEdit(e edit) change { return onUpstream(always(e)) }
+
+// withoutHeader takes a header off the request that the reference sends.
+func withoutHeader(name string) change {
+	return onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
+		r.Header.Del(name)
+		return send(body)
 	})
 }
 

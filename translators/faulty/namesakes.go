@@ -34,12 +34,12 @@ func namesakes() []Translator {
 	}, {
 		Name: "custom-history-by-local-name", Rule: "history-wrong-tool", Summary: "looks a replayed custom call up by its local name",
 		change: func(t *translation) {
-			onRequest(each("input", ofType(wire.ItemCustomCall, func(call gjson.Result) string {
+			onInputItems(wire.ItemCustomCall, func(call gjson.Result) string {
 				if other := namesake(t.asked, identity(call)); other != nil {
 					return identify(other.ID)(call)
 				}
 				return call.Raw
-			})))(t)
+			})(t)
 		},
 	}, {
 		Name: "custom-history-top-level-only", Rule: "history-misnamed", Summary: "finds a replayed custom call's namespace in the top-level list only",

@@ -45,7 +45,7 @@ func charset() []Translator {
 		Name: "replaces-after-checking", Rule: "alias-shared", Summary: "replaces odd characters once it has checked for clashes",
 		change: together(
 			named(scheme{spell: func(id wire.ToolID) string { return trim(last(id.Joined(), maxName)) }}),
-			onFunctions(text("name", legal)), onUpstream(always(eachChatCall(text("function.name", legal)))),
+			onFunctions(text("name", legal)), upstreamEdit(eachChatCall(text("function.name", legal))),
 		),
 	}, {
 		Name: "keeps-leading-underscore", Rule: "name-start", Summary: "strips a leading underscore only from names that it cuts",

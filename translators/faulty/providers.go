@@ -32,10 +32,7 @@ func relayFaults() []Translator {
 		change: when(hasPlainInput, forwarding("input")),
 	}, {
 		Name: "drops-session-header", Rule: "hint-lost", Style: keeping, Profile: "chatgpt", Summary: "does not tell ChatGPT's backend of the session",
-		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
-			r.Header.Del("Session-Id")
-			return send(body)
-		}),
+		change: withoutHeader("Session-Id"),
 	}, {
 		Name: "opening-system-message", Rule: "request-shape", Level: core, Style: anthropic.Style, Summary: "gives Claude the prompt as its first message",
 		change: when(has(`reasoning.summary`), upstreamEdit(at("messages", func(messages gjson.Result) string {

@@ -72,7 +72,7 @@ func firstWins(member string) change {
 
 // onSearchOutputs edits the search outputs of a request that was merged.
 func onSearchOutputs(e edit) change {
-	return when(anyRepeat, onUpstream(always(each("input", ofType(wire.ItemSearchOutput, e)))))
+	return when(anyRepeat, upstreamEdit(each("input", ofType(wire.ItemSearchOutput, e))))
 }
 
 func repeats() []Translator {
@@ -120,7 +120,7 @@ func repeats() []Translator {
 		}),
 	}, {
 		Name: "union-at-end-of-list", Rule: "union-misplaced", Style: keeping, Summary: "moves a merged namespace to the end of the top-level list",
-		change: when(repeating(func(_ *wire.Request, _, later *wire.Namespace) bool { return later.At.Item == wire.None }), onUpstream(always(at("tools", reversed)))),
+		change: when(repeating(func(_ *wire.Request, _, later *wire.Namespace) bool { return later.At.Item == wire.None }), upstreamEdit(at("tools", reversed))),
 	}}), madeFor(tag, core, []Translator{{
 		Name: "drops-emptied-searches", Rule: "search-record-changed", Style: keeping, Summary: "drops a search that merging leaves empty",
 		change: when(anyRepeat, onUpstream(func(_ *translation, body gjson.Result) string {
@@ -147,7 +147,7 @@ func repeats() []Translator {
 		},
 	}, {
 		Name: "reverses-children", Rule: "namespace-changed", Style: keeping, Summary: "turns a namespace's children round in each pass",
-		change: onUpstream(always(eachNamespace(at("tools", reversed)))),
+		change: upstreamEdit(eachNamespace(at("tools", reversed))),
 	}, {
 		Name: "settles-schema-conflict", Rule: "conflict-settled", Style: keeping, Summary: "keeps the first of two schemas",
 		change: firstWins("parameters.properties"),

@@ -17,7 +17,7 @@ func dialects() []Translator {
 		change: when(has("client_metadata"), answering(http.StatusInternalServerError, "Unexpected keyword argument: client_metadata.")),
 	}, {
 		Name: "forwards-hosted-tools", Rule: "tool-type", Summary: "sends web_search to Chat Completions",
-		change: when(has(`tools.#(type=="web_search")`), onUpstream(always(putRaw("tools.-1", `{"type":"web_search"}`)))),
+		change: when(has(`tools.#(type=="web_search")`), upstreamEdit(putRaw("tools.-1", `{"type":"web_search"}`))),
 	}, {
 		Name: "drops-instructions", Rule: "message-lost", Summary: "leaves out the instructions",
 		change: onRequest(drop("instructions")),
@@ -26,14 +26,14 @@ func dialects() []Translator {
 		change: choiceBecomes(wire.ChoiceAuto, put("tool_choice", "required")),
 	}, {
 		Name: "widens-web-search", Rule: "tool-field", Style: flat, Profile: "openrouter-meta", Summary: "gives web_search a member that the provider refuses",
-		change: onUpstream(always(each("tools", ofType("web_search", put("search_content_types", []string{"text"}))))),
+		change: upstreamEdit(each("tools", ofType("web_search", put("search_content_types", []string{"text"})))),
 	}, {
 		Name: "keeps-empty-description", Rule: "namespace-description", Style: keeping, Profile: "azure", Summary: "sends the default namespace on without a description",
-		change: onUpstream(always(eachNamespace(only(`name=="functions"`, put("description", ""))))),
+		change: upstreamEdit(eachNamespace(only(`name=="functions"`, put("description", "")))),
 	}, {
 		Name: "injects-reserved-namespace", Rule: "reserved-namespace", Style: keeping, Profile: "azure", Summary: "adds tools of its own under a name that the provider keeps",
-		change: when(has("client_metadata"), onUpstream(always(putRaw("tools.-1",
-			`{"type":"namespace","name":"image_gen","description":"Pictures.","tools":[{"type":"function","name":"draw","parameters":{"type":"object"}}]}`)))),
+		change: when(has("client_metadata"), upstreamEdit(putRaw("tools.-1",
+			`{"type":"namespace","name":"image_gen","description":"Pictures.","tools":[{"type":"function","name":"draw","parameters":{"type":"object"}}]}`))),
 	}})
 }
 
@@ -45,13 +45,13 @@ func toolCount() []Translator {
 		Name: "trims-tools", Rule: "tool-lost", Summary: "offers the first 128 tools, and says nothing",
 		change: func(t *translation) {
 			n := 0
-			onUpstream(always(each("tools", func(tool gjson.Result) string {
+			upstreamEdit(each("tools", func(tool gjson.Result) string {
 				n++
 				if n > maxTools {
 					return ""
 				}
 				return tool.Raw
-			})))(t)
+			}))(t)
 		},
 	}, {
 		Name: "refuses-at-limit", Rule: "refused", Summary: "refuses 128 tools, which every provider takes",

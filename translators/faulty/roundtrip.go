@@ -29,7 +29,7 @@ func onArguments(e func(t *translation, call gjson.Result, arguments string) str
 
 var withoutDeltas = together(onEvents("_arguments.delta", remove), onEvents("_arguments.done", remove))
 
-func onFunctions(e edit) change { return onUpstream(always(each("tools", at("function", e)))) }
+func onFunctions(e edit) change { return upstreamEdit(each("tools", at("function", e))) }
 
 func roundTrip() []Translator {
 	return slices.Concat(namingFaults("round-trip", []Translator{{
@@ -71,7 +71,7 @@ func roundTrip() []Translator {
 		change: onRequest(eachNamespace(at("tools", func(tools gjson.Result) string { return "[" + tools.Get("0").Raw + "]" }))),
 	}, {
 		Name: "drops-additional-tools", Rule: "tool-lost", Summary: "reads only the top-level list when there is one",
-		change: when(has("tools"), onRequest(each("input", ofType(wire.ItemAdditionalTools, remove)))),
+		change: when(has("tools"), onInputItems(wire.ItemAdditionalTools, remove)),
 	}, {
 		Name: "forwards-namespace-type", Rule: "tool-type", Summary: "sends namespaces on to Chat Completions as they are",
 		change: together(onRequest(each("tools", ofType("namespace", remove))), onUpstream(func(t *translation, body gjson.Result) string {
@@ -88,7 +88,7 @@ func roundTrip() []Translator {
 		change: onItems(ofType(wire.ItemCustomCall, asFunction)),
 	}, {
 		Name: "unwrapped-tools", Rule: "tool-shape", Summary: "sends functions to Chat Completions in the Responses shape",
-		change: onUpstream(always(each("tools", func(tool gjson.Result) string { return put("type", "function")(tool.Get("function")) }))),
+		change: upstreamEdit(each("tools", func(tool gjson.Result) string { return put("type", "function")(tool.Get("function")) })),
 	}, {
 		Name: "last-sentence-only", Rule: "description-changed", Summary: "shortens descriptions to their last sentence",
 		change: onFunctions(text("description", func(s string) string { return s[strings.LastIndex(s, ".")+1:] })),

@@ -82,7 +82,7 @@ func throughFloats(text string) string {
 func bigIntegers() []Translator {
 	return madeFor("big-integers", hardened, []Translator{{
 		Name: "rounds-replayed-integers", Rule: "history-changed", Summary: "reads the numbers in replayed arguments as floats",
-		change: onUpstream(always(eachChatCall(text("function.arguments", throughFloats)))),
+		change: upstreamEdit(eachChatCall(text("function.arguments", throughFloats))),
 	}, {
 		Name: "rounds-schema-integers", Rule: "schema-changed", Summary: "reads the numbers in a schema as floats",
 		change: onSchemas(func(schema gjson.Result) string { return throughFloats(schema.Raw) }),

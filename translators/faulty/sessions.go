@@ -18,10 +18,6 @@ func holds(itemType string) func(*wire.Request) bool {
 	return func(r *wire.Request) bool { return r.Holds(itemType) }
 }
 
-func onInputItems(itemType string, e edit) change {
-	return onRequest(each("input", ofType(itemType, e)))
-}
-
 func remoteCompaction() []Translator {
 	return madeFor("remote-compaction", codex, []Translator{{
 		Name: "drops-trigger", Rule: "compaction-missing", Summary: "passes over a compaction's trigger, and so answers in text",
@@ -56,12 +52,7 @@ func codeMode() []Translator {
 		change: asScript(func(call gjson.Result) string { return call.Get("arguments").Str }),
 	}, {
 		Name: "keeps-first-output", Rule: "result-lost", Summary: "keeps only the first output of a script",
-		change: onRequest(firstOfEach("input", func(item gjson.Result) string {
-			if !item.Get("output").Exists() {
-				return ""
-			}
-			return item.Get("call_id").Str
-		})),
+		change: onRequest(firstResultOnly),
 	}})
 }
 

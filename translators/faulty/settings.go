@@ -1,7 +1,6 @@
 package faulty
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -25,10 +24,7 @@ func lostOptions() []Translator {
 		change: upstreamEdit(drop("store")),
 	}, {
 		Name: "drops-lite-header", Rule: "option-lost", Style: keeping, Summary: "keeps the body of a lite request, and not its header",
-		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
-			r.Header.Del("X-Openai-Internal-Codex-Responses-Lite")
-			return send(body)
-		}),
+		change: withoutHeader("X-Openai-Internal-Codex-Responses-Lite"),
 	}, {
 		Name: "drops-parallel-false", Rule: "option-lost", Style: keeping, Summary: "leaves out parallel_tool_calls",
 		change: upstreamEdit(drop("parallel_tool_calls")),
@@ -63,6 +59,6 @@ func hostedTools() []Translator {
 		change: when(has(`tools.#(type=="image_generation")`), refusing("Unsupported tool type.")),
 	}, {
 		Name: "unknown-items-as-messages", Rule: "value-invented", Summary: "makes an empty user message of a replayed web search",
-		change: onRequest(each("input", ofType("web_search_call", steps(put("type", wire.ItemMessage), put("role", "user"), put("content", ""))))),
+		change: onInputItems("web_search_call", steps(put("type", wire.ItemMessage), put("role", "user"), put("content", ""))),
 	}})
 }
