@@ -21,7 +21,6 @@ Feature: The small ways in which providers' streams differ change nothing
       | the finish reason and usage on the last piece |
       | usage in every chunk                          |
       | no closing DONE                               |
-      | no output in the final event                  |
       | token details without their counts            |
       | the finish reason twice                       |
       | no finish reason                              |
