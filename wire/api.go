@@ -23,6 +23,8 @@ type API interface {
 	CheckRequest(*Request) []Misfit
 	// Keys lists every key that the schema names.
 	Keys() []string
+	// Members lists those of them that stand at the top level, also the ones that it refuses there.
+	Members() []string
 	// RoleOf says what a member is, for redaction, if only this API has it.
 	RoleOf(object gjson.Result, key string) Role
 	// ReadContent reads the content of a message or a result.
@@ -59,6 +61,8 @@ type Traits struct {
 	MarksCallsDone bool
 	// StoresResponses says that a request may name an earlier response in place of its history.
 	StoresResponses bool
+	// ReasoningKey, if set, is the member in which the model's message takes its reasoning back.
+	ReasoningKey string
 	// ToolForm shows how a tool or a named choice is written. %[1]q is its kind.
 	ToolForm string
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -16,21 +15,6 @@ import (
 func contents() []Translator {
 	return slices.Concat(requestShapes(), prompts(), results(), images(), largeRequests(), descriptions())
 }
-
-// upstreamEdit edits the request that the reference sends, whatever the client sent.
-func upstreamEdit(e edit) change { return onUpstream(always(e)) }
-
-// move puts a member under another key.
-func move(from, to string) edit {
-	return func(value gjson.Result) string {
-		if !value.Get(from).Exists() {
-			return value.Raw
-		}
-		return steps(putRaw(to, value.Get(from).Raw), drop(from))(value)
-	}
-}
-
-func inRole(role string, e edit) edit { return only(`role=="`+role+`"`, e) }
 
 // onSaid edits the text of the Chat messages in a role.
 func onSaid(role string, e func(string) string) change {
@@ -42,26 +26,6 @@ func onSaid(role string, e func(string) string) change {
 	})))
 }
 
-// onList rearranges a list as a whole.
-func onList(path string, arrange func([]gjson.Result) []gjson.Result) edit {
-	return at(path, func(list gjson.Result) string {
-		raws := lists.Map(arrange(list.Array()), func(element gjson.Result) string { return element.Raw })
-		return rawjson.Array(raws...)
-	})
-}
-
-// firstOfEach drops the elements of a list whose key, if it is not empty, an earlier one has.
-func firstOfEach(path string, key func(gjson.Result) string) edit {
-	return onList(path, func(all []gjson.Result) []gjson.Result {
-		seen := map[string]bool{}
-		return slices.DeleteFunc(all, func(element gjson.Result) bool {
-			repeated := seen[key(element)]
-			seen[key(element)] = key(element) != ""
-			return repeated
-		})
-	})
-}
-
 func cutTo(limit int) func(string) string {
 	return func(s string) string { return wire.Prefix(s, min(limit, len(s))) }
 }
@@ -70,9 +34,6 @@ func oneSpace(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func requestShapes() []Translator {
 	return madeFor("request-shape", core, []Translator{{
-		Name: "no-model", Rule: "request-shape", Summary: "sends no model",
-		change: upstreamEdit(drop("model")),
-	}, {
 		Name: "responses-parts-in-chat", Rule: "request-shape", Summary: "sends parts of type input_text to a Chat provider",
 		change: upstreamEdit(each("messages", inRole("user", at("content", func(content gjson.Result) string {
 			return rawjson.Array(rawjson.Texts("type", "input_text", "text", content.String()))
@@ -81,14 +42,8 @@ func requestShapes() []Translator {
 		Name: "call-id-for-tool-call-id", Rule: "foreign-member", Summary: "names a result's id as the Responses API does",
 		change: upstreamEdit(each("messages", move("tool_call_id", "call_id"))),
 	}, {
-		Name: "call-without-type", Rule: "request-shape", Summary: "replays a call without its type",
-		change: upstreamEdit(eachChatCall(drop("type"))),
-	}, {
 		Name: "always-asks-for-usage", Rule: "options-without-stream", Summary: "sends stream_options also without a stream",
 		change: upstreamEdit(put("stream_options.include_usage", true)),
-	}, {
-		Name: "flat-chat-parts", Rule: "request-shape", Style: flat, Summary: "sends parts of type text to a Responses provider",
-		change: upstreamEdit(each("input", each("content", put("type", "text")))),
 	}})
 }
 
@@ -104,9 +59,6 @@ func prompts() []Translator {
 				return last
 			})))(body)
 		}),
-	}, {
-		Name: "first-part-of-messages", Rule: "message-lost", Summary: "keeps only the first part of each message",
-		change: onRequest(each("input", onList("content", func(parts []gjson.Result) []gjson.Result { return parts[:min(len(parts), 1)] }))),
 	}, {
 		Name: "instructions-twice", Rule: "text-repeated", Summary: "sends the system prompt twice",
 		change: upstreamEdit(each("messages", inRole("system", twice))),
@@ -142,10 +94,10 @@ func prompts() []Translator {
 		change: onRequest(each("input", only(`phase=="final_answer"`, remove))),
 	}, {
 		Name: "drops-agent-messages", Rule: "message-lost", Summary: "leaves out what another agent reports",
-		change: onRequest(each("input", ofType(wire.ItemAgentMessage, remove))),
+		change: onInputItems(wire.ItemAgentMessage, remove),
 	}, {
 		Name: "reasoning-as-empty-message", Rule: "value-invented", Summary: "makes an empty user message of each reasoning item",
-		change: onRequest(each("input", ofType(wire.ItemReasoning, func(gjson.Result) string { return rawjson.Texts("role", "user", "content", "") }))),
+		change: onInputItems(wire.ItemReasoning, func(gjson.Result) string { return rawjson.Texts("role", "user", "content", "") }),
 	}, {
 		Name: "second-system-message", Rule: "message-order", Level: core, Profile: "local", Summary: "adds a system message of its own before the client's",
 		change: when(has(`input.#(role=="developer")`), listingTools),
@@ -174,12 +126,7 @@ func results() []Translator {
 		change: upstreamEdit(each("messages", only(`content==""`, drop("content")))),
 	}, {
 		Name: "one-result-for-each-id", Rule: "result-lost", Summary: "keeps only the first result with each call id",
-		change: onRequest(firstOfEach("input", func(item gjson.Result) string {
-			if !item.Get("output").Exists() {
-				return ""
-			}
-			return item.Get("call_id").Str
-		})),
+		change: onRequest(firstResultOnly),
 	}, {
 		Name: "relays-open-calls", Rule: "call-unanswered", Style: keeping, Summary: "passes on a call that has no result",
 		change: upstreamEdit(each("input", only(`output%"No result*"`, remove))),
@@ -198,9 +145,6 @@ func images() []Translator {
 		Name: "drops-user-images", Rule: "image-lost", Summary: "leaves out the user's image",
 		change: onUserImages(remove),
 	}, {
-		Name: "image-url-as-string", Rule: "request-shape", Summary: "sends an image's URL as a string, where Chat has an object",
-		change: upstreamEdit(each("messages", each("content", at("image_url", func(image gjson.Result) string { return image.Get("url").Raw })))),
-	}, {
 		Name: "knows-three-details", Rule: "refused", Summary: "refuses an image with the detail original",
 		change: when(func(r *wire.Request) bool { return strings.Contains(r.Raw, `"original"`) }, refusing("This image detail is unknown.")),
 	}, {
@@ -218,7 +162,7 @@ func images() []Translator {
 		change: onRequest(each("input", each("output", ofType("input_image", imagePlaceholder)))),
 	}, {
 		Name: "sends-files-anywhere", Rule: "part-refused", Level: hardened, Profile: "mistral", Summary: "sends a file to a provider that has no such part",
-		change: when(has(`input.#(content.#(type=="input_file"))`), func(t *translation) { t.Profile = nil }),
+		change: when(has(`input.#(content.#(type=="input_file"))`), unadapted),
 	}, {
 		Name: "drops-files", Rule: "image-lost", Level: hardened, Summary: "leaves out the user's file",
 		change: onRequest(each("input", each("content", ofType("input_file", remove)))),
@@ -243,9 +187,6 @@ func descriptions() []Translator {
 	return madeFor("descriptions", codex, []Translator{{
 		Name: "cuts-long-descriptions", Rule: "description-changed", Summary: "cuts each description at 1,024 bytes",
 		change: onFunctions(text("description", cutTo(1024))),
-	}, {
-		Name: "custom-without-parameters", Rule: "schema-changed", Summary: "offers a custom tool as a function without parameters",
-		change: onFunctions(only("parameters.properties.input", putRaw("parameters", `{"type":"object"}`))),
 	}, {
 		Name: "requires-every-parameter", Rule: "value-invented", Summary: "makes every optional parameter required",
 		change: onFunctions(only("parameters.properties.workdir", put("parameters.required.-1", "workdir"))),

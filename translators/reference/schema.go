@@ -33,7 +33,9 @@ func repairSchemas(x *exchange, out *wire.Request, broken []provider.Violation) 
 				root.Walk(changes.separateType)
 			}
 		}
-		edits = append(edits, wire.Edit{Offset: tool.Offset + strings.Index(tool.Raw, tool.Schema), Old: tool.Schema, New: root.Rewrite(changes.apply)})
+		path := out.API.Path(wire.Ref{Kind: tool.Kind, Detail: wire.DetailSchema})
+		repaired := withRaw(tool.Raw, string(path), root.Rewrite(changes.apply))
+		edits = append(edits, wire.Edit{Offset: tool.Offset, Old: tool.Raw, New: repaired})
 	}
 	return wire.Splice(out.Raw, edits)
 }
@@ -101,7 +103,8 @@ func objectSchema(schema string) string {
 	branches := []*jsonschema.Node{root}
 	for _, keyword := range unionKeywords {
 		if union := root.Get(keyword); union != nil {
-			changes, said = append(changes, keyword, ""), said+" The arguments must fit this "+keyword+": "+union.Raw()
+			changes = append(changes, keyword, "")
+			said += " The arguments must fit this " + keyword + ": " + union.Raw()
 			branches = append(branches, union.Values()...)
 		}
 	}

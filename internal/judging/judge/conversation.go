@@ -185,9 +185,9 @@ func (t conversationCheck) checkPlainReasoningUnchanged(previous *turnFacts) {
 		return
 	}
 	for i, item := range t.upstreamRequest.Items {
-		replayed := gjson.Get(item.Raw, "reasoning_content").Str
+		replayed := t.reasoningIn(item)
 		if strings.Contains(replayed, wire.Prefix(reasoning, len(reasoning)/3)) && strings.Count(replayed, reasoning) != 1 {
-			f := Finding{At: wire.ItemRef(i).Member("reasoning_content"), Message: "the model's reasoning went back to the provider cut or repeated"}
+			f := Finding{At: wire.ItemRef(i).Member(t.traits.ReasoningKey), Message: "the model's reasoning went back to the provider cut or repeated"}
 			f.Expected, f.Actual = aroundDifference(reasoning, replayed)
 			t.reportUpstream(textChanged, f)
 		}
@@ -199,17 +199,19 @@ func (t conversationCheck) checkIDsFresh(previous *turnFacts) {
 	if !t.live || !t.answered() || !t.continues(previous) {
 		return
 	}
+	t.checkIDFresh(itemIDRepeated, "id", previous)
+	t.checkIDFresh(anyCallIDMissing, "call_id", previous)
+}
+
+func (t conversationCheck) checkIDFresh(r *Rule, key string, previous *turnFacts) {
 	for i, item := range t.clientReply.Reply.Items {
-		for n, r := range []*Rule{itemIDRepeated, anyCallIDMissing} {
-			key := []string{"id", "call_id"}[n]
-			id := item.Get(key).Str
-			earlier := func(other gjson.Result) bool { return other.Get(key).Str == id }
-			if id != "" && slices.ContainsFunc(previous.clientReply.Reply.Items, earlier) && !strings.Contains(t.hop.Response.Body, `"`+id+`"`) {
-				t.reportClient(r, Finding{
-					At: wire.OutputRef(i).Member(key), Expected: "an id of its own", Actual: quote(id),
-					Message: fmt.Sprintf("the %s %s was made up for the turn before too, and providers refuse a history that repeats it", key, id),
-				})
-			}
+		id := item.Get(key).Str
+		earlier := func(other gjson.Result) bool { return other.Get(key).Str == id }
+		if id != "" && slices.ContainsFunc(previous.clientReply.Reply.Items, earlier) && !strings.Contains(t.hop.Response.Body, `"`+id+`"`) {
+			t.reportClient(r, Finding{
+				At: wire.OutputRef(i).Member(key), Expected: "an id of its own", Actual: quote(id),
+				Message: fmt.Sprintf("the %s %s was made up for the turn before too, and providers refuse a history that repeats it", key, id),
+			})
 		}
 	}
 }

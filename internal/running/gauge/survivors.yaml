@@ -128,9 +128,11 @@
   mutants: ["* stream [(created|in_progress)]: (delete|double|retype|swap with *)", "* stream [failed]: swap with [in_progress]"]
 - why: A response repeats these settings of the request. Codex reads none of them.
   mutants:
-    - "* (reply |stream [*].response.)(background|completed_at|created_at|frequency_penalty|presence_penalty|incomplete_details|instructions): *"
-    - "* (reply |stream [*].response.)(max_output_tokens|max_tool_calls|metadata|model|parallel_tool_calls|previous_response_id): *"
+    - "* (reply |stream [*].response.)(background|completed_at|frequency_penalty|presence_penalty|incomplete_details|instructions): *"
+    - "* (reply |stream [*].response.)(max_output_tokens|max_tool_calls|metadata|parallel_tool_calls|previous_response_id): *"
     - "* (reply |stream [*].response.)(prompt_cache_key|reasoning|safety_identifier|service_tier|store|temperature|text|text.*): *"
+    - "* (reply |stream [*].response.)(created_at|model): (change|cut|double)"
+    - "* stream [failed].response.(created_at|model): *"
     - "* (reply |stream [*].response.)(tool_choice|tools|top_logprobs|top_p|truncation): *"
     - "* (reply error|stream [completed].response.error|stream [failed].response.object): *"
 - why: >
@@ -162,7 +164,7 @@
     - "* stream [(output_text|reasoning_summary_text).done].(content_index|summary_index): *"
     - "* stream [(output_text|reasoning_summary_text).done].text: (delete|rename|double|retype)"
 - why: The event is still tied to its item by its output_index, or Codex skips it. The item's done event is whole.
-  mutants: ["* stream [*.(delta|done)].item_id: (delete|rename|retype)", "* stream [output_text.delta].content_index: *"]
+  mutants: ["* stream [*.(delta|done)].item_id: (delete|rename|retype)", "* stream [output_text.delta].content_index: change"]
 - why: The input has one delta, and is as good without it, since the item's done event holds it whole.
   mutants: ["chat stream [custom_tool_call_input.delta](: delete|.(delta|type): *)"]
 - why: The index only sets paragraphs of the summary apart on the screen.
