@@ -48,7 +48,7 @@ func Write(found *importer.Found, setting judge.Setting, keepText bool) string {
 
 func title(f inspect.Finding) string {
 	if rule, known := judge.RuleNamed(f.Rule); known {
-		return "Codex fails through the proxy, which breaks the rule that " + rule.Summary
+		return fmt.Sprintf("Codex fails through the proxy: it breaks %s (%s)", rule.ID, rule.Summary)
 	}
 	return "Codex gets an error through the proxy"
 }

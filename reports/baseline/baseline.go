@@ -14,6 +14,7 @@
 package baseline
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -138,6 +139,9 @@ func (b *Baseline) Apply(r *result.Result) {
 		}
 	}
 	r.Stale = b.stale(r)
+	if why := b.otherProfile(r); why != "" {
+		r.Notes = append(r.Notes, fmt.Sprintf("%s may not fit, since %s", b.path, why))
+	}
 	r.Tally()
 }
 
@@ -151,10 +155,13 @@ func excuses(listed map[entry]bool, s *result.Scenario) bool {
 
 // Update removes the failures that r no longer has, adds its new ones if it accepts them, and says
 // how many lines that was. Comments stay, and so does every line of a scenario that r did not judge.
-// A run without a verdict changes nothing, and is an error.
+// A run without a verdict, or under another profile, changes nothing, and is an error.
 func (b *Baseline) Update(r *result.Result, accepts bool) (added, removed int, err error) {
-	if why := r.NoVerdict(); why != "" {
+	if why := cmp.Or(r.NoVerdict(), b.otherProfile(r)); why != "" {
 		return 0, 0, fmt.Errorf("%s is left as it was, since %s", b.path, why)
+	}
+	if accepts {
+		b.nameProfile(r)
 	}
 	listed := b.listed()
 	for _, s := range r.Scenarios {

@@ -167,3 +167,20 @@ func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
 		}
 	})
 }
+
+func TestARunUnderAnotherProfileRemovesNoLine(t *testing.T) {
+	written, first := parse(t, ""), run("a x")
+	first.Profile = "narrow"
+	if _, _, err := written.Update(first, true); err != nil {
+		t.Fatal(err)
+	}
+	known, second := parse(t, written.String()), run("a passed")
+	second.Profile = "strict"
+	if _, _, err := known.Update(second, false); err == nil || !strings.Contains(err.Error(), "under the profile narrow") || known.String() != written.String() {
+		t.Errorf("%v, and it holds:\n%s", err, known)
+	}
+	second.Profile = "narrow"
+	if _, removed, err := known.Update(second, false); err != nil || removed != 1 {
+		t.Errorf("under its own profile %d lines went: %v", removed, err)
+	}
+}
