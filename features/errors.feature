@@ -12,6 +12,13 @@ Feature: An error of the provider reaches the client
     When the upstream rejects the request
     Then the client sees an error
 
+  # Some proxies take another path for such a request: https://github.com/lidge-jun/opencodex/pull/1020
+  @id:with-a-hosted-tool @reach:everyday
+  Scenario: The provider answers HTTP 400 to a request that has Codex's web search
+    Given the client speaks the direct dialect
+    When the upstream rejects the request
+    Then the client sees an error
+
   @id:inside-the-stream
   Scenario: The provider sends an error after the stream has begun
     When the upstream sends an error inside a call to shell

@@ -47,6 +47,17 @@ Feature: Images reach the model
     When the model answers in text
     Then every rule holds
 
+  # https://github.com/BigPizzaV3/CodexPlusPlus/issues/2185
+  @id:among-custom-results @reach:other-clients
+  Scenario: Each of two parallel calls to a custom tool returns an image
+    Given the client also declares:
+      | as   | name | kind   |
+      | exec | exec | custom |
+    And the history holds parallel calls to exec and exec
+    And its result holds an image
+    When the model answers in text
+    Then every rule holds
+
   # https://github.com/diegosouzapw/OmniRoute/issues/8459 and https://github.com/vercel/ai/issues/14998
   @id:in-any-result @reach:other-clients
   Scenario Outline: The result of a <kind> tool holds an image in its original detail

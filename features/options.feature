@@ -125,7 +125,7 @@ Feature: Options and headers that change the answer arrive
     When the model answers in text
     Then every rule holds
 
-  # Codex sends these to any provider that it takes for OpenAI.
+  # Seen: https://github.com/caozhiyuan/copilot-api/issues/308, from a Codex that takes its provider for OpenAI
   @hardened @id:only-for-openai @needs:member-refused @reach:occasional
   Scenario: A request has members that only OpenAI knows
     Given the request also has:
@@ -145,7 +145,7 @@ Feature: Options and headers that change the answer arrive
   Scenario: A request has labels and options that Codex never sends
     Given the request also has:
       """json
-      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled"}
+      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled", "max_tool_calls": 8}
       """
     When the model answers in text
     Then the provider takes the request

@@ -8,7 +8,7 @@ Feature: A session that began with another provider goes on with OpenAI
       | shell | exec_command |
     And the history holds a user message
 
-  # https://github.com/farion1231/cc-switch/issues/7333
+  # Seen: https://github.com/farion1231/cc-switch/issues/7333
   @id:reasoning @needs:encrypted-content
   Scenario Outline: Its reasoning has <what>
     Given the history holds this item:
@@ -24,7 +24,18 @@ Feature: A session that began with another provider goes on with OpenAI
       | its own encryption | "5ad4c1e0-7b6a-0" |
       | only an id         | null              |
 
-  # https://github.com/farion1231/cc-switch/issues/5342
+  # Seen: https://github.com/farion1231/cc-switch/issues/7333
+  @id:reasoning-as-content @needs:encrypted-content
+  Scenario: Its reasoning has content, which OpenAI never sends
+    Given the history holds this item:
+      """json
+      {"type": "reasoning", "id": "rs_1", "summary": [], "content": [{"type": "reasoning_text", "text": "I will read the notes."}], "encrypted_content": "5ad4c1e0"}
+      """
+    And the history holds an assistant message
+    When the model answers in text
+    Then the provider takes the request
+
+  # Seen: https://github.com/farion1231/cc-switch/issues/5342
   @id:item-ids @needs:item-id-prefix
   Scenario: Its items have ids of another form
     Given the history holds this item:
@@ -46,7 +57,7 @@ Feature: A session that began with another provider goes on with OpenAI
     When the model answers in text
     Then the provider takes the request
 
-  # https://github.com/duolahypercho/codex-router/issues/99
+  # Seen: https://github.com/duolahypercho/codex-router/issues/99
   @id:plain-task @needs:encrypted-content @capability:sub-agents
   Scenario: Its message to a sub-agent is plain text, in the place for OpenAI's encryption
     Given the history holds this item:

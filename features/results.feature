@@ -64,6 +64,7 @@ Feature: Results arrive whole, with their calls
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/farion1231/cc-switch/issues/4531
   @id:after-broken-arguments @needs:call-arguments
   Scenario: An earlier call has arguments that are not JSON, and its result says so
     Given the history holds this item:

@@ -147,7 +147,7 @@ Feature: An awkward schema is accepted, with its meaning kept
       | a list of types | {"type":["string","null"]}             |
       | an open bound   | {"type":"number","exclusiveMinimum":0} |
 
-  # https://github.com/chenyme/grok2api/issues/650
+  # Seen: https://github.com/chenyme/grok2api/issues/650
   @id:root-or-null @needs:schema-root @reach:occasional
   Scenario: The root is a union with a branch that is no object
     Given the schema of update is:
@@ -157,7 +157,7 @@ Feature: An awkward schema is accepted, with its meaning kept
     When the model calls update
     Then the client dispatches to update
 
-  # https://github.com/farion1231/cc-switch/issues/5457
+  # Seen: https://github.com/farion1231/cc-switch/issues/5457
   @id:declared-later @needs:schema-root @reach:occasional @capability:tool-search
   Scenario Outline: A tool that <source> has a union for its root
     Given <source>:
@@ -170,3 +170,13 @@ Feature: An awkward schema is accepted, with its meaning kept
       | source                            |
       | a tool search finds               |
       | an additional_tools item declares |
+
+  # https://github.com/Wei-Shaw/sub2api/issues/5364
+  @id:null-root-type @needs:schema-root
+  Scenario: The root's type is null
+    Given the schema of update is:
+      """json
+      {"type": null, "properties": {"text": {"type": "string"}}}
+      """
+    When the model calls update
+    Then the client dispatches to update

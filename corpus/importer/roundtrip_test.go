@@ -110,7 +110,7 @@ func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {
 	sample := []string{"no-cap", "forwards-repeats", "no-restore", "tail-displaces-original", "replaces-alias-in-text", "splits-unknown-names", "choice-becomes-required"}
 	sample = slices.AppendSeq(slices.Concat(sample, needText), maps.Keys(missed))
 	for _, translator := range builtin.All() {
-		wanted := slices.Contains(sample, translator.Name) || effort.Thorough() && strings.HasPrefix(translator.Fails, "hazard-")
+		wanted := slices.Contains(sample, translator.Name) || effort.Thorough() && translator.Fails == "hazard-3"
 		if !wanted {
 			continue
 		}

@@ -20,14 +20,16 @@ func IsLite(req *wire.Request) bool {
 	return req.Field("reasoning").Get("context").Str == "all_turns" || hasOthers
 }
 
-// liteRequest takes from the rule's Deny what is refused in a request with that form or its header: parallel-calls, no-context and no-header.
+// liteRequest takes from the rule's Deny what is refused in such a request: parallel-calls, no-header and no-context.
+// With the last, the header alone makes a request lite.
 func (c *checker) liteRequest() {
 	hasHeader := c.req.Header.Get(socket.LiteHeader) != ""
-	if !hasHeader && !IsLite(c.req) {
+	goesByHeader := hasHeader && slices.Contains(c.rule.Deny, "no-context")
+	if !goesByHeader && !IsLite(c.req) {
 		return
 	}
 	context := c.req.Field("reasoning").Get("context")
-	if slices.Contains(c.rule.Deny, "no-context") && hasHeader && context.Str != "all_turns" {
+	if goesByHeader && context.Str != "all_turns" {
 		message := socket.LiteHeader + " requires reasoning.context to be all_turns."
 		c.report(problem{at: wire.MemberRef("reasoning").Member("context"), expected: `"all_turns"`, actual: cmp.Or(context.Raw, "nothing"), message: message})
 	}

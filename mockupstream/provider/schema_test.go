@@ -11,7 +11,7 @@ func TestSchemas(t *testing.T) {
 		{"one definition used twice", chat, schema(`{"properties":{"x":{"$ref":"#/$defs/a"},"y":{"$ref":"#/$defs/a"}},"$defs":{"a":{}}}`), ""},
 		{"look-alikes", chat, schema(`{"default":{"$ref":"#"},"properties":{"$ref":{"type":"string"}},"items":{"$ref":"other.json"}}`), ""},
 	})
-	expect(t, "kimi", []verdict{{"properties with the keywords' names", chat, schema(`{"properties":{"$ref":{},"type":{}}}`), ""}})
+	expect(t, "kimi", []verdict{{"properties with the keywords' names", chat, schema(`{"type":"object","properties":{"$ref":{},"type":{}}}`), ""}})
 	expect(t, "xai", []verdict{{"a union of objects", chat, objects, ""}, {"another type", chat, schema(`{"type":"array"}`), "schema-root" + at}})
 	expect(t, "deepseek", []verdict{{"a union of objects", chat, objects, "schema-root" + at}, {"no schema", chat, with(tools(chat.function("f"))), ""}})
 }

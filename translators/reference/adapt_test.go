@@ -56,8 +56,8 @@ func TestOnlyRefusedCallIDsChange(t *testing.T) {
 func TestSchemasKeepTheirMeaning(t *testing.T) {
 	for _, c := range []struct{ profile, given, want string }{
 		{"deepseek", `{"oneOf":[{"required":["a"]}]}`, `{"oneOf":[{"required":["a"]}],"type":"object"}`},
-		{"kimi", `{"properties":{"a":{"$ref":"#/$defs/s","type":"string"},"b":{"$ref":"#/$defs/s","type":"null"}},"$defs":{"s":{"type":"string"}}}`,
-			`{"properties":{"a":{"$ref":"#/$defs/s"},"b":{"allOf":[{"$ref":"#/$defs/s"}],"type":"null"}},"$defs":{"s":{"type":"string"}}}`},
+		{"kimi", `{"type":"object","properties":{"a":{"$ref":"#/$defs/s","type":"string"},"b":{"$ref":"#/$defs/s","type":"null"}},"$defs":{"s":{"type":"string"}}}`,
+			`{"type":"object","properties":{"a":{"$ref":"#/$defs/s"},"b":{"allOf":[{"$ref":"#/$defs/s"}],"type":"null"}},"$defs":{"s":{"type":"string"}}}`},
 		{"openrouter-meta", `{"type":"object","properties":{"$ref":{"anyOf":[{"$ref":"#"}]}},"default":{"$ref":"#"}}`,
 			`{"type":"object","properties":{"$ref":{"anyOf":[{"type":"object","description":"Has the same shape as #, to any depth."}]}},"default":{"$ref":"#"}}`},
 	} {

@@ -24,6 +24,8 @@ const warmUpTime = 5 * time.Second
 var (
 	styleProbe = Case{Tools: []Tool{{ID: wire.ToolID{Namespace: "mcp__probe", Name: "ping"}}}}
 	plainProbe = Case{}
+	// Some proxies demand instructions, which not every request of Codex's has.
+	codexProbe = Case{Tools: styleProbe.Tools, Dialect: Direct}
 )
 
 // probe is a request that asks only whether the translator passes it on.
@@ -90,7 +92,7 @@ func (h *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	if err != nil || first.Client.Response.TimedOut() || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
-	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}} {
+	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}, {codexProbe, true}} {
 		if err == nil && h.Style == "" {
 			_, err = try(next)
 		}

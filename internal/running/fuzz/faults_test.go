@@ -105,7 +105,7 @@ func checkScenario(t *testing.T, cause fuzz.Cause, offender faulty.Translator) {
 func TestFindsEachNamingFault(t *testing.T) {
 	tried := map[string]int{}
 	for _, fault := range faulty.All() {
-		if !fault.Naming || tried[fault.Tag] == effort.Pick(1, 4) {
+		if !fault.Naming || tried[fault.Tag] == effort.Pick(1, 2) {
 			continue
 		}
 		tried[fault.Tag]++

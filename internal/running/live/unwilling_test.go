@@ -13,6 +13,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/running/builtin"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -85,9 +86,10 @@ func unwilling(seed uint64, options mockupstream.Options) http.Handler {
 func TestAnUnwillingModelIsNeverAFault(t *testing.T) {
 	t.Parallel()
 	targets, options := targetsOf(t, builtin.Reference)
-	const runs = 200
+	runs := effort.Pick(40, 200)
 	told := 0
-	for seed := range uint64(runs) {
+	for run := range runs {
+		seed := uint64(run) //nolint:gosec // it is not negative
 		r := through(t, targets[seed/8%uint64(len(targets))], unwilling(seed, options))
 		broken := inState(r.Result, result.Broken)
 		if len(broken) > 0 || r.Fails() {

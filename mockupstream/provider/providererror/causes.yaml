@@ -49,8 +49,9 @@
   like: [value-refused, item-unknown, tool-type]
   why: the additional_tools item, in which Codex declares the tools of its default model, reached something that does not know it
 - rule: lite-request
-  why: a request in Codex's lite form was passed on without its header, or without its ban on parallel calls
+  why: a request in Codex's lite form was passed on without its header, its ban on parallel calls or its reasoning.context, or that header was added to another request
   says:
+    requires reasoning.context to be all_turns: https://github.com/looplj/axonhub/pull/2235
     A lite request needs the header: the mock, since OpenAI's wording is not known
 - id: role-refused
   mentions: [developer]
