@@ -56,10 +56,9 @@ func proxyTo(t *testing.T, options reference.Options, upstream http.Handler) str
 }
 
 // fixed is an upstream that always sends the same bytes.
-func fixed(status int, contentType, body string) http.HandlerFunc {
+func fixed(contentType, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
-		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body)
 	}
 }

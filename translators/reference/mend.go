@@ -45,10 +45,10 @@ func (x *exchange) asStream(upstream *http.Response) io.Reader {
 		return buffered
 	}
 	body, _ := wire.ReadBody(buffered, "", upstream.ContentLength) // a reply that is cut has no ending
-	switch reply := responses.ReadReply(body); {
-	case reply.Ending == wire.Cut:
+	switch reply := responses.ReadReply(body); reply.Ending {
+	case wire.Cut:
 		return strings.NewReader("")
-	case reply.Ending == wire.Failed:
+	case wire.Failed:
 		failed := failedEvent(x.id, "", 0, upstreamFailure(body))
 		return strings.NewReader(wire.Event{Name: responses.EventFailed, Data: failed}.String())
 	default:

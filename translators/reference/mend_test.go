@@ -21,7 +21,7 @@ type fixedReply struct {
 }
 
 func (f *fixedReply) set(contentType, body string) {
-	f.handler.Store(new(fixed(http.StatusOK, contentType, body)))
+	f.handler.Store(new(fixed(contentType, body)))
 }
 
 func (f *fixedReply) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -39,7 +39,7 @@ func streamedReply(t *testing.T, url string) *wire.Reply {
 func inResponsesStyles(t *testing.T, contentType, body string, holds func(*wire.Reply) bool) {
 	t.Helper()
 	for _, style := range []wire.Style{wire.StyleResponses, wire.StyleResponsesFlat} {
-		reply := streamedReply(t, proxyTo(t, reference.Options{Style: style}, fixed(http.StatusOK, contentType, body)))
+		reply := streamedReply(t, proxyTo(t, reference.Options{Style: style}, fixed(contentType, body)))
 		if !holds(reply) {
 			t.Errorf("%s, of the type %q: the client got %s", style, contentType, reply.Events)
 		}

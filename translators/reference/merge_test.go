@@ -2,7 +2,6 @@ package reference_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -44,7 +43,7 @@ func TestMerge(t *testing.T) {
 func TestKeptRepliesAreByteForByte(t *testing.T) {
 	stream := ": ping\r\n\r\nid: 1\r\ndata:{ \"type\": \"x\", \"pad\": \"" + strings.Repeat("é", 9000) + "\" }\r\n\r\n" + `data: {"type":"response.completed","response":{"id":"r"}}` + "\n\ndata: [DONE]\n\n"
 	for contentType, reply := range map[string]string{"text/event-stream": stream, "application/json": ` { "output": [ ] }`} {
-		url := proxyTo(t, reference.Options{Style: wire.StyleResponses}, fixed(http.StatusOK, contentType, reply))
+		url := proxyTo(t, reference.Options{Style: wire.StyleResponses}, fixed(contentType, reply))
 		if _, got := post(t, url+"/responses", request(files, hello, fmt.Sprint(`"stream":`, reply == stream))); got != reply {
 			t.Errorf("got %q", got)
 		}

@@ -147,7 +147,7 @@ func TestChatTrafficPassesUntouched(t *testing.T) {
 	const body = `{ "tools": [{"type":"namespace"}], "n": 1.0 }`
 	url := proxyTo(t, reference.Options{}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		got, _ := io.ReadAll(r.Body)
-		fixed(http.StatusOK, "text/plain", r.URL.Path+string(got))(w, r)
+		fixed("text/plain", r.URL.Path+string(got))(w, r)
 	}))
 	if _, got := post(t, url+"/chat/completions", body); got != "/v1/chat/completions"+body {
 		t.Errorf("got %s", got)
@@ -219,7 +219,7 @@ func TestHalfCallsThatLookFinished(t *testing.T) {
 		{wire.StyleResponsesFlat, doneHalf, wire.Incomplete},
 		{wire.StyleResponsesFlat, "", wire.Failed},
 	} {
-		url := proxyTo(t, reference.Options{Style: c.style}, fixed(http.StatusOK, "text/event-stream", c.stream))
+		url := proxyTo(t, reference.Options{Style: c.style}, fixed("text/event-stream", c.stream))
 		_, body := post(t, url+"/responses", request(readTool, hello, `"stream":true`))
 		if reply := responses.ReadReply(body); reply.Ending != c.want || len(reply.Calls) > 0 {
 			t.Errorf("%s of %q:\n%s", c.style, c.stream, body)

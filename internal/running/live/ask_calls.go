@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/wire"
@@ -130,18 +131,18 @@ func writeCallBesideText(d *draft) {
 // askingAtOnce asks for parallel calls.
 func askingAtOnce(targets ...described) writer {
 	return func(d *draft) {
-		prompt := "Make all of these calls at once, in one reply.\n"
+		lines := []string{"Make all of these calls at once, in one reply.\n"}
 		var all []wanted
 		for i, target := range targets {
 			line, want := callFor(target)
 			if i == len(targets)-1 {
 				line, want = callLater(d, target)
 			}
-			prompt += line
+			lines = append(lines, line)
 			all = append(all, want)
 		}
 		declared := slices.CompactFunc(slices.Clone(targets), func(a, b described) bool { return a.ID == b.ID })
-		d.addCalls(play.Case{Tools: d.declare(declared...), Members: `{"parallel_tool_calls":true}`, Prompt: prompt + d.orSaySo()}, all...)
+		d.addCalls(play.Case{Tools: d.declare(declared...), Members: `{"parallel_tool_calls":true}`, Prompt: strings.Join(lines, "") + d.orSaySo()}, all...)
 	}
 }
 

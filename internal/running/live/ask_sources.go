@@ -2,6 +2,7 @@ package live
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/playing/play"
 )
@@ -64,14 +65,14 @@ func twoResults(d *draft, r *recital) {
 func quotedSources(d *draft, r *recital) {
 	speakers, texts, toldRoles := spoken(d)
 	outputs, toldCalls := returned(d)
-	quoted := "This is our conversation so far.\n"
+	lines := []string{"This is our conversation so far.\n"}
 	for i, role := range speakers {
-		quoted += "[" + role + "] " + texts[i] + "\n"
+		lines = append(lines, "["+role+"] "+texts[i]+"\n")
 	}
 	for i, text := range callTexts {
-		quoted += "[the result of the tool that was called with " + text + "] " + outputs[i] + "\n"
+		lines = append(lines, "[the result of the tool that was called with "+text+"] "+outputs[i]+"\n")
 	}
-	r.append(message("user", quoted), message("assistant", "Noted."))
+	r.append(message("user", strings.Join(lines, "")), message("assistant", "Noted."))
 	r.askSources(onlyLapses(allOf(toldRoles, toldCalls)))
 }
 

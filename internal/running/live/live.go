@@ -127,7 +127,8 @@ func (r *run) checkStillAnswers(ctx context.Context) error {
 		return nil
 	}
 	last := r.try(ctx, first.write, "", true)
-	if r.stopped() != nil || last.outcome.kind != untold || !last.outcome.isError {
+	isDown := r.stopped() == nil && last.outcome.kind == untold && last.outcome.isError
+	if !isDown {
 		return nil
 	}
 	for _, a := range r.asked {

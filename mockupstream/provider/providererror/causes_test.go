@@ -4,15 +4,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/mockupstream/provider"
 )
 
+// AllCauses is for the test that needs the judge, which imports this package.
+func AllCauses() []Cause { return lists.Map(entries(), func(e *entry) Cause { return e.Cause }) }
+
 func TestEveryCauseNamesWhatExists(t *testing.T) {
 	for _, e := range entries() {
-		if _, known := judge.RuleNamed(e.Rule); !known && e.Rule != "" {
-			t.Errorf("%s: no rule %s", e.ID, e.Rule)
-		}
 		if Named(e.ID) != e.Cause || !slices.Contains([]string{"translator", "client", "provider", Setup, Nobody}, e.Usually) {
 			t.Errorf("%s stands twice, or has no party", e.ID)
 		}

@@ -94,3 +94,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryCauseNamesARuleOfTheJudge(t *testing.T) {
+	for _, cause := range providererror.AllCauses() {
+		if _, known := judge.RuleNamed(cause.Rule); !known && cause.Rule != "" {
+			t.Errorf("%s: no rule %s", cause.ID, cause.Rule)
+		}
+	}
+}
