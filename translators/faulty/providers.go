@@ -21,7 +21,9 @@ import (
 func relayFaults() []Translator {
 	return slices.Concat(madeFor("provider-switch", hardened, []Translator{{
 		Name: "relays-foreign-history", Rule: "encrypted-content", Style: keeping, Profile: "openai", Summary: "sends OpenAI what another provider wrote, as it is",
-		change: unadapted,
+		change: when(func(r *wire.Request) bool {
+			return r.Holds(wire.ItemReasoning) && !r.Field("include").Exists() || r.Holds(wire.ItemAgentMessage)
+		}, unadapted),
 	}}), madeFor("options", hardened, []Translator{{
 		Name: "relays-openai-members", Rule: "member-refused", Style: flat, Profile: "narrow", Summary: "sends members that only OpenAI knows to any provider",
 		change: forwarding("access_programs"),
