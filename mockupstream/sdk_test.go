@@ -1,3 +1,6 @@
+// The SDK takes most of a minute to compile for the race detector, and these tests do one thing at a time.
+//go:build !race
+
 package mockupstream_test
 
 import (

@@ -38,6 +38,9 @@ var recorded = []string{
 // A smaller number would mean that the recording or the mutator has broken.
 const leastDistinct = 1000
 
+// So many mutants of one kind are judged in one scenario.
+const mostOfAKind = 3
+
 // reason says why some mutants do no harm.
 type reason struct {
 	Why string
@@ -112,6 +115,7 @@ type gauge struct {
 	// tried has the patterns that match each kind.
 	tried       map[string][]*pattern
 	unexplained map[string]bool // each with " in SCENARIO"
+	timesJudged map[string]int  // likewise
 }
 
 func (g *gauge) measure(t *testing.T, id string, play result.Play) {
@@ -156,6 +160,11 @@ func (g *gauge) spoil(t *testing.T, id string, setting judge.Setting, turns []ju
 		if g.unexplained[key+" in "+id] || len(reasons) > 0 && !slices.ContainsFunc(reasons, func(p *pattern) bool { return !p.needed }) {
 			continue
 		}
+		// A long list has the same place many times.
+		g.timesJudged[key+" in "+id]++
+		if g.timesJudged[key+" in "+id] > mostOfAKind {
+			continue
+		}
 		g.judged++
 		message.Body = write(m.document)
 		if judge.Judge(setting, turns).Findings != nil {
@@ -183,7 +192,7 @@ func TestEverySurvivorHasAReason(t *testing.T) {
 	if !effort.Thorough() {
 		t.Skip("it takes a minute; set TOOLCERT_THOROUGH=1")
 	}
-	g := &gauge{patterns: loadPatterns(t), tried: map[string][]*pattern{}, unexplained: map[string]bool{}}
+	g := &gauge{patterns: loadPatterns(t), tried: map[string][]*pattern{}, unexplained: map[string]bool{}, timesJudged: map[string]int{}}
 	for _, scenario := range record(t).Scenarios {
 		for _, play := range scenario.Plays {
 			g.measure(t, scenario.ID, play)
