@@ -27,6 +27,15 @@ Feature: Tools that the provider runs are passed on or left out
     When the model calls shell
     Then the client dispatches to shell
 
+  # Seen: https://github.com/router-for-me/CLIProxyAPI/issues/4187, from Codex's app
+  @id:own-image-tool @style:responses @capability:images
+  Scenario: Codex's own tool for images gets no hosted twin
+    Given the client also declares:
+      | as   | namespace | name     |
+      | draw | image_gen | imagegen |
+    When the model calls draw
+    Then the client dispatches to draw
+
   @id:replayed
   Scenario: The history holds a web search and a generated image
     Given the history holds a user message

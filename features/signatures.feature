@@ -65,6 +65,21 @@ Feature: A signature of the model's reasoning goes back to the provider unchange
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/lidge-jun/opencodex/pull/182
+  @id:item-id @style:gemini
+  Scenario: The session began with OpenAI, whose item ids are no signatures
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "custom_tool_call", "id": "ctc_0123456789abcdef0123456789abcdef0123456789abcdef01", "call_id": "call_1", "name": "apply_patch", "input": "*** Begin Patch"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "custom_tool_call_output", "call_id": "call_1", "output": "Done."}
+      """
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:keeps-its-place
   Scenario: A signature goes back once, where it came
     Given the client speaks the search dialect

@@ -18,3 +18,15 @@ Feature: A sub-agent gets its task, and its parent the answer
     Given the parent gets the sub-agent's answer
     When the model answers in text
     Then every rule holds
+
+  # Seen: https://github.com/NOirBRight/CodexHub/pull/515
+  @id:not-started @reach:occasional
+  Scenario: A second sub-agent could not be started, and Codex says so in plain text
+    Given the parent gets the sub-agent's answer
+    And the history holds a call to "spawn_agent" in "collaboration"
+    And its result says:
+      """
+      collab manager unavailable
+      """
+    When the model answers in text
+    Then every rule holds

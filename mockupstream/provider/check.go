@@ -38,6 +38,7 @@ const (
 	ReasoningReplay    Check = "reasoning-replay"
 
 	ReservedNamespace     Check = "reserved-namespace"
+	HostedConflict        Check = "hosted-conflict"
 	NamespaceDescription  Check = "namespace-description"
 	CustomUnsupported     Check = "custom-unsupported"
 	ToolField             Check = "tool-field"
@@ -118,6 +119,7 @@ var definitions = []definition{
 	{DuplicateNamespace, (*checker).duplicateNamespace, "a namespace is declared once in the whole request"},
 	{DuplicateTool, (*checker).duplicateTool, "no two tools have the same namespace and name"},
 	{ReservedNamespace, (*checker).reservedNamespace, "no namespace has a name that the provider keeps for itself"},
+	{HostedConflict, (*checker).hostedConflict, "the hosted tool image_generation does not stand beside Codex's namespace image_gen"},
 	{NamespaceDescription, (*checker).namespaceDescription, "every namespace has a description that is not empty"},
 	{CustomUnsupported, (*checker).customUnsupported, "only custom tools that the provider supports are declared"},
 	{ToolCount, (*checker).toolCount, "a request has no more tools than the provider takes"},

@@ -61,6 +61,7 @@ func examples(rule provider.Rule, d endpoint) (breaks, keeps string) {
 		provider.DuplicateNamespace:    {tools(namespace("a", f), namespace("a", f)), tools(namespace("a", f), namespace("b", f))},
 		provider.DuplicateTool:         {tools(f, f), tools(f, d.function("g"))},
 		provider.ReservedNamespace:     {tools(namespace(reserved, f)), tools(namespace("ns", f))},
+		provider.HostedConflict:        {tools(namespace("image_gen", f), `{"type":"image_generation"}`), tools(namespace("ns", f), `{"type":"image_generation"}`)},
 		provider.NamespaceDescription:  {strings.Replace(tools(namespace("ns", f)), `"d"`, `""`, 1), tools(namespace("ns", f))},
 		provider.CustomUnsupported:     {tools(d.wrap("custom", `"name":"exec"`)), tools(d.wrap("custom", `"name":"apply_patch"`))},
 		provider.ToolCount:             {tools(numbered(rule.Limit+1, d.function)...), tools(numbered(rule.Limit, d.function)...)},
@@ -105,7 +106,7 @@ func withValue(path, text string) string {
 func TestEveryRuleCanBeBrokenAndKept(t *testing.T) {
 	for _, p := range provider.All() {
 		for _, rule := range p.Rules {
-			if !slices.Contains(p.Styles, wire.StyleResponses) && rule.Check == provider.DuplicateNamespace {
+			if !slices.Contains(p.Styles, wire.StyleResponses) && (rule.Check == provider.DuplicateNamespace || rule.Check == provider.HostedConflict) {
 				continue // inherited, and never reached: see TestToolEntries
 			}
 			if rule.API != "" && rule.API != string(chat) && rule.API != string(responses) {

@@ -154,6 +154,19 @@ func (c *checker) reservedNamespace() {
 	}
 }
 
+// The provider offers its hosted tool to the model under the very name that Codex gives its own.
+func (c *checker) hostedConflict() {
+	const hosted, namespace = "image_generation", "image_gen"
+	if !slices.ContainsFunc(c.namespaces, func(ns *wire.Namespace) bool { return ns.Name == namespace }) {
+		return
+	}
+	for _, tool := range c.tools {
+		if tool.Kind == hosted {
+			c.report(problem{at: tool.Ref(), expected: "no " + hosted + " beside the namespace " + namespace, actual: "both"})
+		}
+	}
+}
+
 func (c *checker) namespaceDescription() {
 	for _, ns := range c.namespaces {
 		if ns.Description.Str == "" {

@@ -138,6 +138,7 @@ name-start: After cutting a name, drop leading characters until it starts with a
 duplicate-namespace: Merge all occurrences of a namespace, in tools, additional_tools and search outputs, into the first.
 duplicate-tool: Keep one table of tools for each request, keyed by namespace and name, and offer each entry once.
 reserved-namespace: Rename or flatten this namespace for this provider, and restore it on the way back.
+hosted-conflict: Add no image_generation tool to a request that declares the namespace image_gen, in tools or in additional_tools.
 namespace-description: Fill in a description where a namespace has an empty one.
 custom-unsupported: Offer a custom tool as a function with one string argument, and return its call as a custom_tool_call.
 tool-count: Answer HTTP 400 and name the limit. Do not drop tools in silence.

@@ -51,6 +51,14 @@ func thoughtSignatureFaults() []Translator {
 		Name: "cuts-signatures", Rule: "signature-invalid", Summary: "keeps only the start of Gemini's signature",
 		change: upstreamEdit(eachPart(only(`thoughtSignature%"E*"`, text("thoughtSignature", func(s string) string { return first(s, 64) })))),
 	}, {
+		Name: "item-id-as-signature", Rule: "signature-invalid", Summary: "takes the item id of another provider's call for its signature",
+		change: func(t *translation) {
+			id := gjson.Get(t.body, `input.#(type=="custom_tool_call").id`)
+			if id.Exists() {
+				upstreamEdit(eachPart(only(`thoughtSignature=="`+gemini.StandIn+`"`, put("thoughtSignature", id.Str))))(t)
+			}
+		},
+	}, {
 		Name: "signs-every-call", Rule: "order-changed", Level: hardened, Summary: "copies the first call's signature to the calls beside it",
 		change: upstreamEdit(each("contents", func(turn gjson.Result) string {
 			return each("parts", only("functionCall", putRaw("thoughtSignature", turn.Get("parts.#(thoughtSignature).thoughtSignature").Raw)))(turn)

@@ -79,6 +79,9 @@ func subAgents() []Translator {
 	}, {
 		Name: "drops-agents-answer", Rule: "message-lost", Summary: "keeps a sub-agent's task, and leaves out its answer",
 		change: onInputItems(wire.ItemAgentMessage, only("content.#==1", remove)),
+	}, {
+		Name: "parses-agent-results", Rule: "refused", Summary: "refuses a history in which starting a sub-agent failed, since that result is no JSON",
+		change: when(has(`input.#(output%"collab *")`), refusing("Malformed result.")),
 	}})
 }
 

@@ -58,6 +58,9 @@ func hostedTools() []Translator {
 		Name: "refuses-image-generation", Rule: "refused", Style: keeping, Summary: "refuses a request that declares image_generation",
 		change: when(has(`tools.#(type=="image_generation")`), refusing("Unsupported tool type.")),
 	}, {
+		Name: "adds-image-generation", Rule: "hosted-conflict", Style: keeping, Summary: "adds the hosted image_generation beside Codex's own tool for images",
+		change: when(has(`tools.#(name=="image_gen")`), upstreamEdit(putRaw("tools.-1", `{"type":"image_generation"}`))),
+	}, {
 		Name: "unknown-items-as-messages", Rule: "value-invented", Summary: "makes an empty user message of a replayed web search",
 		change: onInputItems("web_search_call", steps(put("type", wire.ItemMessage), put("role", "user"), put("content", ""))),
 	}})

@@ -22,7 +22,7 @@ var repairs = []struct {
 	run    repair
 	checks []provider.Check
 }{
-	{dropHostedTools, []provider.Check{provider.ToolType}},
+	{dropHostedTools, []provider.Check{provider.ToolType, provider.HostedConflict}},
 	{dropIdleToolMembers, []provider.Check{provider.ChoiceWithoutTools, provider.ParallelWithoutTools, provider.EmptyTools, provider.ChoiceNull}},
 	{setRequiredValues, []provider.Check{provider.ValueRequired}},
 	{listInput, []provider.Check{provider.InputList}},

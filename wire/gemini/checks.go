@@ -137,6 +137,18 @@ func (r *reader) checkSignature(call madeCall) {
 	}
 }
 
+// checkSignatureBytes is for every signature. Gemini verifies only those of the latest steps, but it decodes them all:
+// https://github.com/lidge-jun/opencodex/pull/182
+func (r *reader) checkSignatureBytes(signature node) {
+	_, err := base64.StdEncoding.Strict().DecodeString(standardBase64(signature.Str))
+	if err != nil {
+		r.Object(wire.Misfit{
+			Check: signatureInvalid, At: signature.ref(), Expected: "a signature in base64", Actual: signature.Raw,
+			Message: "Invalid value at 'thought_signature' (TYPE_BYTES), Base64 decoding failed for " + signature.Raw,
+		})
+	}
+}
+
 // https://ai.google.dev/gemini-api/docs/thought-signatures has both. SDKs send them in base64, as they do all bytes.
 var standIns = []string{StandIn, "context_engineering_is_the_way_to_go"}
 

@@ -90,6 +90,7 @@ func (c *contentsReader) endItem() {
 func (c *contentsReader) readPart(part, turn node) {
 	signature := part.get("thoughtSignature")
 	if signature.Str != "" && !isStandIn(signature.Str) {
+		c.checkSignatureBytes(signature)
 		c.AddSignature(wire.Signature{Token: standardBase64(signature.Str), Late: len(c.made) > 0}, signature.at)
 	}
 	if part.get("thought").Bool() {

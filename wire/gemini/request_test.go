@@ -98,6 +98,11 @@ var cases = []apitest.Case{
 		Body:   request("", hello, model(strings.Replace(signed, gemini.StandIn, "Ej8KPQE=", 1)), user(result)),
 		Breaks: "signature-invalid contents[1].parts[0].thoughtSignature", Says: "Corrupted thought signature.",
 	},
+	{Body: request("", hello, model(strings.Replace(signed, gemini.StandIn, "Ej8KPQE=", 1)), user(result), hello)},
+	{
+		Body:   request("", hello, model(strings.Replace(signed, gemini.StandIn, "ctc_01", 1)), user(result), hello),
+		Breaks: "signature-invalid contents[1].parts[0].thoughtSignature", Says: "Base64 decoding failed",
+	},
 }
 
 func TestTheMockRefusesAsTheAPIDoes(t *testing.T) {

@@ -126,6 +126,9 @@ trials:
     control: probes
     into: deny
     words: [functions, collaboration, image_gen, computer, browser, web, multi_agent_v1]
+  - rule: {check: hosted-conflict}
+    ask: '"tools":[{{use "namespace" "image_gen"}}{{if .Word}},{"type":"{{.Word}}"}{{end}}]'
+    words: [image_generation]
   - rule: {check: namespace-description}
     ask: '"tools":[{"type":"namespace","name":"probes","description":"{{.Text}}","tools":[{{use "tool" "probe"}}]}]'
     control: it=Probes.

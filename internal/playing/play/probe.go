@@ -26,6 +26,8 @@ var (
 	plainProbe = Case{}
 	// Some proxies demand instructions, which not every request of Codex's has.
 	codexProbe = Case{Tools: styleProbe.Tools, Dialect: Direct}
+	// Some servers refuse every member that they do not know, such as the id of a message.
+	bareProbe = Case{Members: `{"input":"Go ahead.","store":null}`}
 )
 
 // probe is a request that asks only whether the translator passes it on.
@@ -92,7 +94,7 @@ func (h *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	if err != nil || first.Client.Response.TimedOut() || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
-	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}, {codexProbe, true}} {
+	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}, {codexProbe, true}, {bareProbe, true}} {
 		if err == nil && h.Style == "" {
 			_, err = try(next)
 		}
@@ -148,6 +150,8 @@ func (h *Harness) advice(reply *wire.Message, models []string) string {
 		return fmt.Sprintf("The model was %q. %s", h.Model, pickModel)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return "toolcert posts to " + h.running().URL + "/responses. Check that the proxy serves the Responses API there"
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+		return fmt.Sprintf("The proxy refused even a request of one line of text, and its own log may say why. The model was %q. %s", h.Model, pickModel)
 	}
 	return fmt.Sprintf("Nothing reached the mock. Set the proxy's upstream to %s. The model was %q. %s", h.upstream, h.Model, pickModel)
 }

@@ -164,6 +164,7 @@ func TestFailedProbeSaysWhatToChange(t *testing.T) {
 	}{
 		"key":        {answer(http.StatusUnauthorized, `{"error":{"message":"bad key"}}`), "--api-key"},
 		"model":      {answer(http.StatusBadRequest, `{"error":{"message":"unknown model"},"data":[{"id":"a"},{"id":"b"}]}`), "--model; it lists a, b"},
+		"body":       {answer(http.StatusBadRequest, `{"error":{"message":"invalid body"}}`), "refused even a request of one line"},
 		"route":      {answer(http.StatusNotFound, "not found"), "serves the Responses API"},
 		"redirect":   {answer(http.StatusPermanentRedirect, ""), "follows no redirect"},
 		"other mock": {answer(http.StatusOK, "data: {}\n\n"), "Set the proxy's upstream to http://127.0.0.1:"},
@@ -177,6 +178,25 @@ func TestFailedProbeSaysWhatToChange(t *testing.T) {
 				t.Errorf("got %v, want advice with %q", err, c.advice)
 			}
 		})
+	}
+}
+
+func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
+	t.Parallel()
+	targets := inFront(func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if bytes.Contains(body, []byte(`"id":"msg_`)) {
+				answer(http.StatusBadRequest, `{"error":{"message":"unknown field id"}}`)(w, r)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			next.ServeHTTP(w, r)
+		}
+	})
+	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
+	if err != nil || r.Summary.Failed != len(r.Scenarios) {
+		t.Errorf("got %+v, %v", r, err)
 	}
 }
 

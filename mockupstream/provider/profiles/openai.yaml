@@ -138,6 +138,13 @@ rules:
     source: https://github.com/Yeachan-Heo/gajae-code/pull/3339
     date: 2026-07
 
+  - check: hosted-conflict
+    api: responses
+    message: "Invalid Value: 'tools'. Function 'image_gen.imagegen' conflicts with a hosted tool in the same request."
+    param: tools
+    source: https://github.com/openai/codex/issues/32208
+    date: 2026-07
+
   - check: deferred-without-search
     api: responses
     message: "Invalid Value: 'tools.defer_loading'. Deferred tools require tools.tool_search."

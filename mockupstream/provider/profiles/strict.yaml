@@ -65,6 +65,13 @@ rules:
     source: https://github.com/openai/codex/issues/44378
     date: 2026-09
 
+  - check: hosted-conflict
+    api: responses
+    message: "Invalid Value: 'tools'. Function 'image_gen.imagegen' conflicts with a hosted tool in the same request."
+    param: tools
+    source: https://github.com/openai/codex/issues/32208
+    date: 2026-07
+
   - check: choice-without-tools
     api: chat
     message: "Invalid value for 'tool_choice': 'tool_choice' is only allowed when 'tools' are specified."

@@ -33,9 +33,12 @@
 - rule: duplicate-namespace
   why: Codex declares a namespace again after a search or a resume, and the repeats were not merged
 - rule: reserved-namespace
-  why: a namespace of Codex's clashes with one that the provider keeps, or with a hosted tool that was added on the way
+  why: a namespace of Codex's clashes with one that the provider keeps
   says:
     is reserved for use by this model: https://github.com/openai/codex/issues/31864
+- rule: hosted-conflict
+  why: the hosted tool image_generation was added on the way, beside Codex's own tool for images
+  says:
     conflicts with a hosted tool in the same request: https://github.com/Wei-Shaw/sub2api/issues/4022
 - rule: namespace-description
   at: [description]
