@@ -145,7 +145,7 @@ Feature: Options and headers that change the answer arrive
   Scenario: A request has labels and options that Codex never sends
     Given the request also has:
       """json
-      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled", "max_tool_calls": 8}
+      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled"}
       """
     When the model answers in text
     Then the provider takes the request

@@ -167,8 +167,12 @@ Feature: An awkward schema is accepted, with its meaning kept
     Then the client dispatches to plan
 
     Examples:
+      | source              |
+      | a tool search finds |
+
+    @capability:code-mode
+    Examples:
       | source                            |
-      | a tool search finds               |
       | an additional_tools item declares |
 
   # https://github.com/Wei-Shaw/sub2api/issues/5364

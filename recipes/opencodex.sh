@@ -24,7 +24,7 @@ start_it() {
 		  "port": $PORT, "hostname": "127.0.0.1", "websockets": ${OPENCODEX_WEBSOCKETS:-false},
 		  "defaultProvider": "chat", "openaiProviderTierVersion": 2,
 		  "providers": {
-		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], "baseUrl": "$TOOLCERT_UPSTREAM", $provider},
+		    "chat": {"adapter": "openai-chat", "models": ["mock-chat"], "inlineThinkTagModels": ["mock-chat"], "baseUrl": "$TOOLCERT_UPSTREAM", $provider},
 		    "resp": {"adapter": "openai-responses", "models": ["mock-resp"], "baseUrl": "$TOOLCERT_UPSTREAM", $provider},
 		    "anth": {"adapter": "anthropic", "models": ["$claude"], "baseUrl": "$origin", $provider},
 		    "gem": {"adapter": "google", "models": ["$gemini"], "baseUrl": "$origin", $provider}

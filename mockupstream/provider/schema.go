@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -28,8 +27,10 @@ func (c *checker) schemaRoot() {
 		switch kind := gjson.Get(schema, "type"); {
 		case kind.Str == "object":
 			return ""
-		case kind.Exists() || !c.rule.Unions:
-			return "type: " + cmp.Or(kind.Raw, "null")
+		case kind.Exists():
+			return "type: " + kind.Raw
+		case !c.rule.Unions:
+			return "no type"
 		}
 		root := jsonschema.Parse(schema)
 		for _, branch := range slices.Concat(root.Get("oneOf").Children(), root.Get("anyOf").Children()) {

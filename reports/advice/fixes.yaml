@@ -48,7 +48,7 @@ text-changed: Copy texts byte for byte. Decode a stream as UTF-8 across its chun
 text-repeated: Send each text once. In a stream, close an item only at the first finish reason.
 text-invented: Put no words of your own in the answer. Report a failure as an error.
 text-split: Keep one message item open until the reply ends or a call begins. An empty member of a chunk closes nothing.
-role-changed: Keep each text in its role. Only developer may become system, or the user's text.
+role-changed: Keep each text in its role. Only developer may become system, or the user's text. Move a <think> block at the start of an answer into a reasoning item.
 order-changed: Keep messages, parts and calls in their order. On Chat, move only what stands between calls and their results.
 prompt-demoted: Send the opening instructions and developer messages with the role system.
 space-trimmed: Do not trim a tool's result.
@@ -73,8 +73,8 @@ frame-stray: Send nothing after the final event of a reply. Ignore response.inte
 wrong-dispatch: Restore a call by exact lookup of its alias in the table of this request, never by splitting or by its end.
 name-not-restored: Return each call with the name and namespace that the client declared, in output_item.done and the final output. Look them up in a table from the request. On Chat, a custom tool's call comes under custom, not function.
 kind-changed: Keep each tool's kind in the table of names. Return a custom tool's call as a custom_tool_call, with the one string argument as its input.
-call-lost: Gather calls by index, start a new one at a new id, and send response.output_item.done for each when the upstream ends, whatever its finish reason.
-call-unreadable: Give each call a string call_id, a name, and arguments or input as a string.
+call-lost: Send response.output_item.done for each call when the upstream ends, whatever its finish reason. From Chat, gather calls by index, and start a new one at a new id.
+call-unreadable: Give each call a string call_id, a name, and arguments or input as a string. If the provider gave it no name, drop the call or fail the turn.
 call-repeated: Send one response.output_item.done for each call. A chunk that repeats the id or the name starts no new call.
 call-id-changed: Return the provider's call id as call_id.
 call-id-missing: Make up a random call_id for each call that has none.
@@ -84,7 +84,7 @@ text-lost: Send the whole text in a message item in response.output_item.done. C
 name-guessed: Pass a name that is no alias back untouched, so that Codex tells the model.
 name-invented: Pass a name that is no alias back untouched, so that Codex tells the model.
 foreign-name-restored: Build the table of names anew for each request, and share none.
-events-disagree: Build added, done and the final output from one item, after its name is restored.
+events-disagree: Build added, done and the final output from one item, with all of its members and after its name is restored.
 event-order: Begin with response.created, number the events, and give each item its own output_index, from added to done.
 item-id-mismatch: Give each item a new id of at most 64 bytes that begins with fc_, ctc_, msg_ or rs_, by its type.
 stream-held-back: Write and flush each event as the upstream's chunk arrives.

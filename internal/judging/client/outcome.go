@@ -69,6 +69,8 @@ func readBody(response *wire.Message, streamed bool) Outcome {
 		o.Failure, o.Kind = "the body is not a response object", Passing
 		if streamed {
 			o.Failure = "stream closed before response.completed"
+		} else if err := wire.Validate(response.Body); err != nil {
+			o.Failure += ": " + err.Error()
 		}
 		o.Failure = cmp.Or(response.Broken.String(), o.Failure)
 	case wire.Completed:

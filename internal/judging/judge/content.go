@@ -217,9 +217,16 @@ func (t *contentCheck) explainLoss(p *piece, within span, lost *Rule) {
 		clues = append(clues, p.key[:minDistinct], p.key[len(p.key)-minDistinct:])
 	}
 	for _, clue := range slices.DeleteFunc(clues, func(clue []byte) bool { return len(clue) == 0 }) {
+		at, found := t.upstream.find(clue, within)
+		if !found {
+			continue
+		}
+		holder := t.upstream.pieceAt(at.start)
+		// Two long texts can begin alike, so a piece with another marker is not this one.
 		// At level core, a marked result that lost its marker counts as lost.
-		if at, ok := t.upstream.find(clue, within); ok && (t.applies(textChanged) || string(clue) == mark) {
-			t.reportChange(textChanged, p, t.upstream.pieceAt(at.start), "was cut or changed on its way to the upstream")
+		isAnother := mark != "" && marker.Text.First(holder.Text) != ""
+		if string(clue) == mark || t.applies(textChanged) && !isAnother {
+			t.reportChange(textChanged, p, holder, "was cut or changed on its way to the upstream")
 			return
 		}
 	}

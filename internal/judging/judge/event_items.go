@@ -160,7 +160,7 @@ func (t eventCheck) checkStreamedReasoning(at wire.Ref, item *streamedItem) {
 	case item.added.Exists() && (item.added.Get("type").Str != wire.ItemReasoning || !client.IsReadableReasoning(item.added)):
 		t.reportClient(anyEventsDisagree, Finding{
 			At: at, Expected: "a reasoning item with a list as its summary", Actual: quote(item.added.Raw),
-			Message: "Codex cannot read the reasoning in output_item.added, so it shows nothing of it until the end",
+			Message: "the reasoning in output_item.added lacks a list as its summary, even an empty one, so Codex shows it only at the end",
 		})
 	case !bytes.Equal(withoutSpace(summary), withoutSpace(shown)):
 		t.reportClient(anyEventsDisagree, Finding{At: at, Expected: quote(summary), Actual: quote(shown), Message: "the deltas of the reasoning do not add up to its summary"})

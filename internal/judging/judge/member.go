@@ -52,7 +52,7 @@ func (t memberCheck) run() {
 	t.checkTools()
 	t.checkItems("", rawItems(t.clientRequest), rawItems(t.upstreamRequest), UpstreamSide, theItems)
 	if t.answered() {
-		t.checkItems(account.Reply+" ", rawOutput(t.upstreamReply), rawOutput(t.clientReply.Reply), ClientSide, theOutput)
+		t.checkOutput(rawOutput(t.upstreamReply), rawOutput(t.clientReply.Reply))
 	}
 	for _, reason := range slices.Sorted(maps.Keys(t.leftOut)) {
 		t.note("left out, since %s: %s", reason, strings.Join(t.leftOut[reason], ", "))
@@ -161,6 +161,15 @@ func rawItems(request *wire.Request) []typedItem {
 
 func rawOutput(reply *wire.Reply) []typedItem {
 	return lists.Map(reply.Items, func(item gjson.Result) typedItem { return typedItem{item.Get("type").Str, item.Raw} })
+}
+
+func (t memberCheck) checkOutput(sent, got []typedItem) {
+	isMessage := func(item typedItem) bool { return item.kind == wire.ItemMessage }
+	// That a whole message is lost is a finding about its text.
+	if !slices.ContainsFunc(got, isMessage) {
+		sent = lists.Without(sent, isMessage)
+	}
+	t.checkItems(account.Reply+" ", sent, got, ClientSide, theOutput)
 }
 
 // checkItems looks for each item's members in any item of its type, since translators join and add items.

@@ -137,12 +137,17 @@ func (t returnCheck) checkHalfCall(r *returned) {
 
 func (t returnCheck) checkLostCall(r *returned) {
 	// If the turn failed, that is the finding, or an allowed refusal.
-	if t.clientReply.Failure == "" && !t.becameAnswer(*r.called) && r.called.Tool.Name != "" {
-		t.reportClient(callLost, Finding{
-			At: theOutput, Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
-			Message: fmt.Sprintf("the model called %s, and no output_item.done or output item carried the call", spell(r.called.Tool)),
-		})
+	if t.clientReply.Failure != "" || t.becameAnswer(*r.called) || r.called.Tool.Name == "" {
+		return
 	}
+	loss := "the reply's output lacks the call"
+	if t.clientRequest.Stream {
+		loss = "no output_item.done carried the call; Codex takes calls from no other event"
+	}
+	t.reportClient(callLost, Finding{
+		At: theOutput, Tool: t.calledTool(r), Expected: t.lineAs(t.aliases.owner(r.called.Tool), r.called.Tool), Actual: nothing,
+		Message: fmt.Sprintf("the model called %s, and %s", spell(r.called.Tool), loss),
+	})
 }
 
 func (t returnCheck) checkReturnedName(r *returned, all []*turnFacts) {

@@ -120,3 +120,12 @@ func TestAFindingHasItsTriesBesideItsMessage(t *testing.T) {
 		t.Errorf("got %+v", findings)
 	}
 }
+
+func TestAFindingNamesTheTokensThatBearItOut(t *testing.T) {
+	t.Parallel()
+	targets, options := targetsOf(t, "drops-namespaces")
+	r := through(t, targets[0], mockupstream.New(options))
+	if !strings.Contains(outline(r.Result), "the input tokens did not grow") {
+		t.Errorf("got%s", outline(r.Result))
+	}
+}

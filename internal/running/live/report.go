@@ -57,6 +57,7 @@ func (r *run) scenario(a *asking) *result.Scenario {
 		played, o := telling.shown()
 		s.Plays, s.Steps = []result.Play{played}, telling.steps
 		if state == failed {
+			o.finding.Message += a.tokenEvidence()
 			judgement.Findings = []judge.Finding{o.finding}
 		}
 	}
@@ -68,6 +69,15 @@ func (r *run) scenario(a *asking) *result.Scenario {
 		s.Verdict, s.Reason, s.LeftOut = result.NotApplicable, r.whyUntold(a), !a.needsSocket || r.sockets
 	}
 	return s
+}
+
+// tokenEvidence ends a finding's message where the count of tokens bears it out, since a weak model's word alone would convince nobody.
+func (a *asking) tokenEvidence() string {
+	tokens, known := growth(a.misses())
+	if !known || tokens >= droppedBelow {
+		return ""
+	}
+	return "; the input tokens did not grow when that was made longer, so it does not reach the model"
 }
 
 // telling is the try to show, or nil.

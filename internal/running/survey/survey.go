@@ -149,7 +149,7 @@ func (s *surveyor) askUnless(ctx context.Context, rules *provider.Profile, body 
 		return known
 	}
 	if request, err := s.read(body); err == nil && len(rules.CheckAtMock(request)) > 0 {
-		return answer{verdict: covered}
+		return answer{verdict: covered, why: "a rule that is already known refuses it"}
 	}
 	if known, isAsked := s.answers[body]; isAsked {
 		return known

@@ -103,6 +103,13 @@ rules:
     date: "2027-01-04"
     message: Cannot determine type of 'item'
     type: invalid_request_error
+  - check: item-type
+    api: responses
+    source: a survey of llama.cpp b9222
+    date: "2027-01-04"
+    deny: [custom_tool_call, tool_search_call, additional_tools, agent_message, web_search_call]
+    message: Cannot determine type of 'item'
+    type: invalid_request_error
   - check: part-refused
     api: responses
     source: a survey of llama.cpp b9222
@@ -131,8 +138,9 @@ envelope:
   body: '{"error":{"code":{status},"message":{message},"type":{type}}}'
 unknown:
   - 'chat, the shapes of a streamed call: the model made no call'
+  - 'responses, encrypted-content: its control was refused; HTTP 400: item[''content''] is not an array'
   - 'responses, member-refused reasoning: its control was refused; HTTP 400: item[''content''] is not an array'
-  - 'responses, item-id-prefix "custom_tool_call": its control was not taken; HTTP 400: Cannot determine type of ''item'''
+  - 'responses, item-id-prefix "custom_tool_call": its control was not taken; a rule that is already known refuses it'
   - 'responses, item-id-prefix "reasoning": its control was not taken; HTTP 400: item[''content''] is not an array'
   - 'responses, the shapes of a streamed call: the model made no call'
   - 'responses, whether a namespace reaches the model: the model made no call'
