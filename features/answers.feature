@@ -10,8 +10,30 @@ Feature: The model's text, reasoning and usage reach the client
   Scenario: Indented code, blank lines and text outside ASCII
     When the model says:
       """
-      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is all."
+      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is 100% of %s, $1 $& {{name}} {0}."
       """
+    Then every rule holds
+
+  @id:tags-in-the-text
+  Scenario: An answer speaks of the tags that some models put around their reasoning
+    When the model says:
+      """
+      "The parser takes `<think>a note</think>` out of each reply."
+      """
+    Then every rule holds
+
+  @id:empty-values @capability:mcp
+  Scenario: Arguments that are false, zero or empty are not left out, in the call or in its replay
+    Given the client now declares:
+      | as  | namespace | name |
+      | run | mcp__jobs | run  |
+    When the model calls run with:
+      """
+      {"text":"ls","login":false,"offset":0,"chars":"","paths":[],"env":{}}
+      """
+    Then the client dispatches to run
+    Given the conversation goes on
+    When the model answers in text
     Then every rule holds
 
   @id:small-deltas @streamed @reach:other-clients @capability:shell

@@ -52,6 +52,20 @@ Feature: A call that was cut short fails the turn, and is never marked done
       | stops                   |
       | reaches its token limit |
 
+  @id:once
+  Scenario Outline: The connection drops once inside <part>, and a second try is not added to the first
+    Given the client declares:
+      | as    | name         |
+      | shell | exec_command |
+    And the upstream fails only once
+    When the upstream drops the connection inside <part>
+    Then every rule holds
+
+    Examples:
+      | part            |
+      | its text        |
+      | a call to shell |
+
   @id:content-filter
   Scenario: A content filter stops the answer
     Given the client declares:

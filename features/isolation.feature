@@ -33,6 +33,14 @@ Feature: A request's names are its own
     When 24 requests are in flight, each declaring one of short and long, and the model calls its own tool
     Then every rule holds
 
+  # Seen: two sessions through one proxy send these
+  @codex @id:own-text @streamed @capability:prompt
+  Scenario: Each of 8 streams that arrive piece by piece keeps its own text
+    Given the upstream streams with cuts inside characters and escapes
+    And the model speaks before it calls
+    When 8 requests are in flight, each declaring one of files and query, and the model calls its own tool
+    Then every rule holds
+
   @id:earlier-request
   Scenario: The model calls a tool that only an earlier request declared
     Given a first request has revealed the alias of query

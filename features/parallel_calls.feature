@@ -27,13 +27,24 @@ Feature: Parallel calls keep their results
     Then the upstream sees that earlier call as query
 
   @id:round-trip @reach:everyday
-  Scenario: Two calls of Codex's own tools are made at once, and replayed
+  Scenario: Three calls of Codex's own tools, two of them to one, are made at once and replayed
     Given the client now declares:
       | as    | name         |
       | shell | exec_command |
       | plan  | update_plan  |
-    When the model calls shell and plan
-    Then the client dispatches to shell and plan
+    When the model calls shell, shell and plan
+    Then the client dispatches to shell, shell and plan
     Given the conversation goes on
     When the model answers in text
     Then the upstream sees that earlier call as plan
+
+  @id:a-dozen @reach:occasional
+  Scenario: The model makes twelve calls at once, so that an index has two digits
+    Given the client now declares:
+      | as | name         |
+      | sh | exec_command |
+    When the model calls sh, sh, sh, sh, sh, sh, sh, sh, sh, sh, sh and sh
+    Then the client dispatches to sh, sh, sh, sh, sh, sh, sh, sh, sh, sh, sh and sh
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds

@@ -26,6 +26,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | no finish reason                              |
       | a first chunk without choices                 |
       | no space after each field name                |
+      | gzip where the request accepts it             |
 
   @id:call
   Scenario Outline: Text and a call, with <habit>

@@ -18,10 +18,29 @@ Feature: Results arrive whole, with their calls
     Given the history holds a call to shell
     And its result says:
       """
-      "Output:\n\n\n    def f():\r\n\t\treturn \"Grüße  日本語 🙂\"\n\u001b[31mfailed\u001b[0m"
+      "Output:\n\n\n    def f():\r\n\t\treturn \"Grüße  日本語 🙂\"\n\u001b[31mfailed\u001b[0m at 87.5% of %s, $1 $& ${HOME} {{name}} {0}"
       """
     When the model answers in text
     Then every rule holds
+
+  # Seen: in the results of MCP tools
+  @id:in-json @capability:mcp
+  Scenario Outline: A result is <what> in JSON
+    Given the history holds this item:
+      """json
+      {"type": "function_call", "call_id": "call_query", "name": "exec_command", "arguments": "{\"text\":\"cat state.json\"}"}
+      """
+    And the history holds this item:
+      """json
+      {"type": "function_call_output", "call_id": "call_query", "output": "<output>"}
+      """
+    When the model answers in text
+    Then every rule holds
+
+    Examples:
+      | what     | output                                             |
+      | a list   | [{\\"file\\": \\"a.txt\\"}, {\\"file\\": \\"b.txt\\"}] |
+      | a number | 73914                                              |
 
   @id:empty
   Scenario: A command that printed nothing

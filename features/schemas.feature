@@ -81,6 +81,19 @@ Feature: An awkward schema is accepted, with its meaning kept
     When the model calls update
     Then the client dispatches to update
 
+  @id:of-an-mcp-server @reach:occasional
+  Scenario Outline: An MCP tool has <what>
+    Given the client now declares:
+      | as   | namespace | name | schema                                                                |
+      | file | mcp__bugs | file | {"type":"object","properties":{"text":{"type":"string"},<properties>}} |
+    When the model calls file
+    Then the client dispatches to file
+
+    Examples:
+      | what                      | properties                                                                                     |
+      | a property named title    | "title":{"type":"string"},"format":{"type":"string"},"default":{"type":"boolean"}              |
+      | a property of either form | "owner":{"anyOf":[{"type":"string"},{"type":"object","properties":{"id":{"type":"integer"}}}]} |
+
   @id:no-parameters
   Scenario: A tool takes nothing, and is called with nothing
     Given the schema of update is:

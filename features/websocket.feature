@@ -111,7 +111,7 @@ Feature: Codex works over WebSocket, or is told at once that there is none
       | 400    | rejects the request  |
       | 429    | reports a rate limit |
 
-    @hardened
+    @hardened @reach:occasional
     Examples:
       | status | fails                   |
       | 503    | reports a passing error |

@@ -18,7 +18,9 @@ package mockupstream
 
 import (
 	"cmp"
+	"compress/gzip"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -173,6 +175,12 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, api wire.API) {
 			Request:  &wire.Message{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: req.Raw},
 			Response: out.message(),
 		})
+	}
+	if slices.Contains(reply.Shapes, wire.ShapeGzip) && acceptsGzip(r) {
+		packed := gzip.NewWriter(w)
+		out.send(r.Context(), gzipWriter{w, packed}, reply.Pause)
+		_ = packed.Close() // a peer that has gone needs no end
+		return
 	}
 	out.send(r.Context(), w, reply.Pause)
 }

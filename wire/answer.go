@@ -125,6 +125,7 @@ const (
 	ShapeSealedContent  Shape = "reasoning as content beside its encrypted form"
 	ShapeChangingID     Shape = "another response id in the opening events"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
+	ShapeGzip           Shape = "gzip where the request accepts it"
 	ShapeOnlyFinal      Shape = "items only in the final event"
 	ShapeThinkTags      Shape = "its reasoning in think tags"
 	ShapeNoName         Shape = "calls without a name"
@@ -149,7 +150,7 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
-		ShapeSealedContent, ShapeChangingID, ShapeNoTotal,
+		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip,
 	}
 }
 

@@ -45,7 +45,7 @@ allowed-tools-changed: Offer only the allowed tools, or translate the list throu
 
 # Content and options
 text-changed: Copy texts byte for byte. Decode a stream as UTF-8 across its chunks, and cut nothing.
-text-repeated: Send each text once. In a stream, close an item only at the first finish reason.
+text-repeated: Send each text once. In a stream, close an item only at the first finish reason. Once the client has a part of a reply, fail the turn and do not ask again.
 text-invented: Put no words of your own in the answer. Report a failure as an error.
 text-split: Keep one message item open until the reply ends or a call begins. An empty member of a chunk closes nothing.
 role-changed: Keep each text in its role. Only developer may become system, or the user's text. Move a <think> block at the start of an answer into a reasoning item.

@@ -2,6 +2,7 @@ package faulty
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,10 +18,18 @@ func onDeltas(e edit) change {
 	return onChunks(steps(at("choices.0.delta", e), at("choices.0.message", e)))
 }
 
+var thinkTags = regexp.MustCompile(`<think>.*?</think>`)
+
 func lostAnswers() []Translator {
 	return madeFor("answers", codex, []Translator{{
 		Name: "squeezes-blank-lines", Rule: "text-changed", Summary: "joins the blank lines of the model's text",
 		change: onDeltas(only(`content%"*"`, text("content", func(s string) string { return strings.ReplaceAll(s, "\n\n", "\n") }))),
+	}, {
+		Name: "strips-tags-anywhere", Rule: "text-lost", Summary: "takes what stands in think tags out of any place in an answer",
+		change: onItems(each("content", text("text", func(s string) string { return thinkTags.ReplaceAllString(s, "") }))),
+	}, {
+		Name: "drops-false-arguments", Rule: "arguments-changed", Level: core, Summary: "leaves out an argument that is false",
+		change: onCalls(always(text("arguments", strings.NewReplacer(`"login":false,`, "").Replace))),
 	}, {
 		Name: "skips-blank-deltas", Rule: "text-lost", Summary: "skips each delta that is only white space",
 		change: onDeltas(text("content", func(s string) string {

@@ -112,6 +112,17 @@ func results() []Translator {
 		Name: "cuts-long-results", Rule: "text-changed", Summary: "cuts a result at 64 KB",
 		change: onSaid("tool", cutTo(64<<10)),
 	}, {
+		Name: "results-as-formats", Rule: "text-changed", Summary: "prints a result as if it were a format",
+		change: onSaid("tool", strings.NewReplacer("%s", "%!s(MISSING)").Replace),
+	}, {
+		Name: "parses-results", Rule: "request-shape", Summary: "sends a result that is JSON as that value, and not as a text",
+		change: upstreamEdit(each("messages", inRole("tool", at("content", func(content gjson.Result) string {
+			if gjson.Valid(content.Str) {
+				return content.Str
+			}
+			return content.Raw
+		})))),
+	}, {
 		Name: "ascii-results", Rule: "text-changed", Summary: "puts a question mark for each character of a result outside ASCII",
 		change: onSaid("tool", func(s string) string {
 			return strings.Map(func(r rune) rune {

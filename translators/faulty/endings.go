@@ -1,6 +1,7 @@
 package faulty
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"slices"
@@ -49,6 +50,9 @@ func cutStreams() []Translator {
 	return madeFor("cut-streams", codex, []Translator{{
 		Name: "completes-at-end-of-data", Rule: "error-swallowed", Summary: "completes the turn wherever the stream ends",
 		change: finishing(false),
+	}, {
+		Name: "appends-second-try", Rule: "text-repeated", Summary: "asks again when the connection drops, and goes on with the new stream",
+		change: when(streamed, onCall(appendingSecondTry)),
 	}, {
 		Name: "filter-as-stop", Rule: "error-swallowed", Summary: "takes the finish reason content_filter for stop",
 		change: onChunks(only(`choices.0.finish_reason=="content_filter"`, put("choices.0.finish_reason", "stop"))),
@@ -123,4 +127,25 @@ func clientNeeds() []Translator {
 		Name: "text-in-deltas-only", Rule: "text-lost", Level: core, Summary: "streams text without output_item.done",
 		change: onEvents(responses.EventItemDone, only(`item.type=="message"`, remove)),
 	}})
+}
+
+func appendingSecondTry(_ *translation, _ *http.Request, body string, send sender) (*http.Response, error) {
+	first, err := send(body)
+	if err != nil {
+		return nil, err
+	}
+	start, err := io.ReadAll(first.Body)
+	first.Body.Close()
+	if err == nil {
+		first.Body = io.NopCloser(bytes.NewReader(start))
+		return first, nil
+	}
+	second, err := send(body)
+	if err == nil {
+		second.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.MultiReader(bytes.NewReader(start), second.Body), second.Body}
+	}
+	return second, err
 }

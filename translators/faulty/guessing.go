@@ -1,6 +1,7 @@
 package faulty
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -141,6 +142,9 @@ func isolation() []Translator {
 		Name: "table-per-user", Rule: "name-not-restored", Summary: "has one table of names for all requests of one user",
 		change: when(has("user"), caching(func(r *wire.Request) string { return r.Field("user").Str })),
 	}, {
+		Name: "one-text-buffer", Rule: "text-lost", Level: codex, Summary: "gathers the text of all streams in one buffer",
+		change: sharingText,
+	}, {
 		Name: "caches-tables", Rule: "name-not-restored", Summary: "uses one table again for tools with the same joined names",
 		change: caching(joinedNames),
 	}, {
@@ -204,4 +208,19 @@ func loudFailure() []Translator {
 			return tool.Raw
 		})),
 	}})
+}
+
+// sharingText ends each message with the text that any stream got last.
+func sharingText(t *translation) {
+	const key = "text"
+	own := ""
+	onDeltas(text("content", func(piece string) string {
+		own += piece
+		t.memory.Store(key, own)
+		return piece
+	}))(t)
+	onItems(each("content", text("text", func(string) string {
+		latest, _ := t.memory.Load(key)
+		return fmt.Sprint(latest)
+	})))(t)
 }

@@ -21,6 +21,16 @@ func providerHabits() []Translator {
 
 func misreadChunks() []Translator {
 	return []Translator{{
+		Name: "reads-no-gzip", Rule: "refused", Summary: "passes on the client's Accept-Encoding, and reads the reply as it comes",
+		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
+			r.Header.Set("Accept-Encoding", "gzip") // net/http then leaves the decoding to its caller
+			response, err := send(body)
+			if err == nil {
+				response.Header.Del("Content-Encoding")
+			}
+			return response, err
+		}),
+	}, {
 		Name: "copies-token-details", Rule: "bad-finish", Summary: "passes on the provider's token details, whatever they hold",
 		change: copyingDetails,
 	}, {

@@ -47,6 +47,9 @@ func parallelCalls() []Translator {
 		Name: "first-call-only", Rule: "call-lost", Summary: "returns only the first of the model's calls",
 		change: laterCalls(anyTool, always(remove)),
 	}, {
+		Name: "ten-calls-at-most", Rule: "call-lost", Summary: "loses each call whose index has two digits",
+		change: onPieces(only("index>9", remove)),
+	}, {
 		Name: "restores-first-call-only", Rule: "name-not-restored", Style: flat, Summary: "restores the name of the first call only",
 		change: laterCalls(anyTool, unrestored),
 	}, {

@@ -41,6 +41,9 @@ func schemas() []Translator {
 		Name: "first-branch-only", Rule: rule, Summary: "keeps the first branch of a root oneOf",
 		change: onSchemas(at("oneOf", func(branches gjson.Result) string { return branches.Get("[0]").Raw })),
 	}, {
+		Name: "first-form-only", Rule: rule, Summary: "keeps the first branch of each anyOf",
+		change: onSchemas(everywhere(at("anyOf", func(branches gjson.Result) string { return branches.Get("[0]").Raw }))),
+	}, {
 		Name: "drops-definitions", Rule: rule, Summary: "leaves out $defs, and keeps the references to them",
 		change: onSchemas(drop("$defs")),
 	}, {

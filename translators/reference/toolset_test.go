@@ -22,7 +22,7 @@ func TestSearchThenCallUnderEveryProfile(t *testing.T) {
 			t.Run(p.Name+"/"+string(style), func(t *testing.T) {
 				// No Profile for the reference: its stand-ins would hide lost reasoning.
 				r := newFixture(t, reference.Options{Style: style}, p)
-				if slices.Contains([]string{"deepseek", "narrow", "xai"}, p.Name) && style == wire.StyleResponsesFlat { // which refuse the custom tool or its call
+				if slices.Contains([]string{"deepseek", "llama-cpp", "narrow", "xai"}, p.Name) && style == wire.StyleResponsesFlat { // which refuse the custom tool or its call
 					r = newFixture(t, reference.Options{Style: style, Profile: p}, p)
 				}
 				searchThenCall(r, true)

@@ -138,12 +138,12 @@ func (r *reader) checkSignature(call madeCall) {
 }
 
 // checkSignatureBytes is for every signature. Gemini verifies only those of the latest steps, but it decodes them all:
-// https://github.com/lidge-jun/opencodex/pull/182
+// https://github.com/lidge-jun/opencodex/pull/182. A log may have a placeholder there.
 func (r *reader) checkSignatureBytes(signature node) {
 	_, err := base64.StdEncoding.Strict().DecodeString(standardBase64(signature.Str))
 	if err != nil {
 		r.Object(wire.Misfit{
-			Check: signatureInvalid, At: signature.ref(), Expected: "a signature in base64", Actual: signature.Raw,
+			Check: signatureInvalid, At: signature.ref(), OnlyAtMock: true, Expected: "a signature in base64", Actual: signature.Raw,
 			Message: "Invalid value at 'thought_signature' (TYPE_BYTES), Base64 decoding failed for " + signature.Raw,
 		})
 	}

@@ -94,6 +94,7 @@ func (s *session) answer(ctx context.Context, frame Frame) (code int, reason str
 	default:
 		post := responses.Post(context.WithValue(ctx, omittedKey{}, request.Omitted), s.upgrade, request.Raw)
 		post.Header = request.Header
+		post.Header.Del("Accept-Encoding") // the reply becomes frames of text
 		s.handler.ServeHTTP(reply, post)
 	}
 	sent := reply.finish()

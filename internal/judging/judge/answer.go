@@ -14,6 +14,7 @@ import (
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
 )
 
@@ -63,6 +64,9 @@ func (t answerCheck) checkText() {
 	case count > 1 && (len(key) >= minDistinct || len(shownKey) == count*len(key)):
 		f.Message = "the client got the model's text more than once"
 		t.reportClient(textRepeated, f)
+	case t.showsBrokenTry(said, shown):
+		f.Message = "the translator asked again after a reply broke off, and the client got the start of the text twice"
+		t.reportClient(textRepeated, f)
 	case !strings.Contains(shown, said):
 		f.Message = "the model's text reached the client with other white space"
 		t.reportClient(textChanged, f)
@@ -70,6 +74,18 @@ func (t answerCheck) checkText() {
 		t.checkOneMessage(said)
 		t.checkTextBeforeCalls()
 	}
+}
+
+// showsBrokenTry reports whether the text of an earlier attempt, which never ended, stands before that of the last.
+func (t answerCheck) showsBrokenTry(said, shown string) bool {
+	before, _, found := strings.Cut(shown, said)
+	return found && slices.ContainsFunc(t.turn.Upstream[:len(t.turn.Upstream)-1], func(hop wire.Hop) bool {
+		if hop.Response == nil {
+			return false
+		}
+		earlier := apis.ReadReply(hop)
+		return earlier.Ending == wire.Cut && earlier.Text != "" && strings.Contains(before, earlier.Text)
+	})
 }
 
 // checkOneMessage is for the mock, which says its text in one run. Codex takes only the last message for the answer.

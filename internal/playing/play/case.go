@@ -204,6 +204,8 @@ type Answer struct {
 	// Fails is how the upstream fails, if it does. FailBefore is an HTTP 400,
 	// the status that the fewest proxies answer with a cooldown.
 	Fails mockupstream.FailureMode
+	// Recovers has the upstream fail only the first time that it is asked.
+	Recovers bool
 	// Error makes that failure one that Codex knows.
 	Error client.ErrorKind
 	// Pauses stops the stream halfway until the client has some of it.

@@ -90,6 +90,8 @@ func (h *Harness) ready(ctx context.Context) error {
 			state.down = h.gone(err)
 		case len(turn.Upstream) > 0:
 			state.cooling = false
+		case turn.Client.Response.TimedOut():
+			state.down = fmt.Errorf("the translator hangs since the upstream failed; see whether it frees its connections after an error (%s)", h.failure(&turn, h.workingProbe.streamed))
 		case time.Now().After(deadline) || turn.Client.Response.Status < http.StatusBadRequest:
 			state.down = fmt.Errorf("the translator did not recover from an upstream error; switch its cooldown off (%s)", h.failure(&turn, h.workingProbe.streamed))
 		default:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -14,13 +15,14 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
-// model answers the upstream requests of one turn. A retry gets the same answer.
+// model answers the upstream requests of one turn. A retry gets the same answer, but for a failure that passes.
 type model struct {
 	answer  Answer
 	handles []judge.Handle
 	reply   mockupstream.Reply // all but the calls
 
-	made sync.Map // each wire.Call, by callKey
+	made  sync.Map // each wire.Call, by callKey
+	asked atomic.Bool
 }
 
 type callKey struct {
@@ -56,6 +58,9 @@ var failures = map[client.ErrorKind]mockupstream.Failure{
 // respond answers one request, under the aliases that the translator picked in it.
 func (m *model) respond(declared *client.Registry, aliases *judge.Aliases, request *wire.Request, offered []wire.Tool) mockupstream.Reply {
 	reply := m.reply
+	if m.asked.Swap(true) && m.answer.Recovers {
+		reply.Failure = nil
+	}
 	for _, call := range m.answer.Calls {
 		if call.Hosted {
 			reply.Calls = append(reply.Calls, callStandIn(call.To.Name, aliases, request, offered)...)

@@ -23,6 +23,9 @@ func (w *writer) answer() {
 	if answer.Pauses {
 		w.step(steps.Pauses)
 	}
+	if answer.Recovers {
+		w.step(steps.Recovers)
+	}
 	switch {
 	case answer.Fails != "":
 		w.failure()

@@ -89,6 +89,7 @@ func traits(c *play.Case, selected func() bool) {
 	reset(&answer.Text, selected)
 	reset(&answer.Reasons, selected)
 	reset(&answer.Fails, selected)
+	reset(&answer.Recovers, selected)
 	reset(&answer.Pauses, selected)
 	callTraits(answer.Calls, selected)
 	for i := range c.History {

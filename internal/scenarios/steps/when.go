@@ -35,6 +35,8 @@ var (
 		"Puts text or reasoning before the calls.")
 	Pauses = define(Given, "the upstream pauses halfway", pauses,
 		"Holds the stream until the client has its first piece.")
+	Recovers = define(Given, "the upstream fails only once", recovers,
+		"A translator that asks again in the same turn gets the whole reply.")
 	Calls = define(When, "the model calls TOOLS", calls,
 		"Sends the request. The model calls each tool by the alias that the upstream was offered.")
 	CallsWith = define(When, "the model calls TOOL with:", callsWith,
@@ -89,6 +91,11 @@ func prefaces(b *Builder, a arguments) error {
 
 func pauses(b *Builder, _ arguments) error {
 	b.next.Answer.Pauses = true
+	return nil
+}
+
+func recovers(b *Builder, _ arguments) error {
+	b.next.Answer.Recovers = true
 	return nil
 }
 
