@@ -10,7 +10,7 @@ Feature: The model's text, reasoning and usage reach the client
   Scenario: Indented code, blank lines and text outside ASCII
     When the model says:
       """
-      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is 100% of %s, $1 $& {{name}} {0}."
+      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is 100% of %s, $1 $& {{name}} {0}.\u2028Good luck."
       """
     Then every rule holds
 
@@ -29,21 +29,25 @@ Feature: The model's text, reasoning and usage reach the client
       | run | mcp__jobs | run  |
     When the model calls run with:
       """
-      {"text":"ls","login":false,"offset":0,"chars":"","paths":[],"env":{}}
+      {"text":"ls","login":false,"offset":0,"chars":"","paths":[],"env":{},"dryRun":false,"limit":1000}
       """
     Then the client dispatches to run
     Given the conversation goes on
     When the model answers in text
     Then every rule holds
 
-  @id:small-deltas @streamed @reach:other-clients @capability:shell
-  Scenario: Deltas that are only a space, a zero or a repeat of the one before
+  @id:small-text-deltas @streamed
+  Scenario: Deltas of text that are only a space, a zero or a repeat of the one before
     Given the upstream streams with one character in each delta
     When the model says:
       """
       "All 100 tests  pass:\n\n- null and false too"
       """
     Then every rule holds
+
+  @id:small-deltas @streamed @reach:other-clients @capability:shell
+  Scenario: The same in arguments, where one may also be an empty object
+    Given the upstream streams with one character in each delta
     When the model calls shell with:
       """
       {"text":"ls -ll  00","deep":{"a":{}}}
@@ -89,6 +93,23 @@ Feature: The model's text, reasoning and usage reach the client
     When the model calls shell
     Then the client dispatches to shell
     Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
+  @id:reasoning-without-summary @style:responses @style:responses-flat @capability:reasoning
+  Scenario: Reasoning that is only encrypted is replayed
+    Given the client speaks the common dialect
+    And the upstream streams with reasoning without a summary
+    And the model reasons before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+    Given the conversation goes on
+    When the model answers in text
+    Then every rule holds
+
+  @id:after-commentary @style:responses @style:responses-flat
+  Scenario: The answer is the second message of the reply
+    Given the upstream streams with commentary before the answer
     When the model answers in text
     Then every rule holds
 

@@ -11,6 +11,9 @@ Feature: A custom tool's call returns as a custom call, with its raw input
       *** Begin Patch
       *** Add File: notes.txt
       +a "quoted" word, a back\slash, a	tab and é
+      +```go
+      +fmt.Printf("%v\n", []int{1, 2,})
+      +```
       *** End Patch
       """
     Then the client dispatches to patch

@@ -10,7 +10,7 @@ Feature: The model is told all that the client says of its tools
     Then every rule holds
 
   # Seen: in corpus/regressions/recorded_dialects.feature
-  @id:long-custom @reach:occasional @capability:code-mode
+  @id:long-custom @reach:everyday @capability:code-mode
   Scenario: In code mode, the description of exec is all that declares the other tools
     Given the client declares:
       | as   | name | kind   | description bytes |

@@ -73,3 +73,9 @@ Feature: An error of the provider reaches the client
       | a rate limit                   |
       | a passing error                |
       | a used-up quota                |
+
+  @hardened @id:from-a-gateway @streamed
+  Scenario: A gateway before the provider answers with a page of HTML, and Codex must still try again
+    Given the upstream streams with an HTML page for an outage
+    When the upstream reports a passing error
+    Then the client sees an error

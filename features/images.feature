@@ -10,7 +10,7 @@ Feature: Images reach the model
   Scenario: The user's message has an image between two texts
     Given the history holds a user message
     And that message has 2 parts
-    And that message holds an image
+    And that message holds an image of 30000 bytes
     When the model answers in text
     Then every rule holds
 

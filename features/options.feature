@@ -28,7 +28,7 @@ Feature: Options and headers that change the answer arrive
   Scenario: The answer must fit a schema, as with codex exec --output-schema
     Given the request also has:
       """json
-      {"text": {"format": {"type": "json_schema", "name": "codex_output_schema", "strict": true, "schema": {
+      {"text": {"verbosity": "low", "format": {"type": "json_schema", "name": "codex_output_schema", "strict": true, "schema": {
         "type": "object", "properties": {"verdict": {"type": "string", "enum": ["pass", "fail"]}},
         "required": ["verdict"], "additionalProperties": false}}}}
       """

@@ -49,6 +49,18 @@ Feature: Results arrive whole, with their calls
     When the model answers in text
     Then every rule holds
 
+  # Seen: whenever a model runs its tests a second time
+  @id:same-command-again
+  Scenario: The history has one command twice, with other results
+    Given the history holds a call to shell
+    And that call has the arguments:
+      """
+      {"text":"make test"}
+      """
+    And all that happens 2 times
+    When the model answers in text
+    Then every rule holds
+
   @id:one-id-in-two-turns
   Scenario: The provider used one call id in two turns
     Given the history holds a call to shell

@@ -85,7 +85,7 @@ Feature: A declared tool is offered, and its call comes back as declared
         "properties": {
           "text": {"type": "string", "description": "Words to look for."},
           "state": {"type": "string", "enum": ["open", "closed"]},
-          "labels": {"type": "array", "items": {"type": "string"}},
+          "labels": {"type": "array", "items": {"type": "object", "properties": {"any": {"type": "array", "items": {"type": "object", "properties": {"name": {"type": "string"}}}}}}},
           "page": {"type": "object", "properties": {"limit": {"type": "integer"}}, "required": ["limit"]}
         },
         "required": ["text"]

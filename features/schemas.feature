@@ -94,6 +94,22 @@ Feature: An awkward schema is accepted, with its meaning kept
       | a property named title    | "title":{"type":"string"},"format":{"type":"string"},"default":{"type":"boolean"}              |
       | a property of either form | "owner":{"anyOf":[{"type":"string"},{"type":"object","properties":{"id":{"type":"integer"}}}]} |
 
+  @id:nested-model @reach:occasional
+  Scenario: An MCP tool's property refers to a definition, as Pydantic writes it
+    Given the client now declares:
+      | as   | namespace | name |
+      | file | mcp__bugs | file |
+    And the schema of file is:
+      """json
+      {
+        "type": "object",
+        "properties": {"text": {"type": "string"}, "owner": {"$ref": "#/$defs/Owner"}},
+        "$defs": {"Owner": {"type": "object", "properties": {"id": {"type": "integer"}}}}
+      }
+      """
+    When the model calls file
+    Then the client dispatches to file
+
   @id:no-parameters
   Scenario: A tool takes nothing, and is called with nothing
     Given the schema of update is:

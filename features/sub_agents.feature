@@ -11,6 +11,8 @@ Feature: A sub-agent gets its task, and its parent the answer
 
   @id:task
   Scenario: The task is in a part of the type encrypted_content, in plain text
+    Given the conversation goes on
+    When the model answers in text
     Then every rule holds
 
   @id:answer

@@ -73,6 +73,16 @@ Feature: A history becomes turns that the provider takes
     When the model answers in text
     Then every rule holds
 
+  @id:blank-text @style:anthropic @capability:prompt
+  Scenario: An earlier model answered with nothing but line breaks
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "\n\n"}]}
+      """
+    When the model answers in text
+    Then every rule holds
+
   # Seen: https://github.com/decolua/9router/issues/3055
   @id:ends-with-the-model @capability:errors
   Scenario: A reply broke off behind its text, and the client asks again

@@ -2,6 +2,7 @@ package mockupstream
 
 import (
 	"context"
+	"html"
 	"io"
 	"maps"
 	"net/http"
@@ -18,6 +19,7 @@ type output struct {
 	body     string
 	streamed bool
 	untyped  bool   // it has no Content-Type
+	isPage   bool   // it is HTML
 	stops    []stop // in order
 	dropped  bool   // the connection drops after the body
 }
@@ -36,7 +38,16 @@ func rejection(profile *provider.Profile, api wire.API, status int, e wire.Error
 	return &output{status: status, body: body}
 }
 
+// errorPage is what a gateway before the provider sends.
+func errorPage(failure Failure) *output {
+	body := "<html><body><h1>" + http.StatusText(failure.Status) + "</h1><p>" + html.EscapeString(failure.Message) + "</p></body></html>\n"
+	return &output{status: failure.Status, body: body, isPage: true}
+}
+
 func (o *output) header() http.Header {
+	if o.isPage {
+		return http.Header{"Content-Type": {"text/html"}}
+	}
 	if o.untyped {
 		return http.Header{"Content-Type": nil} // or net/http would guess one
 	}

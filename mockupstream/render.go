@@ -3,6 +3,7 @@ package mockupstream
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,9 @@ const (
 	defaultReasoning = "A tool is needed for this."
 	defaultFailure   = "The server had an error while processing your request."
 )
+
+// An empty object stays whole, as a model's token does, since proxies take such a delta for no arguments.
+var tinyDelta = regexp.MustCompile(`(?s)\{\}|.`)
 
 // renderer turns a Reply into the bytes of one endpoint.
 type renderer struct {
@@ -53,6 +57,8 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		r.failure.Message = cmp.Or(r.failure.Message, defaultFailure)
 	}
 	switch {
+	case r.failure.Mode == FailBefore && r.failure.Status >= http.StatusInternalServerError && slices.Contains(reply.Shapes, wire.ShapeErrorPage):
+		return errorPage(r.failure)
 	case r.failure.Mode == FailBefore, r.failure.Mode == FailInside && r.failure.Code != "" && traits.LimitsBeforeStream:
 		return r.httpError(profile, cmp.Or(r.failure.Status, http.StatusInternalServerError))
 	case r.failure.Mode == FailInside && !req.Stream:
@@ -165,7 +171,7 @@ func (r *renderer) plan(reply *Reply, profile *provider.Profile) {
 		case !r.req.Stream || p.Call != nil && r.Has(wire.ShapeWholeCall):
 		// Interleaved calls have as many deltas each, so that they end in their order.
 		case r.Has(wire.ShapeTinyDeltas) && !r.Has(wire.ShapeInterleaved) && p.Content != "" && len(p.Content) <= mostTinyDeltas:
-			p.Deltas = strings.Split(p.Content, "")
+			p.Deltas = tinyDelta.FindAllString(p.Content, -1)
 		default:
 			p.Deltas = split(p.Content, r.Has(wire.ShapeSplitBytes))
 		}

@@ -126,6 +126,7 @@ const (
 	ShapeChangingID     Shape = "another response id in the opening events"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
 	ShapeGzip           Shape = "gzip where the request accepts it"
+	ShapeErrorPage      Shape = "an HTML page for an outage"
 	ShapeOnlyFinal      Shape = "items only in the final event"
 	ShapeThinkTags      Shape = "its reasoning in think tags"
 	ShapeNoName         Shape = "calls without a name"
@@ -150,7 +151,7 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
-		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip,
+		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip, ShapeErrorPage,
 	}
 }
 

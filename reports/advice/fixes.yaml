@@ -166,7 +166,7 @@ message-order: Join the opening prompts into one system message, and send later 
 reasoning-replay: Return the model's reasoning as a reasoning item, and put a replayed one back in the assistant message of its calls.
 call-id-pattern: Give a call and its result one new id of plain characters, made from the old one.
 schema-keyword: Merge a union at the root into one object. For Gemini, send parametersJsonSchema, or keep only the keywords of its Schema type.
-empty-content: Leave out a text that is empty, and a message that is then left without content.
+empty-content: Leave out a text that is empty or only white space, and a message that is then left without content.
 signature-invalid: Carry the provider's signature in encrypted_content, under a prefix of your own, and replay no reasoning that lacks that prefix.
 choice-under-thinking: Turn thinking off for a request with a forced choice, or answer HTTP 400.
 thinking-budget: Keep the budget at 1,024 or more, and raise max_tokens above it.

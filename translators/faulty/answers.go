@@ -28,6 +28,15 @@ func lostAnswers() []Translator {
 		Name: "strips-tags-anywhere", Rule: "text-lost", Summary: "takes what stands in think tags out of any place in an answer",
 		change: onItems(each("content", text("text", func(s string) string { return thinkTags.ReplaceAllString(s, "") }))),
 	}, {
+		Name: "skips-empty-objects", Rule: "arguments-changed", Level: core, Summary: "takes a delta that is an empty object for no arguments",
+		change: onPieces(only(`function.arguments=="{}"`, put("function.arguments", ""))),
+	}, {
+		Name: "first-message-only", Rule: "text-lost", Style: flat, Summary: "passes on only the first message of a reply",
+		change: afterSeeing(`(?s)"phase":"commentary".*"phase":"final_answer"`, onItems(only(`phase=="final_answer"`, remove))),
+	}, {
+		Name: "needs-a-summary", Rule: "reasoning-lost", Style: flat, Summary: "replays only reasoning that has a summary",
+		change: onInputItems(wire.ItemReasoning, only("summary.#==0", remove)),
+	}, {
 		Name: "drops-false-arguments", Rule: "arguments-changed", Level: core, Summary: "leaves out an argument that is false",
 		change: onCalls(always(text("arguments", strings.NewReplacer(`"login":false,`, "").Replace))),
 	}, {

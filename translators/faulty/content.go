@@ -112,6 +112,9 @@ func results() []Translator {
 		Name: "cuts-long-results", Rule: "text-changed", Summary: "cuts a result at 64 KB",
 		change: onSaid("tool", cutTo(64<<10)),
 	}, {
+		Name: "drops-repeated-commands", Rule: "history-lost", Level: core, Summary: "takes a call with the arguments of an earlier one for a repeat",
+		change: onRequest(firstOfEach("input", func(item gjson.Result) string { return item.Get("arguments").Str })),
+	}, {
 		Name: "results-as-formats", Rule: "text-changed", Summary: "prints a result as if it were a format",
 		change: onSaid("tool", strings.NewReplacer("%s", "%!s(MISSING)").Replace),
 	}, {
@@ -155,6 +158,11 @@ func images() []Translator {
 	return madeFor("images", codex, []Translator{{
 		Name: "drops-user-images", Rule: "image-lost", Summary: "leaves out the user's image",
 		change: onUserImages(remove),
+	}, {
+		Name: "keeps-last-result-image", Rule: "image-lost", Summary: "loses the image of the first of two parallel results",
+		change: when(has(`input.#(type=="custom_tool_call_output")#|1.output.1.image_url`), onRequest(func(body gjson.Result) string {
+			return strings.Replace(body.Raw, body.Get(`input.#(type=="custom_tool_call_output").output.1`).Raw+",", "", 1)
+		})),
 	}, {
 		Name: "knows-three-details", Rule: "refused", Summary: "refuses an image with the detail original",
 		change: when(func(r *wire.Request) bool { return strings.Contains(r.Raw, `"original"`) }, refusing("This image detail is unknown.")),

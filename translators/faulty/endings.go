@@ -88,6 +88,13 @@ func providerErrors() []Translator {
 		Name: "rejection-as-empty-turn", Rule: "error-swallowed", Summary: "answers an upstream 400 with a completed turn",
 		change: onRejection(http.StatusOK, `{"choices":[{"message":{"content":""},"finish_reason":"stop"}]}`),
 	}, {
+		Name: "page-as-bad-request", Rule: "error-changed", Level: hardened, Summary: "answers 400 to an error of the upstream's that is no JSON",
+		change: onResponse(func(_ *translation, response *http.Response) {
+			if response.Header.Get("Content-Type") == "text/html" {
+				response.StatusCode = http.StatusBadRequest
+			}
+		}),
+	}, {
 		Name: "rejection-as-502", Rule: "error-changed", Summary: "answers an upstream 400 with a 502, which the client retries",
 		change: onRejection(http.StatusBadGateway, ""),
 	}, {

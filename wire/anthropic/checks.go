@@ -72,6 +72,22 @@ func (r *reader) checkMessage(message gjson.Result, at wire.Path) {
 	if content := message.Get("content"); content.Raw == `""` || content.IsArray() && !content.Get("0").Exists() {
 		r.Object(wire.Misfit{Check: emptyContent, At: reading.BodyRef(at.Member("content")), Expected: "content", Actual: content.Raw})
 	}
+	// https://github.com/home-assistant/core/issues/175637
+	if content := message.Get("content"); isBlank(content) {
+		r.Object(wire.Misfit{
+			Check: emptyContent, At: reading.BodyRef(at.Member("content")), Expected: "more than white space", Actual: content.Raw,
+			Message: "messages: text content blocks must contain non-whitespace text",
+		})
+	}
+}
+
+// isBlank reports whether a message's content is one text of white space.
+func isBlank(content gjson.Result) bool {
+	text := content.Str
+	if content.IsArray() && !content.Get("1").Exists() {
+		text = content.Get("0.text").Str
+	}
+	return text != "" && strings.TrimSpace(text) == ""
 }
 
 func (r *reader) checkBlock(block gjson.Result, at wire.Path) {

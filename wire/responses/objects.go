@@ -132,7 +132,10 @@ func (i *OutputItem) object() *itemObject {
 	object, text := &itemObject{ID: i.id, Type: i.kind, Status: "in_progress"}, i.text.String()
 	content := []*partObject{}
 	if i.closed {
-		object.Status, content = string(wire.Completed), append(content, i.part())
+		object.Status = string(wire.Completed)
+	}
+	if i.closed && i.form.part != "" {
+		content = append(content, i.part())
 	}
 	switch i.kind {
 	case wire.ItemMessage:

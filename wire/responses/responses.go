@@ -29,7 +29,10 @@ func (a api) Match(method, path string) bool {
 }
 
 func (api) Traits() wire.Traits {
-	return wire.Traits{Namespaces: true, OptionalResultID: true, MarksCallsDone: true, StoresResponses: true, ToolForm: `{"type":%[1]q,"name":...}`, Questions: questions}
+	return wire.Traits{
+		Namespaces: true, OptionalResultID: true, MarksCallsDone: true, StoresResponses: true, ToolForm: `{"type":%[1]q,"name":...}`,
+		Questions: questions, OwnShapes: ownShapes,
+	}
 }
 
 func (api) Path(ref wire.Ref) wire.Path {

@@ -12,6 +12,14 @@ import (
 	"github.com/toolcert/toolcert/wire"
 )
 
+// The shapes that only this API has.
+const (
+	ShapeNoSummary  wire.Shape = "reasoning without a summary"
+	ShapeCommentary wire.Shape = "commentary before the answer"
+)
+
+var ownShapes = []wire.Shape{ShapeNoSummary, ShapeCommentary}
+
 func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	writer := NewWriter(answer.ID, request, answer.Created, shapedEvents(answer))
 	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput) && !answer.Has(wire.ShapeOnlyFinal)
@@ -33,7 +41,9 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 		if delta == 0 {
 			items[p] = openItem(writer, answer, p)
 		}
-		writer.Append(items[p], p.Deltas[delta])
+		if !p.Reasoning || !answer.Has(ShapeNoSummary) {
+			writer.Append(items[p], p.Deltas[delta])
+		}
 		if delta == len(p.Deltas)-1 && !p.Unfinished {
 			finished = items[p]
 		}
@@ -104,10 +114,16 @@ func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputIt
 		if answer.Has(wire.ShapeSealedContent) {
 			form = plainReasoning
 		}
+		if answer.Has(ShapeNoSummary) {
+			form = itemForm{idPrefix: form.idPrefix}
+		}
 		item := writer.open(wire.ItemReasoning, form, wire.Call{})
 		item.EncryptedContent = seal(p.Content)
 		return item
 	case p.Call == nil:
+		if answer.Has(ShapeCommentary) {
+			addCommentary(writer)
+		}
 		item := writer.OpenMessage()
 		item.phase = "final_answer"
 		if answer.Parts[len(answer.Parts)-1] != p {
@@ -120,4 +136,11 @@ func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputIt
 		tool.Namespace = tool.Name
 	}
 	return writer.OpenCall(tool, p.Call.Kind, p.Call.CallID)
+}
+
+func addCommentary(writer *Writer) {
+	item := writer.OpenMessage()
+	item.phase = "commentary"
+	writer.Append(item, "I will look into that first.")
+	writer.Close(item)
 }

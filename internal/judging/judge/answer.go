@@ -88,9 +88,16 @@ func (t answerCheck) showsBrokenTry(said, shown string) bool {
 	})
 }
 
-// checkOneMessage is for the mock, which says its text in one run. Codex takes only the last message for the answer.
+func messagesOf(reply *wire.Reply) []gjson.Result {
+	return lists.Only(reply.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
+}
+
+// checkOneMessage is for the mock, which says its answer in one run. Codex takes only the last message for the answer.
 func (t answerCheck) checkOneMessage(said string) {
-	messages := lists.Only(t.clientReply.Reply.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
+	if sent := messagesOf(t.upstreamReply); len(sent) > 1 {
+		said = strings.TrimSpace(responses.MessageText(sent[len(sent)-1]))
+	}
+	messages := messagesOf(t.clientReply.Reply)
 	i := slices.IndexFunc(messages, func(item gjson.Result) bool { return strings.Contains(responses.MessageText(item), said) })
 	switch {
 	case i < 0 && len(messages) > 1 && len(t.upstreamReply.Calls) > 0: // the text is no answer, and a call may stand inside it

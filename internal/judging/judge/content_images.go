@@ -30,6 +30,8 @@ func (t *contentCheck) checkMissingAttachments() {
 			mentioned = mentioned || mentionsAttachment.Match(left)
 		}
 	}
+	// The words beside a result's image that did arrive say nothing of one that did not.
+	keepsResultImages := slices.ContainsFunc(t.found, func(m match) bool { return m.Attachment != "" && m.role == roleResult })
 	for i, p := range t.missing[:min(len(t.missing), maxFindingsPerRule)] {
 		f := Finding{At: theItems, Expected: "an image part, or a placeholder", Actual: nothing}
 		switch data := t.base64InText(p); {
@@ -42,7 +44,7 @@ func (t *contentCheck) checkMissingAttachments() {
 			f.At, f.Message = placeOf(others[i]), t.describe(p)+" reached the upstream with other data"
 			f.Expected, f.Actual = aroundDifference(p.Attachment, others[i].Attachment)
 			t.reportUpstream(anyImageLost, f)
-		case !mentioned && !t.hasWordsInPlace(p):
+		case (!mentioned || keepsResultImages && p.role == roleResult) && !t.hasWordsInPlace(p):
 			f.Message = t.describe(p) + " was left out, and the model is not told"
 			t.reportUpstream(t.ruleForLost(p), f)
 		case !t.profile.TakesAttachment(t.upstreamRequest.API, strings.TrimPrefix(p.Type, "input_")):

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
@@ -24,9 +23,13 @@ func imageOfSize(size int) string {
 	if size <= len(Image) {
 		return Image
 	}
+	return imageWithComment(strings.Repeat(".", base64.StdEncoding.DecodedLen(size-len(Image))))
+}
+
+func imageWithComment(text string) string {
 	png, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(Image, imagePrefix)) // a constant
 	const chunkTypeSize, endChunkSize = 4, 12
-	comment := append([]byte("tEXtComment\x00"), bytes.Repeat([]byte("."), base64.StdEncoding.DecodedLen(size-len(Image)))...)
+	comment := []byte("tEXtComment\x00" + text)
 	length := binary.BigEndian.AppendUint32(nil, uint32(len(comment)-chunkTypeSize)) //nolint:gosec // steps bound the size
 	checksum := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(comment))
 	end := len(png) - endChunkSize

@@ -123,7 +123,7 @@ func (item Item) renderMessage() string {
 	for i := range max(item.Parts, 1) {
 		parts = append(parts, textPart(item.Role, withMarker(padded(cmp.Or(item.Text, "Keep this in mind."), item.Size))))
 		if i == 0 && item.ImageSize > 0 {
-			parts = append(parts, imagePart(item.ImageSize))
+			parts = append(parts, imagePart(imageOfSize(item.ImageSize)))
 		}
 	}
 	return messageOf(item.Role, parts...)
@@ -142,9 +142,12 @@ func textPart(role, text string) string {
 	return rawjson.Texts("type", "input_text", "text", text)
 }
 
-func imagePart(size int) string {
-	return rawjson.Object("type", `"input_image"`, "image_url", `"`+imageOfSize(size)+`"`, "detail", `"high"`)
+func imagePart(url string) string {
+	return rawjson.Object("type", `"input_image"`, "image_url", `"`+url+`"`, "detail", `"high"`)
 }
+
+// resultImage differs from every other, so that the judge can tell which of two was lost.
+func resultImage() string { return imagePart(imageWithComment(marker.Random())) }
 
 func (c Call) result(kind wire.Kind, callID string) string {
 	part := func(text string) string { return textPart("", withMarker(text)) }
@@ -154,9 +157,9 @@ func (c Call) result(kind wire.Kind, callID string) string {
 	case InParts:
 		output = rawjson.Array(part("Took a second."), part(said))
 	case WithImage:
-		output = rawjson.Array(part("Taken."), imagePart(0), part(said))
+		output = rawjson.Array(part("Taken."), resultImage(), part(said))
 	case OnlyImage:
-		output = rawjson.Array(imagePart(0))
+		output = rawjson.Array(resultImage())
 	case Empty:
 		output = `""`
 	default:

@@ -149,7 +149,9 @@ func askingAtOnce(targets ...described) writer {
 // askForScript puts the note before the script, and the ending behind its own first lines.
 func askForScript(d *draft, note, ending string) {
 	exec := described{play.Exec, "runs a script"}
-	exec.Description += "\n"
+	// Codex's own is as long, and names the nested tools at its end.
+	const size = 10_000
+	exec.Description = filler(size) + exec.Description + "\n"
 	start := "const word = \"" + newWord() + "\";\ntext(word);"
 	prompt := callLine(exec.phrase, note+withBlock(start+ending)) + d.orSaySo()
 	d.addCalls(play.Case{Dialect: play.CodeMode, Tools: d.declare(shell, exec), Prompt: prompt}, wanted{tool: exec.ID, holds: start, rule: "tool-lost"})

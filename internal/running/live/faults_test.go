@@ -24,7 +24,7 @@ import (
 var unseen = map[string]string{
 	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm rebuilds-search-outputs
 		renames-reasoning renumbers-search-outputs retries-rejections`,
-	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-replayed-reasoning stand-in-reasoning",
+	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning stand-in-reasoning",
 	"the provider may have sent just that":                  "lowers-call-ids new-call-ids reencodes-arguments",
 	"no request can make a provider fail in that way":       "error-event-only rate-limit-as-503",
 }

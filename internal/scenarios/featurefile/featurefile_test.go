@@ -88,7 +88,7 @@ func anyCase(t *rapid.T) play.Case {
 	return c
 }
 
-var random = regexp.MustCompile(`[0-9a-f]{16}`)
+var random = regexp.MustCompile(`[0-9a-f]{16}|image/png;base64,[A-Za-z0-9+/=]{130,170}"`)
 
 // played is what a script sends and answers, without its random words.
 func played(t rapid.TB, script play.Script) (lines []string) {
