@@ -10,7 +10,15 @@ Feature: The model's text, reasoning and usage reach the client
   Scenario: Indented code, blank lines and text outside ASCII
     When the model says:
       """
-      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is 100% of %s, $1 $& {{name}} {0}.\u2028Good luck."
+      "Here:\n\n\n    if  ok {\n\t\tprint(\"Grüße 日本語 🙂\", 'C:\\new', \"<b>&amp;</b>\")\n    }\n\ndata: [DONE]\nThat is 100% of %s, $1 $& {{name}} {0}."
+      """
+    Then every rule holds
+
+  @id:line-separator
+  Scenario: An answer holds U+2028, which ends no line of a stream
+    When the model says:
+      """
+      "The page says: Terms apply.\u2028See below."
       """
     Then every rule holds
 

@@ -28,6 +28,9 @@ func lostAnswers() []Translator {
 		Name: "strips-tags-anywhere", Rule: "text-lost", Summary: "takes what stands in think tags out of any place in an answer",
 		change: onItems(each("content", text("text", func(s string) string { return thinkTags.ReplaceAllString(s, "") }))),
 	}, {
+		Name: "splits-at-line-separators", Rule: "refused", Summary: "takes U+2028 for the end of a line, as Python's splitlines does",
+		change: onLines(strings.NewReplacer("\u2028", "\n").Replace),
+	}, {
 		Name: "skips-empty-objects", Rule: "arguments-changed", Level: core, Summary: "takes a delta that is an empty object for no arguments",
 		change: onPieces(only(`function.arguments=="{}"`, put("function.arguments", ""))),
 	}, {
