@@ -1,4 +1,4 @@
-# Only test, build and dist need no more than Go. The rest install what they need into TOOLCERT_CACHE.
+# Only test, build and dist need no more than Go, and race a C compiler too. The rest install what they need into TOOLCERT_CACHE.
 export TOOLCERT_CACHE ?= $(CURDIR)/.cache
 
 GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
@@ -10,17 +10,21 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/playing/play ./internal/running/runner \
 	./mockupstream ./translators ./wire/socket
 
-.PHONY: build test lint dist bench opencodex published manifest docs
+.PHONY: build test race lint dist bench opencodex published manifest docs
 
 build:
 	go build -o toolcert ./cmd/toolcert
 
-# The tests make much garbage and keep little, so fewer collections save a fifth of their time.
-test: export GOGC ?= 400
+# The tests, the compiler and the linter make much garbage and keep little, so fewer collections save a fifth of their time.
+test race lint: export GOGC ?= 400
+lint: export GOMEMLIMIT ?= 3GiB
+
 test:
 	go test ./...
+	go test -C examples/goproxy ./...
+
+race:
 	go test -race -short $(CONCURRENT)
-	go test -C examples/goproxy -race ./...
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 	$(GOLANGCI_LINT) run ./...

@@ -83,6 +83,9 @@ func runAll(t *testing.T, trials []*trial) {
 // Each of these takes as long as fifty others.
 var heavy = []string{"websocket/large-frame", "large-requests/screenshots", "byte-streams/long-line"}
 
+// forEveryStyle is in each share, which could otherwise hold only scenarios that do not apply.
+const forEveryStyle = "round-trip/flat-function"
+
 // share gives the nth of many trials one in every so many scenarios up to a level, so that together they play all.
 func share(t *testing.T, level judge.Level, n, shares int) suite.Filter {
 	t.Helper()
@@ -97,7 +100,7 @@ func share(t *testing.T, level judge.Level, n, shares int) suite.Filter {
 		if slices.Contains(heavy, scenario.ID) {
 			every = max(shares, heavyShares)
 		}
-		if (i+n)%every == 0 && level.Includes(scenario.Level) {
+		if scenario.ID == forEveryStyle || (i+n)%every == 0 && level.Includes(scenario.Level) {
 			filter.IDs = append(filter.IDs, scenario.ID)
 		}
 	}
