@@ -18,10 +18,10 @@ type output struct {
 	status   int
 	body     string
 	streamed bool
-	untyped  bool   // it has no Content-Type
-	isPage   bool   // it is HTML
-	stops    []stop // in order
-	dropped  bool   // the connection drops after the body
+	// ownHeader, if set, is sent in place of the usual one.
+	ownHeader http.Header
+	stops     []stop // in order
+	dropped   bool   // the connection drops after the body
 }
 
 // stop is a place in a body where what came before it is flushed.
@@ -41,15 +41,12 @@ func rejection(profile *provider.Profile, api wire.API, status int, e wire.Error
 // errorPage is what a gateway before the provider sends.
 func errorPage(failure Failure) *output {
 	body := "<html><body><h1>" + http.StatusText(failure.Status) + "</h1><p>" + html.EscapeString(failure.Message) + "</p></body></html>\n"
-	return &output{status: failure.Status, body: body, isPage: true}
+	return &output{status: failure.Status, body: body, ownHeader: http.Header{"Content-Type": {"text/html"}}}
 }
 
 func (o *output) header() http.Header {
-	if o.isPage {
-		return http.Header{"Content-Type": {"text/html"}}
-	}
-	if o.untyped {
-		return http.Header{"Content-Type": nil} // or net/http would guess one
+	if o.ownHeader != nil {
+		return o.ownHeader.Clone()
 	}
 	if o.streamed {
 		return http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache"}}

@@ -44,7 +44,7 @@ func outOfRange(req *wire.Request) *Failure {
 		case member == "temperature" && value > maxTemperature:
 			return badRequest("", "Invalid 'temperature': it is above the maximum of 2.")
 		case isTokenLimit(member) && value > maxTokens:
-			return badRequest("context_length_exceeded", "This model's maximum context length is 10000000 tokens.")
+			return badRequest(wire.CodeOverflow, "This model's maximum context length is 10000000 tokens.")
 		}
 	}
 	return nil

@@ -76,7 +76,10 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		r.Emit = r.event
 	}
 	whole := req.API.WriteReply(req, &r.Answer)
-	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, untyped: r.Has(wire.ShapeNoContentType), stops: r.stops, dropped: r.failure.Mode == FailDrop}
+	out := &output{status: http.StatusOK, body: whole, streamed: req.Stream, stops: r.stops, dropped: r.failure.Mode == FailDrop}
+	if r.Has(wire.ShapeNoContentType) {
+		out.ownHeader = http.Header{"Content-Type": nil} // or net/http would guess one
+	}
 	switch {
 	case req.Stream && r.breaksOff() && r.Has(wire.ShapeHalfEvent):
 		out.body = r.body.String() + `data: {"id":"`

@@ -48,7 +48,8 @@ func (in *inspection) compareRequests(said failure) bool {
 	}
 	asked, sent := in.exchange.Client.Request.Body, in.exchange.LastAttempt().Request
 	path := namedMember(said, sent.Body, asked)
-	list, inList := listEntry.FindStringSubmatch(path), listEntry.MatchString(path)
+	list := listEntry.FindStringSubmatch(path)
+	inList := list != nil
 	// The entries of another API's lists are the translator's words for the client's content.
 	if path == "" || inList && !responses.IsRequest(sent) {
 		return false
@@ -62,7 +63,7 @@ func (in *inspection) compareRequests(said failure) bool {
 	if f.Rule == "" || said.Mentioned {
 		f.Rule, f.Harm = string(provider.ValueRefused), judge.Rejected
 	}
-	if before.Raw == after.Raw || wire.SameJSON(before.Raw, after.Raw) {
+	if wire.SameJSON(before.Raw, after.Raw) {
 		f.Fault, f.Repairable = judge.ByClient, true
 	} else {
 		f.Fault, f.Expected, f.Actual = judge.ByTranslator, shown(before), shown(after)
@@ -82,7 +83,7 @@ func counterpart(list, entry gjson.Result) (best gjson.Result) {
 	for _, other := range list.ForEach {
 		shared := 0
 		for key, value := range entry.ForEach {
-			if theirs := other.Get(gjson.Escape(key.Str)); theirs.Raw == value.Raw || wire.SameJSON(theirs.Raw, value.Raw) {
+			if wire.SameJSON(other.Get(gjson.Escape(key.Str)).Raw, value.Raw) {
 				shared++
 			}
 		}

@@ -91,10 +91,8 @@ func messageFaults() []Translator {
 		change: when(has(`input.#(content.0.text=="")`), upstreamEdit(putRaw("messages.0.content.-1", `{"type":"text","text":""}`))),
 	}, {
 		Name: "blank-message", Rule: "empty-content", Summary: "replays a message that is only white space",
-		change: when(has(`input.#(content.0.text=="\n\n")`), upstreamEdit(at("messages", func(messages gjson.Result) string {
-			blank := []string{rawjson.Texts("role", "user", "content", "Hello."), rawjson.Texts("role", "assistant", "content", "\n\n")}
-			return rawjson.Array(append(blank, rawjson.Elements(messages)...)...)
-		}))),
+		change: when(has(`input.#(content.0.text=="\n\n")`), upstreamEdit(prepending("messages",
+			rawjson.Texts("role", "user", "content", "Hello."), rawjson.Texts("role", "assistant", "content", "\n\n")))),
 	}, {
 		Name: "prefills", Rule: "message-order", Summary: "ends a request with Claude's own message",
 		change: endingWithModel("messages"),

@@ -151,6 +151,11 @@ func onList(path string, arrange func([]gjson.Result) []gjson.Result) edit {
 	})
 }
 
+// prepending puts elements at the start of a list.
+func prepending(path string, first ...string) edit {
+	return at(path, func(list gjson.Result) string { return rawjson.Array(slices.Concat(first, rawjson.Elements(list))...) })
+}
+
 // firstOfEach drops the elements of a list whose key, if it is not empty, an earlier one has.
 func firstOfEach(path string, key func(gjson.Result) string) edit {
 	return onList(path, func(all []gjson.Result) []gjson.Result {

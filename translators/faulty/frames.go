@@ -94,9 +94,7 @@ func onPrewarm(e edit) edit { return only("generate==false", e) }
 const boundary = `{"role":"developer","content":[]}`
 
 // markingNewItems lets a change tell the history that a frame left out from what it brought.
-var markingNewItems = onFrames(plainly(only(responses.PreviousID, at("input", func(input gjson.Result) string {
-	return rawjson.Array(append([]string{boundary}, rawjson.Elements(input)...)...)
-}))), unedited)
+var markingNewItems = onFrames(plainly(only(responses.PreviousID, prepending("input", boundary))), unedited)
 
 // onIncremental edits each item that a frame left out, and each that it brought. It needs markingNewItems.
 func onIncremental(omitted, brought edit) change {

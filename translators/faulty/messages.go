@@ -110,12 +110,16 @@ func onUpstream(s turnEdit) change {
 // upstreamEdit edits the request that the reference sends, whatever the client sent.
 func upstreamEdit(e edit) change { return onUpstream(always(e)) }
 
-// withoutHeader takes a header off the request that the reference sends.
-func withoutHeader(name string) change {
+// onHeader edits the header of the request that the reference sends.
+func onHeader(alter func(http.Header)) change {
 	return onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
-		r.Header.Del(name)
+		alter(r.Header)
 		return send(body)
 	})
+}
+
+func withoutHeader(name string) change {
+	return onHeader(func(header http.Header) { header.Del(name) })
 }
 
 // onResponse changes the upstream's response before the reference reads it.

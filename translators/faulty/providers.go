@@ -38,15 +38,10 @@ func relayFaults() []Translator {
 		change: withoutHeader("Session-Id"),
 	}, {
 		Name: "opening-system-message", Rule: "request-shape", Level: core, Style: anthropic.Style, Summary: "gives Claude the prompt as its first message",
-		change: when(has(`reasoning.summary`), upstreamEdit(at("messages", func(messages gjson.Result) string {
-			return rawjson.Array(append([]string{rawjson.Texts("role", "system", "content", "Be brief.")}, rawjson.Elements(messages)...)...)
-		}))),
+		change: when(has(`reasoning.summary`), upstreamEdit(prepending("messages", rawjson.Texts("role", "system", "content", "Be brief.")))),
 	}, {
 		Name: "always-lite", Rule: "lite-request", Style: keeping, Profile: "openai", Level: core, Summary: "adds the lite header to every request",
-		change: onCall(func(_ *translation, r *http.Request, body string, send sender) (*http.Response, error) {
-			r.Header.Set(socket.LiteHeader, "true")
-			return send(body)
-		}),
+		change: onHeader(func(header http.Header) { header.Set(socket.LiteHeader, "true") }),
 	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
 		change: forwarding("user"),

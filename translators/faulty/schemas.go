@@ -32,6 +32,8 @@ func selfReferring(r *wire.Request) bool {
 	return false
 }
 
+func firstBranch(branches gjson.Result) string { return branches.Get("[0]").Raw }
+
 func schemas() []Translator {
 	const rule = "schema-changed"
 	return madeFor("schemas", codex, []Translator{{
@@ -39,10 +41,10 @@ func schemas() []Translator {
 		change: onSchemas(only("type==~null", func(gjson.Result) string { return `{"type":"object","properties":{}}` })),
 	}, {
 		Name: "first-branch-only", Rule: rule, Summary: "keeps the first branch of a root oneOf",
-		change: onSchemas(at("oneOf", func(branches gjson.Result) string { return branches.Get("[0]").Raw })),
+		change: onSchemas(at("oneOf", firstBranch)),
 	}, {
 		Name: "first-form-only", Rule: rule, Summary: "keeps the first branch of each anyOf",
-		change: onSchemas(everywhere(at("anyOf", func(branches gjson.Result) string { return branches.Get("[0]").Raw }))),
+		change: onSchemas(everywhere(at("anyOf", firstBranch))),
 	}, {
 		Name: "drops-definitions", Rule: rule, Summary: "leaves out $defs, and keeps the references to them",
 		change: onSchemas(drop("$defs")),

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/socket"
 )
 
 func settings() []Translator { return slices.Concat(lostOptions(), hostedTools()) }
@@ -24,7 +25,7 @@ func lostOptions() []Translator {
 		change: upstreamEdit(drop("store")),
 	}, {
 		Name: "drops-lite-header", Rule: "option-lost", Style: keeping, Summary: "keeps the body of a lite request, and not its header",
-		change: withoutHeader("X-Openai-Internal-Codex-Responses-Lite"),
+		change: withoutHeader(socket.LiteHeader),
 	}, {
 		Name: "drops-parallel-false", Rule: "option-lost", Style: keeping, Summary: "leaves out parallel_tool_calls",
 		change: upstreamEdit(drop("parallel_tool_calls")),

@@ -69,11 +69,12 @@ func (r *reader) checkMessage(message gjson.Result, at wire.Path) {
 	if role := message.Get("role"); role.Str == "system" && at == wire.Path("messages").Index(0) {
 		r.Object(wire.Misfit{At: reading.BodyRef(at.Member("role")), Member: "messages.role", Expected: `"user", with the prompt in the member system`, Actual: role.Raw})
 	}
-	if content := message.Get("content"); content.Raw == `""` || content.IsArray() && !content.Get("0").Exists() {
+	content := message.Get("content")
+	if content.Raw == `""` || content.IsArray() && !content.Get("0").Exists() {
 		r.Object(wire.Misfit{Check: emptyContent, At: reading.BodyRef(at.Member("content")), Expected: "content", Actual: content.Raw})
 	}
 	// https://github.com/home-assistant/core/issues/175637
-	if content := message.Get("content"); isBlank(content) {
+	if isBlank(content) {
 		r.Object(wire.Misfit{
 			Check: emptyContent, At: reading.BodyRef(at.Member("content")), Expected: "more than white space", Actual: content.Raw,
 			Message: "messages: text content blocks must contain non-whitespace text",

@@ -88,16 +88,14 @@ func (t answerCheck) showsBrokenTry(said, shown string) bool {
 	})
 }
 
-func messagesOf(reply *wire.Reply) []gjson.Result {
-	return lists.Only(reply.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
-}
+func isMessageItem(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage }
 
 // checkOneMessage is for the mock, which says its answer in one run. Codex takes only the last message for the answer.
 func (t answerCheck) checkOneMessage(said string) {
-	if sent := messagesOf(t.upstreamReply); len(sent) > 1 {
+	if sent := lists.Only(t.upstreamReply.Items, isMessageItem); len(sent) > 1 {
 		said = strings.TrimSpace(responses.MessageText(sent[len(sent)-1]))
 	}
-	messages := messagesOf(t.clientReply.Reply)
+	messages := lists.Only(t.clientReply.Reply.Items, isMessageItem)
 	i := slices.IndexFunc(messages, func(item gjson.Result) bool { return strings.Contains(responses.MessageText(item), said) })
 	switch {
 	case i < 0 && len(messages) > 1 && len(t.upstreamReply.Calls) > 0: // the text is no answer, and a call may stand inside it
@@ -118,7 +116,7 @@ func (t answerCheck) checkOneMessage(said string) {
 func (t answerCheck) checkTextBeforeCalls() {
 	isCallItem := func(item gjson.Result) bool { return item.Get("call_id").Exists() }
 	got := t.clientReply.Reply
-	first := slices.IndexFunc(got.Items, func(item gjson.Result) bool { return item.Get("type").Str == wire.ItemMessage })
+	first := slices.IndexFunc(got.Items, isMessageItem)
 	if len(t.upstreamReply.Items) > 0 && slices.ContainsFunc(got.Items[:max(first, 0)], isCallItem) {
 		t.reportClient(itemsReordered, Finding{
 			At: wire.OutputRef(first), Expected: "a call", Actual: wire.ItemMessage,

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"mime"
 	"regexp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -25,8 +27,9 @@ func (t shapeCheck) run() {
 		return
 	}
 	if reply.Streamed {
-		t.checkEventLines(message.Body)
-		t.checkEventsWhole(message)
+		events := wire.Events(message.Body)
+		t.checkEventLines(events)
+		t.checkEventsWhole(events)
 	}
 	if t.live {
 		t.checkContentType(message.Header.Get("Content-Type"))
@@ -70,21 +73,20 @@ func withoutEvent(member wire.Path) string {
 }
 
 // checkEventLines is for clients that listen for events by name.
-func (t shapeCheck) checkEventLines(stream string) {
-	if t.providerRepliedAlike() && misnamedEvent(t.hop.Response.Body) != nil {
+func (t shapeCheck) checkEventLines(events []wire.Event) {
+	event, found := lists.First(events, isMisnamed)
+	if !found || t.providerRepliedAlike() && slices.ContainsFunc(wire.Events(t.hop.Response.Body), isMisnamed) {
 		return
 	}
-	if event := misnamedEvent(stream); event != nil {
-		t.reportClient(eventShape, Finding{
-			Expected: quote("event: " + gjson.Get(event.Data, "type").Str), Actual: quote(cmp.Or(event.Name, nothing)),
-			Message: "an event's line does not name its type, so a client that listens by name misses it",
-		})
-	}
+	t.reportClient(eventShape, Finding{
+		Expected: quote("event: " + gjson.Get(event.Data, "type").Str), Actual: quote(cmp.Or(event.Name, nothing)),
+		Message: "an event's line does not name its type, so a client that listens by name misses it",
+	})
 }
 
 // checkEventsWhole lets a stream end in any place, but not go on behind an event that is no JSON.
-func (t shapeCheck) checkEventsWhole(message *wire.Message) {
-	for _, event := range wire.Events(message.Body) {
+func (t shapeCheck) checkEventsWhole(events []wire.Event) {
+	for _, event := range events {
 		if !event.Unterminated && event.Data != wire.Done && event.Data != "" && !wire.IsObject(event.Data) {
 			t.reportClient(eventShape, Finding{
 				Expected: "a JSON object", Actual: quote(event.Data), Message: "an event's data is no JSON object, on which OpenAI's SDKs fail",
@@ -94,13 +96,9 @@ func (t shapeCheck) checkEventsWhole(message *wire.Message) {
 	}
 }
 
-func misnamedEvent(stream string) *wire.Event {
-	for _, event := range wire.Events(stream) {
-		if kind := gjson.Get(event.Data, "type").Str; kind != "" && kind != event.Name {
-			return &event
-		}
-	}
-	return nil
+func isMisnamed(event wire.Event) bool {
+	kind := gjson.Get(event.Data, "type").Str
+	return kind != "" && kind != event.Name
 }
 
 func (t shapeCheck) checkContentType(header string) {

@@ -67,7 +67,7 @@ func (t returnCheck) run(all []*turnFacts) {
 				At: r.ref(), Tool: t.calledTool(r), Expected: "an item with " + r.Why, Actual: quote(r.call.Raw),
 				Message: "the client drops the call in silence: it lacks " + r.Why,
 			})
-		case r.called.Tool.Name == "" && r.call.Tool.Name == "":
+		case isNameless(*r.called) && isNameless(*r.call):
 			t.reportClient(quirkRelayed, Finding{
 				At: r.ref().Member("name"), Expected: "no such call, or a failed turn", Actual: quote(r.call.Raw),
 				Message: "the provider's call has no name, and the client will replay it in requests that providers refuse",
@@ -137,7 +137,7 @@ func (t returnCheck) checkHalfCall(r *returned) {
 
 func (t returnCheck) checkLostCall(r *returned) {
 	// If the turn failed, that is the finding, or an allowed refusal.
-	if t.clientReply.Failure != "" || t.becameAnswer(*r.called) || r.called.Tool.Name == "" {
+	if t.clientReply.Failure != "" || t.becameAnswer(*r.called) || isNameless(*r.called) {
 		return
 	}
 	loss := "the reply's output lacks the call"
