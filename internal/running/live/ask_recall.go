@@ -99,6 +99,18 @@ func manyTurns(d *draft, r *recital) {
 	r.checks = append(r.checks, countsTokens)
 }
 
+func manyCalls(d *draft, r *recital) {
+	const calls = 12
+	r.Tools = d.declare(shell)
+	for i := range calls {
+		output := "Done."
+		if i == 0 {
+			output = r.hide(d, "the first result of many", "result-lost")
+		}
+		r.append(message("user", fmt.Sprintf("Run step %d.", i+1)), earlierCall(shell, fmt.Sprint("step ", i+1), output), message("assistant", "Done."))
+	}
+}
+
 // These are just past the sizes at which translators cut a text. A model whose context is smaller leaves them untold.
 const longMessage, longResult = 33 << 10, 65 << 10
 

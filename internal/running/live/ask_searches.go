@@ -11,8 +11,8 @@ var (
 	closeTicket = tool(readTicket.ID.Namespace, "close", "shuts a ticket")
 )
 
-func (d *draft) found(target described) play.Item {
-	return play.Item{Kind: play.Search, Tools: d.declare(target)}
+func (d *draft) found(targets ...described) play.Item {
+	return play.Item{Kind: play.Search, Tools: d.declare(targets...)}
 }
 
 // askToSearch has the model search, and call what it finds.
@@ -27,16 +27,16 @@ func askToSearch(d *draft, history ...play.Item) {
 func writeTwoSearches(d *draft) {
 	firstLine, first := callFor(readTicket)
 	secondLine, second := callFor(closeTicket)
-	history := []play.Item{d.found(readTicket), d.found(closeTicket)}
+	history := []play.Item{d.found(readTicket, openTicket), d.found(openTicket, closeTicket)}
 	d.addCalls(play.Case{Tools: d.declare(search), History: history, Prompt: firstLine + d.orSaySo()}, first)
 	d.addCalls(play.Case{Follows: play.ByResuming, Prompt: secondLine + d.orSaySo()}, second)
 }
 
-// twoQueries is a history of two searches that found one namespace, with a code word in the query of each.
+// twoQueries is a history of two searches whose finds overlap, with a code word in the query of each.
 func twoQueries(d *draft) (history []play.Item, inFirst, inSecond secret) {
 	inFirst, first := d.hide("the query of the first search", "history-lost")
 	inSecond, second := d.hide("the query of a second search in one namespace", "search-record-changed")
-	history = []play.Item{d.found(openTicket), d.found(closeTicket), message("assistant", "Done.")}
+	history = []play.Item{d.found(openTicket, closeTicket), d.found(closeTicket), message("assistant", "Done.")}
 	history[0].Text = rawjson.Texts("query", first)
 	history[1].Text = rawjson.Texts("query", second)
 	return history, inFirst, inSecond

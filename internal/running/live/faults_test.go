@@ -16,6 +16,7 @@ import (
 	"github.com/toolcert/toolcert/internal/running/live"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/mockupstream"
 	"github.com/toolcert/toolcert/translators/faulty"
 )
@@ -23,7 +24,7 @@ import (
 // unseen lists the faults that no client can see, by why.
 var unseen = map[string]string{
 	"the provider takes it, and the model reads the same words": `drops-store posts-prewarm rebuilds-search-outputs
-		renames-reasoning renumbers-search-outputs retries-rejections`,
+		reasoning-as-empty-message renames-reasoning renumbers-search-outputs retries-rejections`,
 	"a right translator to another provider loses the same": "always-the-stand-in flat-drops-grammar flat-drops-replayed-reasoning stand-in-reasoning",
 	"the provider may have sent just that":                  "lowers-call-ids new-call-ids reencodes-arguments",
 	"no request can make a provider fail in that way":       "error-event-only rate-limit-as-503",
@@ -59,11 +60,10 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 		t.Skip("hundreds of runs")
 	}
 	t.Parallel()
-	loaded := must(features.Load())
+	everyday := must(must(features.Load()).Select(suite.Filter{Reaches: []string{string(result.Everyday)}}))
 	withoutFault := map[string]func() []string{}
-	for _, fault := range faulty.All() {
-		selection, err := loaded.Select(suite.Filter{Reaches: []string{string(result.Everyday)}, Tags: fault.Tag})
-		if err != nil { // its requirement has no everyday scenario
+	for n, fault := range faulty.All() {
+		if n%effort.Pick(5, 1) != 0 {
 			continue
 		}
 		setUp := fault.Profile + " " + string(fault.Style)
@@ -74,7 +74,8 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 		t.Run(fault.Name, func(t *testing.T) {
 			t.Parallel()
 			targets, options := targetsOf(t, fault.Name)
-			seen := must(runner.Run(t.Context(), selection, runner.Options{Targets: targets, Options: play.Options{Profile: options.Profile}}))
+			// One scenario at a time, or a fault that takes two conversations would fail it by chance.
+			seen := must(runner.Run(t.Context(), everyday, runner.Options{Targets: targets, Jobs: 1, OnlyFailures: true, Options: play.Options{Profile: options.Profile}}))
 			if len(inState(seen, result.Broken)) == 0 {
 				t.Skip("it breaks nothing in everyday use")
 			}

@@ -69,6 +69,7 @@ var questions = []*question{
 	{id: "structured-output/schema", title: "The answer follows the output schema", control: plainAnswer, write: writeOutputSchema},
 
 	{id: "long-sessions/many-turns", title: "A long history arrives, and its tokens are counted", control: earlierMessage, write: recalling(manyTurns)},
+	{id: "long-sessions/many-calls", title: "A history of many calls arrives", control: earlierWork, isOptional: true, write: recalling(manyCalls)},
 	{id: "long-sessions/remote-compaction", title: "A compaction item is made, and stands for the work", control: earlierMessage, write: func(d *draft) { askAfterCompaction(d, play.Remote) }},
 	{id: "long-sessions/local-compaction", title: "A summary in words stands for the work", control: earlierMessage, write: func(d *draft) { askAfterCompaction(d, play.Local) }},
 	{id: "sub-agents/task", title: "A sub-agent gets its task, and its parent the answer", control: namespacedCall, write: writeSubAgent},

@@ -15,7 +15,7 @@ type shortcut struct {
 
 var shortcuts = []*shortcut{
 	{[]string{earlierMessage, "prompt/roles-and-order", "long-sessions/many-turns"}, recalling(firstMessage, manyTurns, twoSpeakers)},
-	{[]string{codexPrompt, earlierWork, "parallel-calls/results"}, recalling(codexMessages, callAndResult, twoResults)},
+	{[]string{codexPrompt, earlierWork, "parallel-calls/results", "long-sessions/many-calls"}, recalling(codexMessages, callAndResult, manyCalls, twoResults)},
 	{[]string{plainCall, "resume/call-again"}, writeResume},
 	{[]string{patchCall, exactPatch, exactText, exactResult}, writePatchAndCopies},
 	{[]string{namespacedCall, "mcp/schema"}, inTurn(writeSchema, (*draft).addResults)},
