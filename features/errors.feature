@@ -42,6 +42,14 @@ Feature: An error of the provider reaches the client
     When the upstream reports a context overflow inside its stream
     Then the client sees an error
 
+  # Codex ignores such an event, and shows only that the stream closed.
+  # Seen: https://github.com/zyycn/codex-proxy-rs/pull/90
+  @hardened @id:only-an-error-event @streamed @style:responses @style:responses-flat
+  Scenario: An error event ends the stream, and the client is told its reason
+    Given the upstream streams with an error event in place of the failed response
+    When the upstream sends an error inside its text
+    Then the reply has a value at "error.message"
+
   @id:invented-name @streamed
   Scenario: The model makes up a name, and can recover once Codex has told it so
     When the model calls the name "list_everything"

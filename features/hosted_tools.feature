@@ -51,6 +51,20 @@ Feature: Tools that the provider runs are passed on or left out
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/Soju06/codex-lb/pull/930
+  @hardened @id:passed-on @style:responses @style:responses-flat
+  Scenario: A provider that runs them gets them
+    Given the client also declares this entry:
+      """json
+      {"type": "web_search", "external_web_access": false}
+      """
+    And the client also declares this entry:
+      """json
+      {"type": "image_generation", "output_format": "png"}
+      """
+    When the model answers in text
+    Then every rule holds
+
   # https://github.com/maximhq/bifrost/issues/5167
   @hardened @id:keeps-its-limits @style:responses @style:responses-flat @reach:other-clients
   Scenario: A hosted tool that is passed on keeps the limits on what it may do

@@ -145,7 +145,7 @@ Feature: Options and headers that change the answer arrive
   Scenario: A request has labels and options that Codex never sends
     Given the request also has:
       """json
-      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled"}
+      {"user": "someone", "safety_identifier": "someone", "prompt_cache_retention": "24h", "metadata": {"job": "7"}, "truncation": "disabled"}
       """
     When the model answers in text
     Then the provider takes the request

@@ -133,6 +133,18 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/Wei-Shaw/sub2api/issues/5329
+  @id:reasoning-as-content @capability:reasoning
+  Scenario: An open model's reasoning is in the history, as content
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "reasoning", "summary": [], "content": [{"type": "reasoning_text", "text": "I should read the notes first."}], "encrypted_content": null}
+      """
+    And the history holds an assistant message
+    When the model answers in text
+    Then every rule holds
+
   @id:text-between-calls @reach:other-clients @capability:shell
   Scenario: The model spoke between its calls, and then said nothing
     Given the history holds a user message
@@ -180,6 +192,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
       """json
       {"role": "system", "content": "Answer in one short paragraph."}
       """
+    And the history holds a system message
     And the history holds this item:
       """json
       {"role": "user", "content": "Which files are in the folder?"}

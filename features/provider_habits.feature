@@ -150,6 +150,14 @@ Feature: The small ways in which providers' streams differ change nothing
     When the model answers in text
     Then the reply has a value at "usage.total_tokens"
 
+  # https://github.com/router-for-me/CLIProxyAPI/issues/4985
+  @hardened @id:no-token-details @streamed @style:chat @reach:other-clients
+  Scenario: The provider's usage has no details, and typed clients need them
+    Given the upstream streams with no optional members
+    When the model answers in text
+    Then the reply has a value at "usage.input_tokens_details.cached_tokens"
+    And the reply has a value at "usage.output_tokens_details.reasoning_tokens"
+
   # For the first: https://github.com/diegosouzapw/OmniRoute/pull/1580
   @hardened @id:mended @streamed @style:responses @style:responses-flat @reach:other-clients
   Scenario Outline: The client's stream is whole, though the provider's has <habit>

@@ -49,6 +49,7 @@ Feature: A signature of the model's reasoning goes back to the provider unchange
       | habit                                 |
       | redacted thinking before its thinking |
       | thinking that is only a signature     |
+      | two blocks of thinking                |
 
   @id:from-another-provider
   Scenario: The session began with OpenAI, whose encrypted reasoning is no signature

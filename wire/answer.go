@@ -125,6 +125,7 @@ const (
 	ShapeSealedContent  Shape = "reasoning as content beside its encrypted form"
 	ShapeChangingID     Shape = "another response id in the opening events"
 	ShapeErrorEvent     Shape = "an error event before the failed response"
+	ShapeOnlyErrorEvent Shape = "an error event in place of the failed response"
 	ShapeGzip           Shape = "gzip where the request accepts it"
 	ShapeErrorPage      Shape = "an HTML page for an outage"
 	ShapeOnlyFinal      Shape = "items only in the final event"
@@ -157,5 +158,5 @@ func Shapes() []Shape {
 
 // Defects lists the shapes that are a provider's mistakes. A translator that only passes them on is right below level hardened.
 func Defects() []Shape {
-	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType, ShapeHalfEvent}
+	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType, ShapeHalfEvent, ShapeOnlyErrorEvent}
 }

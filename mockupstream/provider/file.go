@@ -123,6 +123,9 @@ func (p *Profile) inherit(base *Profile) {
 	if p.CacheHeaders == nil {
 		p.CacheHeaders = base.CacheHeaders
 	}
+	if p.HostedTools == nil {
+		p.HostedTools = base.HostedTools
+	}
 	if p.Styles == nil {
 		p.Styles = base.Styles
 	}

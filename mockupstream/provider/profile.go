@@ -48,8 +48,10 @@ type Profile struct {
 	IgnoresNamespaces bool `yaml:"ignores-namespaces"`
 	// CacheHeaders are the client's headers by which the provider finds a prompt in its cache.
 	CacheHeaders []string `yaml:"cache-headers,omitempty" json:",omitempty"`
-	Habits       Habits
-	Envelope     Envelope
+	// HostedTools are the types of tool that the provider runs itself, in an API that has a place for them.
+	HostedTools []wire.Kind `yaml:"hosted-tools,omitempty" json:",omitempty"`
+	Habits      Habits
+	Envelope    Envelope
 }
 
 // Habits is how a provider sends every reply.

@@ -31,6 +31,11 @@ func thinkingBlockFaults() []Translator {
 		Name: "forgets-redacted-thinking", Rule: "reasoning-lost", Summary: "replays thinking, but not redacted thinking",
 		change: upstreamEdit(eachBlock(ofType("redacted_thinking", remove))),
 	}, {
+		Name: "one-thought-a-message", Rule: "reasoning-lost", Summary: "replays only the first block of thinking in a message",
+		change: upstreamEdit(each("messages", firstOfEach("content", func(block gjson.Result) string {
+			return ofType("thinking", func(gjson.Result) string { return "thinking" })(block)
+		}))),
+	}, {
 		Name: "ciphertext-as-signature", Rule: "signature-invalid", Summary: "takes any encrypted reasoning for Claude's signature",
 		change: onUpstream(func(t *translation, body gjson.Result) string {
 			sealed := t.asked.Field("input").Get(`#(encrypted_content%"gAAAA*").encrypted_content`)

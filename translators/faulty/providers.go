@@ -44,10 +44,13 @@ func relayFaults() []Translator {
 		change: onHeader(func(header http.Header) { header.Set(socket.LiteHeader, "true") }),
 	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
-		change: forwarding("user"),
+		change: when(has("metadata"), forwarding("user")),
 	}}), madeFor("hosted-tools", codex, []Translator{{
 		Name: "relays-hosted-items", Rule: "item-type", Style: flat, Profile: "narrow", Summary: "replays a web search to a provider that does not know that item",
 		change: when(has(`input.#(type=="web_search_call")`), unadapted),
+	}, {
+		Name: "drops-image-generation", Rule: "hint-lost", Level: hardened, Style: keeping, Profile: "openai", Summary: "leaves out image generation, though OpenAI runs it",
+		change: upstreamEdit(each("tools", ofType("image_generation", remove))),
 	}}), madeFor("results", codex, []Translator{{
 		Name: "relays-broken-arguments", Rule: "call-arguments", Profile: "narrow", Summary: "replays arguments that are not JSON",
 		change: upstreamEdit(eachChatCall(text("function.arguments", func(arguments string) string {
@@ -64,7 +67,22 @@ func relayFaults() []Translator {
 			}
 			return strings.ReplaceAll(text, `"`+wire.CodeOverflow+`"`, "null")
 		})),
+	}, {
+		Name: "relays-error-event", Rule: "step-unmet", Level: hardened, Style: keeping, Summary: "passes on an error event, and sends no failed response behind it",
+		change: afterSeeing(`event: error\n[^\n]*\n\n$`, onEvents(responses.EventFailed, remove)),
+	}}), madeFor("prompts", codex, []Translator{{
+		Name: "relays-reasoning-parts", Rule: "request-shape", Style: anthropic.Style, Summary: "gives Claude the parts of an open model's reasoning as the user's",
+		change: when(has(`input.#(type=="reasoning").content.0`), upstreamEdit(putRaw("messages.0.content.-1", rawjson.Texts("type", "reasoning_text", "text", "So.")))),
+	}, {
+		Name: "text-apart-from-calls", Rule: "message-order", Profile: "narrow", Summary: "replays the model's text and its calls as two messages",
+		change: upstreamEdit(each("messages", only("tool_calls.0", only(`content%"?*"`, func(message gjson.Result) string {
+			return drop("tool_calls")(message) + "," + putRaw("content", "null")(message)
+		})))),
 	}}), madeFor("cut-streams", hardened, []Translator{{
+		Name: "cut-as-token-limit", Rule: "error-changed", Summary: "reports a stream that broke off as one that reached its token limit",
+		change: afterSeeing(`"finish_reason":null}\]}\n\n$`, onEvents(responses.EventFailed,
+			steps(put("type", responses.EventIncomplete), put("response.incomplete_details.reason", "max_output_tokens")))),
+	}, {
 		Name: "relays-half-an-event", Rule: "event-shape", Style: keeping, Summary: "passes on the start of an event that the provider never finished",
 		change: afterSeeing(`[^\n]$`, onWrites(func(text string) string {
 			return strings.Replace(text, "event: "+responses.EventFailed, "data: {\"type\":\n\nevent: "+responses.EventFailed, 1)
@@ -78,6 +96,9 @@ func relayedHabits() []Translator {
 	return []Translator{{
 		Name: "relays-empty-output", Rule: "events-disagree", Style: keeping, Summary: "passes on a final event without its items",
 		change: afterSeeing(`"status":"completed","completed_at":\d+,"output":\[\]`, onFinal(putRaw("output", "[]"))),
+	}, {
+		Name: "details-only-if-counted", Rule: "step-unmet", Summary: "leaves out the details of the usage if the provider has none",
+		change: afterSeeing(`"total_tokens":\d+\}`, onFinal(drop("usage.output_tokens_details"))),
 	}, {
 		Name: "relays-only-final", Rule: "call-lost", Style: keeping, Summary: "marks no item done that the provider did not",
 		change: afterSeeing(`in_progress[^\n]*\n\nevent: response.completed`, onEvents("", only("item", remove))),

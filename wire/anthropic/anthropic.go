@@ -26,6 +26,7 @@ const VersionHeader = "Anthropic-Version"
 const (
 	ShapeRedactedThinking wire.Shape = "redacted thinking before its thinking"
 	ShapeOmittedThinking  wire.Shape = "thinking that is only a signature"
+	ShapeTwoThoughts      wire.Shape = "two blocks of thinking"
 	ShapeFullContext      wire.Shape = "a full context window in place of the token limit"
 )
 
@@ -71,7 +72,7 @@ var traits = wire.Traits{
 	ToolForm:            `{"name":...,"input_schema":...}%.0s`,
 	CannotBeForced:      unforceable.MatchString,
 	OwnChecks:           []string{choiceShape, emptyContent, thinkingBudget, cacheMarks, schemaKeyword, choiceUnderThinking, signatureInvalid},
-	OwnShapes:           []wire.Shape{ShapeRedactedThinking, ShapeOmittedThinking, ShapeFullContext},
+	OwnShapes:           []wire.Shape{ShapeRedactedThinking, ShapeOmittedThinking, ShapeTwoThoughts, ShapeFullContext},
 	UnsentShapes:        []wire.Shape{wire.ShapeNoEventNames, wire.ShapeNoUsage, wire.ShapeNoStream},
 	Signs:               []string{"system", "tools.0.input_schema"},
 }

@@ -51,6 +51,10 @@ func (w writer) blocks() []outBlock {
 			redacted := rawjson.Texts("type", blockRedacted, "data", signatures.Sign("redacted "+w.ID+p.Content))
 			all = append(all, outBlock{whole: redacted, opening: redacted})
 		}
+		if p.Reasoning && w.Has(ShapeTwoThoughts) {
+			const thought = "I will first see what the user wants."
+			all = append(all, w.thinking(&wire.AnswerPart{Reasoning: true, Content: thought, Deltas: []string{thought}}))
+		}
 		switch {
 		case p.Reasoning:
 			all = append(all, w.thinking(p))

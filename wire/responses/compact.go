@@ -19,7 +19,7 @@ import (
 const CompactEndpoint = "/responses/compact"
 
 // ServeCompact answers a request to CompactEndpoint. It puts the question to a handler of
-// the Responses API as Codex would, by a trigger at the end of the input.
+// the Responses API as Codex would: streamed, not stored, and with a trigger at the end of the input.
 func ServeCompact(w http.ResponseWriter, r *http.Request, handler http.Handler) {
 	request := wire.ReadRequest(w, r, API)
 	if request == nil {
@@ -31,20 +31,21 @@ func ServeCompact(w http.ResponseWriter, r *http.Request, handler http.Handler) 
 	}
 	input := append(RawItems(request), rawjson.Texts("type", wire.ItemTrigger))
 	answer := httptest.NewRecorder()
-	handler.ServeHTTP(answer, Post(r.Context(), r, rawjson.With(request.Raw, "stream", "", "input", rawjson.Array(input...))))
-	response := gjson.Parse(answer.Body.String())
+	handler.ServeHTTP(answer, Post(r.Context(), r, rawjson.With(request.Raw, "stream", "true", "store", "false", "input", rawjson.Array(input...))))
+	reply := ReadReply(answer.Body.String())
 	switch {
 	case answer.Code != http.StatusOK:
-		wire.WriteJSON(w, answer.Code, response.Raw)
-	case len(Compactions(response.Get("output").Array())) != 1:
+		wire.WriteJSON(w, answer.Code, answer.Body.String())
+	case reply.Ending != wire.Completed || len(Compactions(reply.Items)) != 1:
 		wire.WriteJSON(w, http.StatusBadGateway, wire.Error{Message: "The model did not sum the conversation up.", Type: "server_error"}.Body())
 	default:
-		wire.WriteJSON(w, http.StatusOK, compactionObject(request, response))
+		wire.WriteJSON(w, http.StatusOK, compactionObject(request, reply))
 	}
 }
 
 // compactionObject's output is the next request's input: what the user and the prompts said, and then the summary.
-func compactionObject(request *wire.Request, response gjson.Result) string {
+func compactionObject(request *wire.Request, reply *wire.Reply) string {
+	response := reply.Response
 	var output []string
 	for i, raw := range Uncompacted(RawItems(request)) {
 		item := gjson.Parse(raw)
@@ -58,7 +59,9 @@ func compactionObject(request *wire.Request, response gjson.Result) string {
 		}
 		output = append(output, raw)
 	}
-	output = append(output, rawjson.Elements(response.Get("output"))...)
+	for _, item := range reply.Items {
+		output = append(output, item.Raw)
+	}
 	return rawjson.Object("id", response.Get("id").Raw, "object", `"response.compaction"`, "created_at", response.Get("created_at").Raw,
 		"output", rawjson.Array(output...), "usage", cmp.Or(rawjson.Present(response.Get("usage")), wire.Encode(usageOf(&wire.Usage{}))))
 }

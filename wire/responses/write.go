@@ -74,7 +74,7 @@ func Unseal(sealed string) string {
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
-	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal, wire.ShapeOnlyFinal}
+	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal, wire.ShapeOnlyFinal, wire.ShapeOnlyErrorEvent}
 	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
 		return answer.Emit
 	}
@@ -96,13 +96,19 @@ func shapedEvents(answer *wire.Answer) func(wire.Event) {
 		case e.Name == EventCompleted && answer.Has(wire.ShapeNoTotal):
 			e.Data, _ = sjson.Delete(e.Data, "response.usage.total_tokens")
 		case e.Name == EventFailed && answer.Has(wire.ShapeErrorEvent):
-			send(wire.Event{Name: EventError, Data: `{"type":"error",` + answer.Failure.Body()[1:]})
+			send(errorEvent(answer.Failure))
+		case e.Name == EventFailed && answer.Has(wire.ShapeOnlyErrorEvent):
+			e = errorEvent(answer.Failure)
 		}
 		send(e)
 		if Endings[e.Name] != "" && answer.Has(wire.ShapeClosingDone) {
 			answer.Emit(wire.Event{Data: wire.Done})
 		}
 	}
+}
+
+func errorEvent(failure wire.Error) wire.Event {
+	return wire.Event{Name: EventError, Data: `{"type":"error",` + failure.Body()[1:]}
 }
 
 func openItem(writer *Writer, answer *wire.Answer, p *wire.AnswerPart) *OutputItem {

@@ -112,6 +112,9 @@ func (t endingCheck) checkFailurePassedOn() {
 		t.blameOther(ByProvider, providerFailed, Finding{Side: UpstreamSide, Message: "the upstream's " + what})
 	}
 	f := Finding{Expected: visibleError, Actual: quote(cmp.Or(got.Failure, completedTurn))}
+	if t.upstreamReply != nil && t.upstreamReply.Ending == wire.Incomplete {
+		f.Expected = "response.incomplete, or an error"
+	}
 	// If the upstream just stopped, any failure of the client will do. If it sent an error, the client must get one too.
 	told := t.upstreamReply == nil || t.upstreamReply.Ending == wire.Failed
 	switch {
@@ -139,6 +142,10 @@ func (t endingCheck) checkEndExplained(f Finding) {
 	case got.Ending == wire.Incomplete && got.Response.Get("incomplete_details.reason").Str == "":
 		f.Expected, f.Actual, f.Message = "incomplete_details.reason", nothing, "the response is incomplete, and does not say why"
 		t.reportClient(endUnexplained, f)
+	case t.upstreamReply.Ending == wire.Cut && got.Streamed && t.clientReply.Kind == client.Final:
+		f.Expected = "response.failed with a code that Codex retries, such as server_error"
+		f.Message = "the upstream's stream broke off, and Codex takes what it got for a reason to end the turn without a retry"
+		t.reportClient(cutAsFinal, f)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/account"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/responses"
 )
@@ -123,7 +124,7 @@ func (t memberCheck) checkTools() {
 		}
 		offered := toolsOfKind(t.upstreamRequest, hosted.Kind)
 		if offered == nil {
-			t.leave("few providers run it", string(hosted.Kind))
+			t.checkHostedMayGo(hosted)
 			continue
 		}
 		t.check(holder{kind: string(hosted.Kind), raw: hosted.Raw, targets: []string{offered[0].Raw}, side: UpstreamSide, at: offered[0].Ref()})
@@ -134,6 +135,19 @@ func (t memberCheck) checkTools() {
 			})
 		}
 	}
+}
+
+func (t memberCheck) checkHostedMayGo(hosted wire.Tool) {
+	isRun := t.traits.Namespaces && slices.Contains(t.Profile.HostedTools, hosted.Kind)
+	conflicts := func(v provider.Violation) bool { return v.Check == provider.HostedConflict }
+	if !isRun || !t.applies(hintLost) || slices.ContainsFunc(t.Profile.Check(t.clientRequest), conflicts) {
+		t.leave("few providers run it", string(hosted.Kind))
+		return
+	}
+	t.reportUpstream(hintLost, Finding{
+		At: theTools, Expected: quote(hosted.Raw), Actual: nothing,
+		Message: fmt.Sprintf("the hosted tool %s was lost on the way, though this provider runs it", hosted.Kind),
+	})
 }
 
 func toolsOfKind(request *wire.Request, kind wire.Kind) (found []*wire.Tool) {

@@ -179,6 +179,7 @@ var (
 	anyEventsDisagree     = eventsDisagree.extended("every-item", Hardened)
 	anyEventOrder         = eventOrder.extended("every-event", Hardened)
 	endUnexplained        = errorSwallowed.extended("unexplained", Hardened)
+	cutAsFinal            = errorChanged.extended("cut", Hardened)
 	itemIDTooLong         = itemIDMismatch.extended("long", Hardened)
 	encryptedTaskLost     = messageLost.extended("encrypted-task", Hardened)
 	itemIDRetyped         = itemIDMismatch.extended("retyped", Hardened)

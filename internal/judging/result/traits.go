@@ -59,6 +59,11 @@ var (
 // An error's opening words are enough to tell it from another.
 const maxErrorTrait = 60
 
+func errorTrait(message string) string {
+	words := strings.Join(strings.Fields(particulars.ReplaceAllString(message, "")), " ")
+	return display.Clip(strings.TrimSuffix(strings.ReplaceAll(words, " :", ":"), "."), maxErrorTrait)
+}
+
 // describe sets a finding's traits, and whether it hides the scenario's question. Plays are the indexes of those that gave it.
 func (s *Scenario) describe(f *Finding, plays []int) {
 	request := s.request(f)
@@ -66,7 +71,7 @@ func (s *Scenario) describe(f *Finding, plays []int) {
 	case slices.Contains(turnEnders, f.Rule):
 		f.Hides = true
 		if f.Rule == "refused" || f.Rule == "server-error" {
-			f.Traits = []string{display.Clip(strings.Join(strings.Fields(particulars.ReplaceAllString(f.Message, "")), " "), maxErrorTrait)}
+			f.Traits = []string{errorTrait(f.Message)}
 		}
 	case slices.Contains(memberRules, f.Rule) && lastMember.MatchString(f.Path):
 		f.Traits = []string{lastMember.FindStringSubmatch(f.Path)[1]}

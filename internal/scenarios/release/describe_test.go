@@ -34,7 +34,7 @@ func describe(s *suite.Suite) *release.Manifest {
 
 // withoutWording keeps the part of a profile that decides verdicts.
 func withoutWording(profile *provider.Profile) *provider.Profile {
-	kept := &provider.Profile{Name: profile.Name, IgnoresNamespaces: profile.IgnoresNamespaces, CacheHeaders: profile.CacheHeaders}
+	kept := &provider.Profile{Name: profile.Name, IgnoresNamespaces: profile.IgnoresNamespaces, CacheHeaders: profile.CacheHeaders, HostedTools: profile.HostedTools}
 	for _, rule := range profile.Rules {
 		rule.Source, rule.Date = "", ""
 		rule.Status, rule.Message, rule.Type, rule.Param, rule.Code = 0, "", "", "", ""

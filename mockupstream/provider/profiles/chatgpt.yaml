@@ -25,9 +25,10 @@ rules:
 
   # For context_management: https://github.com/router-for-me/CLIProxyAPI/issues/1667
   # For user: https://github.com/lidge-jun/opencodex/pull/4563. For the prompt cache: https://github.com/router-for-me/CLIProxyAPI/issues/5112
+  # For safety_identifier: https://github.com/diegosouzapw/OmniRoute/issues/3317
   - check: member-refused
     api: responses
-    deny: [max_output_tokens, temperature, top_p, metadata, truncation, user, prompt_cache_retention, context_management]
+    deny: [max_output_tokens, temperature, top_p, metadata, truncation, user, safety_identifier, prompt_cache_retention, context_management]
     message: "Unsupported parameter: {value}"
     source: https://github.com/askalf/dario/issues/1009
     date: 2026-08

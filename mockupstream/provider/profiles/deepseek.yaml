@@ -120,3 +120,10 @@ rules:
     message: This response_format type is unavailable now
     source: https://github.com/llm-exe/llm-exe/issues/662
     date: 2026-07
+
+  - check: part-refused
+    api: chat
+    deny: [image_url]
+    message: "Failed to deserialize the JSON body into the target type: messages[{item}]: unknown variant `image_url`, expected `text`"
+    source: https://github.com/BenedictKing/ccx/issues/95
+    date: 2026-05

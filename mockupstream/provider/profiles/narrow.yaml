@@ -39,10 +39,11 @@ rules:
     source: https://github.com/Wei-Shaw/sub2api/pull/4830
     date: undated
 
+  # For two messages of the model's in a row: https://github.com/microsoft/autogen/pull/7229. A model that takes them
+  # learns to stop behind its text: https://github.com/farion1231/cc-switch/pull/7280
   - check: message-order
     api: chat
-    not-after: {system: [system, user, assistant, tool]}
-    message: System message must be at the beginning.
+    not-after: {system: [system, user, assistant, tool], assistant: [assistant]}
     source: https://github.com/vllm-project/vllm/issues/41114
     date: 2026-04
 

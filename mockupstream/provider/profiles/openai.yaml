@@ -1,6 +1,7 @@
 summary: OpenAI
 extends: base/sdk
 styles: [chat, responses, responses-flat]
+hosted-tools: [web_search, image_generation] # https://github.com/Soju06/codex-lb/pull/930
 rules:
   - check: name-length
     api: chat
