@@ -9,6 +9,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 )
 
 // MaxBodySize is the largest body, before and after decompression. Long
@@ -40,7 +42,7 @@ func ReadBody(r io.Reader, encoding string, length int64) (string, error) {
 	if n > MaxBodySize {
 		err = ErrBodyTooLarge
 	}
-	return frozen(body.Bytes()), err
+	return rawjson.Frozen(body.Bytes()), err
 }
 
 func decoder(r io.Reader, encoding string) (io.ReadCloser, error) {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 )
 
 // Real peers send repeated keys and lone surrogates, and real providers take them.
@@ -27,22 +27,16 @@ func Encode(v any) string {
 	if err != nil {
 		panic(fmt.Sprintf("wire: encoding %T: %v", v, err))
 	}
-	return frozen(out)
+	return rawjson.Frozen(out)
 }
-
-// frozen is bytes as a string without a copy. Nothing may write to them again.
-func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// view is text without a copy, for readers only.
-func view(text string) jsontext.Value { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // Validate reports where text stops being one JSON value. Nesting deeper than
 // 10,000 levels is an error, so it is safe on input that would overflow gjson.Valid.
 func Validate(text string) error {
-	if view(text).IsValid(lenient) {
+	if rawjson.View(text).IsValid(lenient) {
 		return nil
 	}
-	err := json.Unmarshal(view(text), new(jsontext.Value), lenient)
+	err := json.Unmarshal(rawjson.View(text), new(jsontext.Value), lenient)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + strings.Count(text[:min(int(syntax.ByteOffset), len(text))], "\n")
 		return fmt.Errorf("invalid JSON at line %d, byte %d: %w", line, syntax.ByteOffset, syntax.Err)
@@ -67,22 +61,11 @@ func Canonical(text string) string {
 // NewDecoder reads text in place, and is as lenient as providers are.
 func NewDecoder(text string) *jsontext.Decoder {
 	// The decoder reads a bytes.Buffer without a copy, and never writes to it.
-	return jsontext.NewDecoder(bytes.NewBuffer(view(text)), lenient)
+	return jsontext.NewDecoder(bytes.NewBuffer(rawjson.View(text)), lenient)
 }
 
 // Unquote returns the text of a raw JSON string. It is empty for a value of another type.
-func Unquote(raw string) string {
-	if len(raw) < len(`""`) || raw[0] != '"' {
-		return ""
-	}
-	if !strings.Contains(raw, `\`) {
-		return raw[1 : len(raw)-1]
-	}
-	if text, err := jsontext.AppendUnquote(nil, view(raw)); err == nil {
-		return frozen(text)
-	}
-	return gjson.Parse(raw).Str // slower, but it keeps invalid UTF-8 as it is
-}
+func Unquote(raw string) string { return rawjson.Unquote(raw) }
 
 // IsShallow reports whether text is valid JSON that nests no deeper than that many levels.
 func IsShallow(text string, levels int) bool {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/internal/reading"
 )
 
 // Assembler puts a Chat Completions reply together from its chunks. It
@@ -87,7 +87,7 @@ func (a *Assembler) addMessage(message gjson.Result, whole bool, delta *Delta) {
 }
 
 func (a *Assembler) addPiece(object gjson.Result, whole bool) *Call {
-	piece, index := readCall(reading.NewCursor(object.Raw, 0)), object.Get("index")
+	piece, index := readCall(rawjson.NewCursor(object.Raw, 0)), object.Get("index")
 	call := a.last
 	if index.Type == gjson.Number {
 		call = a.byIndex[index.Int()]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/internal/reading"
 )
@@ -14,7 +15,7 @@ import (
 func (api) ReadRequest(m *wire.Message) (*wire.Request, error) {
 	r := &wire.Request{API: API, Raw: m.Body}
 	// The last of a repeated key counts.
-	err := reading.Request(r, func(key string, in *reading.Cursor) {
+	err := reading.Request(r, func(key string, in *rawjson.Cursor) {
 		switch key {
 		case "tools":
 			r.Tools = reading.NewTools(r)
@@ -44,7 +45,7 @@ func (api) ReadRequest(m *wire.Message) (*wire.Request, error) {
 	return r, nil
 }
 
-func readTool(in *reading.Cursor, index int) wire.Tool {
+func readTool(in *rawjson.Cursor, index int) wire.Tool {
 	tool, mark := wire.Tool{At: wire.Place{Item: wire.None, Index: index, Child: wire.None}}, in.Consumed()
 	var wrapper wire.Kind
 	for key := range in.Members {
@@ -74,7 +75,7 @@ func readChosen(entry gjson.Result) wire.Chosen {
 	return wire.Chosen{ID: wire.ToolID{Name: entry.Get(gjson.Escape(kind) + ".name").Str}, Kind: wire.Kind(kind), Raw: entry.Raw}
 }
 
-func readMessage(r *wire.Request, in *reading.Cursor, index int) {
+func readMessage(r *wire.Request, in *rawjson.Cursor, index int) {
 	item, mark, firstCall := wire.Item{Type: wire.ItemMessage}, in.Consumed(), len(r.Calls)
 	var callID string
 	var answersOtherwise bool
@@ -128,7 +129,7 @@ func refuseNamespace(r *wire.Request, at wire.Ref, tool wire.ToolID, raw, what s
 }
 
 // readCall reads an entry of tool_calls, or a streamed piece of one.
-func readCall(in *reading.Cursor) wire.Call {
+func readCall(in *rawjson.Cursor) wire.Call {
 	call, mark := wire.Call{Kind: wire.KindFunction}, in.Consumed()
 	for key := range in.Members {
 		switch {

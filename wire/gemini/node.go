@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/internal/reading"
 	"github.com/toolcert/toolcert/wire/internal/schema"
@@ -21,7 +22,7 @@ type node struct {
 // get takes a key in camel case, and finds it in either.
 func (n node) get(key string) node {
 	found := node{at: n.at.Member(key)}
-	in := reading.NewCursor(n.Raw, n.Index)
+	in := rawjson.NewCursor(n.Raw, n.Index)
 	for written := range in.Members {
 		if schema.CamelCase(written) == key && in.Peek() != 'n' {
 			found = node{in.Value(), n.at.Member(written)}
@@ -32,7 +33,7 @@ func (n node) get(key string) node {
 
 // members yields those of an object that are not null.
 func (n node) members(yield func(key string, value node) bool) {
-	in := reading.NewCursor(n.Raw, n.Index)
+	in := rawjson.NewCursor(n.Raw, n.Index)
 	for key := range in.Members {
 		if in.Peek() != 'n' && !yield(key, node{in.Value(), n.at.Member(key)}) {
 			return

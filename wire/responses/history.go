@@ -9,7 +9,6 @@ import (
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/internal/reading"
 )
 
 // PreviousID is the member by which a request leaves out the history of an earlier response.
@@ -67,7 +66,7 @@ func Compactions(items []gjson.Result) []string {
 	var contents []string
 	for _, item := range items {
 		content := item.Get("encrypted_content")
-		if content.Type == gjson.String && readItem(reading.NewCursor(item.Raw, 0)).Type == wire.ItemCompaction {
+		if content.Type == gjson.String && readItem(rawjson.NewCursor(item.Raw, 0)).Type == wire.ItemCompaction {
 			contents = append(contents, content.Str)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/internal/reading"
 )
@@ -52,7 +53,7 @@ func ReadStream(events []wire.Event) *wire.Reply {
 func readOutput(r *wire.Reply) {
 	var text, reasoning strings.Builder
 	for index, item := range r.Items {
-		f := readItem(reading.NewCursor(item.Raw, 0))
+		f := readItem(rawjson.NewCursor(item.Raw, 0))
 		if call, ok := f.call(index); ok {
 			r.Calls = append(r.Calls, call)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/internal/reading"
 )
@@ -24,7 +25,7 @@ func ReadRequest(body string) (*wire.Request, error) {
 	r := &wire.Request{API: API, Raw: body}
 	var inItems []toolList
 	// The last of a repeated key counts.
-	err := reading.Request(r, func(key string, in *reading.Cursor) {
+	err := reading.Request(r, func(key string, in *rawjson.Cursor) {
 		switch key {
 		case "tools":
 			r.Tools, r.Namespaces = nil, nil
@@ -37,7 +38,7 @@ func ReadRequest(body string) (*wire.Request, error) {
 	// These come after the top-level tools, wherever those stand.
 	for _, list := range inItems {
 		if err == nil {
-			in := reading.NewCursor(list.raw, list.offset)
+			in := rawjson.NewCursor(list.raw, list.offset)
 			readTools(r, in, list.item)
 			err = in.Err()
 		}
@@ -85,7 +86,7 @@ type toolList struct {
 	offset, item int
 }
 
-func readItem(in *reading.Cursor) itemFields {
+func readItem(in *rawjson.Cursor) itemFields {
 	var f itemFields
 	mark := in.Consumed()
 	for key := range in.Members {
@@ -143,12 +144,12 @@ func (f *itemFields) call(item int) (wire.Call, bool) {
 
 // ReadCall reads an item as a call, if it is one.
 func ReadCall(item gjson.Result, index int) (wire.Call, bool) {
-	f := readItem(reading.NewCursor(item.Raw, 0))
+	f := readItem(rawjson.NewCursor(item.Raw, 0))
 	return f.call(index)
 }
 
 // readItems reads the conversation, and returns the lists of tools in it.
-func readItems(r *wire.Request, in *reading.Cursor) (lists []toolList) {
+func readItems(r *wire.Request, in *rawjson.Cursor) (lists []toolList) {
 	if in.Peek() == '"' {
 		raw := in.Raw()
 		r.Items = []wire.Item{{Type: wire.ItemMessage, Role: "user", Content: wire.Content(raw), Raw: raw, Offset: in.Consumed() - len(raw)}}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/internal/reading"
 )
@@ -16,7 +17,7 @@ type entry struct {
 }
 
 // readEntry hands a list of tools to readChildren, unless that is nil.
-func readEntry(in *reading.Cursor, at wire.Place, readChildren func()) entry {
+func readEntry(in *rawjson.Cursor, at wire.Place, readChildren func()) entry {
 	e, mark := entry{Tool: wire.Tool{At: at}}, in.Consumed()
 	for key := range in.Members {
 		switch key {
@@ -43,7 +44,7 @@ func readEntry(in *reading.Cursor, at wire.Place, readChildren func()) entry {
 	return e
 }
 
-func readTools(r *wire.Request, in *reading.Cursor, item int) {
+func readTools(r *wire.Request, in *rawjson.Cursor, item int) {
 	for index := range in.Elements {
 		if r.Tools == nil {
 			r.Tools = reading.NewTools(r)

@@ -20,20 +20,22 @@ func isUnknownMember(key string) bool {
 
 // rest returns an object's members but the given ones.
 func rest(object string, but ...string) (kept rawjson.Members) {
-	for key, value := range gjson.Parse(object).ForEach {
-		if !slices.Contains(but, key.Str) {
-			kept = withMember(kept, key, value)
+	in := rawjson.NewCursor(object, 0)
+	for rawKey := range in.RawKeys {
+		if !slices.Contains(but, rawjson.Unquote(rawKey)) {
+			kept = withMember(kept, rawKey, in.Raw())
 		}
 	}
 	return kept
 }
 
 // withMember adds a member, unless it is an unknown one.
-func withMember(members rawjson.Members, key, value gjson.Result) rawjson.Members {
-	if key.Type != gjson.String || isUnknownMember(key.Str) {
+func withMember(members rawjson.Members, rawKey, raw string) rawjson.Members {
+	key := rawjson.Unquote(rawKey)
+	if isUnknownMember(key) {
 		return members
 	}
-	return append(members, key.Raw[1:len(key.Raw)-1], known(key.Str, value))
+	return append(members, rawKey[1:len(rawKey)-1], known(key, gjson.Parse(raw)))
 }
 
 // known is a member's value without the unknown members of an object one level down.
@@ -67,15 +69,16 @@ func (v *conversion) options() {
 	if request.Field("previous_response_id").Str != "" {
 		v.note("The request went on from an earlier response, which is left out.")
 	}
-	dropped := slices.Clone(notOptions)
+	var kept rawjson.Members
 	for _, field := range request.Fields {
 		switch key, value := field.Key, field.Value; {
-		case value.Type == gjson.Null, key == "store" && !value.Bool(), key == "tool_choice" && v.choice(),
-			key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
-			dropped = append(dropped, key)
+		case slices.Contains(notOptions, key), value.Type == gjson.Null, key == "store" && !value.Bool(), key == "tool_choice" && v.choice():
+		case key == "include" && c.Dialect != "" && wire.SameJSON(value.Raw, `["reasoning.encrypted_content"]`):
+		default:
+			kept = withMember(kept, rawjson.Quote(key), value.Raw)
 		}
 	}
-	c.Members = objectOf(rest(request.Raw, dropped...))
+	c.Members = objectOf(kept)
 }
 
 // choice reports whether the case's own field can hold the choice.

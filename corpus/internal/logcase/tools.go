@@ -19,6 +19,7 @@ import (
 func (v *conversion) declarations() map[int][]play.Tool {
 	request, lists := v.Request, map[int][]play.Tool{}
 	statesStrict := slices.ContainsFunc(request.Tools, func(tool wire.Tool) bool { return tool.Strict != "" })
+	lists[wire.None] = make([]play.Tool, 0, len(request.Tools))
 	add := func(at wire.Place, tools ...play.Tool) { lists[at.Item] = append(lists[at.Item], tools...) }
 	namespaces := request.Namespaces
 	for i := 0; i < len(request.Tools) || len(namespaces) > 0; {
@@ -93,11 +94,16 @@ func (v *conversion) tool(tool *wire.Tool, statesStrict bool) play.Tool {
 // unusual returns the members in which a declaration differs from the usual ones. A null removes one.
 func unusual(raw string, usual map[string]string) rawjson.Members {
 	var different rawjson.Members
-	for key, value := range gjson.Parse(raw).ForEach {
-		if key.Str != "name" && key.Str != "description" && usual[key.Str] != value.Raw {
-			different = withMember(different, key, value)
+	in := rawjson.NewCursor(raw, 0)
+	for rawKey := range in.RawKeys {
+		key, value := rawjson.Unquote(rawKey), in.Raw()
+		if key != "name" && key != "description" && usual[key] != value {
+			different = withMember(different, rawKey, value)
 		}
-		delete(usual, key.Str)
+		delete(usual, key)
+	}
+	if len(usual) == 0 {
+		return different
 	}
 	for _, missing := range slices.Sorted(maps.Keys(usual)) {
 		different = append(different, missing, "null")

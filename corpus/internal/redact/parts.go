@@ -5,7 +5,7 @@ type Parts struct{ rewriter }
 
 // NewParts returns one that has given no placeholder yet.
 func NewParts() *Parts {
-	const usualSize = 32 << 10
+	const usualSize = 16 << 10
 	p := &Parts{rewriter{Redactor: new(Redactor), depth: 2}} // as in a list of tools or items
 	p.startTurn(usualSize)
 	return p

@@ -26,17 +26,17 @@ type placeholders struct {
 }
 
 // digest has two hashes of a text, so that no two texts share one by chance.
-type digest struct{ kind, first, second uint64 }
+type digest struct{ first, second uint64 }
 
 var firstSeed, secondSeed = maphash.MakeSeed(), maphash.MakeSeed()
 
-// A request has about one text in this many bytes. Room for more than maxExpected is made as they come.
-const bytesPerText, maxExpected = 64, 4096
+// A request needs about one entry for this many bytes. Room for more than maxExpected is made as they come.
+const bytesPerEntry, maxExpected = 40, 4096
 
 // startTurn is told the size of the turn's largest message.
 func (p *placeholders) startTurn(size int) {
 	if p.given == nil {
-		p.given = make(map[digest]string, min(size/bytesPerText, maxExpected))
+		p.given = make(map[digest]string, min(size/bytesPerEntry, maxExpected))
 		p.variants = map[string]int{}
 	}
 	p.names, p.earlier, p.next = map[string]bool{}, nil, nil
@@ -51,7 +51,7 @@ func (p *placeholders) startMessage() {
 
 // once returns what stands for a text of some kind, and makes it up the first time.
 func (p *placeholders) once(kind byte, text string, makeUp func() string) string {
-	key := digest{uint64(kind), maphash.String(firstSeed, text), maphash.String(secondSeed, text)}
+	key := digest{uint64(kind) + maphash.String(firstSeed, text), maphash.String(secondSeed, text)}
 	given, ok := p.given[key]
 	if !ok {
 		given = makeUp()

@@ -1,15 +1,18 @@
 package redact
 
 import (
+	"bytes"
 	"encoding/base64"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 )
 
-// Each level reads its text again, so depth is bounded. Real schemas stay under 30.
+// A level may look ahead through its text, so depth is bounded. Real schemas stay under 30.
 const maxDepth = 100
 
 // rewriter writes the redacted form of one valid JSON text.
@@ -26,7 +29,7 @@ func (r *Redactor) rewrite(text string, as role) string {
 
 func (w *rewriter) whole(text string, as role) string {
 	w.out = w.out[:0]
-	w.value(gjson.Parse(text), as)
+	w.value(rawjson.NewCursor(text, 0), as)
 	return string(w.out)
 }
 
@@ -34,43 +37,60 @@ func (w *rewriter) quote(text string) {
 	w.out, _ = jsontext.AppendQuote(w.out, text) // invalid UTF-8 becomes U+FFFD
 }
 
-func (w *rewriter) value(value gjson.Result, as role) {
-	switch {
-	case value.Type == gjson.String:
-		w.quote(w.string(value.Str, as))
-	case value.Type == gjson.Number && as != count && as != word && as != schema:
-		w.out = append(w.out, w.number(value)...)
-	case value.Type != gjson.JSON:
-		w.out = append(w.out, value.Raw...)
+func (w *rewriter) value(in *rawjson.Cursor, as role) {
+	switch first := in.Peek(); {
+	case first == '"':
+		w.quote(w.string(in.Text(), as))
+	case first != '{' && first != '[':
+		w.scalar(in.Value(), as)
 	case as == payload:
-		w.out = append(w.out, w.text(value.Raw)...) // as if it had come in a string
+		w.out = append(w.out, w.text(in.Raw())...) // as if it had come in a string
 	case w.depth == maxDepth:
-		w.quote(w.opaque(value.Raw))
+		w.quote(w.opaque(in.Raw()))
+	case first == '[':
+		w.list(in, as)
 	default:
-		w.depth++
-		w.container(value, as)
-		w.depth--
+		w.object(in, as)
 	}
 }
 
-func (w *rewriter) container(value gjson.Result, as role) {
-	list, first := value.IsArray(), true
-	w.out = append(w.out, value.Raw[0])
-	for key, child := range value.ForEach {
-		if !first {
-			w.out = append(w.out, ',')
-		}
-		first = false
-		childAs := as
-		if !list {
-			var kept string
-			kept, childAs = w.member(value, key.Str, as)
-			w.quote(kept)
-			w.out = append(w.out, ':')
-		}
-		w.value(child, childAs)
+func (w *rewriter) scalar(value gjson.Result, as role) {
+	if value.Type == gjson.Number && as != count && as != word && as != schema {
+		value.Raw = w.number(value)
 	}
-	w.out = append(w.out, value.Raw[0]+2) // in ASCII, ] and } stand two after [ and {
+	w.out = append(w.out, value.Raw...)
+}
+
+func (w *rewriter) list(in *rawjson.Cursor, as role) {
+	w.begin('[')
+	for range in.Elements {
+		w.value(in, as)
+		w.out = append(w.out, ',')
+	}
+	w.end(']')
+}
+
+func (w *rewriter) object(in *rawjson.Cursor, as role) {
+	ahead := gjson.Parse(in.Ahead()) // a search in it stops at the object's end
+	w.begin('{')
+	for key := range in.Members {
+		kept, valueAs := w.member(ahead, key, as)
+		w.quote(kept)
+		w.out = append(w.out, ':')
+		w.value(in, valueAs)
+		w.out = append(w.out, ',')
+	}
+	w.end('}')
+}
+
+func (w *rewriter) begin(bracket byte) {
+	w.depth++
+	w.out = append(w.out, bracket)
+}
+
+func (w *rewriter) end(bracket byte) {
+	w.depth--
+	w.out = append(bytes.TrimSuffix(w.out, []byte(",")), bracket)
 }
 
 // member returns what stays of a key, and the role of its value.
@@ -103,7 +123,7 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 		return key, data
 	case !known:
 		return w.key(key), data
-	case key == "name" && (hasMember(object, "role") || hasMember(object, "schema")):
+	case key == "name" && hasAnyMember(object, "role", "schema"):
 		return key, id // of a speaker or of an answer's format
 	case key == "output" && object.Get("call_id").Exists() && isToolData(object.Get(key)):
 		return key, data
@@ -115,10 +135,13 @@ func (w *rewriter) member(object gjson.Result, key string, as role) (string, rol
 	return key, role
 }
 
-// hasMember searches the text first, which is far quicker than reading a namespace or a tool to its end.
-func hasMember(object gjson.Result, key string) bool {
-	mayHave := strings.Contains(object.Raw, key+`"`) || strings.Contains(object.Raw, `\u00`)
-	return mayHave && object.Get(key).Exists()
+func hasAnyMember(object gjson.Result, keys ...string) bool {
+	for key := range rawjson.NewCursor(object.Raw, 0).Members {
+		if slices.Contains(keys, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // isToolData reports whether a call's output is the tool's own JSON, not a text or a list of content parts.

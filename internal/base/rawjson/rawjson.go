@@ -1,4 +1,4 @@
-// Package rawjson puts JSON together from raw pieces, which are never decoded and
+// Package rawjson takes JSON apart and puts it together as raw pieces, which are never decoded and
 // encoded again. That is fast, and keeps key order, large numbers and escapes.
 package rawjson
 
@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -18,23 +17,59 @@ type Members = []string
 // With returns the JSON object with the given members set or removed, and the
 // others as they are.
 func With(original string, changes ...string) string {
-	all := make(Members, 0, 16+len(changes))
-	placed := make([]bool, len(changes))
-	for key, value := range gjson.Parse(original).ForEach {
-		raw := value.Raw
-		for i := 0; i < len(changes); i += 2 {
-			if changes[i] == key.Str {
-				raw, placed[i] = changes[i+1], true
+	return Object(Set(MembersOf(original), changes...)...)
+}
+
+// MembersOf takes an object apart. Each key is as it stands, without its quotes.
+func MembersOf(object string) Members {
+	const usualRoom = 24
+	all := make(Members, 0, usualRoom)
+	in := NewCursor(object, 0)
+	for rawKey := range in.RawKeys {
+		all = append(all, rawKey[1:len(rawKey)-1], in.Raw())
+	}
+	return all
+}
+
+// Set changes members in their places, and adds the new ones at the end. It writes to all.
+func Set(all Members, changes ...string) Members {
+	for change := range slices.Chunk(changes, 2) {
+		isNew := true
+		for i := 0; i < len(all); i += 2 {
+			if isKey(all[i], change[0]) {
+				all[i+1], isNew = change[1], false
 			}
 		}
-		all = append(all, key.Raw[1:len(key.Raw)-1], raw)
-	}
-	for i := 0; i < len(changes); i += 2 {
-		if !placed[i] {
-			all = append(all, changes[i], changes[i+1])
+		if isNew {
+			all = append(all, change...)
 		}
 	}
-	return Object(all...)
+	return all
+}
+
+// Get returns the raw value of a member, or nothing.
+func Get(all Members, key string) string {
+	for member := range slices.Chunk(all, 2) {
+		if isKey(member[0], key) {
+			return member[1]
+		}
+	}
+	return ""
+}
+
+func isKey(written, key string) bool {
+	return written == key || len(written) > len(key) && strings.Contains(written, `\`) && Unquote(`"`+written+`"`) == key
+}
+
+// Changes is an object's members for Set, to which a null is a removal.
+func Changes(object string) Members {
+	changes := MembersOf(object)
+	for i := 1; i < len(changes); i += 2 {
+		if changes[i] == "null" {
+			changes[i] = ""
+		}
+	}
+	return changes
 }
 
 // Object builds a JSON object from members whose keys need no further escaping.
@@ -94,13 +129,6 @@ func OptionalArray(elements []string) string {
 	return Array(elements...)
 }
 
-// Quote is text as a JSON string.
-func Quote[S ~string](text S) string {
-	var short [128]byte
-	quoted, _ := jsontext.AppendQuote(short[:0], text) // invalid UTF-8 is replaced
-	return string(quoted)
-}
-
 // OptionalQuote is no member at all for no text.
 func OptionalQuote(text string) string {
 	if text == "" {
@@ -128,14 +156,10 @@ func Texts(pairs ...string) string {
 
 // Merge sets in one object the members of another, and removes those that it has as null.
 func Merge(original, changes string) string {
-	var members Members
-	for key, value := range gjson.Parse(changes).ForEach {
-		members = append(members, key.Raw[1:len(key.Raw)-1], Present(value))
-	}
-	if members == nil {
+	if changes == "" {
 		return original
 	}
-	return With(original, members...)
+	return With(original, Changes(changes)...)
 }
 
 // Map changes each value of an object or a list, and leaves out those that become empty.

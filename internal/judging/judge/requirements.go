@@ -13,8 +13,6 @@ import (
 type Requirements struct {
 	// Malformed says that the turn must end in an error.
 	Malformed bool
-	// Refusable says why the request may be refused, or is empty.
-	Refusable string
 	// Declared is the request's tools.
 	Declared *client.Registry
 
@@ -24,8 +22,11 @@ type Requirements struct {
 // RequirementsOf reads a client's request.
 func RequirementsOf(request *wire.Request) Requirements {
 	d := readDeclarations(request)
-	return Requirements{Malformed: d.malformed() != nil, Refusable: d.reasonToRefuseRequest(), Declared: d.declared, declarations: d}
+	return Requirements{Malformed: d.malformed() != nil, Declared: d.declared, declarations: d}
 }
+
+// IsRefusable reports whether the request may be refused.
+func (r Requirements) IsRefusable() bool { return r.declarations.reasonToRefuseRequest() != "" }
 
 // Reachable reports whether every right translator offers the tool as itself.
 func (r Requirements) Reachable(id wire.ToolID) bool {

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/socket"
 )
 
 // Dialect is a form of the real client's requests. It adds the members and
@@ -63,7 +60,7 @@ func (d Dialect) entries(tools []Tool) []string {
 const turnHeader = "X-Codex-Turn-Metadata"
 
 // addCodexMembers adds what Codex sends beside the conversation.
-func (d Dialect) addCodexMembers(body string, out *outgoing) string {
+func (d Dialect) addCodexMembers(body rawjson.Members, out *outgoing) rawjson.Members {
 	if d == "" {
 		return body
 	}
@@ -75,16 +72,13 @@ func (d Dialect) addCodexMembers(body string, out *outgoing) string {
 	} {
 		header.Set(name, value)
 	}
-	if d.IsLite() {
-		header.Set(socket.LiteHeader, "true")
-	}
 	members := rawjson.Members{
-		"tool_choice", cmp.Or(gjson.Get(body, "tool_choice").Raw, `"auto"`),
+		"tool_choice", cmp.Or(rawjson.Get(body, "tool_choice"), `"auto"`),
 		"include", `["reasoning.encrypted_content"]`, "prompt_cache_key", rawjson.Quote(thread),
 		"client_metadata", rawjson.Texts("session_id", thread, "thread_id", thread, "x-codex-turn-metadata", turn),
 	}
-	if d == Direct && !gjson.Get(body, "instructions").Exists() { // as up to Codex 0.153
+	if d == Direct && rawjson.Get(body, "instructions") == "" { // as up to Codex 0.153
 		members = append(members, "instructions", rawjson.Quote("You work in a terminal. "+out.prompt))
 	}
-	return rawjson.Merge(rawjson.With(body, members...), dialectMembers[d])
+	return rawjson.Set(body, append(members, rawjson.Changes(dialectMembers[d])...)...)
 }

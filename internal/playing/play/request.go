@@ -52,17 +52,19 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 		members = append(members, responses.PreviousID, rawjson.Quote(before.reply.Response.Get("id").Str))
 	}
 	input := append(c.input(entries, before, out.token), c.closing()...)
-	body := rawjson.With(cmp.Or(c.Request, unstored), append(members, "input", rawjson.Array(input...))...)
-	body = rawjson.Merge(body, c.Choice.Member())
-	body = rawjson.Merge(c.Dialect.addCodexMembers(body, out), c.Members)
+	body := rawjson.Set(rawjson.MembersOf(cmp.Or(c.Request, unstored)), append(members, "input", rawjson.Array(input...))...)
+	body = rawjson.Set(body, rawjson.Changes(c.Choice.Member())...)
+	body = c.Dialect.addCodexMembers(body, out)
+	body = rawjson.Set(body, rawjson.Changes(c.Members)...)
 	if prompt := gjson.Get(c.Members, "input"); prompt.Type == gjson.String {
-		body = rawjson.With(body, "input", rawjson.Quote(prompt.Str+" "+out.token))
+		body = rawjson.Set(body, "input", rawjson.Quote(prompt.Str+" "+out.token))
 	}
 	var err error
-	if out.Request, err = responses.ReadRequest(body); err != nil {
+	out.Request, err = responses.ReadRequest(rawjson.Object(body...))
+	if err != nil {
 		return nil, err
 	}
-	if provider.IsLite(out.Request) { // a case may have that form without the dialect
+	if c.Dialect.IsLite() || provider.IsLite(out.Request) { // a case may have that form without the dialect
 		out.header.Set(socket.LiteHeader, "true")
 	}
 	if edits := markRest(out.Request); edits != nil {

@@ -34,7 +34,7 @@ func renderTools(tools []Tool, deferred bool) []string {
 				children = append(children, tools[run].render(deferred))
 			}
 			namespace := rawjson.Texts("type", string(wire.KindNamespace), "name", first.ID.Namespace, "description", judge.UsualNamespaceDescription(first.ID.Namespace))
-			entries = append(entries, rawjson.Merge(rawjson.With(namespace, "tools", rawjson.Array(children...)), first.NamespaceMembers))
+			entries = append(entries, rawjson.Merge(rawjson.AddArray(namespace, "tools", children), first.NamespaceMembers))
 		}
 		tools = tools[run:]
 	}

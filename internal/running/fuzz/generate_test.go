@@ -90,7 +90,7 @@ func TestMostCasesGiveNoGroundsForARefusal(t *testing.T) {
 	g, refusable := generator{1, judge.Hardened, provider.Strict(), wire.StyleChat}, 0
 	for i := range sample {
 		c := g.generate(i)
-		if judge.RequirementsOf(preview(t, c.Case)).Refusable != "" || len(c.Answer.Calls) > 0 && c.Answer.Calls[0].Verbatim {
+		if judge.RequirementsOf(preview(t, c.Case)).IsRefusable() || len(c.Answer.Calls) > 0 && c.Answer.Calls[0].Verbatim {
 			refusable++
 		}
 	}

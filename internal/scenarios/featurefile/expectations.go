@@ -29,7 +29,7 @@ func (w *writer) expectations() {
 	if w.keyword != steps.Then {
 		w.step(steps.RulesHold)
 	}
-	if w.requirements.Refusable != "" || w.c.Zstd || slices.ContainsFunc(answer.Calls, func(call play.Call) bool { return call.Verbatim }) {
+	if w.requirements.IsRefusable() || w.c.Zstd || slices.ContainsFunc(answer.Calls, func(call play.Call) bool { return call.Verbatim }) {
 		w.out.WriteString("    But " + steps.MayBeRefused.Spell() + "\n")
 	}
 }

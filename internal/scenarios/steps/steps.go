@@ -24,6 +24,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/toolcert/toolcert/internal/base/display"
+	"github.com/toolcert/toolcert/wire"
 )
 
 // Keyword is a step's part in a scenario.
@@ -55,6 +56,8 @@ type Definition struct {
 	apply func(*Builder, arguments) error
 	// Pattern matches the step's text.
 	Pattern func() *regexp.Regexp
+	// slots are the start and the end of each slot in Form.
+	slots func() [][]int
 }
 
 // vocabulary is the one table of steps. Each file adds its own.
@@ -66,6 +69,7 @@ func define(keyword Keyword, form string, apply func(*Builder, arguments) error,
 		pattern := strings.TrimSuffix(strings.TrimSpace(formSyntax.Replace(" "+form)), ":")
 		return regexp.MustCompile(`(?i)^` + strings.ReplaceAll(pattern, " ", `\s+`) + `:?$`)
 	})
+	d.slots = sync.OnceValue(func() [][]int { return slot.FindAllStringIndex(form, -1) })
 	vocabulary = append(vocabulary, d)
 	return d
 }
@@ -80,23 +84,28 @@ var slot = regexp.MustCompile(` \[[^\]]*\]|\{[^}]*\}|\b[A-Z]+\b`)
 // Spell writes the step with a value for each slot of its form: a bool for optional words;
 // for alternatives one of them, or true for the first and false for the second; and text for the rest.
 func (d *Definition) Spell(values ...any) string {
-	return slot.ReplaceAllStringFunc(d.Form, func(slot string) string {
-		value := values[0]
-		values = values[1:]
-		chosen, isBool := value.(bool)
-		words := strings.Split(strings.Trim(slot, " []{}"), "|")
-		switch {
-		case !isBool:
-			return fmt.Sprint(value)
-		case slot[0] == '{' && chosen:
-			return words[0]
-		case slot[0] == '{':
-			return words[1]
-		case chosen:
-			return " " + words[0]
-		}
-		return ""
-	})
+	var edits []wire.Edit
+	for i, at := range d.slots() {
+		slot := d.Form[at[0]:at[1]]
+		edits = append(edits, wire.Edit{Offset: at[0], Old: slot, New: fill(slot, values[i])})
+	}
+	return wire.Splice(d.Form, edits)
+}
+
+func fill(slot string, value any) string {
+	chosen, isBool := value.(bool)
+	words := strings.Split(strings.Trim(slot, " []{}"), "|")
+	switch {
+	case !isBool:
+		return fmt.Sprint(value)
+	case slot[0] == '{' && chosen:
+		return words[0]
+	case slot[0] == '{':
+		return words[1]
+	case chosen:
+		return " " + words[0]
+	}
+	return ""
 }
 
 // Step is a step as it stands in a file.

@@ -22,7 +22,7 @@ type Nested struct {
 func NewNested(api wire.API, body string) (*Nested, error) {
 	n := &Nested{Request: &wire.Request{API: api, Raw: body}, paths: map[wire.Ref]wire.Path{}}
 	n.Request.Layout = n
-	return n, Request(n.Request, func(string, *Cursor) {})
+	return n, Request(n.Request, func(string, *rawjson.Cursor) {})
 }
 
 // Place notes the path of a part, or of a detail of one.
@@ -45,7 +45,7 @@ func (n *Nested) Path(ref wire.Ref) wire.Path {
 // Elements yields those of a list, and none of any other value. It stops once the request is past a limit.
 func (n *Nested) Elements(list gjson.Result) iter.Seq2[int, gjson.Result] {
 	return func(yield func(int, gjson.Result) bool) {
-		in := NewCursor(list.Raw, list.Index)
+		in := rawjson.NewCursor(list.Raw, list.Index)
 		for index := range in.Elements {
 			if PastLimit(n.Request) != nil || !yield(index, in.Value()) {
 				return

@@ -1,4 +1,4 @@
-// Package reading is what the readers of several APIs share: a cursor over JSON, the
+// Package reading is what the readers of several APIs share: the
 // limits on a request, and the members that OpenAI's two APIs spell alike.
 package reading
 
@@ -10,16 +10,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
 // Request reads the top-level members of r.Raw. It calls member with the cursor before
 // each value, which is skipped if it is left unread.
-func Request(r *wire.Request, member func(key string, in *Cursor)) error {
+func Request(r *wire.Request, member func(key string, in *rawjson.Cursor)) error {
 	if err := wire.Validate(r.Raw); err != nil {
 		return err
 	}
-	in := NewCursor(r.Raw, 0)
+	in := rawjson.NewCursor(r.Raw, 0)
 	if in.Peek() != '{' {
 		return errors.New("the request is not a JSON object")
 	}
@@ -30,10 +31,10 @@ func Request(r *wire.Request, member func(key string, in *Cursor)) error {
 		if in.Consumed() == mark {
 			in.Raw()
 		}
-		r.Fields = append(r.Fields, wire.Field{Key: key, Value: valueAt(in.Since(mark))})
+		r.Fields = append(r.Fields, wire.Field{Key: key, Value: rawjson.ValueAt(in.Since(mark))})
 		in.Stop(PastLimit(r))
 	}
-	return in.err
+	return in.Err()
 }
 
 var (
@@ -60,7 +61,7 @@ func NewTools(r *wire.Request) []wire.Tool {
 }
 
 // Declaration reads a member of a function or custom tool, and leaves any other unread.
-func Declaration(tool *wire.Tool, key string, in *Cursor) {
+func Declaration(tool *wire.Tool, key string, in *rawjson.Cursor) {
 	switch key {
 	case "name":
 		tool.ID.Name = in.Text()
@@ -142,7 +143,7 @@ func Content(content wire.Content, detailAt string, attachmentAt ...string) []wi
 		return []wire.ContentPart{{Text: cmp.Or(wire.Unquote(string(content)), strings.Trim(string(content), `"`))}}
 	}
 	var parts []wire.ContentPart
-	in := NewCursor(string(content), 0)
+	in := rawjson.NewCursor(string(content), 0)
 	for range in.Elements {
 		var part wire.ContentPart
 		mark := in.Consumed()
@@ -170,7 +171,7 @@ func Content(content wire.Content, detailAt string, attachmentAt ...string) []wi
 // textAt follows keys with dots between them. It passes over an image many times faster than gjson.
 func textAt(raw, path string) string {
 	key, below, isNested := strings.Cut(path, ".")
-	in := NewCursor(raw, 0)
+	in := rawjson.NewCursor(raw, 0)
 	for found := range in.Members {
 		switch {
 		case found != key:

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/internal/reading"
 )
 
 // One mistake can repeat in every item of a long request. This many places show it.
@@ -21,14 +21,14 @@ func (s *Schema) Check(request *wire.Request) []wire.Misfit { return s.CheckAs("
 
 // CheckAs is Check for a valid JSON object and the name of any object or union.
 func (s *Schema) CheckAs(name, text string) []wire.Misfit {
-	c := checker{Schema: s, in: reading.NewCursor(text, 0), path: make([]step, 0, 8)}
+	c := checker{Schema: s, in: rawjson.NewCursor(text, 0), path: make([]step, 0, 8)}
 	c.object(name)
 	return c.found
 }
 
 type checker struct {
 	*Schema
-	in    *reading.Cursor
+	in    *rawjson.Cursor
 	path  []step // spelled only when something is wrong
 	found []wire.Misfit
 }

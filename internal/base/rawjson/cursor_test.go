@@ -1,4 +1,4 @@
-package reading_test
+package rawjson_test
 
 import (
 	"encoding/json"
@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
-	"github.com/toolcert/toolcert/wire/internal/reading"
 )
 
 func decoded(text string) (value any) {
@@ -18,7 +18,7 @@ func decoded(text string) (value any) {
 }
 
 // walk builds a value as encoding/json does. Below that depth it takes each value whole.
-func walk(in *reading.Cursor, depth int) any {
+func walk(in *rawjson.Cursor, depth int) any {
 	switch kind := in.Peek(); {
 	case kind == '{' && depth > 0:
 		object := map[string]any{}
@@ -48,7 +48,7 @@ func FuzzCursor(f *testing.F) {
 		// The two differ on keys that are not valid Unicode.
 		isValid := wire.Validate(text) == nil && !strings.ContainsRune(wire.Encode(want), '\uFFFD')
 		for _, depth := range []int{0, 1, 100} {
-			if got := walk(reading.NewCursor(text, 0), depth); isValid && !reflect.DeepEqual(got, want) {
+			if got := walk(rawjson.NewCursor(text, 0), depth); isValid && !reflect.DeepEqual(got, want) {
 				t.Errorf("to depth %d: %#v, want %#v", depth, got, want)
 			}
 		}

@@ -1,11 +1,9 @@
-package reading
+package rawjson
 
 import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/toolcert/toolcert/wire"
 )
 
 // Cursor goes once through a JSON text that has been validated, where gjson would read it again
@@ -153,25 +151,33 @@ func (c *Cursor) RawUnlessNull() string {
 // Value returns the value for gjson, with its offset.
 func (c *Cursor) Value() gjson.Result {
 	offset := c.base + c.next
-	return valueAt(c.Raw(), offset)
+	return ValueAt(c.Raw(), offset)
 }
 
-func valueAt(raw string, offset int) gjson.Result {
+// ValueAt is a raw value for gjson, which stands at that offset.
+func ValueAt(raw string, offset int) gjson.Result {
 	value := gjson.Parse(raw)
 	value.Index = offset
 	return value
 }
 
 // Text is empty for a value of another type.
-func (c *Cursor) Text() string { return wire.Unquote(c.Raw()) }
+func (c *Cursor) Text() string { return Unquote(c.Raw()) }
 
 // Members yields each key of an object, with the cursor before its value. A
 // value that the loop leaves unread is skipped, and so is anything but an object.
 func (c *Cursor) Members(yield func(key string) bool) {
+	c.RawKeys(func(rawKey string) bool { return yield(Unquote(rawKey)) })
+}
+
+// RawKeys is Members with each key as it stands, in its quotes.
+func (c *Cursor) RawKeys(yield func(rawKey string) bool) {
 	for open := c.enter('{'); open && !c.leave('}'); {
-		key := c.Text()
+		key := c.Raw()
 		mark := c.consumed
-		open = yield(key)
+		if strings.HasPrefix(key, `"`) {
+			open = yield(key)
+		}
 		c.skipIfUnread(mark)
 	}
 }
