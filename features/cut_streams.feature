@@ -39,6 +39,13 @@ Feature: A call that was cut short fails the turn, and is never marked done
       | stops                   |
       | reaches its token limit |
 
+  # Seen: https://github.com/lidge-jun/opencodex/issues/4256
+  @id:before-any-event
+  Scenario: The upstream takes the request and sends nothing, which must not pass for an empty answer
+    Given the upstream streams with nothing at all before it stops
+    When the upstream stops inside its text
+    Then the client sees an error
+
   @hardened @id:says-why
   Scenario Outline: The upstream <fails>, and the client is told so
     Given the client declares:

@@ -81,6 +81,8 @@ func render(req *wire.Request, reply *Reply, profile *provider.Profile, id strin
 		out.ownHeader = http.Header{"Content-Type": nil} // or net/http would guess one
 	}
 	switch {
+	case r.breaksOff() && r.Has(wire.ShapeEmptyBody):
+		out.body, out.stops = "", nil
 	case req.Stream && r.breaksOff() && r.Has(wire.ShapeHalfEvent):
 		out.body = r.body.String() + `data: {"id":"`
 	case req.Stream:

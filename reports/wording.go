@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func subject(r *result.Result) string {
 
 func styles(r *result.Result) string {
 	names := lists.Map(r.Translator.Styles, func(style wire.Style) string { return string(style) })
-	return line(strings.Join(names, ", "))
+	return line(cmp.Or(strings.Join(names, ", "), "unknown"))
 }
 
 // setting says what the run was judged against.

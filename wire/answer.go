@@ -128,6 +128,7 @@ const (
 	ShapeOnlyErrorEvent Shape = "an error event in place of the failed response"
 	ShapeGzip           Shape = "gzip where the request accepts it"
 	ShapeErrorPage      Shape = "an HTML page for an outage"
+	ShapeEmptyBody      Shape = "nothing at all before it stops"
 	ShapeOnlyFinal      Shape = "items only in the final event"
 	ShapeThinkTags      Shape = "its reasoning in think tags"
 	ShapeNoName         Shape = "calls without a name"
@@ -152,7 +153,7 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
-		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip, ShapeErrorPage,
+		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip, ShapeErrorPage, ShapeEmptyBody,
 	}
 }
 

@@ -86,6 +86,8 @@ type Harness struct {
 	waitedForOutput atomic.Bool
 	// workingProbe is the probe that first reached the mock.
 	workingProbe probe
+	// losesText says that the translator passes requests on without the user's text. A probe then claims any request.
+	losesText bool
 
 	socketProbe sync.Once
 	sockets     SocketSupport
@@ -209,11 +211,22 @@ func (h *Harness) claim(markers []string, reply func(*wire.Request) mockupstream
 func (h *Harness) routeToTurn(request *wire.Request) (mockupstream.Reply, bool) {
 	for _, kind := range []marker.Kind{marker.Turn, marker.Text} {
 		for each := range kind.All(request.Raw) {
-			if reply, ok := h.responders.Load(each); ok {
-				return reply.(func(*wire.Request) mockupstream.Reply)(request), true
+			if reply, claimed := h.replyOf(each, request); claimed {
+				return reply, true
 			}
 		}
 	}
 	h.strays.Add(1)
-	return mockupstream.Reply{}, false
+	return h.replyOf(anyRequest, request)
+}
+
+// anyRequest stands for a marker in a claim on the requests that have none.
+const anyRequest = "any request"
+
+func (h *Harness) replyOf(claim string, request *wire.Request) (mockupstream.Reply, bool) {
+	respond, claimed := h.responders.Load(claim)
+	if !claimed {
+		return mockupstream.Reply{}, false
+	}
+	return respond.(func(*wire.Request) mockupstream.Reply)(request), true
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/client"
 	"github.com/toolcert/toolcert/internal/judging/judge"
+	"github.com/toolcert/toolcert/internal/judging/marker"
 	"github.com/toolcert/toolcert/wire"
 	"github.com/toolcert/toolcert/wire/apis"
 	"github.com/toolcert/toolcert/wire/responses"
@@ -41,6 +44,9 @@ func (h *Harness) probe(ctx context.Context, p probe) (judge.Turn, error) {
 	if err != nil {
 		return judge.Turn{}, err
 	}
+	if h.losesText {
+		out.token = anyRequest
+	}
 	return (&Sending{harness: h, c: &p.Case, out: out, group: newGroup(1)}).play(ctx)
 }
 
@@ -54,6 +60,9 @@ func (h *Harness) findStyle(ctx context.Context) error {
 			return ctx.Err()
 		}
 		if h.Style != "" {
+			return nil
+		}
+		if h.strays.Load() > 0 && h.answersWithoutText(ctx) {
 			return nil
 		}
 		var models []string
@@ -73,9 +82,26 @@ func (h *Harness) findStyle(ctx context.Context) error {
 		case err != nil:
 			return fmt.Errorf("%w\nStart the proxy first, with %s as its upstream, and check the URL in --proxy", err, h.upstream)
 		default:
-			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", h.running().URL, cmp.Or(h.failure(&turn, true), "it was answered, but not by the mock"), h.advice(turn.Client.Response, models))
+			return fmt.Errorf("the first request to %s got nowhere: %s\n%s", h.running().URL, cmp.Or(h.failure(&turn, true), "it was answered, but not with the mock's reply to it"), h.advice(turn.Client.Response, models))
 		}
 	}
+}
+
+// answersWithoutText sets the style of a translator that drops the user's text, which so gets a verdict. The client must
+// get the mock's answer, since a proxy may also check the mock's health and send the request itself to a real provider.
+func (h *Harness) answersWithoutText(ctx context.Context) bool {
+	h.losesText, h.workingProbe = true, probe{styleProbe, true}
+	turn, err := h.probe(ctx, h.workingProbe)
+	isRelayed := func(hop wire.Hop) bool {
+		said := marker.Text.First(apis.ReadReply(hop).Text)
+		return said != "" && strings.Contains(client.Read(turn.Client.Response, true).Reply.Text, said)
+	}
+	h.losesText = err == nil && slices.ContainsFunc(turn.Upstream, isRelayed)
+	if h.losesText {
+		learnHeaders(h.Secrets, turn)
+		h.learnStyle(&turn)
+	}
+	return h.losesText
 }
 
 // probeEachWay sets the style if it can, and returns the first probe. A

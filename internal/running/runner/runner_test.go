@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/toolcert/toolcert/features"
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
@@ -197,6 +198,33 @@ func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
 	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Failed != len(r.Scenarios) {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestProxyThatDropsTheUsersTextFailsOnlyIfItRelaysTheMocksAnswer(t *testing.T) {
+	t.Parallel()
+	withoutText := func(next http.Handler, w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(strings.NewReader(rawjson.With(string(body), "input", `"Hello."`)))
+		next.ServeHTTP(w, r)
+	}
+	relaying := inFront(func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) { withoutText(next, w, r) }
+	})
+	r, err := run(t, ids("request-shape"), runner.Options{Targets: relaying})
+	if err != nil || r.Summary.Failed != len(r.Scenarios) || r.Causes[0].Rule != "not-forwarded" {
+		t.Errorf("got %+v, %v", r, err)
+	}
+
+	answeringItself := inFront(func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			withoutText(next, httptest.NewRecorder(), r)
+			answer(http.StatusOK, "data: {}\n\n")(w, r)
+		}
+	})
+	_, err = run(t, ids("request-shape"), runner.Options{Targets: answeringItself})
+	if err == nil || !strings.Contains(err.Error(), "without the user's text") {
+		t.Errorf("got %v", err)
 	}
 }
 
