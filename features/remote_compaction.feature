@@ -36,3 +36,11 @@ Feature: A long session survives its compaction
       """
     When the model answers in text
     Then every rule holds
+
+  # https://github.com/diegosouzapw/OmniRoute/pull/457
+  @hardened @id:standalone @style:responses @style:responses-flat @reach:other-clients
+  Scenario: The endpoint for compactions is served, as earlier versions of Codex need
+    Given the history holds a call to shell
+    And the client asks for a standalone compaction
+    When the model answers in text
+    Then every rule holds

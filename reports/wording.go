@@ -116,7 +116,7 @@ func remarks(r *result.Result) []string {
 	if why := r.NoVerdict(); why != "" {
 		all = append(all, headline(r)+": "+why)
 	}
-	return lists.Map(all, line)
+	return lists.Map(all, func(remark string) string { return line(strings.ReplaceAll(remark, "\n", ". ")) })
 }
 
 // failureTitle names a scenario and the plays that gave the finding.

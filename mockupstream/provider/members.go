@@ -3,7 +3,6 @@ package provider
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -131,7 +130,7 @@ func (c *checker) messageOrder() {
 	items := c.req.Items
 	for i := 1; i < len(items); i++ {
 		if role, before := items[i].Role, items[i-1].Role; slices.Contains(c.rule.NotAfter[role], before) {
-			c.report(problem{at: wire.ItemRef(i).Member("role"), value: role, item: i, expected: "another role before " + strconv.Quote(role), actual: before})
+			c.report(problem{at: wire.ItemRef(i).Member("role"), value: role, item: i, expected: "before this " + role + " message, a role that it may follow", actual: before})
 		}
 	}
 	if last := len(items) - 1; last >= 0 && slices.Contains(c.rule.NotLast, items[last].Role) {

@@ -39,7 +39,7 @@ choice-weakened: "A named choice, `required` and `none` keep their force."
 choice-imposed: "`auto`, or no choice, does not become `none`, nor force one of the client's tools."
 
 # Sessions and WebSocket
-compaction-missing: "The item is done, has the type `compaction`, and holds `encrypted_content`."
+compaction-missing: "The item is done, has the type `compaction`, and holds `encrypted_content`. At level `hardened`, a proxy in front of a Responses provider also serves `/responses/compact`."
 summary-lost: "The model that writes it sees the results so far. The summary also survives a restart of the translator."
 prewarm-unanswered: "Otherwise each start of Codex costs 15 s."
 frame-ignored: "That is one JSON event, which in an error has a `status`."

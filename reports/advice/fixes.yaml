@@ -52,14 +52,14 @@ role-changed: Keep each text in its role. Only developer may become system, or t
 order-changed: Keep messages, parts and calls in their order. On Chat, move only what stands between calls and their results.
 prompt-demoted: Send the opening instructions and developer messages with the role system.
 space-trimmed: Do not trim a tool's result.
-reasoning-dropped: Return reasoning_content, or reasoning, as a reasoning item with a summary.
+reasoning-dropped: Return the provider's reasoning, such as reasoning_content, a thinking block or a thought part, as a reasoning item with a summary.
 option-lost: Forward this member or header with its value. On Chat, text.format becomes response_format.
 hint-lost: Forward this member or header where the upstream has a place for it.
 value-invented: Leave unset what the client left unset, above all a small token limit and strict.
 usage-changed: On Chat, send stream_options.include_usage, read the last chunk, whose choices are empty, and put input_tokens, output_tokens and total_tokens in response.completed.
 
 # Sessions and WebSocket
-compaction-missing: When input ends in a compaction_trigger, ask the model for a summary. Return it as one output item of type compaction, with the summary inside encrypted_content.
+compaction-missing: When input ends in a compaction_trigger, ask the model for a summary. Return it as one output item of type compaction, with the summary inside encrypted_content. Pass /responses/compact on to a provider that has it.
 trigger-misplaced: Add nothing behind a compaction_trigger, and keep neither it nor the history before it afterwards.
 summary-lost: Carry the summary inside encrypted_content, and turn a replayed compaction item into a user's message with it. Forward a provider's own item unchanged.
 history-stale: A frame without previous_response_id replaces the socket's history. Keep one history for each socket.

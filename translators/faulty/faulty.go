@@ -112,6 +112,8 @@ func (t Translator) Handler(upstream string, profile *provider.Profile, log *slo
 		switch isEndpoint := strings.HasSuffix(r.URL.Path, responses.API.Endpoint()); {
 		case isEndpoint && r.Method == http.MethodPost:
 			post(w, r)
+		case strings.HasSuffix(r.URL.Path, responses.CompactEndpoint) && r.Method == http.MethodPost:
+			responses.ServeCompact(w, r, post)
 		case !isEndpoint || !socket.IsUpgrade(r):
 			unchanged.ServeHTTP(w, r)
 		case t.socket == nil:

@@ -2,12 +2,14 @@ package faulty
 
 import (
 	"crypto/rand"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 func sessions() []Translator {
@@ -22,6 +24,13 @@ func remoteCompaction() []Translator {
 	return madeFor("remote-compaction", codex, []Translator{{
 		Name: "drops-trigger", Rule: "compaction-missing", Summary: "passes over a compaction's trigger, and so answers in text",
 		change: onInputItems(wire.ItemTrigger, remove),
+	}, {
+		Name: "compacts-only-for-codex", Rule: "compaction-missing", Level: hardened, Style: keeping, Summary: "has no route for /responses/compact",
+		change: func(t *translation) {
+			if strings.HasSuffix(t.incoming.RequestURI, responses.CompactEndpoint) {
+				answering(http.StatusNotFound, "Not found.")(t)
+			}
+		},
 	}, {
 		Name: "drops-summary", Rule: "summary-lost", Summary: "makes a compaction item, and leaves it out when it comes back",
 		change: onInputItems(wire.ItemCompaction, remove),

@@ -121,7 +121,7 @@ func TestEachShapeCarriesOverWithTheCallsByIdentity(t *testing.T) {
 		if slices.Contains([]wire.Shape{
 			wire.ShapeSplitBytes, wire.ShapeFewMembers, wire.ShapeEmptyOutput, wire.ShapeSearchAsString, wire.ShapeOwnNamespace,
 			wire.ShapeNoStream, wire.ShapeNoEventNames, wire.ShapeClosingDone, wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent,
-			wire.ShapeTinyDeltas, wire.ShapeFiltered, wire.ShapeSealedContent, wire.ShapeChangingID, wire.ShapeGzip, wire.ShapeErrorPage,
+			wire.ShapeTinyDeltas, wire.ShapeFiltered, wire.ShapeSealedContent, wire.ShapeChangingID, wire.ShapeGzip, wire.ShapeErrorPage, wire.ShapeEmptyBody,
 		}, shape) {
 			want = nil
 		}

@@ -80,6 +80,29 @@ func (t compactionCheck) checkReply() bool {
 	return count != 1
 }
 
+// checkStandalone reports whether the request went to the endpoint for compactions, and judges it then.
+// Its reply is a new history, which a translator may lay out as it likes.
+func (t compactionCheck) checkStandalone() bool {
+	if !strings.HasSuffix(t.turn.Client.Request.Path, responses.CompactEndpoint) {
+		return false
+	}
+	if t.upstreamRequest != nil {
+		violationCheck(t).run()
+	}
+	if t.clientReply == nil || t.upstreamFailed() {
+		return true
+	}
+	reply := t.clientReply.Reply
+	isPlainAnswer := reply.Response.Get("object").Str == "response" && len(responses.Compactions(reply.Items)) == 0
+	if t.clientReply.Failure != "" || len(reply.Items) == 0 || isPlainAnswer {
+		t.reportClient(compactEndpointMissing, Finding{
+			Expected: "a response.compaction object, with the new history as its output", Actual: quote(cmp.Or(t.clientReply.Failure, reply.Response.Raw)),
+			Message: "POST /responses/compact gave no new history, so earlier versions of Codex and other clients cannot compact",
+		})
+	}
+	return true
+}
+
 // checkSummary sees that the model gets what stands for the history, if the request holds the item of that compaction.
 func (t compactionCheck) checkSummary(compaction *turnFacts) {
 	items := responses.Compactions(compaction.clientReply.Reply.Items)

@@ -38,7 +38,7 @@ func (t *turnFacts) check(all []*turnFacts) {
 	if t.turn.Retried != "" {
 		t.note("%s", t.turn.Retried.Note())
 	}
-	if (socketCheck{t}).run() {
+	if (socketCheck{t}).run() || (compactionCheck{t}).checkStandalone() {
 		return
 	}
 	if t.upstreamRequest != nil {

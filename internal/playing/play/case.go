@@ -95,8 +95,9 @@ type Compaction string
 
 // The ways.
 const (
-	Remote Compaction = "remote" // by a trigger item, for a compaction item
-	Local  Compaction = "local"  // by a user's message, for a text
+	Remote     Compaction = "remote"     // by a trigger item, for a compaction item
+	Local      Compaction = "local"      // by a user's message, for a text
+	Standalone Compaction = "standalone" // at an endpoint of its own, for a new history
 )
 
 // Tool is a declaration. Neighbours in one list that share a namespace and its
@@ -232,6 +233,11 @@ func (s Script) FailsUpstream() bool {
 // StreamsOnly reports whether the script means nothing unstreamed.
 func (s Script) StreamsOnly() bool {
 	return slices.ContainsFunc(s, func(c Case) bool { return c.Answer.Pauses || c.Answer.Fails == mockupstream.FailInside })
+}
+
+// NeverStreams reports whether the script has a request that cannot be streamed.
+func (s Script) NeverStreams() bool {
+	return slices.ContainsFunc(s, func(c Case) bool { return c.Compacts == Standalone })
 }
 
 // Watches reports whether the script needs the translator's output.

@@ -217,6 +217,8 @@ func (c *Conversation) readLastReply() error {
 		return errors.New("the conversation cannot go on, since its last turn brought no call")
 	case len(outcome.Reply.Calls) == 0 && outcome.Failure != "":
 		return errors.New("the conversation cannot go on, since its last turn failed")
+	case asked.Compacts == Standalone:
+		return errors.New("the conversation cannot go on after a standalone compaction")
 	case asked.Compacts == Remote && len(responses.Compactions(outcome.Reply.Items)) != 1:
 		return errors.New("the conversation cannot go on, since its compaction failed")
 	}

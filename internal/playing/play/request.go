@@ -22,12 +22,14 @@ type outgoing struct {
 	*wire.Request
 	header http.Header
 	token  string
+	// endpoint is the path below the translator's base URL.
+	endpoint string
 	// thread is the id of its conversation, and prompt the marker of its instructions. Both last as long as that.
 	thread, prompt string
 }
 
 func (c *Case) render(model string, streamed bool, before *previous) (*outgoing, error) {
-	out := &outgoing{header: http.Header{}, token: marker.Turn.New(), thread: marker.Random(), prompt: marker.Text.New()}
+	out := &outgoing{header: http.Header{}, endpoint: responses.API.Endpoint(), token: marker.Turn.New(), thread: marker.Random(), prompt: marker.Text.New()}
 	switch c.Follows {
 	case "":
 	case AsSubAgent:
@@ -58,6 +60,10 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 	body = rawjson.Set(body, rawjson.Changes(c.Members)...)
 	if prompt := gjson.Get(c.Members, "input"); prompt.Type == gjson.String {
 		body = rawjson.Set(body, "input", rawjson.Quote(prompt.Str+" "+out.token))
+	}
+	if c.Compacts == Standalone {
+		out.endpoint = responses.CompactEndpoint
+		body = rawjson.Set(body, "stream", "", "store", "", "include", "", "tool_choice", "", "client_metadata", "")
 	}
 	var err error
 	out.Request, err = responses.ReadRequest(rawjson.Object(body...))

@@ -77,7 +77,7 @@ func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelt
 		out.header.Set("Content-Encoding", "zstd")
 		sent = string(compressor().EncodeAll([]byte(sent), nil))
 	}
-	return h.post(ctx, responses.API.Endpoint(), out.Raw, sent, out.header, onDelta)
+	return h.post(ctx, out.endpoint, out.Raw, sent, out.header, onDelta)
 }
 
 // post sends a body in the form sent, which may be compressed.

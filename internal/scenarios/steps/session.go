@@ -13,8 +13,8 @@ import (
 var (
 	UsesSocket = define(Given, "the client {tries|talks over} WebSocket", usesSocket,
 		"With tries, it sends a POST if the upgrade is declined. With talks over, the scenario applies only if it is taken.")
-	Compacts = define(Given, "the client asks for a {remote|local} compaction", compacts,
-		"The next request ends in a compaction_trigger, or in a user's request for a summary. The turn after it has the summary in place of the history.")
+	Compacts = define(Given, "the client asks for a {remote|local|standalone} compaction", compacts,
+		"The next request ends in a compaction_trigger, or in a user's request for a summary. The turn after it has the summary in place of the history. A standalone one goes to /responses/compact, and ends the scenario.")
 	_ = define(Given, "the user resumes the session", follows(play.ByResuming),
 		"The conversation goes on with a new message, from a new process, which has a new socket.")
 	_ = define(Given, "the translator restarts", event(func(e *play.Events) { e.Restarts = true }),

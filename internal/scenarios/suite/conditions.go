@@ -20,8 +20,9 @@ type Conditions struct {
 	// Flattening adds to them every style that does not keep namespaces.
 	Flattening bool `json:"flattening,omitzero"`
 	// Needs are rules that the profile must have.
-	Needs        []provider.Check `json:"needs,omitempty"`
-	StreamedOnly bool             `json:"streamed_only,omitzero"`
+	Needs          []provider.Check `json:"needs,omitempty"`
+	StreamedOnly   bool             `json:"streamed_only,omitzero"`
+	UnstreamedOnly bool             `json:"unstreamed_only,omitzero"`
 	// Watches says that it needs the translator's output.
 	Watches bool `json:"watches,omitzero"`
 	// Restarts says that it needs the translator started anew.
@@ -36,6 +37,9 @@ func (c Conditions) AsksAboutSockets() bool { return c.Transport != "" || c.Goes
 
 // Modes lists how each play's requests travel, given whether the translator takes a WebSocket.
 func (c Conditions) Modes(takesSockets bool) []play.Mode {
+	if c.UnstreamedOnly {
+		return []play.Mode{{}}
+	}
 	var modes []play.Mode
 	if c.Transport == "" {
 		modes = append(modes, play.Mode{Streamed: true})

@@ -217,6 +217,7 @@ func (s *Scenario) compile(pickle *messages.Pickle, example string, builder step
 	}
 	s.Script, err = builder.Script()
 	s.StreamedOnly = s.StreamedOnly || s.Script.StreamsOnly()
+	s.UnstreamedOnly = s.Script.NeverStreams()
 	s.Watches, s.Restarts = s.Script.Watches(), s.Script.BeforeRestart() >= 0
 	s.Transport, s.GoesOn = s.Script.Transport(), s.Script.GoesOn()
 	return s.Line, err
