@@ -145,7 +145,17 @@ Feature: Options and headers that change the answer arrive
   Scenario: A request has labels and options that Codex never sends
     Given the request also has:
       """json
-      {"user": "someone", "safety_identifier": "someone", "prompt_cache_retention": "24h", "metadata": {"job": "7"}, "truncation": "disabled"}
+      {"user": "someone", "metadata": {"job": "7"}, "truncation": "disabled"}
+      """
+    When the model answers in text
+    Then the provider takes the request
+
+  # https://github.com/diegosouzapw/OmniRoute/issues/3317
+  @hardened @id:of-openais-api @needs:member-refused @style:responses @style:responses-flat
+  Scenario: A request has options that only OpenAI's own API takes
+    Given the request also has:
+      """json
+      {"safety_identifier": "someone", "prompt_cache_retention": "24h"}
       """
     When the model answers in text
     Then the provider takes the request

@@ -45,6 +45,9 @@ func relayFaults() []Translator {
 	}, {
 		Name: "relays-user", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member user",
 		change: when(has("metadata"), forwarding("user")),
+	}, {
+		Name: "relays-safety-identifier", Rule: "member-refused", Style: keeping, Profile: "chatgpt", Summary: "sends ChatGPT's backend the member safety_identifier",
+		change: forwarding("safety_identifier"),
 	}}), madeFor("hosted-tools", codex, []Translator{{
 		Name: "relays-hosted-items", Rule: "item-type", Style: flat, Profile: "narrow", Summary: "replays a web search to a provider that does not know that item",
 		change: when(has(`input.#(type=="web_search_call")`), unadapted),

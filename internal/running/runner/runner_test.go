@@ -228,6 +228,22 @@ func TestProxyThatDropsTheUsersTextFailsOnlyIfItRelaysTheMocksAnswer(t *testing.
 	}
 }
 
+func TestAPlainAnswerIsNoStandaloneCompaction(t *testing.T) {
+	t.Parallel()
+	target := translators.Handler("test", func(upstream string) http.Handler {
+		right := reference.New(reference.Options{Upstream: upstream, Style: wire.StyleResponses, Transport: &http.Transport{DisableKeepAlives: true}})
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.URL.Path = strings.TrimSuffix(r.URL.Path, "/compact")
+			right.ServeHTTP(w, r)
+		})
+	})
+	filter := suite.Filter{Level: judge.Hardened, IDs: []string{"remote-compaction/standalone"}}
+	r, err := run(t, filter, runner.Options{Targets: []translators.Target{target}})
+	if err != nil || len(r.Causes) != 1 || r.Causes[0].Rule != "compaction-missing" {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestStreamThatStaysOpenAfterItsEndPasses(t *testing.T) {
 	t.Parallel()
 	targets := inFront(func(next http.Handler) http.HandlerFunc {
