@@ -112,7 +112,7 @@ func mustPass(t *testing.T, trials []*trial) {
 	runAll(t, trials)
 	for _, trial := range trials {
 		if trial.Summary.Passed == 0 {
-			t.Errorf("%s passes no scenario", trial.name)
+			t.Errorf("%s should pass every scenario up to level %s, and passes none", trial.name, trial.filter.Level)
 		}
 		for _, scenario := range trial.Scenarios {
 			if scenario.Faults() == nil {

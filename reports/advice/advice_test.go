@@ -9,9 +9,11 @@ import (
 
 func TestEveryRuleHasAFixAndAWhy(t *testing.T) {
 	for _, rule := range judge.Rules() {
-		page := Page(rule)
-		if Fix(rule.ID) == "" || !strings.Contains(page, "\n## Why\n") {
-			t.Errorf("%s: the fix is %q, and the page:\n%s", rule.ID, Fix(rule.ID), page)
+		if Fix(rule.ID) == "" {
+			t.Errorf("%s has no fix in reports/advice/fixes.yaml", rule.ID)
+		}
+		if !strings.Contains(Page(rule), "\n## Why\n") {
+			t.Errorf("the page of %s in docs/requirements has no section Why", rule.ID)
 		}
 	}
 }

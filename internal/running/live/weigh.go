@@ -47,7 +47,7 @@ func (a *answer) weighFailure(isPlainest bool) outcome {
 	}
 	_, namesRule := judge.RuleNamed(cause.Rule)
 	if namesRule && cause.IsTelling() && a.HasExplicitError() && a.Kind == client.Final {
-		return missed(sureMiss, cause.Rule, "a completed turn", a.Failure, "the endpoint refuses the request, and it is likely that %s", cause.Why)
+		return missed(sureMiss, cause.Rule, "a completed turn", a.Failure, "the endpoint refuses the request; the likely cause: %s", cause.Why)
 	}
 	o := a.checkRules()
 	if o.kind != hit {
