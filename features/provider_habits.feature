@@ -176,6 +176,15 @@ Feature: The small ways in which providers' streams differ change nothing
       | habit                         |
       | items only in the final event |
 
+  # Seen: https://github.com/QuantumNous/new-api/issues/7087
+  @hardened @id:bare-items @streamed @style:responses @style:responses-flat @capability:prompt
+  Scenario: The provider's items open without their lists, and Codex still shows their text as it comes
+    Given the upstream streams with items that open without their lists
+    And the model reasons before it calls
+    And the model speaks before it calls
+    When the model calls shell
+    Then the client dispatches to shell
+
   @hardened @id:think-tags @style:chat @capability:reasoning
   Scenario Outline: Reasoning comes in think tags at the start of the text, with <habit>
     Given the upstream streams with its reasoning in think tags

@@ -81,6 +81,14 @@ Feature: A signature of the model's reasoning goes back to the provider unchange
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/lidge-jun/opencodex/pull/2693
+  @id:unsigned-in-this-turn @style:gemini
+  Scenario: A proxy falls back to this provider in the middle of a turn, whose calls have no signature
+    Given the history holds parallel calls to shell and shell
+    And the request ends with the history
+    When the model answers in text
+    Then every rule holds
+
   @hardened @id:keeps-its-place
   Scenario: A signature goes back once, where it came
     Given the client speaks the search dialect

@@ -32,8 +32,11 @@ func FindingText(f judge.Finding, colour bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "  %s: %s\n", colours.paint(line(string(f.Harm)), color.Bold), line(f.Message))
 	diff := briefDiff(f)
-	if f.Path != "" || len(diff) > 0 {
+	switch {
+	case len(diff) > 0:
 		fmt.Fprintf(&out, "\n  %s\n", line(place(f)))
+	case f.Path != "":
+		fmt.Fprintf(&out, "\n  %s: not quoted\n", line(place(f)))
 	}
 	for _, row := range diff {
 		fmt.Fprintf(&out, "  %s\n", colours.diff(row))

@@ -129,6 +129,7 @@ const (
 	ShapeGzip           Shape = "gzip where the request accepts it"
 	ShapeErrorPage      Shape = "an HTML page for an outage"
 	ShapeEmptyBody      Shape = "nothing at all before it stops"
+	ShapeBareItems      Shape = "items that open without their lists"
 	ShapeOnlyFinal      Shape = "items only in the final event"
 	ShapeThinkTags      Shape = "its reasoning in think tags"
 	ShapeNoName         Shape = "calls without a name"
@@ -159,5 +160,5 @@ func Shapes() []Shape {
 
 // Defects lists the shapes that are a provider's mistakes. A translator that only passes them on is right below level hardened.
 func Defects() []Shape {
-	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType, ShapeHalfEvent, ShapeOnlyErrorEvent}
+	return []Shape{ShapeOnlyFinal, ShapeThinkTags, ShapeNoName, ShapeNoContentType, ShapeHalfEvent, ShapeOnlyErrorEvent, ShapeBareItems}
 }

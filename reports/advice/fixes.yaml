@@ -56,7 +56,7 @@ reasoning-dropped: Return the provider's reasoning, such as reasoning_content, a
 option-lost: Forward this member or header with its value. On Chat, text.format becomes response_format.
 hint-lost: Forward this member or header where the upstream has a place for it.
 value-invented: Leave unset what the client left unset, above all a small token limit and strict.
-usage-changed: On Chat, send stream_options.include_usage, read the last chunk, whose choices are empty, and put input_tokens, output_tokens and total_tokens in response.completed.
+usage-changed: Put input_tokens, with the cached ones, output_tokens and total_tokens in response.completed. On Chat, send stream_options.include_usage, and read the last chunk, whose choices are empty.
 
 # Sessions and WebSocket
 compaction-missing: When input ends in a compaction_trigger, ask the model for a summary. Return it as one output item of type compaction, with the summary inside encrypted_content. Pass /responses/compact on to a provider that has it.
@@ -119,7 +119,7 @@ secret-printed: Log sizes, names and statuses, and no body or key.
 step-unmet: Read the scenario's Then step with 'toolcert show'. It says what is asked beyond the general rules.
 
 # What providers refuse
-tool-type: Flatten namespaces into functions, turn tool_search into one, and leave out hosted tools such as web_search.
+tool-type: Flatten namespaces into functions, turn tool_search and each custom tool into one, and leave out hosted tools such as web_search.
 tool-shape: On Chat, put name, description and parameters under function. On Responses, they stand in the tool itself.
 tool-field: Drop this member from the tool for this provider.
 choice-shape: On Chat, a named choice is {"type":"function","function":{"name":ALIAS}}.
@@ -163,7 +163,7 @@ result-without-id: Turn a result without a call id into a user's message.
 call-unanswered: Put neighbouring calls in one assistant message, and all their results right behind it. Give a call without one a placeholder.
 result-orphan: Join a late output to its call's result. Turn one whose call is gone into a user's message.
 message-order: Join the opening prompts into one system message, and send later ones as the user's text.
-reasoning-replay: Return the model's reasoning as a reasoning item, and put a replayed one back in the assistant message of its calls.
+reasoning-replay: Return the model's reasoning as a reasoning item, and put a replayed one back in the assistant message of its calls. Gemini wants its thought signature on the first call, or for another model's call its stand-in.
 call-id-pattern: Give a call and its result one new id of plain characters, made from the old one.
 schema-keyword: Merge a union at the root into one object. For Gemini, send parametersJsonSchema, or keep only the keywords of its Schema type.
 empty-content: Leave out a text that is empty or only white space, and a message that is then left without content.

@@ -48,6 +48,9 @@ func thoughtSignatureFaults() []Translator {
 		Name: "unsigned-calls", Rule: "reasoning-replay", Summary: "replays Gemini's calls without a signature",
 		change: upstreamEdit(eachPart(drop("thoughtSignature"))),
 	}, {
+		Name: "no-stand-in", Rule: "reasoning-replay", Summary: "replays another model's calls without the stand-in for a signature",
+		change: upstreamEdit(eachPart(only(`thoughtSignature=="`+gemini.StandIn+`"`, drop("thoughtSignature")))),
+	}, {
 		Name: "cuts-signatures", Rule: "signature-invalid", Summary: "keeps only the start of Gemini's signature",
 		change: upstreamEdit(eachPart(only(`thoughtSignature%"E*"`, text("thoughtSignature", func(s string) string { return first(s, 64) })))),
 	}, {

@@ -103,6 +103,9 @@ func relayedHabits() []Translator {
 		Name: "details-only-if-counted", Rule: "step-unmet", Summary: "leaves out the details of the usage if the provider has none",
 		change: afterSeeing(`"total_tokens":\d+\}`, onFinal(drop("usage.output_tokens_details"))),
 	}, {
+		Name: "relays-bare-items", Rule: "events-disagree", Style: keeping, Summary: "passes on an added message that has no list of content",
+		change: afterSeeing(`output_item.added[^\n]*"type":"message"[^\[\n]*\n`, onEvents(responses.EventItemAdded, drop("item.content"))),
+	}, {
 		Name: "relays-only-final", Rule: "call-lost", Style: keeping, Summary: "marks no item done that the provider did not",
 		change: afterSeeing(`in_progress[^\n]*\n\nevent: response.completed`, onEvents("", only("item", remove))),
 	}, {

@@ -94,6 +94,7 @@ func (m *mender) mend(frame string) []string {
 	switch data.Get("type").Str {
 	case responses.EventItemAdded:
 		m.added[outputIndex(data)] = true
+		mended.Data = withOpeningList(data)
 	case responses.EventItemDone:
 		if data.Get("item").IsObject() {
 			m.done = append(m.done, data)
@@ -107,6 +108,17 @@ func (m *mender) mend(frame string) []string {
 		return []string{frame}
 	}
 	return append(before, mended.String())
+}
+
+// openingLists are what Codex needs of an added item, to show its deltas as they come.
+var openingLists = map[string]string{wire.ItemMessage: "item.content", wire.ItemReasoning: "item.summary"}
+
+func withOpeningList(added gjson.Result) string {
+	list := openingLists[added.Get("item.type").Str]
+	if list == "" || added.Get(list).Type != gjson.Null {
+		return added.Raw
+	}
+	return withRaw(added.Raw, list, "[]")
 }
 
 func outputIndex(event gjson.Result) int64 { return event.Get("output_index").Int() }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -74,7 +75,10 @@ func Unseal(sealed string) string {
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.
 func shapedEvents(answer *wire.Answer) func(wire.Event) {
-	shapes := []wire.Shape{wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID, wire.ShapeNoTotal, wire.ShapeOnlyFinal, wire.ShapeOnlyErrorEvent}
+	shapes := []wire.Shape{
+		wire.ShapeOtherEvents, wire.ShapeNoDeltas, wire.ShapeErrorEvent, wire.ShapeClosingDone, wire.ShapeChangingID,
+		wire.ShapeNoTotal, wire.ShapeOnlyFinal, wire.ShapeOnlyErrorEvent, wire.ShapeBareItems,
+	}
 	if answer.Emit == nil || !slices.ContainsFunc(shapes, answer.Has) {
 		return answer.Emit
 	}
@@ -91,6 +95,8 @@ func shapedEvents(answer *wire.Answer) func(wire.Event) {
 			return
 		case e.Name == EventItemAdded && answer.Has(wire.ShapeOtherEvents):
 			send(wire.Event{Name: "keepalive", Data: `{"type":"keepalive"}`})
+		case e.Name == EventItemAdded && answer.Has(wire.ShapeBareItems):
+			e.Data = rawjson.With(e.Data, "item", rawjson.With(gjson.Get(e.Data, "item").Raw, "content", "", "summary", ""))
 		case sequence < 2 && answer.Has(wire.ShapeChangingID):
 			e.Data, _ = sjson.Set(e.Data, "response.id", "resp_opening"+answer.ID)
 		case e.Name == EventCompleted && answer.Has(wire.ShapeNoTotal):

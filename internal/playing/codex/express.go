@@ -128,6 +128,8 @@ func requestObstacle(cs *play.Case) string {
 		return "the real Codex always sends the tool choice auto"
 	case cs.EndsWithModel:
 		return "the real Codex ends a request with the model's message only when it asks again after a reply that broke off"
+	case cs.EndsWithHistory:
+		return "the real Codex goes on from a call only if the same provider made it"
 	case cs.Compacts == play.Standalone:
 		return "the real Codex no longer calls /responses/compact"
 	case cs.Together:

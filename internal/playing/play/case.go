@@ -86,6 +86,8 @@ type Events struct {
 	ChangesEffort bool
 	// EndsWithModel ends the request with a message of the model's, as when Codex asks again after a reply broke off.
 	EndsWithModel bool
+	// EndsWithHistory puts the user's message before the history, so that the model is in the middle of its turn.
+	EndsWithHistory bool
 	// Interrupts asks to stop the reply once it has begun. UnknownID names a response that nobody knows. Both are for a socket.
 	Interrupts, UnknownID bool
 }

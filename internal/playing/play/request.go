@@ -91,7 +91,11 @@ func (c *Case) input(entries []string, before *previous, token string) []string 
 	default:
 		return c.following(before, token)
 	}
-	items := slices.Concat(c.opening(entries, gjson.Get(c.Request, "input")), RenderItems(c.History), []string{prompt})
+	opening := c.opening(entries, gjson.Get(c.Request, "input"))
+	if c.EndsWithHistory {
+		return slices.Concat(opening, []string{prompt}, RenderItems(c.History))
+	}
+	items := slices.Concat(opening, RenderItems(c.History), []string{prompt})
 	// A step that looks at a path counts on the items being the scenario's alone.
 	if slices.ContainsFunc(c.Expect, func(e judge.Expectation) bool { return e.Path != "" && e.Side == judge.UpstreamSide }) {
 		return items

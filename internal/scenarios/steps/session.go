@@ -23,6 +23,8 @@ var (
 		"Adds a configuration_update item to the next request.")
 	_ = define(Given, "the request ends with an assistant message", event(func(e *play.Events) { e.EndsWithModel = true }),
 		"As when Codex asks again after a reply that broke off behind its text.")
+	_ = define(Given, "the request ends with the history", event(func(e *play.Events) { e.EndsWithHistory = true }),
+		"Puts the user's message before the history, as in the middle of the model's turn. It is for a first request.")
 	_ = define(Given, "the user interrupts the reply", event(func(e *play.Events) { e.Interrupts = true }),
 		"Sends response.interrupt once the next reply has begun.")
 	_ = define(Given, "the client names a response that nobody knows", event(func(e *play.Events) { e.UnknownID = true }),

@@ -109,10 +109,10 @@ rules:
     source: https://github.com/orchidfiles/ungate/issues/26
     date: 2026-07
 
-  # The list holds the types whose ids are checked.
+  # The list holds the types whose ids are checked. For compaction: https://github.com/Soju06/codex-lb/pull/1815
   - check: item-id-prefix
     api: responses
-    deny: [function_call, custom_tool_call, message, reasoning]
+    deny: [function_call, custom_tool_call, message, reasoning, compaction]
     message: "Invalid '{path}': '{value}'. Expected {expected}."
     param: "{path}"
     code: invalid_value
