@@ -187,7 +187,7 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
     Then every rule holds
 
   @hardened @id:short-forms @reach:other-clients
-  Scenario: Messages without a type, and with a string for their content, as other clients send them
+  Scenario: Messages without a type, or with a string for their content, as other clients send them
     Given the history holds this item:
       """json
       {"role": "system", "content": "Answer in one short paragraph."}
@@ -201,11 +201,26 @@ Feature: Prompts and messages arrive whole, once, in order and in their role
       """json
       {"role": "assistant", "content": "There are three, and none is large."}
       """
+    And the history holds a user message
+    And the history holds this item:
+      """json
+      {"role": "assistant", "content": [{"type": "output_text", "text": "The largest one has forty lines."}]}
+      """
     When the model answers in text
     Then every rule holds
 
   @hardened @id:prompt-role
   Scenario: The opening prompt stays a prompt
     Given the history holds a developer message
+    When the model answers in text
+    Then every rule holds
+
+  # https://github.com/router-for-me/CLIProxyAPI/issues/2952
+  @hardened @id:instructions-role @reach:other-clients
+  Scenario: The instructions stay a prompt, also where developer messages may become the user's
+    Given the request also has:
+      """json
+      {"instructions": "You are a coding agent. Keep going until the task is done."}
+      """
     When the model answers in text
     Then every rule holds

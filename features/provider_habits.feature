@@ -90,6 +90,7 @@ Feature: The small ways in which providers' streams differ change nothing
       | reasoning under both keys    |
       | text as a list of parts      |
       | the call id before the name  |
+      | two parts sharing a chunk    |
 
   @hardened @id:no-words @style:chat @capability:prompt
   Scenario Outline: A call alone gets no text beside it, with <habit>

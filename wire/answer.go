@@ -111,6 +111,7 @@ const (
 	ShapeIndexFromOne   Shape = "indexes from 1"
 	ShapeLateName       Shape = "the call id before the name"
 	ShapeOneChunk       Shape = "everything in one chunk"
+	ShapeSharedChunks   Shape = "two parts sharing a chunk"
 	ShapeLateText       Shape = "more text after the calls"
 	ShapeBothReasonings Shape = "reasoning under both keys"
 	ShapeContentParts   Shape = "text as a list of parts"
@@ -154,7 +155,7 @@ func Shapes() []Shape {
 		ShapeRefusal, ShapeEmptyOutput, ShapeSearchAsString, ShapeOwnNamespace, ShapeBareDetails, ShapeFinishTwice, ShapeOneIndex,
 		ShapeIndexFromOne, ShapeLateName, ShapeOneChunk, ShapeLateText, ShapeBothReasonings, ShapeContentParts, ShapeNoStream,
 		ShapeNoSpace, ShapeNoEventNames, ShapeClosingDone, ShapeOtherEvents, ShapeNoDeltas, ShapeErrorEvent, ShapeTinyDeltas, ShapeFiltered,
-		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip, ShapeErrorPage, ShapeEmptyBody,
+		ShapeSealedContent, ShapeChangingID, ShapeNoTotal, ShapeGzip, ShapeErrorPage, ShapeEmptyBody, ShapeSharedChunks,
 	}
 }
 

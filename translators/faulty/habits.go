@@ -60,6 +60,9 @@ func misreadChunks() []Translator {
 			return put("reasoning_content", delta.Get("reasoning_content").Str+delta.Get("reasoning").Str)(delta)
 		})),
 	}, {
+		Name: "reasoning-or-text", Rule: "text-lost", Summary: "reads no text in a chunk that has reasoning",
+		change: when(streamed, onDeltas(only(`reasoning_content%"?*"`, drop("content")))),
+	}, {
 		Name: "content-must-be-text", Rule: "text-lost", Level: hardened, Summary: "skips content that is a list of parts",
 		change: onDeltas(only("content.0.text", drop("content"))),
 	}, {

@@ -38,6 +38,8 @@ type shapeFinder struct {
 	found  []wire.Shape
 	pieces map[*Call]int
 	latest *Call
+	// hasProse says that an earlier chunk held reasoning or text.
+	hasProse bool
 }
 
 func (s *shapeFinder) note(shape wire.Shape, seen bool) {
@@ -51,7 +53,10 @@ func (s *shapeFinder) add(chunk string) {
 	added := s.Add(chunk)
 	grown := added.Calls
 	s.note(wire.ShapeLateText, called && added.Text != "")
-	s.note(wire.ShapeOneChunk, added.Text != "" && len(grown) > 0 && gjson.Get(chunk, string(deltaPath)).Exists())
+	sharesChunk := added.Text != "" && (len(grown) > 0 || added.Reasoning != "") && gjson.Get(chunk, string(deltaPath)).Exists()
+	s.note(wire.ShapeOneChunk, sharesChunk && !s.hasProse && len(grown) > 0)
+	s.note(wire.ShapeSharedChunks, sharesChunk && s.hasProse)
+	s.hasProse = s.hasProse || added.Text+added.Reasoning != ""
 	s.note(wire.ShapeFinishTwice, finished && gjson.Get(chunk, "choices.0.finish_reason").Str != "")
 	s.note(wire.ShapeNoTotal, gjson.Get(chunk, "usage.prompt_tokens").Exists() && !gjson.Get(chunk, "usage.total_tokens").Exists())
 	details := gjson.Get(chunk, "usage.prompt_tokens_details")

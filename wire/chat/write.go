@@ -154,14 +154,22 @@ func (w writer) streamDeltas() (finished bool) {
 		left += len(p.Deltas)
 	}
 	var late []messageObject
+	var carried messageObject
 	for p, delta := range w.EachDelta(w.Has(wire.ShapeInterleaved) && w.indexesDiffer()) {
 		left--
 		messages := w.deltas(p, delta)
+		if len(messages) > 0 {
+			messages[0].addProse(carried)
+			carried = messageObject{}
+		}
+		endsProse := p.Call == nil && delta == len(p.Deltas)-1
 		switch {
 		case left == 0:
 			messages = append(messages, late...)
-		case p.Call == nil && !p.Reasoning && delta == len(p.Deltas)-1 && w.Has(wire.ShapeLateText):
+		case endsProse && !p.Reasoning && w.Has(wire.ShapeLateText):
 			late, messages = messages, nil
+		case endsProse && w.Has(wire.ShapeSharedChunks):
+			carried, messages = messages[0], nil
 		}
 		for i, message := range messages {
 			finished = left == 0 && i == len(messages)-1 && w.Ending == wire.Completed && w.Has(wire.ShapeEarlyFinish)
@@ -169,6 +177,16 @@ func (w writer) streamDeltas() (finished bool) {
 		}
 	}
 	return finished
+}
+
+// addProse takes over the reasoning and text of a delta of an earlier part.
+func (m *messageObject) addProse(earlier messageObject) {
+	m.Reasoning += earlier.Reasoning
+	m.Thinking += earlier.Thinking
+	m.Refusal += earlier.Refusal
+	if earlier.Content != nil {
+		m.Content = earlier.Content
+	}
 }
 
 func (w writer) indexesDiffer() bool { return !w.Has(wire.ShapeNoIndex) && !w.Has(wire.ShapeOneIndex) }
