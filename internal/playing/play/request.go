@@ -22,14 +22,12 @@ type outgoing struct {
 	*wire.Request
 	header http.Header
 	token  string
-	// endpoint is the path below the translator's base URL.
-	endpoint string
 	// thread is the id of its conversation, and prompt the marker of its instructions. Both last as long as that.
 	thread, prompt string
 }
 
 func (c *Case) render(model string, streamed bool, before *previous) (*outgoing, error) {
-	out := &outgoing{header: http.Header{}, endpoint: responses.API.Endpoint(), token: marker.Turn.New(), thread: marker.Random(), prompt: marker.Text.New()}
+	out := &outgoing{header: http.Header{}, token: marker.Turn.New(), thread: marker.Random(), prompt: marker.Text.New()}
 	switch c.Follows {
 	case "":
 	case AsSubAgent:
@@ -62,7 +60,6 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 		body = rawjson.Set(body, "input", rawjson.Quote(prompt.Str+" "+out.token))
 	}
 	if c.Compacts == Standalone {
-		out.endpoint = responses.CompactEndpoint
 		body = rawjson.Set(body, "stream", "", "store", "", "include", "", "tool_choice", "", "client_metadata", "")
 	}
 	var err error
@@ -77,6 +74,14 @@ func (c *Case) render(model string, streamed bool, before *previous) (*outgoing,
 		out.Request, err = responses.ReadRequest(wire.Splice(out.Raw, edits))
 	}
 	return out, err
+}
+
+// endpoint is the request's path below the translator's base URL.
+func (c *Case) endpoint() string {
+	if c.Compacts == Standalone {
+		return responses.CompactEndpoint
+	}
+	return responses.API.Endpoint()
 }
 
 // input returns the items of the conversation. The token is in a message of the user's.

@@ -67,17 +67,17 @@ func (h *Harness) newRequest(ctx context.Context, method, path, body string, own
 
 // send makes the client's hop. It calls onDelta when a piece of the answer
 // arrives. The error is errUnreachable or the budget's: other failures are in the reply.
-func (h *Harness) send(ctx context.Context, out *outgoing, compress bool, onDelta func()) (wire.Hop, error) {
+func (h *Harness) send(ctx context.Context, c *Case, out *outgoing, onDelta func()) (wire.Hop, error) {
 	sent := out.Raw
 	out.header = out.header.Clone()
 	if out.Stream {
 		out.header.Set("Accept", "text/event-stream")
 	}
-	if compress {
+	if c.Zstd {
 		out.header.Set("Content-Encoding", "zstd")
 		sent = string(compressor().EncodeAll([]byte(sent), nil))
 	}
-	return h.post(ctx, out.endpoint, out.Raw, sent, out.header, onDelta)
+	return h.post(ctx, c.endpoint(), out.Raw, sent, out.header, onDelta)
 }
 
 // post sends a body in the form sent, which may be compressed.

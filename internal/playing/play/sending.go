@@ -109,7 +109,7 @@ func (t *Sending) ask(ctx context.Context) (wire.Hop, error) {
 // PostAfter sends the request by HTTP, unless an upgrade has been refused in a way that ends the turn.
 func (t *Sending) PostAfter(ctx context.Context, refusal *wire.Message) (wire.Hop, error) {
 	if refusal == nil || !client.ReadUpgrade(refusal).EndsTurn() {
-		return t.harness.send(ctx, t.out, t.c.Zstd, t.Delivered)
+		return t.harness.send(ctx, t.c, t.out, t.Delivered)
 	}
 	unsent := &wire.Message{Method: http.MethodPost, Path: "/v1" + responses.API.Endpoint(), Header: t.out.header, Body: t.out.Raw}
 	return wire.Hop{Request: unsent, Response: refusal}, nil

@@ -86,8 +86,11 @@ func skipWithoutPython(t *testing.T) {
 func TestThePythonSDKReadsTheMockAndTheReference(t *testing.T) {
 	skipWithoutPython(t)
 	// An awkward shape and a failure break the SDK's types on purpose.
+	// A standalone compaction holds the user's messages, as the SDK's docs say, and its types have no place for them.
 	tidy := func(script play.Script) bool {
-		return !slices.ContainsFunc(script, func(c play.Case) bool { return c.Answer.Shapes != nil || c.Answer.Fails != "" })
+		return !slices.ContainsFunc(script, func(c play.Case) bool {
+			return c.Answer.Shapes != nil || c.Answer.Fails != "" || c.Compacts == play.Standalone
+		})
 	}
 	client, upstream := playAll(t, provider.Strict(), tidy)
 	onlyRefuses(t, "testdata/openai_reads.py", append(client, upstream...), sample{"a bare response", "/responses", "{}", `{"id":"resp_1","output":[]}`})
