@@ -38,6 +38,9 @@ func remoteCompaction() []Translator {
 		Name: "drops-providers-summary", Rule: "summary-lost", Style: keeping, Summary: "leaves the provider's compaction item out when it comes back",
 		change: onInputItems(wire.ItemCompaction, remove),
 	}, {
+		Name: "drops-id-of-summary", Rule: "summary-lost", Style: keeping, Summary: "returns the provider's compaction item without its id, so Codex makes one up",
+		change: onItems(ofType(wire.ItemCompaction, drop("id"))),
+	}, {
 		Name: "summarises-only-messages", Rule: "summary-lost", Summary: "asks for a summary without the calls and their results",
 		change: when(holds(wire.ItemTrigger), onRequest(each("input", only("call_id", remove)))),
 	}, {

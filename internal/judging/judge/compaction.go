@@ -111,9 +111,9 @@ func (t compactionCheck) checkSummary(compaction *turnFacts) {
 	}
 	f := Finding{At: theItems, Actual: nothing, Message: "the summary of the compaction did not reach the model, which so has lost all the work before it"}
 	if !compaction.summarises() && compaction.upstreamReply != nil {
-		for _, own := range responses.Compactions(compaction.upstreamReply.Items) {
-			if !slices.Contains(compactionsOf(t.upstreamRequest), own) {
-				f.Expected = "the provider's compaction item: " + quote(own)
+		for _, item := range compaction.upstreamReply.Items {
+			if own := responses.Compactions([]gjson.Result{item}); own != nil && !t.checkSealedReplayed(summaryLost, wire.ItemCompaction, item) {
+				f.Expected = "the provider's compaction item: " + quote(own[0])
 				t.reportUpstream(summaryLost, f)
 			}
 		}

@@ -123,25 +123,32 @@ func (t conversationCheck) checkEncryptedReasoningReplayed(previous *turnFacts) 
 		return
 	}
 	for _, item := range previous.upstreamReply.Items {
-		sealed := item.Get("encrypted_content")
-		replayed := func(item wire.Item) bool {
-			return item.Type == wire.ItemReasoning && gjson.Get(item.Raw, "encrypted_content").Str == sealed.Str
-		}
-		switch i, id := slices.IndexFunc(t.upstreamRequest.Items, replayed), item.Get("id").Str; {
-		case sealed.Str == "":
-		// https://github.com/BerriAI/litellm/issues/15782
-		case i >= 0 && t.upstreamRequest.Items[i].ID != "" && t.upstreamRequest.Items[i].ID != id:
+		sealed := item.Get("encrypted_content").Str
+		if sealed != "" && !t.checkSealedReplayed(anyReasoningLost, wire.ItemReasoning, item) && previous.counts[optionLost.ID] == 0 {
 			t.reportUpstream(anyReasoningLost, Finding{
-				At: wire.ItemRef(i).Member("id"), Expected: quote(id), Actual: quote(t.upstreamRequest.Items[i].ID),
-				Message: "encrypted reasoning went back under another id than the provider gave it, which OpenAI refuses",
-			})
-		case i < 0 && previous.counts[optionLost.ID] == 0:
-			t.reportUpstream(anyReasoningLost, Finding{
-				At: theItems, Expected: quote(sealed.Str), Actual: nothing,
+				At: theItems, Expected: quote(sealed), Actual: nothing,
 				Message: "the encrypted reasoning that came with the replayed call did not go back to the provider",
 			})
 		}
 	}
+}
+
+// checkSealedReplayed reports whether an item that the provider encrypted went back to it. The encryption covers the id:
+// https://github.com/BerriAI/litellm/issues/15782, https://github.com/Soju06/codex-lb/pull/1316
+func (t *turnFacts) checkSealedReplayed(broken *Rule, itemType string, sealed gjson.Result) bool {
+	i := slices.IndexFunc(t.upstreamRequest.Items, func(item wire.Item) bool {
+		return item.Type == itemType && gjson.Get(item.Raw, "encrypted_content").Str == sealed.Get("encrypted_content").Str
+	})
+	if i < 0 {
+		return false
+	}
+	if given, sent := sealed.Get("id").Str, t.upstreamRequest.Items[i].ID; given != "" && sent != "" && sent != given {
+		t.reportUpstream(broken, Finding{
+			At: wire.ItemRef(i).Member("id"), Expected: quote(given), Actual: quote(sent),
+			Message: "an encrypted " + itemType + " item went back under another id than the provider gave it, which OpenAI refuses",
+		})
+	}
+	return true
 }
 
 // checkSignaturesReplayed sees that each signature goes back once, unchanged, and with the calls that it came with.

@@ -133,6 +133,10 @@ func (h *Harness) learnStyle(turn *judge.Turn) {
 	for _, hop := range turn.Upstream {
 		if request, err := apis.ReadRequest(hop.Request); err == nil && (h.Style == "" || len(request.Tools) > 0) {
 			h.Style = judge.StyleOf(asked, request)
+			// A translator that refused the probes with a namespace has flattened none.
+			if len(asked.Namespaces) == 0 {
+				h.Style = wire.Style(request.API.Name())
+			}
 		}
 	}
 }

@@ -86,17 +86,26 @@ func (p *previous) history() []string {
 	switch p.c.Compacts {
 	case Remote:
 		summary, _ := lists.First(p.reply.Items, func(item gjson.Result) bool { return responses.Compactions([]gjson.Result{item}) != nil })
-		return append(responses.Uncompacted(items), summary.Raw)
+		return append(responses.Uncompacted(items), withID(summary.Raw))
 	case Local:
 		return append(responses.Uncompacted(items[:len(items)-1]), message("user", summaryLead+p.reply.Text))
 	}
 	for _, item := range p.reply.Items {
 		// Codex drops reasoning that it cannot read, and with it any signature.
 		if unreadable := item.Get("type").Str == wire.ItemReasoning && !client.IsReadableReasoning(item); !unreadable || !p.reply.Streamed {
-			items = append(items, asKept(item.Raw))
+			items = append(items, withID(asKept(item.Raw)))
 		}
 	}
 	return items
+}
+
+// withID makes up an id for an item that came without one, as Codex does.
+func withID(item string) string {
+	prefix := responses.ItemIDPrefix(gjson.Get(item, "type").Str)
+	if prefix == "" || gjson.Get(item, "id").Str != "" {
+		return item
+	}
+	return rawjson.With(item, "id", rawjson.Quote(prefix+marker.Random()))
 }
 
 // asKept is an item without the members that Codex has no field for. Replaying a translator's own would hide what it loses.

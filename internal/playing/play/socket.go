@@ -173,7 +173,10 @@ func (s *socketClient) frameFor(t *Sending) string {
 	return socket.FrameOf(body, t.out.header)
 }
 
-func sameAsKept(a, b string) bool { return asKept(a) == asKept(b) }
+// sameAsKept passes over ids, since the client makes up those that are missing.
+func sameAsKept(a, b string) bool {
+	return rawjson.With(asKept(a), "id", "") == rawjson.With(asKept(b), "id", "")
+}
 
 // watcher returns what to do with each frame of a turn's reply.
 func (s *socketClient) watcher(ctx context.Context, t *Sending) func(socket.Frame) {

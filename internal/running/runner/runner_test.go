@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/tidwall/gjson"
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -49,9 +50,13 @@ func ids(ids ...string) suite.Filter { return suite.Filter{IDs: ids} }
 
 // inFront is the reference translator behind middleware.
 func inFront(middleware func(next http.Handler) http.HandlerFunc) []translators.Target {
+	return inFrontOf(wire.StyleChat, middleware)
+}
+
+func inFrontOf(style wire.Style, middleware func(next http.Handler) http.HandlerFunc) []translators.Target {
 	return []translators.Target{translators.Handler("test", func(upstream string) http.Handler {
 		transport := &http.Transport{DisableKeepAlives: true}
-		return middleware(reference.New(reference.Options{Upstream: upstream, Key: "sk-upstream-secret", Transport: transport}))
+		return middleware(reference.New(reference.Options{Upstream: upstream, Style: style, Key: "sk-upstream-secret", Transport: transport}))
 	})}
 }
 
@@ -198,6 +203,25 @@ func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
 	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Failed != len(r.Scenarios) {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestProxyThatRefusesNamespacesIsNotTakenForOneThatFlattensThem(t *testing.T) {
+	t.Parallel()
+	targets := inFrontOf(wire.StyleResponses, func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if gjson.GetBytes(body, `tools.#(type=="namespace")`).Exists() {
+				answer(http.StatusBadRequest, `{"error":{"message":"unknown tool type"}}`)(w, r)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			next.ServeHTTP(w, r)
+		}
+	})
+	r, err := run(t, ids("round-trip", "sub-agents"), runner.Options{Targets: targets})
+	if err != nil || len(r.Causes) != 1 || r.Causes[0].Rule != "refused" {
+		t.Errorf("got %+v, %v", r.Causes, err)
 	}
 }
 
