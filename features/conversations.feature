@@ -59,3 +59,13 @@ Feature: A conversation survives the translator's own output
     When the model calls shell
     Then the upstream sees that earlier call as shell
     And the client dispatches to shell
+
+  # Seen: https://github.com/caidaoli/ccLoad/issues/131
+  @hardened @id:same-start @reach:occasional @capability:long-sessions
+  Scenario: A second request starts as the first did, so the provider's cache holds
+    Given the client speaks the common dialect
+    And the client also declares 20 ordinary tools
+    When the model calls read
+    Given the conversation goes on
+    When the model answers in text
+    Then the upstream request starts as in the first turn

@@ -6,7 +6,9 @@ Feature: Optional transports work, or are refused clearly
       | as   | namespace  | name      |
       | read | mcp__files | read_file |
 
-  @zstd @id:compressed-request
+  # Codex compresses under a ChatGPT login.
+  # Seen: https://github.com/farion1231/cc-switch/issues/3817
+  @zstd @id:compressed-request @reach:occasional
   Scenario: A compressed request is decoded, or answered with HTTP 415
     Given the request is compressed with zstd
     When the model calls read

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -62,19 +63,23 @@ func Command(argv []string) Target {
 	}}
 }
 
-// freePort returns a port on which nothing listens at either loopback address.
-func freePort() (string, error) {
-	for {
-		listener, err := loopback.Listen("")
+// freePort returns a port on which nothing listens at either loopback address. It is below those
+// that systems hand out, or another socket could get it before the program listens.
+func freePort() (port string, err error) {
+	const lowest, firstHandedOut, tries = 20000, 32768, 100
+	for range tries {
+		port = strconv.Itoa(lowest + rand.IntN(firstHandedOut-lowest))
+		var listener net.Listener
+		listener, err = loopback.Listen(port)
 		if err != nil {
-			return "", err
+			continue
 		}
-		defer listener.Close() // held until the end, so that no port comes up twice
-		port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+		_ = listener.Close()
 		if !accepts(net.JoinHostPort("::1", port)) {
 			return port, nil
 		}
 	}
+	return "", errors.Join(errors.New("no port is free for the command"), err)
 }
 
 func accepts(address string) bool {

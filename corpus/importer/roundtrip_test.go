@@ -103,7 +103,8 @@ var missed = map[string]string{
 	// No log shows where a stream was cut.
 	"drops-half-escape": "arguments-changed",
 	// A case has no item ids on its calls.
-	"joins-own-calls-twice": "history-misnamed history-misnamed", "strips-replayed-namespace": "history-misnamed history-misnamed",
+	"joins-own-calls-twice":     "history-misnamed history-misnamed history-misnamed",
+	"strips-replayed-namespace": "history-misnamed history-misnamed history-misnamed",
 }
 
 func TestALogFailsOnItsTranslatorAndPassesOnTheRightOnes(t *testing.T) {

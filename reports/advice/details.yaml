@@ -30,7 +30,7 @@ order-changed: "At level `hardened`, reasoning stays with what it led to."
 prompt-demoted: "The instructions count as such. In an API without such a role, a developer's message may be the user's text."
 reasoning-dropped: "It comes in an item that Codex can read."
 option-lost: "These are the output schema, `store: false` and `strict: false`. On Responses they are also `include`, `parallel_tool_calls: false`, the limits of a web search, encrypted reasoning, and the lite header beside a lite body that keeps its namespaces."
-hint-lost: "These are the reasoning effort, sampling, the limit on output, a low image detail, `Retry-After`, the profile's `cache-headers` and `hosted-tools`, the counts of cached and reasoning tokens, and unstreamed usage."
+hint-lost: "These are the reasoning effort, sampling, the limit on output, a low image detail, `Retry-After`, the profile's `cache-headers` and `hosted-tools`, the counts of cached and reasoning tokens, and unstreamed usage. The same tools and prompts must also be worded the same in each turn."
 value-invented: "These do harm: a token limit under 4,096, a stop sequence, an output format, truncation, an empty message, a required parameter, and `strict` on a schema that is not strict."
 usage-changed: "This is asked of a streamed reply."
 

@@ -9,7 +9,7 @@ alias-shared: After joining or cutting, look the name up in the request's table.
 alias-unstable: Make each alias from the tool's namespace and name alone, never from a counter, a map's order or chance.
 alias-moved: Make each alias, and any suffix, from the tool's namespace and name, not from its position.
 prompt-misnames-tool: Write your prompt after the tools have their aliases, from the same table.
-search-lost: Offer tool_search as a function, and return its call as a tool_search_call with execution "client" and its arguments as an object.
+search-lost: Pass tool_search on, or offer it as a function if the upstream has none, and return its call as a tool_search_call with execution "client" and its arguments as an object.
 description-stale: When a tool is declared again, let the latest declaration win.
 union-misplaced: Put the merged namespace where it first occurs, and take it out of the later places.
 search-record-changed: Change only the tools list of a tool_search_output. Keep the item, even if its list is then empty.
@@ -54,7 +54,7 @@ prompt-demoted: Send the opening instructions and developer messages with the ro
 space-trimmed: Do not trim a tool's result.
 reasoning-dropped: Return the provider's reasoning, such as reasoning_content, a thinking block or a thought part, as a reasoning item with a summary.
 option-lost: Forward this member or header with its value. On Chat, text.format becomes response_format.
-hint-lost: Forward this member or header where the upstream has a place for it.
+hint-lost: Forward this member or header where the upstream has a place for it. For its cache, keep the order of tools and of their schemas' keys, and put no time or counter in the prompt.
 value-invented: Leave unset what the client left unset, above all a small token limit and strict.
 usage-changed: Put input_tokens, with the cached ones, output_tokens and total_tokens in response.completed. On Chat, send stream_options.include_usage, and read the last chunk, whose choices are empty.
 
@@ -80,7 +80,7 @@ call-id-changed: Return the provider's call id as call_id.
 call-id-missing: Make up a random call_id for each call that has none.
 arguments-changed: Join the pieces of the arguments as they come, each once, and return that string. For a custom tool, return the value of its one argument.
 deltas-differ: Send each piece of the arguments in one delta, or send no deltas.
-text-lost: Send the whole text in a message item in response.output_item.done. Codex keeps nothing of deltas alone.
+text-lost: Send the whole text in a message item in response.output_item.done. Codex keeps nothing of deltas alone. Decode UTF-8 across chunks, not in each by itself.
 name-guessed: Pass a name that is no alias back untouched, so that Codex tells the model.
 name-invented: Pass a name that is no alias back untouched, so that Codex tells the model.
 foreign-name-restored: Build the table of names anew for each request, and share none.
@@ -92,7 +92,7 @@ stream-held-back: Write and flush each event as the upstream's chunk arrives.
 # Failures
 no-answer: End every request in a final event or an HTTP error, also when the upstream stops or your own code throws.
 not-forwarded: Answer a turn only with what the upstream said. Only a frame with generate false needs no upstream.
-refused: Accept this request, which Codex may send. Pass over members and items that you do not know, and raise any limit on its size. If the upstream had answered, read its reply in the form in which it came.
+refused: Accept this request, which Codex may send. Pass over members and items that you do not know, decode zstd, and raise any limit on its size. If the upstream had answered, read its reply in the form in which it came.
 event-shape: Give each event the members that OpenAI's SDKs require, an event line with its type, and the stream the Content-Type text/event-stream.
 input-list: Send a string input as a list with one message of the user's.
 result-text: Join the texts of a result into one string for this provider, with a placeholder for each image.
@@ -120,7 +120,7 @@ step-unmet: Read the scenario's Then step with 'toolcert show'. It says what is 
 
 # What providers refuse
 tool-type: Flatten namespaces into functions, turn tool_search and each custom tool into one, and leave out hosted tools such as web_search.
-tool-shape: On Chat, put name, description and parameters under function. On Responses, they stand in the tool itself.
+tool-shape: On Chat, put name, description and parameters under function. On the other APIs, they stand in the tool itself. Leave out a hosted tool that the upstream lacks.
 tool-field: Drop this member from the tool for this provider.
 choice-shape: On Chat, a named choice is {"type":"function","function":{"name":ALIAS}}.
 choice-null: Leave tool_choice out when it is unset.
@@ -162,7 +162,7 @@ duplicate-result: Join all outputs of one call_id into one result.
 result-without-id: Turn a result without a call id into a user's message.
 call-unanswered: Put neighbouring calls in one assistant message, and all their results right behind it. Give a call without one a placeholder.
 result-orphan: Join a late output to its call's result. Turn one whose call is gone into a user's message.
-message-order: Join the opening prompts into one system message, and send later ones as the user's text.
+message-order: Join the opening prompts into one system message, and send later ones as the user's text. Put a turn's text and calls in one assistant message.
 reasoning-replay: Return the model's reasoning as a reasoning item, and put a replayed one back in the assistant message of its calls. Gemini wants its thought signature on the first call, or for another model's call its stand-in.
 call-id-pattern: Give a call and its result one new id of plain characters, made from the old one.
 schema-keyword: Merge a union at the root into one object. For Gemini, send parametersJsonSchema, or keep only the keywords of its Schema type.

@@ -1,6 +1,7 @@
 package faulty
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -218,6 +219,15 @@ func conversations() []Translator {
 	return madeFor("conversations", codex, []Translator{{
 		Name: "refuses-own-output", Rule: "refused", Summary: "cannot read the calls that it returned itself",
 		change: when(has(`input.#(name)#|#(status)`), refusing("Unknown field: status.")),
+	}, {
+		Name: "reorders-schema-keys", Rule: "hint-lost", Level: hardened, Summary: "writes the keys of schemas in another order once the history holds a call",
+		change: when(holds(wire.ItemFunctionCall), onFunctions(at("parameters", steps(drop("type"), put("type", "object"))))),
+	}, {
+		Name: "stamps-prompt", Rule: "hint-lost", Level: hardened, Summary: "opens the prompt with a line that differs in each request",
+		change: func(t *translation) {
+			stamp := fmt.Sprintf(`{"role":"system","content":"This request has %d items."}`, len(t.asked.Items))
+			upstreamEdit(prepending("messages", stamp))(t)
+		},
 	}, {
 		Name: "joins-own-calls-twice", Rule: "history-misnamed", Summary: "joins the names of the calls that it returned a second time",
 		change: onRequest(ownCalls(func(call gjson.Result) string { return put("name", identity(call).Joined())(call) })),

@@ -49,6 +49,8 @@ func (t *contentCheck) checkMissingAttachments() {
 			t.reportUpstream(t.ruleForLost(p), f)
 		case !t.profile.TakesAttachment(t.upstreamRequest.API, strings.TrimPrefix(p.Type, "input_")):
 			t.note("%s was replaced with a placeholder, since the provider takes none", t.describe(p))
+			// A tool has still run when its image is left out.
+			t.judgement.BeyondProvider = t.judgement.BeyondProvider || p.role != roleResult
 		case p.role == roleResult && (t.traits.TextResults || !t.applies(imageReplaced)):
 			t.note("%s was replaced with a placeholder, as allowed", t.describe(p))
 		default:

@@ -71,7 +71,11 @@ func (t endingCheck) checkAllowedRefusal(f Finding) {
 		t.reportClient(turnKilled, f)
 		return
 	}
-	t.note("refused, as allowed (%s): %s", cmp.Or(t.providerCannot(), t.reasonToRefuse()), t.clientReply.Failure)
+	note := t.note
+	if t.providerCannot() != "" {
+		note = t.noteBeyondProvider
+	}
+	note("refused, as allowed (%s): %s", cmp.Or(t.providerCannot(), t.reasonToRefuse()), t.clientReply.Failure)
 	t.checkRefusalIsFinal()
 }
 
@@ -137,7 +141,7 @@ func (t endingCheck) checkEndExplained(f Finding) {
 	got := t.clientReply.Reply
 	switch {
 	case got.Ending == wire.Cut && got.Streamed && got.Failure == "" && t.turn.Client.Response.Broken.IsZero():
-		f.Expected, f.Message = "response.failed, or a broken connection", "the upstream's stream broke off, and the client's ended as if nothing were wrong"
+		f.Expected, f.Message = "response.failed, or a broken connection", "the upstream's stream broke off, and the client's ended with no word of why"
 		t.reportClient(endUnexplained, f)
 	case got.Ending == wire.Incomplete && got.Response.Get("incomplete_details.reason").Str == "":
 		f.Expected, f.Actual, f.Message = "incomplete_details.reason", nothing, "the response is incomplete, and does not say why"

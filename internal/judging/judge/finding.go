@@ -90,6 +90,8 @@ type Judgement struct {
 	OfOthers []Finding
 	// UnownedError is a logged error that may be the translator's or the provider's.
 	UnownedError string
+	// BeyondProvider says that the provider cannot do what a turn asked, which is no fault of the translator's.
+	BeyondProvider bool
 	// Notes tell of allowed refusals, and of what could not be told.
 	Notes []string
 }

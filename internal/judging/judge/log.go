@@ -59,6 +59,12 @@ func (l *findingLog) complete(fault Party, r *Rule, f Finding) Finding {
 	return f
 }
 
+// noteBeyondProvider is a note on something that passes, and that still does not work for the user.
+func (l *findingLog) noteBeyondProvider(format string, args ...any) {
+	l.judgement.BeyondProvider = true
+	l.note(format, args...)
+}
+
 func (l *findingLog) note(format string, args ...any) {
 	note := display.Clip(fmt.Sprintf(format, args...), maxQuote)
 	if !slices.Contains(l.judgement.Notes, note) {

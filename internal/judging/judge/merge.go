@@ -170,7 +170,7 @@ func (t mergeCheck) checkSearchRecords() {
 	if before, after := t.searchRecords(t.clientRequest), t.searchRecords(t.upstreamRequest); before != after {
 		t.reportUpstream(recordChanged, Finding{
 			At: theItems, Expected: before, Actual: after,
-			Message: "merging namespaces dropped, moved or changed a search record",
+			Message: "a search record was dropped, moved or changed",
 		})
 	}
 }

@@ -187,6 +187,7 @@ var (
 	emptyArguments         = historyChanged.extended("empty", Hardened)
 	hostedToolRepeated     = toolRepeated.extended("hosted", Codex)
 	searchSourceLost       = descriptionChanged.extended("search-sources", Hardened)
+	startChanged           = hintLost.extended("same-start", Hardened)
 	thinkTagsShown         = roleChanged.extended("think-tags", Hardened)
 	quirkRelayed           = callUnreadable.extended("relayed", Hardened)
 	finalOutputUnfilled    = eventsDisagree.extended("relayed", Hardened)

@@ -198,6 +198,8 @@ func (t stepCheck) run(first *turnFacts) {
 			for _, id := range e.Tools {
 				t.compareAlias(aliasMoved, first, id, e.Step)
 			}
+		case e.Claim == ClaimSameStart && t.upstreamRequest != nil && first.upstreamRequest != nil:
+			t.compareStart(first, e.Step)
 		case !explained:
 			t.checkClaim(e)
 		}

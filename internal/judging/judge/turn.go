@@ -118,6 +118,7 @@ const (
 	ClaimChosen     Claim = "chosen"     // the choice reaches the upstream as Tools[0]; unresolved
 	ClaimDispatched Claim = "dispatched" // the client runs Tools; nothing
 	ClaimSameAlias  Claim = "same-alias" // Tools have the aliases that they had in the first turn
+	ClaimSameStart  Claim = "same-start" // the tools and opening prompts are worded as in the first turn
 	ClaimError      Claim = "error"      // the client sees an error
 	ClaimEquals     Claim = "equals"     // Path holds the JSON Value
 	ClaimContains   Claim = "contains"   // Path holds text that contains Value

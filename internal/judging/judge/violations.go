@@ -50,7 +50,7 @@ func (t violationCheck) run() {
 		}
 	}
 	if t.unavoidable != "" {
-		t.note("passed on for the provider to refuse, as allowed: %s", t.unavoidable)
+		t.noteBeyondProvider("passed on for the provider to refuse, as allowed: %s", t.unavoidable)
 	}
 }
 

@@ -114,7 +114,7 @@ func States() []State { return []State{Broken, Mostly, Unknown, Works} }
 func (s State) About() string {
 	return map[State]string{
 		Works: "every scenario that Codex can send passes", Mostly: "only occasional scenarios fail",
-		Broken: "an everyday scenario fails", Unknown: "not run, not offered, or hidden behind another fault",
+		Broken: "an everyday scenario fails", Unknown: "not run, not offered, beyond the provider, or hidden behind another fault",
 	}[s]
 }
 
@@ -134,6 +134,7 @@ const (
 	WhyNotOffered = "not offered"
 	WhyNotTold    = "could not be told"
 	WhyHidden     = "hidden"
+	WhyBeyond     = "beyond the provider"
 )
 
 func (r *Result) standing(id Capability) Standing {
@@ -153,6 +154,8 @@ func (r *Result) standing(id Capability) Standing {
 		s.State, s.Why = Unknown, WhyNotRun
 	case hidden:
 		s.State, s.Why, s.Causes = Unknown, WhyHidden, hiders
+	case slices.ContainsFunc(everyday, func(s *Scenario) bool { return s.BeyondProvider }):
+		s.State, s.Why, s.Causes = Unknown, WhyBeyond, nil
 	case len(against) > 0:
 		s.State = Mostly
 	}

@@ -25,6 +25,7 @@ func (s *Scenario) JudgeAgain(setting judge.Setting) {
 // scenario without plays is not applicable.
 func (s *Scenario) Decide(judgements []judge.Judgement) {
 	s.Verdict, s.Findings, s.Notes, s.Hidden = Passed, []Finding{}, nil, false
+	s.BeyondProvider = slices.ContainsFunc(judgements, func(j judge.Judgement) bool { return j.BeyondProvider })
 	if len(s.Plays) == 0 {
 		s.Verdict = NotApplicable
 		return

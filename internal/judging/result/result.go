@@ -139,6 +139,8 @@ type Scenario struct {
 	Reason string `json:"reason,omitempty"`
 	// LeftOut says of a scenario that is not applicable that only this run could not check it.
 	LeftOut bool `json:"left_out,omitzero"`
+	// BeyondProvider says that the provider cannot do what it asks, so its pass does not show that Codex works.
+	BeyondProvider bool `json:"beyond_provider,omitzero"`
 	// Hidden says that a fault kept it from its question.
 	Hidden   bool      `json:"hidden,omitzero"`
 	Findings []Finding `json:"findings"`

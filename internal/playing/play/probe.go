@@ -30,7 +30,8 @@ var (
 	// Some proxies demand instructions, which not every request of Codex's has.
 	codexProbe = Case{Tools: styleProbe.Tools, Dialect: Direct}
 	// Some servers refuse every member that they do not know, such as the id of a message.
-	bareProbe = Case{Members: `{"input":"Go ahead.","store":null}`}
+	bareProbe      = Case{Members: `{"input":"Go ahead.","store":null}`}
+	bareStyleProbe = Case{Tools: styleProbe.Tools, Members: bareProbe.Members}
 )
 
 // probe is a request that asks only whether the translator passes it on.
@@ -120,7 +121,7 @@ func (h *Harness) probeEachWay(ctx context.Context) (judge.Turn, error) {
 	if err != nil || first.Client.Response.TimedOut() || first.Client.Response.Status/100 == 2 {
 		return first, err
 	}
-	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}, {codexProbe, true}, {bareProbe, true}} {
+	for _, next := range []probe{{styleProbe, false}, {plainProbe, true}, {codexProbe, true}, {bareStyleProbe, true}, {bareProbe, true}} {
 		if err == nil && h.Style == "" {
 			_, err = try(next)
 		}

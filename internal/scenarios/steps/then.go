@@ -28,8 +28,10 @@ var (
 		"It has this tool's alias.")
 	_ = define(Then, "the upstream sees the namespaces unchanged", claims(judge.ClaimUnmerged),
 		"Each is where the client put it, with the same children.")
-	AliasUnchanged = define(Then, "the {alias|aliases} of TOOLS {is|are} unchanged", keepAliases,
+	AliasUnchanged = define(Then, "the {alias|aliases} of TOOLS {is|are} unchanged", comparesTurns(keepAliases),
 		"It is what it was in the first turn.")
+	_ = define(Then, "the upstream request starts as in the first turn", comparesTurns(claims(judge.ClaimSameStart)),
+		"Its tools and opening prompts have the same words and order, which a provider's cache needs.")
 	Dispatches = define(Then, "the client dispatches to TOOLS [or nothing]", claimsOfTools(judge.ClaimDispatched),
 		"These tools run, and no other. With the word nothing for TOOLS, no tool runs.")
 	SeesError = define(Then, "the client sees an error", claims(judge.ClaimError),
@@ -77,10 +79,17 @@ func sees(b *Builder, a arguments) error {
 	return claimsOfTools(claim)(b, a)
 }
 
-func keepAliases(b *Builder, a arguments) error {
-	if len(b.script) < 2 {
-		return errors.New("there is no earlier turn to compare with")
+// comparesTurns is a step that has no meaning in the first turn.
+func comparesTurns(step func(*Builder, arguments) error) func(*Builder, arguments) error {
+	return func(b *Builder, a arguments) error {
+		if len(b.script) < 2 {
+			return errors.New("there is no earlier turn to compare with")
+		}
+		return step(b, a)
 	}
+}
+
+func keepAliases(b *Builder, a arguments) error {
 	a.words = a.words[1:2]
 	return claimsOfTools(judge.ClaimSameAlias)(b, a)
 }
