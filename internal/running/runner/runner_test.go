@@ -15,13 +15,16 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tidwall/gjson"
+
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/running/builtin"
 	"github.com/toolcert/toolcert/internal/running/runner"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/mockupstream/provider"
 	"github.com/toolcert/toolcert/translators"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
@@ -189,7 +192,7 @@ func TestFailedProbeSaysWhatToChange(t *testing.T) {
 
 func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
 	t.Parallel()
-	targets := inFront(func(next http.Handler) http.HandlerFunc {
+	targets := inFrontOf(wire.StyleResponsesFlat, func(next http.Handler) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			if bytes.Contains(body, []byte(`"id":"msg_`)) {
@@ -201,8 +204,26 @@ func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
 		}
 	})
 	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
-	if err != nil || r.Summary.Failed != len(r.Scenarios) {
+	if err != nil || r.Summary.Failed != len(r.Scenarios) || r.Target.Styles[0] != wire.StyleResponsesFlat {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestWhatTheProviderCannotDoIsNotSaidToWork(t *testing.T) {
+	t.Parallel()
+	narrow, _ := provider.Named("narrow")
+	var options runner.Options
+	options.Targets, options.Profile, _ = builtin.Targets("reference-chat", narrow)
+	r, err := run(t, suite.Filter{Tags: "@capability:images or @capability:mcp"}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	standings := map[result.Capability]result.Standing{}
+	for _, s := range r.Capabilities {
+		standings[s.ID] = s
+	}
+	if standings[result.Images].Why != result.WhyBeyond || standings[result.MCP].State != result.Works {
+		t.Errorf("got %+v", r.Capabilities)
 	}
 }
 
