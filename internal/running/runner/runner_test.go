@@ -204,7 +204,7 @@ func TestProxyThatRefusesItemIDsGetsAVerdict(t *testing.T) {
 		}
 	})
 	r, err := run(t, ids("byte-streams/shape"), runner.Options{Targets: targets})
-	if err != nil || r.Summary.Failed != len(r.Scenarios) || r.Target.Styles[0] != wire.StyleResponsesFlat {
+	if err != nil || r.Summary.Failed != len(r.Scenarios) || r.Translator.Styles[0] != wire.StyleResponsesFlat {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
