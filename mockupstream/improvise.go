@@ -30,7 +30,7 @@ func improvise(req *wire.Request, profile *provider.Profile, id string) Reply {
 		prompt--
 	}
 	answered := len(req.Results) > 0 && req.Results[len(req.Results)-1].Item > prompt
-	refusal := cmp.Or(outOfRange(req), looseStrictTool(req), inputFromTheModel(req))
+	refusal := cmp.Or(outOfRange(req), looseStrictTool(req), inputFromTheModel(req), renamedCompaction(req))
 	if refusal != nil {
 		return Reply{Failure: refusal}
 	}

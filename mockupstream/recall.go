@@ -61,8 +61,9 @@ const maxCodeWords = 100
 // codeWords lists them in the order of the request, with any repeats.
 func codeWords(req *wire.Request) (words []string) {
 	texts := []string{req.Raw}
-	for _, item := range lists.Only(req.Items, func(item wire.Item) bool { return item.Type == wire.ItemCompaction }) {
-		texts = append(texts, responses.Unseal(gjson.Get(item.Raw, "encrypted_content").Str))
+	for _, item := range compactions(req) {
+		_, summary := responses.OpenCompaction(item)
+		texts = append(texts, summary)
 	}
 	for _, text := range texts {
 		for _, match := range codeWord.FindAllStringSubmatch(text, maxCodeWords) {
@@ -161,4 +162,8 @@ func schemaInPrompt(req *wire.Request) string {
 		}
 	}
 	return ""
+}
+
+func compactions(req *wire.Request) []wire.Item {
+	return lists.Only(req.Items, func(item wire.Item) bool { return item.Type == wire.ItemCompaction })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/jsonschema"
 	"github.com/toolcert/toolcert/wire"
+	"github.com/toolcert/toolcert/wire/responses"
 )
 
 // These are refusals of OpenAI's that no profile has. The mock makes them only when no Director gives the reply.
@@ -67,6 +68,16 @@ func inputFromTheModel(req *wire.Request) *Failure {
 	for _, item := range req.Items {
 		if item.Role == "assistant" && slices.ContainsFunc(req.API.ReadContent(item.Content), isInput) {
 			return badRequest("invalid_value", "Invalid value: 'input_text'. Supported values are: 'output_text' and 'refusal'.")
+		}
+	}
+	return nil
+}
+
+// renamedCompaction refuses a compaction item that comes back under another id: https://github.com/Soju06/codex-lb/pull/1316
+func renamedCompaction(req *wire.Request) *Failure {
+	for _, item := range compactions(req) {
+		if id, _ := responses.OpenCompaction(item); id != "" && item.ID != "" && item.ID != id {
+			return badRequest("invalid_encrypted_content", "The encrypted content for item "+item.ID+" could not be verified.")
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package baseline_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/reports/baseline"
 )
 
@@ -141,9 +141,7 @@ func TestUpdateKeepsCommentsAndUnselectedEntries(t *testing.T) {
 }
 
 func TestAnUpdatedBaselinePassesItsRunAndNoOther(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
+	effort.FixSeed()
 	outcomes := []string{"passed", "blocked", "blocked x", "x", "y", "x y"}
 	rapid.Check(t, func(t *rapid.T) {
 		runs := [2][]string{{"sound passed"}, {"sound passed"}}

@@ -1,7 +1,6 @@
 package reference_test
 
 import (
-	"flag"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/translators/reference"
 	"github.com/toolcert/toolcert/wire"
 )
@@ -57,9 +57,7 @@ func drawID(t *rapid.T, declared []wire.ToolID) wire.ToolID {
 }
 
 func TestNamesHoldForAnyTools(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
+	effort.FixSeed()
 	rapid.Check(t, func(t *rapid.T) {
 		var declared []wire.ToolID
 		for range 24 {

@@ -26,7 +26,7 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 	writer.emptyOutput = answer.Emit != nil && answer.Has(wire.ShapeEmptyOutput) && !answer.Has(wire.ShapeOnlyFinal)
 	writer.searchAsString = answer.Has(wire.ShapeSearchAsString)
 	if answer.Compaction != "" {
-		writer.AddCompaction(seal(answer.Compaction))
+		writer.AddCompaction(seal(writer.nextID(itemForms[wire.ItemCompaction]) + "\n" + answer.Compaction))
 	}
 	items := make(map[*wire.AnswerPart]*OutputItem, len(answer.Parts))
 	// An item closes when the next delta is due, so that a pause never falls behind a finished item.
@@ -67,10 +67,16 @@ func (api) WriteReply(request *wire.Request, answer *wire.Answer) string {
 // seal makes a text look as OpenAI's encrypted content does.
 func seal(text string) string { return cipherPrefix + base64.URLEncoding.EncodeToString([]byte(text)) }
 
-// Unseal returns the text behind an encrypted content that the mock wrote. Of any other it returns nothing of use.
-func Unseal(sealed string) string {
+// OpenCompaction returns the summary in a compaction item that the mock wrote, and the id that the item had then.
+// Like OpenAI's, the encryption covers both. Of any other item it returns nothing.
+func OpenCompaction(item wire.Item) (id, summary string) {
+	sealed := gjson.Get(item.Raw, "encrypted_content").Str
 	text, _ := base64.URLEncoding.DecodeString(strings.TrimPrefix(sealed, cipherPrefix))
-	return string(text)
+	if !strings.HasPrefix(string(text), ItemIDPrefix(wire.ItemCompaction)) {
+		return "", ""
+	}
+	id, summary, _ = strings.Cut(string(text), "\n")
+	return id, summary
 }
 
 // shapedEvents adds and leaves out events as the answer's shapes ask, and numbers them afresh.

@@ -96,9 +96,13 @@ func (w *Writer) AddCompaction(encryptedContent string) {
 	w.Close(item)
 }
 
+func (w *Writer) nextID(form itemForm) string {
+	return form.idPrefix + w.id + "_" + strconv.Itoa(len(w.items))
+}
+
 func (w *Writer) open(kind string, form itemForm, call wire.Call) *OutputItem {
 	index := len(w.items)
-	item := &OutputItem{kind: kind, form: form, call: call, index: index, id: form.idPrefix + w.id + "_" + strconv.Itoa(index), payloadAsString: w.searchAsString}
+	item := &OutputItem{kind: kind, form: form, call: call, index: index, id: w.nextID(form), payloadAsString: w.searchAsString}
 	w.items = append(w.items, item)
 	w.send(&event{Type: EventItemAdded, OutputIndex: &item.index, Item: item.object()})
 	if form.part != "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/scenarios/featurefile"
 	"github.com/toolcert/toolcert/internal/scenarios/suite"
+	"github.com/toolcert/toolcert/internal/testing/effort"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -123,7 +124,14 @@ func writeAndLoad(t rapid.TB, s featurefile.Scenario) *featurefile.Feature {
 
 var safeName = regexp.MustCompile(`^[a-z0-9_]+\.(feature|json|txt)$`)
 
+func TestADescriptionThatLooksLikeAStepStaysText(t *testing.T) {
+	for _, description := range []string{"9Given the choice is none", "Wehn the model answers in text", "the client declares:", "* the choice is none"} {
+		writeAndLoad(t, featurefile.Scenario{Title: "read", Description: description, Tags: []string{"fuzz"}})
+	}
+}
+
 func TestAnyCaseLoadsAsItWasWritten(t *testing.T) {
+	effort.FixSeed()
 	rapid.Check(t, func(t *rapid.T) {
 		feature := writeAndLoad(t, featurefile.Scenario{Case: anyCase(t), Title: texts.Draw(t, "title"), Description: texts.Draw(t, "description"), Tags: []string{"fuzz"}})
 		for name := range feature.Files {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolcert/toolcert/internal/base/display"
 	"github.com/toolcert/toolcert/internal/playing/play"
+	"github.com/toolcert/toolcert/internal/scenarios/suite"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -121,7 +122,7 @@ func oneLine(text string) string {
 
 var syntax = regexp.MustCompile(`(?i)^([^\pL\pN]|(given|when|then|and|but)\s|[a-z ]+:)`)
 
-// prose wraps each line of text. A line that could pass for Gherkin is set off as a quotation.
+// prose wraps each line of text. A line that could pass for Gherkin is set off by a word that is like no keyword.
 func prose(text string) string {
 	var out strings.Builder
 	for paragraph := range strings.Lines(text) {
@@ -130,8 +131,8 @@ func prose(text string) string {
 			for words = words[1:]; len(words) > 0 && len(line)+len(words[0]) < width; words = words[1:] {
 				line += " " + words[0]
 			}
-			if syntax.MatchString(line) {
-				line = "> " + line
+			if syntax.MatchString(line) || suite.LooksLikeGherkin(line) {
+				line = "(text) " + line
 			}
 			out.WriteString("  " + line + "\n")
 		}

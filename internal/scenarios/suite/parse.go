@@ -143,8 +143,8 @@ func (o *outline) addScenario(scenario *messages.Scenario) {
 
 var strayHeading = regexp.MustCompile(`(?i)^(scenario( outline)?|background|examples)\s*:`)
 
-// looksLikeGherkin reports a heading in the wrong letter case, or a step whose keyword is at most mistyped.
-func looksLikeGherkin(line string) bool {
+// LooksLikeGherkin reports a heading in the wrong letter case, or a step whose keyword is at most mistyped.
+func LooksLikeGherkin(line string) bool {
 	const maxTypos = 2
 	first, step, _ := strings.Cut(line, " ")
 	isNear := func(keyword string) bool {
@@ -157,7 +157,7 @@ func looksLikeGherkin(line string) bool {
 // checkDescription finds steps and scenarios that the parser took for prose, and that would never run.
 func (o *outline) checkDescription(location *messages.Location, description string) {
 	for text := range strings.Lines(description) {
-		if !looksLikeGherkin(strings.TrimSpace(text)) {
+		if !LooksLikeGherkin(strings.TrimSpace(text)) {
 			continue
 		}
 		line := int(location.Line)
