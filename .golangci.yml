@@ -22,6 +22,9 @@ linters:
       ignore-rules: [preceeding]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A test joins a few short strings, and += reads better there.
+      - {path: _test\.go, linters: [modernize], text: ^stringsbuilder}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,7 +1,9 @@
 # Only test, build and dist need no more than Go, and race a C compiler too. The rest install what they need into TOOLCERT_CACHE.
 export TOOLCERT_CACHE ?= $(CURDIR)/.cache
 
-GOLANGCI_LINT := $(TOOLCERT_CACHE)/golangci-lint-v2.15.0/golangci-lint
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI_HOME := $(TOOLCERT_CACHE)/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI_LINT := $(GOLANGCI_HOME)/bin/golangci-lint
 ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
@@ -18,6 +20,9 @@ build:
 # The tests, the compiler and the linter make much garbage and keep little, so fewer collections save a fifth of their time.
 test race lint: export GOGC ?= 400
 lint: export GOMEMLIMIT ?= 3GiB
+# The tests check against two large SDKs, which compile in half the time without inlining. No debugger reads these builds, and lint runs go vet.
+test race lint: export GOFLAGS := $(shell go env GOFLAGS) -vet=off -gcflags=all=-dwarf=false \
+	'-gcflags=github.com/openai/...=-l -dwarf=false' '-gcflags=github.com/anthropics/...=-l -dwarf=false'
 
 test:
 	go test ./...
@@ -32,8 +37,13 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 	go vet ./...
 	$(ACTIONLINT) examples/ci/github.yml
 
+# Building the linter takes over a minute, so conda-forge's build is taken where micromamba is at hand.
 $(GOLANGCI_LINT):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix $(GOLANGCI_HOME) --override-channels --channel conda-forge golangci-lint=$(GOLANGCI_VERSION)
+else
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+endif
 
 $(ACTIONLINT):
 	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12

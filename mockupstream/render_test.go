@@ -56,6 +56,9 @@ func roundTrip(t rapid.TB, api wire.API, streamed bool, sent mockupstream.Reply)
 }
 
 func TestEveryShapeAndPairOfShapesRoundTrips(t *testing.T) {
+	if testing.Short() {
+		t.Skip("thousands of replies, one at a time")
+	}
 	shapes := wire.Shapes()
 	for _, api := range apis {
 		for i, a := range shapes {
