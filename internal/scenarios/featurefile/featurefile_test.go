@@ -125,7 +125,7 @@ func writeAndLoad(t rapid.TB, s featurefile.Scenario) *featurefile.Feature {
 var safeName = regexp.MustCompile(`^[a-z0-9_]+\.(feature|json|txt)$`)
 
 func TestADescriptionThatLooksLikeAStepStaysText(t *testing.T) {
-	for _, description := range []string{"9Given the choice is none", "Whn the model answers in text", "the client declares:", "* the choice is none"} {
+	for _, description := range []string{"9Given the choice is none", "Whem the model answers in text", "the client declares:", "* the choice is none"} {
 		writeAndLoad(t, featurefile.Scenario{Title: "read", Description: description, Tags: []string{"fuzz"}})
 	}
 }
