@@ -191,7 +191,9 @@ func TestFaultsPassLowerLevels(t *testing.T) {
 		if own == 0 {
 			continue
 		}
-		trials = append(trials, builtInTrial(t, fault, share(t, judge.Levels()[own-1], n, shares)))
+		lower := builtInTrial(t, fault, share(t, judge.Levels()[own-1], n, shares))
+		lower.options.Jobs = 1 // or a fault that takes two conversations would fail by chance
+		trials = append(trials, lower)
 	}
 	mustPass(t, trials)
 }

@@ -118,7 +118,7 @@ func results() []Translator {
 		Name: "results-as-formats", Rule: "text-changed", Summary: "prints a result as if it were a format",
 		change: onSaid("tool", strings.NewReplacer("%s", "%!s(MISSING)").Replace),
 	}, {
-		Name: "parses-results", Rule: "request-shape", Summary: "sends a result that is JSON as that value, and not as a text",
+		Name: "parses-results", Rule: "request-shape", Level: core, Summary: "sends a result that is JSON as that value, and not as a text",
 		change: upstreamEdit(each("messages", inRole("tool", at("content", func(content gjson.Result) string {
 			if gjson.Valid(content.Str) {
 				return content.Str

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/internal/base/lists"
+	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/running/builtin"
@@ -63,7 +64,8 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 	everyday := must(must(features.Load()).Select(suite.Filter{Reaches: []string{string(result.Everyday)}}))
 	withoutFault := map[string]func() []string{}
 	for n, fault := range faulty.All() {
-		if n%effort.Pick(5, 1) != 0 {
+		// The selection ends at the level codex, and a fault passes the levels below its own.
+		if n%effort.Pick(5, 1) != 0 || judge.Level(fault.Level) == judge.Hardened {
 			continue
 		}
 		setUp := fault.Profile + " " + string(fault.Style)
