@@ -28,6 +28,9 @@ func eventOrder() []Translator {
 		Name: "no-added-event", Rule: order, Summary: "streams items without output_item.added",
 		change: onEvents(responses.EventItemAdded, remove),
 	}, {
+		Name: "completed-event-twice", Rule: order, Summary: "sends response.completed a second time, and takes no WebSocket",
+		change: onEvents(responses.EventCompleted, twice), socket: refusingUpgrades(http.StatusUpgradeRequired),
+	}, {
 		Name: "reasoning-left-open", Rule: order, Summary: "never marks a reasoning item done",
 		change: onEvents(responses.EventItemDone, only(`item.type=="reasoning"`, remove)),
 	}, {

@@ -104,6 +104,19 @@ func readEvents(r *wire.Reply, events []wire.Event) {
 	}
 }
 
+// EventAfterEnd is the type of the first event about the response that follows the final one, or is empty.
+func EventAfterEnd(stream string) string {
+	hasEnded := false
+	for _, event := range wire.Events(stream) {
+		kind := gjson.Get(event.Data, "type").Str
+		if hasEnded && strings.HasPrefix(kind, "response.") {
+			return kind
+		}
+		hasEnded = hasEnded || Endings[kind] != ""
+	}
+	return ""
+}
+
 func readResponse(r *wire.Reply, response gjson.Result) {
 	output, status := response.Get("output"), wire.Ending(response.Get("status").Str)
 	r.Response = response

@@ -31,6 +31,23 @@ func TestTheModelDoesWhatCodexDoes(t *testing.T) {
 	}
 }
 
+func TestASkippedEndSaysWhy(t *testing.T) {
+	const name, sound = "event: response.completed\n", `data: {"type":"response.completed","response":{"id":"r"}}`
+	for stream, want := range map[string]string{
+		name + sound + "\n\n":                          "",
+		name + sound + "\n":                            "no blank line follows it",
+		name + "data: done\n\n":                        "its data is not JSON",
+		name + `data: {"response":{}}` + "\n\n":        "its data lacks that type",
+		`data: {"type":"response.completed"}` + "\n\n": "it has no response, or a member that Codex cannot parse",
+	} {
+		_, why := client.SkippedEnd(stream)
+		failure := client.Read(&wire.Message{Status: 200, Body: stream}, true).Failure
+		if why != want || (failure == "") != (want == "") {
+			t.Errorf("%q: skipped since %q, want %q; the turn's failure is %q", stream, why, want, failure)
+		}
+	}
+}
+
 func TestOtherClientsFindOtherNames(t *testing.T) {
 	tools := client.NewRegistry(request(t))
 	for _, c := range []struct {

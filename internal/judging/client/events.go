@@ -34,6 +34,24 @@ func readableEvents(body string) []wire.Event {
 	return events
 }
 
+// SkippedEnd returns the data of a response.completed that Codex skips, and why it does. Both are empty if there is none.
+func SkippedEnd(body string) (data, why string) {
+	for _, event := range wire.Events(body) {
+		switch kind := gjson.Get(event.Data, "type").Str; {
+		case kind != responses.EventCompleted && event.Name != responses.EventCompleted:
+		case event.Unterminated:
+			return event.Data, "no blank line follows it"
+		case wire.Validate(event.Data) != nil:
+			return event.Data, "its data is not JSON"
+		case kind != responses.EventCompleted:
+			return event.Data, "its data lacks that type"
+		case !isReadable(event.Data):
+			return event.Data, "it has no response, or a member that Codex cannot parse"
+		}
+	}
+	return "", ""
+}
+
 // eventMembers are those members of an event that Codex parses, with their types. Each may be null.
 var eventMembers = map[string]gjson.Type{
 	"type": gjson.String, "item_id": gjson.String, "call_id": gjson.String, "delta": gjson.String, "text": gjson.String,

@@ -57,8 +57,13 @@ func (t endingCheck) run() {
 	case got.BadFinish:
 		t.reportClient(badFinish, f)
 	default:
-		if len(got.Reply.Events) == 0 {
-			f.Actual += "\n" + quote(t.turn.Client.Response.Body)
+		body := t.turn.Client.Response.Body
+		switch data, why := client.SkippedEnd(body); {
+		case why != "" && got.Reply.Streamed && got.Reply.Ending == wire.Cut:
+			f.Actual += "\n" + quote(data)
+			f.Message += ": Codex skips the one that came, since " + why
+		case len(got.Reply.Events) == 0:
+			f.Actual += "\n" + quote(body)
 		}
 		t.reportClient(unreadableReply, f)
 	}

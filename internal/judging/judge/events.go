@@ -104,6 +104,9 @@ func (t eventCheck) run() {
 func (t eventCheck) checkFraming() {
 	t.checkSequence()
 	t.checkResponseID()
+	if late := responses.EventAfterEnd(t.body); late != "" {
+		t.reportClient(anyEventOrder, Finding{Expected: "the end of the stream", Actual: quote(late), Message: "the stream goes on with " + display.Line(late) + " after response.completed"})
+	}
 	if frame := frameWithoutData(t.body); frame != "" {
 		t.reportClient(anyEventOrder, Finding{Expected: "an event line and its data in one frame", Actual: quote(frame), Message: "an event has no data, on which OpenAI's SDKs fail"})
 	}

@@ -26,6 +26,8 @@ const (
 	idleConnections = 64
 	// After its last event a stream gets this long to end, which lets the connection be used again.
 	lingerTime = 100 * time.Millisecond
+	// maxAfterEnd is how much is kept of what a stream sends in that time.
+	maxAfterEnd = 64 << 10
 	// Of a reply that never ended, this much is kept as evidence.
 	maxBrokenBody = 64 << 10
 )
@@ -125,6 +127,7 @@ func readReply(body io.Reader, onDelta, hangUp func()) (string, error) {
 			onDelta()
 		case responses.Endings[kind] != "":
 			defer time.AfterFunc(lingerTime, hangUp).Stop()
+			_, _ = io.CopyN(&text, limited, maxAfterEnd)
 			_, _ = io.Copy(io.Discard, limited)
 			return text.String(), nil
 		}

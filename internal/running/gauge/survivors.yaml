@@ -118,7 +118,7 @@
   in: errors/before-the-stream
   mutants: ["* error error: rename", "* error error.code: (delete|rename|retype)"]
 - why: Codex reads only the code of an overflow, and nothing behind the event that ends the turn.
-  mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [(failed|completed)]: double"]
+  mutants: ["* stream [failed](.response.(id|output|usage|status)|.sequence_number): *", "* stream [failed]: double"]
 - why: Codex needs only the code of an overflow. The calibration has one with a number for its message.
   mutants: ["* stream [failed].response.error.message: *"]
 - why: Over HTTP, Codex needs nothing of the opening events.
