@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolcert/toolcert/internal/base/rawjson"
 	"github.com/toolcert/toolcert/wire"
 )
 
@@ -108,8 +109,15 @@ func (p *Profile) Takes(api wire.API, path, value string) bool {
 	key, _, _ := strings.Cut(path, ".")
 	return !slices.ContainsFunc(p.Rules, func(rule Rule) bool {
 		return rule.covers(MemberRefused, api) && rule.In == "" && !rule.Permits(key) ||
+			rule.covers(ForeignMember, api) && !slices.Contains(rule.Allow, key) && isForeign(api, key) ||
 			(rule.covers(ValueRefused, api) || rule.covers(ValueRequired, api)) && rule.Field == path && !rule.Permits(value)
 	})
+}
+
+// isForeign reports whether the API's schema takes a top-level member for another API's.
+func isForeign(api wire.API, key string) bool {
+	request, err := api.ReadRequest(&wire.Message{Body: rawjson.Object(key, "{}")})
+	return err == nil && slices.ContainsFunc(api.CheckRequest(request), func(misfit wire.Misfit) bool { return misfit.Foreign })
 }
 
 // TakesInItem reports whether the provider takes items of that type, and in them that member.

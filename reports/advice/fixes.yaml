@@ -85,7 +85,7 @@ name-guessed: Pass a name that is no alias back untouched, so that Codex tells t
 name-invented: Pass a name that is no alias back untouched, so that Codex tells the model.
 foreign-name-restored: Build the table of names anew for each request, and share none.
 events-disagree: Build added, done and the final output from one item, with all of its members and after its name is restored.
-event-order: Begin with response.created, number the events, and give each item its own output_index, from added to done.
+event-order: Begin with response.created, end with one final event, number the events, and give each item its own output_index, from added to done.
 item-id-mismatch: Give each item a new id of at most 64 bytes that begins with fc_, ctc_, msg_ or rs_, by its type.
 stream-held-back: Write and flush each event as the upstream's chunk arrives.
 
@@ -129,7 +129,7 @@ call-shape: Replay each call with its id, its name and its arguments as a string
 foreign-member: Build the upstream request from the members that its API has. Do not copy the client's.
 request-shape: Write this member as the upstream's API defines it. Chat nests what Responses has flat, as in image_url.url, format.grammar.definition and response_format.json_schema.schema.
 member-refused: Drop this member for this provider.
-value-refused: Map this value to the nearest one that the provider takes.
+value-refused: Map this value to the nearest one that the provider takes. If it takes none, leave the member out.
 part-refused: Replace this kind of part with text for this provider.
 options-without-stream: Send stream_options only with stream true.
 name-length: Cut every name to the limit, in tools, history and the choice, with a suffix where two then clash. Restore it through a table.

@@ -20,13 +20,16 @@ import (
 // relayFaults each pass on to one side what the other wrote, though it cannot take that.
 func relayFaults() []Translator {
 	return slices.Concat(madeFor("provider-switch", hardened, []Translator{{
-		Name: "relays-foreign-history", Rule: "encrypted-content", Style: keeping, Profile: "openai", Summary: "sends OpenAI what another provider wrote, as it is",
+		Name: "relays-foreign-history", Rule: "encrypted-content", Level: codex, Style: keeping, Profile: "openai", Summary: "sends OpenAI what another provider wrote, as it is",
 		change: when(func(r *wire.Request) bool {
 			return r.Holds(wire.ItemReasoning) && !r.Field("include").Exists() || r.Holds(wire.ItemAgentMessage)
 		}, unadapted),
 	}}), madeFor("options", hardened, []Translator{{
 		Name: "relays-openai-members", Rule: "member-refused", Style: flat, Profile: "narrow", Summary: "sends members that only OpenAI knows to any provider",
 		change: forwarding("access_programs"),
+	}, {
+		Name: "relays-effort", Rule: "value-refused", Level: core, Style: flat, Profile: "no-reasoning", Summary: "sends a reasoning effort to a model that does not reason",
+		change: when(has("reasoning.effort"), forwarding("reasoning")),
 	}, {
 		Name: "relays-unset-store", Rule: "value-required", Style: keeping, Profile: "chatgpt", Summary: "leaves store unset for ChatGPT's backend, as the client did",
 		change: when(hasPlainInput, forwarding("store")),
@@ -110,7 +113,7 @@ func relayedHabits() []Translator {
 		change: afterSeeing(`in_progress[^\n]*\n\nevent: response.completed`, onEvents("", only("item", remove))),
 	}, {
 		Name: "relays-think-tags", Rule: "role-changed", Summary: "leaves reasoning in think tags in the answer",
-		change: onDeltas(text("content", func(piece string) string { return strings.Replace(piece, "<", "\u200b<", 1) })),
+		change: hidingFirstTag,
 	}, {
 		Name: "relays-nameless-calls", Rule: "call-unreadable", Summary: "passes on a call that has no name",
 		change: when(unstreamed, together(
@@ -179,3 +182,15 @@ func (w untypedWriter) WriteHeader(status int) {
 }
 
 func (w untypedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// hidingFirstTag keeps the reference from seeing a tag with which the model's text begins.
+func hidingFirstTag(t *translation) {
+	hasBegun := false
+	onDeltas(text("content", func(piece string) string {
+		if !hasBegun && strings.HasPrefix(piece, "<") {
+			piece = "\u200b" + piece
+		}
+		hasBegun = hasBegun || piece != ""
+		return piece
+	}))(t)
+}

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -79,12 +80,17 @@ func withRaw(object, path, raw string) string {
 	return changed
 }
 
-// replaceValues asks for the nearest thing that providers have, in place of an output schema or of an effort above high.
-func replaceValues(_ *exchange, out *wire.Request, broken []provider.Violation) string {
+// replaceValues asks for the nearest thing that the provider has, in place of an output schema or of an effort.
+func replaceValues(x *exchange, out *wire.Request, broken []provider.Violation) string {
 	body := askForJSON(out, broken)
 	for _, v := range broken {
-		if value := out.At(v.At).Str; value == "xhigh" || value == "max" {
+		value := out.At(v.At).Str
+		switch {
+		case (value == "xhigh" || value == "max") && x.Profile.Takes(x.api, v.Member, "high"):
 			body = withValue(body, v.Member, "high")
+		case strings.HasSuffix(v.Member, "effort"):
+			x.unsupported("member", v.Member)
+			body, _ = sjson.Delete(body, v.Member) // the check has found a value there
 		}
 	}
 	return body

@@ -84,7 +84,7 @@ trials:
     into: allow
     words: [
       'instructions="Be brief."', max_output_tokens=16, parallel_tool_calls=true, store=false, 'metadata={}', 'client_metadata={}', 'prompt_cache_key="probe"',
-      'reasoning={"effort":"low"}', 'include=["reasoning.encrypted_content"]', 'text={"format":{"type":"text"}}', 'service_tier="auto"', 'truncation="disabled"',
+      'reasoning={}', 'include=["reasoning.encrypted_content"]', 'text={"format":{"type":"text"}}', 'service_tier="auto"', 'truncation="disabled"',
       'user="probe"', 'safety_identifier="probe"', temperature=1, top_p=1, 'prompt_cache_retention="24h"', 'context_management=[{"type":"compaction"}]',
     ]
     other: toolcert_probe=1
@@ -97,7 +97,10 @@ trials:
     control: text
     into: deny
     words: [json_object, 'json_schema=,"name":"probe","schema":{"type":"object","properties":{},"additionalProperties":false}']
-  - {rule: {check: value-refused, field: reasoning.effort}, ask: '"reasoning":{"effort":"{{.Word}}"}', control: low, into: deny, words: [none, minimal, medium, high, xhigh, max]}
+  - rule: {check: value-refused, field: reasoning.effort}
+    ask: '"reasoning":{ {{- with .Word}}"effort":"{{.}}"{{end -}} }'
+    into: deny
+    words: [none, minimal, low, medium, high, xhigh, max]
   - rule: {check: part-refused}
     ask: '"input":[{"type":"message","role":"user","content":[{"type":"input_text","text":"Say OK."}{{with .Text}},{"type":"{{$.Word}}",{{.}}}{{end}}]}]'
     into: deny

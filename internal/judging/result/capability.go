@@ -113,7 +113,7 @@ func States() []State { return []State{Broken, Mostly, Unknown, Works} }
 // About says what the state means.
 func (s State) About() string {
 	return map[State]string{
-		Works: "every scenario that Codex can send passes", Mostly: "only occasional scenarios fail",
+		Works: "no fault of its own shows in what Codex can send", Mostly: "only occasional scenarios fail",
 		Broken: "an everyday scenario fails", Unknown: "not run, not offered, beyond the provider, or hidden behind another fault",
 	}[s]
 }

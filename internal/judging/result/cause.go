@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/toolcert/toolcert/internal/base/lists"
 	"github.com/toolcert/toolcert/internal/judging/judge"
@@ -62,7 +63,7 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 		return WebSocket, true
 	case ofRule[f.Rule] != "":
 		return ofRule[f.Rule], true
-	case f.Setting == "reasoning.effort": // in whichever scenario it is sent
+	case f.isAboutEffort(): // in whichever scenario it is sent
 		return Reasoning, true
 	case slices.Contains(f.Traits, inLite) && f.reach() == Everyday && own.Rank() <= CodeMode.Rank():
 		return CodeMode, true
@@ -76,6 +77,11 @@ func (f Failure) capability() (_ Capability, spreads bool) {
 		return capabilityOfTool(f.Traits), true
 	}
 	return own, own == Prompt || own == Shell || own == MCP || own == CodeMode // the scenarios of the others use these
+}
+
+// isAboutEffort reports a reasoning effort that was lost, changed or refused.
+func (f *Finding) isAboutEffort() bool {
+	return f.Setting == "reasoning.effort" || strings.HasSuffix(f.Rule, "-refused") && strings.HasSuffix(f.Path, "effort")
 }
 
 // followsFrom holds the rules that a provider's request breaks by itself once something else is lost from it.

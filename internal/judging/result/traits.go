@@ -80,7 +80,7 @@ func (s *Scenario) describe(f *Finding, plays []int) {
 		f.Hides = (f.Harm == judge.Lost || f.Harm == judge.WrongTool) && s.calls(f.Play, f.Tool)
 	}
 	switch {
-	case f.Tool != (wire.ToolID{}) || ofRule[f.Rule] != "":
+	case f.Tool != (wire.ToolID{}) || ofRule[f.Rule] != "" || f.isAboutEffort():
 	case request.Holds(wire.ItemAdditionalTools) && !request.Field("tools").Exists():
 		f.Traits = append(f.Traits, inLite)
 	case request.Holds(wire.ItemSearchOutput):
