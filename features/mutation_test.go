@@ -81,7 +81,7 @@ func runAll(t *testing.T, trials []*trial) {
 }
 
 // Each of these takes as long as fifty others.
-var heavy = []string{"websocket/large-frame", "large-requests/screenshots", "byte-streams/long-line"}
+var heavy = []string{"websocket/large-frame", "large-requests/screenshots", "large-requests/long-results", "byte-streams/long-line"}
 
 // forEveryStyle is in each share, which could otherwise hold only scenarios that do not apply.
 const forEveryStyle = "round-trip/flat-function"

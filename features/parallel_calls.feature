@@ -19,9 +19,15 @@ Feature: Parallel calls keep their results
     When the model answers in text
     Then the upstream sees that earlier call as query
 
-  @id:message-before-results
+  # A hook can put one there.
+  # Seen: https://github.com/fish2lab/DSCodex/issues/9
+  @id:message-before-results @reach:occasional
   Scenario: A message stands between the calls and their results
-    Given the history holds parallel calls to read and query
+    Given the client now declares:
+      | as    | namespace  | name      |
+      | read  | mcp__files | read_file |
+      | query | mcp__db    | run_query |
+    And the history holds parallel calls to read and query
     And a message stands before their results
     When the model answers in text
     Then the upstream sees that earlier call as query

@@ -73,6 +73,17 @@ Feature: A history becomes turns that the provider takes
     When the model answers in text
     Then every rule holds
 
+  # Seen: https://github.com/maximhq/bifrost/pull/3188
+  @id:no-parts @capability:prompt
+  Scenario: An earlier model answered with a message that has no parts
+    Given the history holds a user message
+    And the history holds this item:
+      """json
+      {"type": "message", "role": "assistant", "content": []}
+      """
+    When the model answers in text
+    Then every rule holds
+
   @id:blank-text @style:anthropic @capability:prompt
   Scenario: An earlier model answered with nothing but line breaks
     Given the history holds a user message

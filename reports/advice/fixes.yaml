@@ -160,7 +160,7 @@ call-namespace: Keep namespace on a replayed call when you keep namespaces in to
 duplicate-call-id: Give the later call and its result a new id.
 duplicate-result: Join all outputs of one call_id into one result.
 result-without-id: Turn a result without a call id into a user's message.
-call-unanswered: Put neighbouring calls in one assistant message, and all their results right behind it. Give a call without one a placeholder.
+call-unanswered: Keep neighbouring calls together, in one assistant message where the API has those, with all their results right behind them. Move any other message behind the results, and give a call without one a placeholder.
 result-orphan: Join a late output to its call's result. Turn one whose call is gone into a user's message.
 message-order: Join the opening prompts into one system message, and send later ones as the user's text. Put a turn's text and calls in one assistant message.
 reasoning-replay: Return the model's reasoning as a reasoning item, and put a replayed one back in the assistant message of its calls. Gemini wants its thought signature on the first call, or for another model's call its stand-in.

@@ -95,6 +95,10 @@ func messageFaults() []Translator {
 		Name: "empty-text-block", Rule: "empty-content", Summary: "replays an empty message as an empty text block",
 		change: when(has(`input.#(content.0.text=="")`), upstreamEdit(putRaw("messages.0.content.-1", `{"type":"text","text":""}`))),
 	}, {
+		Name: "null-for-no-parts", Rule: "request-shape", Summary: "replays a message that has no parts with null for its content",
+		change: when(has(`input.#(content.#==0)#|#(role=="assistant")`), upstreamEdit(prepending("messages",
+			rawjson.Texts("role", "user", "content", "Hello."), `{"role":"assistant","content":null}`))),
+	}, {
 		Name: "blank-message", Rule: "empty-content", Summary: "replays a message that is only white space",
 		change: when(has(`input.#(content.0.text=="\n\n")`), upstreamEdit(prepending("messages",
 			rawjson.Texts("role", "user", "content", "Hello."), rawjson.Texts("role", "assistant", "content", "\n\n")))),

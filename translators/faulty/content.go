@@ -198,9 +198,14 @@ func imagePlaceholder(gjson.Result) string {
 func largeRequests() []Translator {
 	return madeFor("large-requests", codex, []Translator{{
 		Name: "one-megabyte-limit", Rule: "refused", Summary: "refuses a request of more than a megabyte",
-		change: when(func(r *wire.Request) bool { return len(r.Raw) > 1<<20 }, answering(http.StatusRequestEntityTooLarge, "The body is too large.")),
+		change: when(isOverAMegabyte, answering(http.StatusRequestEntityTooLarge, "The body is too large.")),
+	}, {
+		Name: "thins-long-histories", Rule: "result-lost", Level: hardened, Summary: "drops the results of custom calls from a request of more than a megabyte",
+		change: when(isOverAMegabyte, onRequest(each("input", ofType("custom_tool_call_output", remove)))),
 	}})
 }
+
+func isOverAMegabyte(r *wire.Request) bool { return len(r.Raw) > 1<<20 }
 
 func descriptions() []Translator {
 	return madeFor("descriptions", codex, []Translator{{
