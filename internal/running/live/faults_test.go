@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	_ "embed"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/toolcert/toolcert/features"
 	"github.com/toolcert/toolcert/internal/base/lists"
-	"github.com/toolcert/toolcert/internal/judging/judge"
 	"github.com/toolcert/toolcert/internal/judging/result"
 	"github.com/toolcert/toolcert/internal/playing/play"
 	"github.com/toolcert/toolcert/internal/running/builtin"
@@ -56,16 +56,34 @@ func failuresOfTheProvider(t *testing.T, fault faulty.Translator) []string {
 	return failures(through(t, target, mockupstream.New(options)))
 }
 
-func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
-	if testing.Short() {
-		t.Skip("hundreds of runs")
-	}
+// everydayFaults names the faults that break an everyday scenario. It is a file since finding them all takes over a minute.
+//
+//go:embed testdata/everyday-faults.txt
+var everydayFaults string
+
+func isEveryday(name string) bool { return slices.Contains(strings.Fields(everydayFaults), name) }
+
+func TestTheListOfEverydayFaultsIsRight(t *testing.T) {
 	t.Parallel()
 	everyday := must(must(features.Load()).Select(suite.Filter{Reaches: []string{string(result.Everyday)}}))
-	withoutFault := map[string]func() []string{}
 	for n, fault := range faulty.All() {
-		// The selection ends at the level codex, and a fault passes the levels below its own.
-		if n%effort.Pick(5, 1) != 0 || judge.Level(fault.Level) == judge.Hardened {
+		if n%effort.Pick(25, 6) != 0 {
+			continue
+		}
+		targets, options := targetsOf(t, fault.Name)
+		// One scenario at a time, or a fault that takes two conversations would fail it by chance.
+		seen := must(runner.Run(t.Context(), everyday, runner.Options{Targets: targets, Jobs: 1, OnlyFailures: true, Options: play.Options{Profile: options.Profile}}))
+		if broken := inState(seen, result.Broken); (len(broken) > 0) != isEveryday(fault.Name) {
+			t.Errorf("%s breaks %v, so add it to testdata/everyday-faults.txt or take it out", fault.Name, broken)
+		}
+	}
+}
+
+func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
+	t.Parallel()
+	withoutFault := map[string]func() []string{}
+	for n, fault := range lists.Only(faulty.All(), func(fault faulty.Translator) bool { return isEveryday(fault.Name) }) {
+		if n%effort.Pick(3, 1) != 0 {
 			continue
 		}
 		setUp := fault.Profile + " " + string(fault.Style)
@@ -76,11 +94,6 @@ func TestEveryEverydayFaultThatAClientCanSeeIsFound(t *testing.T) {
 		t.Run(fault.Name, func(t *testing.T) {
 			t.Parallel()
 			targets, options := targetsOf(t, fault.Name)
-			// One scenario at a time, or a fault that takes two conversations would fail it by chance.
-			seen := must(runner.Run(t.Context(), everyday, runner.Options{Targets: targets, Jobs: 1, OnlyFailures: true, Options: play.Options{Profile: options.Profile}}))
-			if len(inState(seen, result.Broken)) == 0 {
-				t.Skip("it breaks nothing in everyday use")
-			}
 			r := through(t, targets[0], mockupstream.New(options))
 			isFound := slices.ContainsFunc(failures(r), func(id string) bool { return !slices.Contains(ofProvider(), id) }) && !r.ControlsFailed
 			if isFound == isExcused(fault.Name) {
