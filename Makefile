@@ -8,8 +8,8 @@ ACTIONLINT := $(TOOLCERT_CACHE)/actionlint-v1.7.12/actionlint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 # The race detector makes a test ten times slower, so it gets only the packages that share state between goroutines.
-# The reference is among them through runner, which sends it many requests at once.
-CONCURRENT := ./corpus/recorder ./internal/base/process ./internal/playing/play ./internal/running/runner \
+# The reference is among them through features and runner, which send it many requests at once.
+CONCURRENT := ./corpus/recorder ./features ./internal/base/process ./internal/playing/play ./internal/running/runner \
 	./mockupstream ./translators ./wire/socket
 
 .PHONY: build test race lint dist bench opencodex published manifest docs
