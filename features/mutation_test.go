@@ -184,7 +184,7 @@ func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
 func TestFaultsPassLowerLevels(t *testing.T) {
 	t.Parallel()
 	// All pairs would take minutes.
-	shares := effort.Pick(40, 30)
+	const shares = 40
 	var trials []*trial
 	for n, fault := range faulty.All() {
 		own := rank(judge.Level(fault.Level))
@@ -202,7 +202,7 @@ func TestControlsPass(t *testing.T) {
 	t.Parallel()
 	var passing, failing []*trial
 	for n, control := range faulty.Controls() {
-		everything := builtInTrial(t, control, share(t, judge.Hardened, n, effort.Pick(6, 3)))
+		everything := builtInTrial(t, control, share(t, judge.Hardened, n, effort.Pick(6, 4)))
 		passing = append(passing, everything)
 		if control.Tag != "" {
 			everything.filter.Tags = "not " + control.Tag
@@ -256,7 +256,7 @@ func TestReferencePassesUnderEveryProfile(t *testing.T) {
 			name := fmt.Sprintf("the %s reference under %s (told: %v)", style, played.Name, told != nil)
 			filter := suite.Filter{Level: judge.Hardened}
 			if told != nil {
-				filter = share(t, judge.Hardened, len(trials), effort.Pick(7, 4))
+				filter = share(t, judge.Hardened, len(trials), 7)
 			}
 			trials = append(trials, &trial{name: name, filter: filter, options: options})
 		}

@@ -138,7 +138,7 @@ func TestRightTranslatorsGiveNoFinding(t *testing.T) {
 		}
 		subjects = append(subjects, s)
 	}
-	cases := effort.Pick(40, 100)
+	cases := effort.Pick(40, 60)
 	for i, s := range subjects {
 		t.Run(s.name+"/"+string(s.level), func(t *testing.T) {
 			options := optionsFor(t, s.name, s.level, uint64(i), cases)

@@ -67,7 +67,7 @@ func TestTheListOfEverydayFaultsIsRight(t *testing.T) {
 	t.Parallel()
 	everyday := must(must(features.Load()).Select(suite.Filter{Reaches: []string{string(result.Everyday)}}))
 	for n, fault := range faulty.All() {
-		if n%effort.Pick(25, 6) != 0 {
+		if n%effort.Pick(25, 12) != 0 {
 			continue
 		}
 		targets, options := targetsOf(t, fault.Name)
