@@ -1,6 +1,7 @@
 package logs_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -21,6 +22,18 @@ func enlarged(text string, escape func(string) string) string {
 	return strings.ReplaceAll(text, escape(`"tools":[{"type":"namespace"`), escape(`"tools":[`+tools.String()+`{"type":"namespace"`))
 }
 
+func readThrough(b *testing.B, log io.Reader, redacted bool) {
+	for turn, err := range logs.Read(log, logs.Stdin) {
+		if _, isPassedOver := errors.AsType[*logs.PassedOver](err); isPassedOver {
+			continue
+		}
+		check(b, err)
+		if redacted {
+			redact.Turn(turn.Turn, false)
+		}
+	}
+}
+
 // BenchmarkRead reads a 200 MB log, and reports the most memory that the process took from the system.
 func BenchmarkRead(b *testing.B) {
 	for _, name := range []string{"requests.jsonl", "litellm.jsonl", "cliproxyapi.log", "both-sides.har"} {
@@ -33,12 +46,7 @@ func BenchmarkRead(b *testing.B) {
 					for i := range copies {
 						copies[i] = strings.NewReader(text)
 					}
-					for turn, err := range logs.Read(io.MultiReader(copies...), logs.Stdin) {
-						check(b, err)
-						if redacted {
-							redact.Turn(turn.Turn, false)
-						}
-					}
+					readThrough(b, io.MultiReader(copies...), redacted)
 				}
 				var memory runtime.MemStats
 				runtime.ReadMemStats(&memory)

@@ -227,19 +227,23 @@ func TestHalfCallsThatLookFinished(t *testing.T) {
 	}
 }
 
-type cannedUpstream string
+// cannedUpstream repeats the mock's reply to the first request, so that the mock's work is not measured.
+type cannedUpstream struct{ reply *httptest.ResponseRecorder }
 
-func (c cannedUpstream) RoundTrip(*http.Request) (*http.Response, error) {
-	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"text/event-stream"}}, Body: io.NopCloser(strings.NewReader(string(c)))}, nil
+func (c *cannedUpstream) RoundTrip(r *http.Request) (*http.Response, error) {
+	if c.reply == nil {
+		c.reply = httptest.NewRecorder()
+		mockupstream.New(mockupstream.Options{}).ServeHTTP(c.reply, r)
+	}
+	return &http.Response{StatusCode: c.reply.Code, Header: c.reply.Header(), Body: io.NopCloser(strings.NewReader(c.reply.Body.String()))}, nil
 }
 
 // BenchmarkTurn is one streamed turn without the network. A size of n is n
 // tools, each declared twice, and n calls with their results.
 func BenchmarkTurn(b *testing.B) {
 	for _, style := range apis.Styles() {
-		reply := httptest.NewRecorder()
-		mockupstream.New(mockupstream.Options{}).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, apis.OfStyle(style).Endpoint(), strings.NewReader(request("", hello, `"stream":true`))))
-		handler := reference.New(reference.Options{Upstream: "http://127.0.0.1/v1", Style: style, Transport: cannedUpstream(reply.Body.String())})
+		handler := reference.New(reference.Options{Upstream: "http://127.0.0.1/v1", Style: style, Transport: &cannedUpstream{}})
+		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/responses", strings.NewReader(request("", hello, `"stream":true`))))
 		for _, size := range []int{50, 5000} {
 			tools, history := make([]string, size), make([]string, size)
 			for i := range size {
