@@ -146,13 +146,13 @@ func TestFaultsAreCaught(t *testing.T) {
 
 	failed, given := map[string]bool{}, map[string]bool{}
 	for i, fault := range faults {
-		var rules []string // at the level that the fault is made for, or the lowest that its tag has
-		lowest := slices.MinFunc(trials[i].Scenarios, func(a, b *result.Scenario) int { return rank(a.Level) - rank(b.Level) }).Level
+		var rules []string // at the level that the fault is made for, or the lowest of its tag that applies to it
+		lowest := lowestApplicableRank(trials[i].Scenarios)
 		for _, scenario := range trials[i].Scenarios {
 			failed[scenario.ID] = failed[scenario.ID] || scenario.Verdict == result.Failed
 			for _, rule := range scenario.Faults() {
 				given[rule] = true
-				if rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), rank(lowest)) {
+				if rank(scenario.Level) <= max(rank(judge.Level(fault.Level)), lowest) {
 					rules = append(rules, rule)
 				}
 			}
@@ -180,6 +180,16 @@ func TestFaultsAreCaught(t *testing.T) {
 }
 
 func rank(level judge.Level) int { return slices.Index(judge.Levels(), level) }
+
+func lowestApplicableRank(scenarios []*result.Scenario) int {
+	lowest := rank(judge.Hardened)
+	for _, scenario := range scenarios {
+		if scenario.Verdict != result.NotApplicable {
+			lowest = min(lowest, rank(scenario.Level))
+		}
+	}
+	return lowest
+}
 
 func TestFaultsPassLowerLevels(t *testing.T) {
 	t.Parallel()

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // Long enough for a busy machine to answer, and short enough to wait out.
 const shortTimeout = time.Second
 
-func run(t *testing.T, filter suite.Filter, options runner.Options) (*result.Result, error) {
+func selected(t *testing.T, filter suite.Filter) *suite.Selection {
 	t.Helper()
 	loaded, err := features.Load()
 	if err != nil {
@@ -46,10 +46,27 @@ func run(t *testing.T, filter suite.Filter, options runner.Options) (*result.Res
 	if err != nil {
 		t.Fatal(err)
 	}
-	return runner.Run(t.Context(), selection, options)
+	return selection
+}
+
+func run(t *testing.T, filter suite.Filter, options runner.Options) (*result.Result, error) {
+	t.Helper()
+	return runner.Run(t.Context(), selected(t, filter), options)
 }
 
 func ids(ids ...string) suite.Filter { return suite.Filter{IDs: ids} }
+
+// idsForChat leaves out the scenarios of other styles, for a test that expects a verdict on each.
+func idsForChat(t *testing.T, requirements ...string) suite.Filter {
+	t.Helper()
+	var filter suite.Filter
+	for _, scenario := range selected(t, ids(requirements...)).Scenarios {
+		if scenario.Styles == nil || slices.Contains(scenario.Styles, wire.StyleChat) {
+			filter.IDs = append(filter.IDs, scenario.ID)
+		}
+	}
+	return filter
+}
 
 // inFront is the reference translator behind middleware.
 func inFront(middleware func(next http.Handler) http.HandlerFunc) []translators.Target {
@@ -157,7 +174,7 @@ func TestProxyThatGoesAwayBlocksTheRest(t *testing.T) {
 		server.Start()
 		return &translators.Running{URL: server.URL, Stop: server.Close}, nil
 	}}
-	r, err := run(t, ids("round-trip"), runner.Options{Targets: []translators.Target{target}, Options: play.Options{Timeout: shortTimeout}})
+	r, err := run(t, idsForChat(t, "round-trip"), runner.Options{Targets: []translators.Target{target}, Options: play.Options{Timeout: shortTimeout}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -256,7 +273,7 @@ func TestProxyThatDropsTheUsersTextFailsOnlyIfItRelaysTheMocksAnswer(t *testing.
 	relaying := inFront(func(next http.Handler) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { withoutText(next, w, r) }
 	})
-	r, err := run(t, ids("request-shape"), runner.Options{Targets: relaying})
+	r, err := run(t, idsForChat(t, "request-shape"), runner.Options{Targets: relaying})
 	if err != nil || r.Summary.Failed != len(r.Scenarios) || r.Causes[0].Rule != "not-forwarded" {
 		t.Errorf("got %+v, %v", r, err)
 	}
@@ -327,7 +344,7 @@ func TestTranslatorThatAsksTwiceAndKeepsTheFirstReplyPasses(t *testing.T) {
 	target := translators.Handler("hedging", func(upstream string) http.Handler {
 		return reference.New(reference.Options{Upstream: upstream, Transport: hedge})
 	})
-	r, err := run(t, ids("round-trip", "hazard-6"), runner.Options{Targets: []translators.Target{target}})
+	r, err := run(t, idsForChat(t, "round-trip", "hazard-6"), runner.Options{Targets: []translators.Target{target}})
 	if err != nil || r.Summary.Passed != len(r.Scenarios) {
 		t.Errorf("got %+v, %v", r.Summary, err)
 	}
@@ -351,7 +368,7 @@ func TestCooldownPoisonsNoLaterScenario(t *testing.T) {
 			answer(reply.Code, reply.Body.String())(w, r)
 		}
 	})
-	r, err := run(t, ids("errors/before-the-stream", "errors/inside-the-stream", "round-trip"), runner.Options{Targets: targets})
+	r, err := run(t, idsForChat(t, "errors/before-the-stream", "errors/inside-the-stream", "round-trip"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Passed != len(r.Scenarios) || turnedAway.Load() == 0 {
 		t.Errorf("got %+v, %v, with %d turned away", r.Summary, err, turnedAway.Load())
 	}
@@ -427,7 +444,7 @@ func TestCooldownAfterAnOddReplyPoisonsNoOtherScenario(t *testing.T) {
 			answer(reply.Code, reply.Body.String())(w, r)
 		}
 	})
-	r, err := run(t, ids("round-trip"), runner.Options{Targets: targets})
+	r, err := run(t, idsForChat(t, "round-trip"), runner.Options{Targets: targets})
 	if err != nil || r.Summary.Passed != len(r.Scenarios) || turnedAway.Load() == 0 || !slices.Contains(r.Notes, judge.Cooling.Note()) {
 		t.Errorf("got %+v, %v, %v, with %d turned away", r.Summary, r.Notes, err, turnedAway.Load())
 	}
